@@ -1,0 +1,1 @@
+"""The playground without a screen: settings, links, runs and their history. No Panel, no Bokeh."""

@@ -1,0 +1,214 @@
+"""One network, or two in step with each other, and everything that has happened to them."""
+
+from collections import deque
+from math import inf
+from time import perf_counter
+from typing import NamedTuple
+
+import numpy as np
+
+from nnlib.arrays import Array
+
+from . import divergence
+from .census import Census, take_census
+from .curve import Curve
+from .describe import describe, training_differences
+from .jobs import Job, finish
+from .reading import Reading
+from .refusal import Refusal
+from .run import Run, advance, must_restart, retune, start
+from .settings import TRAINING_KEYS, Settings
+from .timeline import Moment, Timeline
+
+NAMES = ("A", "B")
+_MAX_CENSUSES = 500
+
+
+class Diverged(Exception):
+    """Training could not take its next step. The message is for the user."""
+
+
+class Previous(NamedTuple):
+    """The run before a restart, to compare with."""
+
+    settings: Settings
+    curve: Curve
+
+
+class Record:
+    """What has been measured about one of the networks so far."""
+
+    def __init__(self, reading: Reading) -> None:
+        self.curve = Curve()
+        self.ceiling = divergence.ceiling(reading)
+        self.deaths: deque[Census] = deque(maxlen=_MAX_CENSUSES)  # each census that differed from the last
+        self.census: Census | None = None
+        self._counting: Job[Census] | None = None
+        self._counted: Reading | None = None
+
+    def count(self, reading: Reading, deadline: float) -> None:
+        """Work on the census under way, or begin one of this reading."""
+        if self._counting is None:
+            if self._counted is reading:
+                return
+            self._counting, self._counted = Job(take_census(reading)), reading
+        self._counting.work(deadline)
+        if census := self._counting.result:
+            self.census, self._counting = census, None
+            last = self.deaths[-1] if self.deaths else None
+            if last is None or (census.step >= last.step and census.dead.tobytes() != last.dead.tobytes()):
+                self.deaths.append(census)
+
+    def is_counted(self, reading: Reading) -> bool:
+        return self._counted is reading and self._counting is None
+
+    def drop_census(self) -> None:
+        self.census = self._counting = self._counted = None
+
+    def forget_after(self, step: int) -> None:
+        self.curve.forget_after(step)
+        while self.deaths and self.deaths[-1].step > step:
+            self.deaths.pop()
+
+
+class Experiment:
+    def __init__(self, settings: Settings) -> None:
+        self.previous: Previous | None = None
+        self._begin(settings, tuple(map(start, settings.per_network())))
+
+    @property
+    def runs(self) -> tuple[Run, ...]:
+        return tuple(reading.run for reading in self.readings)
+
+    @property
+    def step(self) -> int:
+        return self.readings[0].run.state.step
+
+    def restart(self, settings: Settings) -> None:
+        self.resume(settings, tuple(map(start, settings.per_network())))
+
+    def resume(self, settings: Settings, runs: tuple[Run, ...]) -> None:
+        """Begin a new history from these runs, at whatever step they are."""
+        finished = Previous(self.settings, self.records[0].curve)
+        self._begin(settings, runs)
+        if any(finished.settings[key] != settings[key] for key in ("dataset", "table")):
+            self.previous = None  # a loss on other data is no yardstick
+        elif finished.curve.last_step > 0:
+            # A slider dragged during play restarts many times; those brief runs do not displace a real one.
+            if self.previous is None or finished.curve.last_step >= min(30, self.previous.curve.last_step):
+                self.previous = finished
+
+    def change(self, settings: Settings) -> bool:
+        """Take on other settings, restarting only if they demand it. Returns whether they did."""
+        pairs = list(zip(self.settings.per_network(), settings.per_network(), strict=False))
+        if settings.compare != self.settings.compare or any(must_restart(*pair) for pair in pairs):
+            self.restart(settings)
+            return True
+        changes = [describe(new, training_differences(old, new)) for old, new in pairs]
+        if any(changes):
+            runs = tuple(retune(run, new) for run, (_, new) in zip(self.runs, pairs, strict=True))
+            self._branch(runs, next(filter(None, changes)))
+        self.settings = settings
+        return False
+
+    def edit(self, which: int, parameters: Array, label: str, settings: Settings) -> None:
+        """Overwrite one network's parameters. `settings` may differ in its hand-set weights."""
+        runs = [retune(run, new) for run, new in zip(self.runs, settings.per_network(), strict=True)]
+        runs[which] = runs[which].with_parameters(parameters)
+        self._branch(tuple(runs), label)
+        self.settings = settings
+
+    def advance(self, steps: int, deadline: float = inf) -> None:
+        """Train for `steps` steps, or for fewer if the deadline comes first."""
+        if not len(self.readings[0].examples.x):
+            raise Refusal("There is nothing to learn from yet. Draw some points first.")
+        goal = self.step + steps
+        while self.step < goal:
+            # Measure often at first, when the loss changes fast, however many steps a frame takes.
+            stride = min(goal - self.step, max(1, self.step // 16))
+            change = self.timeline.next_change(self.step)
+            self._train(min(stride, change.step - self.step) if change else stride, deadline)
+            if change and change.step == self.step:
+                self._adopt(change)
+            else:
+                self.timeline.record(Moment(self.runs))
+                self._measure()
+            if perf_counter() > deadline:
+                return
+
+    def rewind(self, step: float) -> None:
+        """Go to the nearest moment kept. Training on repeats the past, the user's changes included."""
+        self._adopt(self.timeline.nearest(step))
+
+    def count_dead(self, deadline: float) -> bool:
+        """Work on the censuses of a large table. Returns whether they describe the present step."""
+        for record, reading in zip(self.records, self.readings, strict=True):
+            record.count(reading, deadline)
+        return all(map(Record.is_counted, self.records, self.readings))
+
+    def exact_census(self, which: int = 0) -> Census:
+        return finish(take_census(self.readings[which]))
+
+    def _begin(self, settings: Settings, runs: tuple[Run, ...]) -> None:
+        self.readings = _checked(runs)
+        self.settings = settings
+        self.records = [Record(reading) for reading in self.readings]
+        self.timeline = Timeline(Moment(runs))
+        self._measure()
+
+    def _branch(self, runs: tuple[Run, ...], label: str) -> None:
+        self.readings = _checked(runs)
+        self.timeline.branch(Moment(runs, label))
+        for record, reading in zip(self.records, self.readings, strict=True):
+            record.forget_after(self.step)
+            # The loss just before the change stays, so a jump shows; earlier changes at this step go.
+            rows = record.curve.rows
+            if self.step == 0 or (len(rows) > 1 and rows[-2, 0] == self.step):
+                record.curve.rows = rows[:-1]
+            record.curve.record(self.step, *reading.losses)
+            record.ceiling = max(record.ceiling, divergence.ceiling(reading))
+            record.drop_census()
+        self.count_dead(-inf)
+
+    def _adopt(self, moment: Moment) -> None:
+        then = moment.runs[0].settings
+        self.settings = self.settings.with_values({key: then[key] for key in TRAINING_KEYS})
+        self.readings = tuple(map(Reading, moment.runs))
+        for record in self.records:
+            record.drop_census()
+        self.count_dead(-inf)
+
+    def _measure(self) -> None:
+        for record, reading in zip(self.records, self.readings, strict=True):
+            if self.step > record.curve.last_step:
+                record.curve.record(self.step, *reading.losses)
+        self.count_dead(-inf)
+
+    @np.errstate(all="ignore")  # overflow is looked for, and reported
+    def _train(self, steps: int, deadline: float) -> None:
+        readings = self._trained(steps, deadline)
+        if self._culprit(readings) is None:
+            self.readings = readings
+            return
+        # Go over the same ground a step at a time, to find the very step.
+        while (culprit := self._culprit(readings := self._trained(1, inf))) is None:
+            self.readings = readings
+        self.timeline.record(Moment(self.runs))
+        self._measure()
+        name = f" of network {NAMES[culprit]}" if len(readings) > 1 else ""
+        raise Diverged(divergence.explain(readings[culprit], name))
+
+    def _trained(self, steps: int, deadline: float) -> tuple[Reading, ...]:
+        return tuple(map(Reading, advance(self.runs, steps, deadline)))
+
+    def _culprit(self, readings: tuple[Reading, ...]) -> int | None:
+        pairs = enumerate(zip(readings, self.records, strict=True))
+        return next((i for i, (reading, record) in pairs if divergence.has_diverged(reading, record.ceiling)), None)
+
+
+@np.errstate(all="ignore")
+def _checked(runs: tuple[Run, ...]) -> tuple[Reading, ...]:
+    readings = tuple(map(Reading, runs))
+    if not all(map(divergence.is_finite, readings)):
+        raise Refusal("weights: these values are too large to compute with.")
+    return readings

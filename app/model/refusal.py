@@ -1,0 +1,11 @@
+"""The one way in which bad input is turned down."""
+
+
+class Refusal(ValueError):
+    """Its message is written for the user, and is always shown as plain text."""
+
+
+def quoted(value: object, limit: int = 40) -> str:
+    """The user's own words, short enough for a message."""
+    text = str(value)
+    return f"“{text}”" if len(text) <= limit else f"“{text[:limit]}…”"

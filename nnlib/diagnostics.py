@@ -1,0 +1,44 @@
+"""Which units are doing something, and which are stuck.
+
+Always judge on the whole training set. A unit that is silent on one batch may well be needed for
+the next, and one that fires only where there are no data learns nothing.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from .activations import Activation
+from .arrays import Array, Flags
+from .network import Network, Trace
+
+NEAR_A_BOUND = 0.02  # of the activation's range; there, tanh and sigmoid keep under 8% of their slope
+NEARLY_ALL = 0.95  # of the examples
+
+
+class Health(NamedTuple):
+    """One entry for each unit of a hidden layer."""
+
+    active: Array  # the share of examples on which its pre-activation is above 0
+    dead: Flags  # a ReLU that is active on none: its output and its gradient are exactly 0
+    saturated: Flags  # on a flat end of a bounded activation nearly always: it learns very slowly
+
+
+def layer_health(activation: Activation, pre: Array, post: Array) -> Health:
+    active = (pre > 0).mean(axis=0)
+    # Not `active == 0`: a NaN is not above 0 either, but such a unit is broken, not dead.
+    dead = (pre.max(axis=0) <= 0) & activation.can_die
+    saturated = np.zeros_like(dead)
+    if activation.bounds:
+        low, high = activation.bounds
+        margin = NEAR_A_BOUND * (high - low)
+        saturated = ((post <= low + margin) | (post >= high - margin)).mean(axis=0) >= NEARLY_ALL
+    return Health(active, dead, saturated)
+
+
+def diagnose(network: Network, trace: Trace) -> list[Health]:
+    """The health of each hidden layer, given a forward pass over the whole training set."""
+    return [
+        layer_health(network.activation, pre, post)
+        for pre, post in zip(trace.pre[:-1], trace.post, strict=True)
+    ]

@@ -1,0 +1,75 @@
+"""Where the weights start.
+
+They must differ, or the units of a layer stay copies of each other for ever. And their size must
+fit the number of inputs, or the signal grows or fades with every layer.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from numpy.random import Generator
+
+from .activations import ACTIVATIONS
+from .heads import Head
+from .network import Layer, Network, flatten
+from .randomness import stream
+
+
+@dataclass(frozen=True)
+class Initializer:
+    name: str
+    label: str
+    draw: Callable[[Generator, int, int], Layer]  # given the random numbers, fan_in and fan_out
+
+
+def normal(rng: Generator, fan_in: int, fan_out: int, variance: float) -> Layer:
+    return Layer(rng.normal(0, np.sqrt(variance), (fan_out, fan_in)), np.zeros(fan_out))
+
+
+def he(rng: Generator, fan_in: int, fan_out: int) -> Layer:
+    """A ReLU silences half of its inputs, and the 2 makes up for that."""
+    return normal(rng, fan_in, fan_out, variance=2 / fan_in)
+
+
+def xavier(rng: Generator, fan_in: int, fan_out: int) -> Layer:
+    """A compromise between keeping the signal's size forwards and the gradient's backwards."""
+    return normal(rng, fan_in, fan_out, variance=2 / (fan_in + fan_out))
+
+
+def pytorch(rng: Generator, fan_in: int, fan_out: int) -> Layer:
+    """What `nn.Linear` does by default. Its variance is a sixth of He's."""
+    limit = 1 / np.sqrt(fan_in)
+    return Layer(rng.uniform(-limit, limit, (fan_out, fan_in)), rng.uniform(-limit, limit, fan_out))
+
+
+def constant(fan_in: int, fan_out: int, weight: float) -> Layer:
+    return Layer(np.full((fan_out, fan_in), weight), np.zeros(fan_out))
+
+
+_ALL = [
+    Initializer("he", "He", he),
+    Initializer("xavier", "Xavier", xavier),
+    Initializer("pytorch", "PyTorch", pytorch),
+    # The rest are here to show what goes wrong.
+    Initializer("zero", "All zero", lambda rng, fan_in, fan_out: constant(fan_in, fan_out, 0.0)),
+    Initializer("constant", "All 0.1", lambda rng, fan_in, fan_out: constant(fan_in, fan_out, 0.1)),
+    Initializer("small", "Too small", lambda rng, fan_in, fan_out: normal(rng, fan_in, fan_out, 0.01**2)),
+    Initializer("large", "Too large", lambda rng, fan_in, fan_out: normal(rng, fan_in, fan_out, 3.0**2)),
+]
+
+INITIALIZERS = {initializer.name: initializer for initializer in _ALL}
+
+
+def make_network(
+    sizes: Sequence[int], head: Head, activation: str = "relu", init: str = "auto", seed: int = 1
+) -> Network:
+    """An untrained network. `init="auto"` takes the initializer that suits the activation."""
+    chosen = ACTIVATIONS[activation]
+    initializer = INITIALIZERS[chosen.init if init == "auto" else init]
+    layers = [
+        initializer.draw(stream(seed, "weights", index), fan_in, fan_out)
+        for index, (fan_in, fan_out) in enumerate(pairwise(sizes))
+    ]
+    return Network(tuple(sizes), flatten(layers), chosen, head)

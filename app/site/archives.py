@@ -1,0 +1,55 @@
+"""Sets of files held in memory, and the tar and gzip forms in which they reach Pyodide."""
+
+import gzip
+import io
+import re
+import tarfile
+import zipfile
+from pathlib import Path
+
+from .cache import cached
+
+Files = dict[str, bytes]  # Contents by relative path, with forward slashes.
+
+
+def read_folder(folder: Path, prefix: str = "") -> Files:
+    """Read a tree, leaving out hidden files and the host's bytecode."""
+    found = (path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file())
+    return {
+        prefix + path.as_posix(): (folder / path).read_bytes()
+        for path in found
+        if not any(part.startswith(".") or part == "__pycache__" for part in path.parts)
+    }
+
+
+def read_zip(path: Path, pattern: str = "", prefix: str = "") -> Files:
+    """Read the members of a zip file whose names contain a match for `pattern`."""
+    with zipfile.ZipFile(path) as archive:
+        names = (name for name in archive.namelist() if re.search(pattern, name) and not name.endswith("/"))
+        return {prefix + name: archive.read(name) for name in names}
+
+
+def read_tar(path: Path) -> Files:
+    with tarfile.open(path) as archive:
+        return {member.name: file.read() for member in archive if (file := archive.extractfile(member))}
+
+
+def tar(files: Files) -> bytes:
+    """Pack files without dates or owners, so that equal files give equal bytes."""
+    packed = io.BytesIO()
+    with tarfile.open(fileobj=packed, mode="w", format=tarfile.USTAR_FORMAT) as archive:
+        for name, content in sorted(files.items()):
+            member = tarfile.TarInfo(name)
+            member.size = len(content)
+            archive.addfile(member, io.BytesIO(content))
+    return packed.getvalue()
+
+
+def compress(content: bytes) -> bytes:
+    return gzip.compress(content, mtime=0)
+
+
+def compress_once(content: bytes) -> bytes:
+    """Compress something large that seldom changes."""
+    entry = cached("gzip", [content], lambda folder: (folder / "content.gz").write_bytes(compress(content)))
+    return (entry / "content.gz").read_bytes()

@@ -1,0 +1,63 @@
+"""Put the site together, in memory, so that a failure cannot touch the one on disk."""
+
+from pathlib import Path
+
+import jinja2
+
+from . import shell
+from .archives import Files, read_folder, read_zip
+from .assets import Assets
+from .downloads import fetch_npm, fetch_wheels
+from .errors import BuildError
+from .licensing import licence_text
+from .paths import STATIC
+from .publish import check_target, publish
+from .runtime import build_runtime
+
+SCRIPTS = r"^(bokeh/server/static/js/bokeh(-widgets|-tables)?|panel/dist/panel)\.min\.js$"
+
+
+def third_party_assets(npm: Path, wheels: Path) -> Files:
+    scripts = {
+        Path(name).name.replace(".min", ""): content
+        for wheel in wheels.glob("*.whl")
+        for name, content in read_zip(wheel, SCRIPTS).items()
+    }
+    return scripts | {
+        f"inter-{subset}.woff2": (npm / f"inter/files/inter-{subset}-wght-normal.woff2").read_bytes()
+        for subset in ("latin", "greek")
+    }
+
+
+def render_page(assets: Assets, manifest: dict[str, object]) -> str:
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(STATIC), autoescape=True, undefined=jinja2.StrictUndefined
+    )
+    templates.globals["asset"] = assets.url  # A global, so that imported macros can call it too.
+    try:
+        page = templates.get_template("index.html")
+        return page.render(**shell.context(), manifest=manifest, modules=assets.preloads("js/page.js"))
+    except jinja2.TemplateSyntaxError as error:
+        raise BuildError(f"{error.filename}, line {error.lineno}: {error.message}") from error
+    except jinja2.TemplateError as error:
+        raise BuildError(f"The page could not be rendered: {error!r}") from error
+
+
+def assemble() -> Files:
+    npm, wheels = fetch_npm(), fetch_wheels()
+    runtime = build_runtime(npm, wheels)
+    # Not .gz, which some servers would label so that the browser unpacks it before the worker can.
+    downloads = {f"{name}.bin": content for name, content in runtime.downloads.items()}
+    assets = Assets(read_folder(STATIC), third_party_assets(npm, wheels) | runtime.first_screen | downloads)
+    files = {
+        name: {"url": assets.url(f"{name}.bin"), "size": len(content)}
+        for name, content in runtime.downloads.items()
+    }
+    page = render_page(assets, {"files": files, "lock": runtime.lock})
+    return assets.files | {"licences.txt": licence_text(npm, wheels).encode(), "index.html": page.encode()}
+
+
+def build(target: Path) -> None:
+    """Write the site to the folder `target`."""
+    check_target(target)
+    publish(assemble(), target)

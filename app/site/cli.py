@@ -1,0 +1,58 @@
+"""The `nn-playground` command."""
+
+import argparse
+import contextlib
+import logging
+import sys
+import tempfile
+import threading
+import webbrowser
+from pathlib import Path
+
+from .builder import build
+from .errors import BuildError
+from .server import HOST, open_server
+
+
+def port_number(text: str) -> int:
+    if not 0 <= int(text) <= 65535:
+        raise ValueError(text)
+    return int(text)
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="nn-playground", description="Neural Network Playground")
+    commands = parser.add_subparsers(dest="command", required=True)
+    building = commands.add_parser("build", help="write the site, for any static file host")
+    building.add_argument("folder", type=Path, help="a new or empty folder, or an earlier build")
+    serving = commands.add_parser("serve", help="build the site and open it in a browser")
+    serving.add_argument("folder", type=Path, nargs="?", help="where to build (default: a temporary folder)")
+    serving.add_argument("--port", type=port_number, default=8000, help="the first port to try (8000)")
+    serving.add_argument("--no-browser", action="store_true", help="only print the address")
+    return parser.parse_args()
+
+
+def serve(site: Path, port: int, open_browser: bool) -> None:
+    with open_server(site, port) as server:
+        address = f"http://{HOST}:{server.server_port}/"
+        print(f"The playground is at {address} (Ctrl+C stops it)", flush=True)
+        if open_browser:  # Some browsers keep the call waiting until they are closed.
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+        server.serve_forever()
+
+
+def main() -> None:
+    options = parse_arguments()
+    logging.basicConfig(level=logging.INFO, format="%(message)s ...", stream=sys.stdout)
+    with contextlib.suppress(KeyboardInterrupt), tempfile.TemporaryDirectory() as scratch:
+        site = options.folder or Path(scratch)
+        try:
+            build(site)
+        except (BuildError, OSError) as error:
+            sys.exit(f"The build failed. {error}")
+        except KeyboardInterrupt:
+            sys.exit("The build was interrupted.")
+        if options.command == "serve":
+            serve(site, options.port, not options.no_browser)
+        else:
+            print(f"The site is in {site}")

@@ -1,0 +1,48 @@
+"""Fetch third-party code by package name. pip and Deno refuse whatever differs from its pinned hash."""
+
+import logging
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+from .cache import cached
+from .paths import BUILDER
+from .tools import run_deno, run_tool
+
+log = logging.getLogger(__name__)
+
+WHEEL_PINS = BUILDER / "wheels.txt"
+NPM_PACKAGES = BUILDER / "deno" / "npm.json"
+NPM_PINS = BUILDER / "deno" / "npm.lock"
+PYTHON_VERSION = "3.14"
+PLATFORMS = ["pyemscripten_2026_0_wasm32", "manylinux2014_x86_64"]
+
+
+def fetch_wheels(pins: Path = WHEEL_PINS) -> Path:
+    """Return a folder that holds the wheels for the browser."""
+
+    def download(folder: Path) -> None:
+        log.info("Downloading NumPy, Bokeh and Panel for the browser (44 MB, first time only)")
+        command: list[str | Path] = [sys.executable, "-m", "pip", "download", "--quiet", "--no-deps"]
+        command += ["--require-hashes", "--requirement", pins, "--only-binary=:all:", "--implementation=cp"]
+        command += [f"--python-version={PYTHON_VERSION}", *(f"--platform={name}" for name in PLATFORMS)]
+        run_tool(command, "The Python packages could not be downloaded.", folder)
+
+    return cached("wheels", [pins.read_bytes()], download)
+
+
+def fetch_npm(pins: Path = NPM_PINS) -> Path:
+    """Return a folder that holds the npm packages, as pyodide/ and inter/."""
+
+    def download(folder: Path) -> None:
+        log.info("Downloading Pyodide and the font (8 MB, first time only)")
+        with tempfile.TemporaryDirectory() as scratch:
+            project = Path(scratch)
+            shutil.copyfile(NPM_PACKAGES, project / "deno.json")
+            shutil.copyfile(pins, project / "deno.lock")
+            run_deno(["install", "--frozen"], "Pyodide and the font could not be downloaded.", project)
+            shutil.copytree(project / "node_modules/pyodide", folder / "pyodide")
+            shutil.copytree(project / "node_modules/@fontsource-variable/inter", folder / "inter")
+
+    return cached("npm", [NPM_PACKAGES.read_bytes(), pins.read_bytes()], download)

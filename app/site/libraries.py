@@ -1,0 +1,52 @@
+"""The standard library and the third-party packages, as bytecode for the browser."""
+
+import logging
+import re
+from pathlib import Path
+
+from . import shortcuts
+from .archives import Files, read_zip, tar
+from .cache import cached
+from .paths import BUILDER
+from .pyodide import run_job
+
+log = logging.getLogger(__name__)
+
+# The two folders on PYTHONPATH: see static/js/worker/python.js.
+STDLIB = "stdlib/"
+PACKAGES = "packages/"
+
+# All but tests, tools, front-end bundles, type stubs, and what was compiled for other machines.
+FROM_WHEELS = r"^(?!.*(/(tests|f2py|static|bundled|wheels)/|\.(dist-info|data)/|(\.pyi|\.map|gnu\.so)$))"
+
+# What the libraries import only when some function is first called, which the survey cannot see.
+KEEP = [
+    r"stdlib/encodings/(ascii|cp1252|latin_1|utf_8_sig|utf_16\w*|unicode_escape)\.",
+    r"stdlib/(_strptime|_py_warnings|linecache|traceback)\.",
+    r"packages/bokeh/(core|document|model|models|util)/.*\.pyc",
+    r"packages/panel/theme/css/",  # Looked for, but not opened.
+    r"packages/numpy/(_core|lib|ma)/.*\.pyc",
+]
+
+
+def compile_libraries(npm: Path, wheels: Path) -> Path:
+    """Return a tar file of everything that the app could import."""
+
+    def make(folder: Path) -> None:
+        log.info("Compiling the libraries for the browser (about half a minute, first time only)")
+        packages: Files = {}
+        for wheel in wheels.glob("*.whl"):
+            packages |= read_zip(wheel, FROM_WHEELS)
+        sources = read_zip(npm / "pyodide/python_stdlib.zip", prefix=STDLIB)
+        sources |= {PACKAGES + name: content for name, content in shortcuts.apply(packages).items()}
+        compiled = run_job("bytecode", npm, sources, "The libraries could not be compiled.")
+        (folder / "libraries.tar").write_bytes(tar(compiled))
+
+    recipe = [BUILDER / "shortcuts.py", BUILDER / "guest/bytecode.py"]
+    inputs = [npm.name.encode(), wheels.name.encode(), FROM_WHEELS.encode(), *map(Path.read_bytes, recipe)]
+    return cached("libraries", inputs, make) / "libraries.tar"
+
+
+def trim(libraries: Files, used: set[str]) -> Files:
+    keep = re.compile("|".join(KEEP))
+    return {name: content for name, content in libraries.items() if f"/{name}" in used or keep.match(name)}

@@ -1,0 +1,34 @@
+"""Gather the licence of everything that the site ships."""
+
+from importlib.metadata import distributions
+from pathlib import Path
+
+from .archives import read_zip
+from .errors import BuildError
+from .paths import BUILDER
+
+IN_WHEEL = r"\.dist-info/(licenses/|LICEN[CS]E)"
+RULE = "=" * 79
+
+
+def own_licence() -> str:
+    # A checkout also has an .egg-info, which holds no licence.
+    texts = (found.read_text("licenses/LICENSE") for found in distributions(name="nn-playground"))
+    return next(text for text in texts if text)
+
+
+def licence_text(npm: Path, wheels: Path) -> str:
+    sections = {"Neural Network Playground": own_licence()}
+    # The licences that no download carries. The first line of each file is its title.
+    for path in sorted((BUILDER / "licences").glob("*.txt")):
+        title, _, text = path.read_text(encoding="utf-8").partition("\n")
+        sections[title] = text
+    sections["Inter (the font)"] = (npm / "inter/LICENSE").read_text(encoding="utf-8")
+    for wheel in sorted(wheels.glob("*.whl")):
+        package = " ".join(wheel.name.split("-")[:2])
+        licences = read_zip(wheel, IN_WHEEL)
+        if not licences:
+            raise BuildError(f"{wheel.name} carries no licence, so it cannot be shipped.")
+        for name, content in licences.items():
+            sections[f"{package}: {name.partition('.dist-info/')[2]}"] = content.decode()
+    return "\n".join(f"{RULE}\n{title}\n{RULE}\n\n{text.strip()}\n" for title, text in sections.items())

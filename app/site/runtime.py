@@ -1,0 +1,65 @@
+"""Everything that the worker downloads, and the first screen, which takes the same Python to make."""
+
+import json
+import logging
+from dataclasses import dataclass
+from pathlib import Path
+
+from .archives import Files, compress, compress_once, read_folder, read_tar, tar
+from .libraries import PACKAGES, STDLIB, compile_libraries, trim
+from .paths import APP, ENGINE
+from .pyodide import run_job
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Runtime:
+    downloads: Files  # Gzipped, under the names by which the worker asks for them.
+    first_screen: Files
+    lock: object  # Pyodide's description of itself, which it wants back at start-up.
+
+
+def browser_sources() -> Files:
+    sources = read_folder(ENGINE, "nnlib/") | read_folder(APP, "nn_playground/")
+    host_only = ("nn_playground/site/", "nn_playground/static/")
+    return {name: content for name, content in sources.items() if not name.startswith(host_only)}
+
+
+def module_names(sources: Files) -> list[str]:
+    scripts = (name.removesuffix(".py") for name in sources if name.endswith(".py"))
+    return [name.removesuffix("/__init__").replace("/", ".") for name in scripts]
+
+
+def under(prefix: str, files: Files) -> Files:
+    return {name: content for name, content in files.items() if name.startswith(prefix)}
+
+
+def build_runtime(npm: Path, wheels: Path) -> Runtime:
+    libraries = compile_libraries(npm, wheels)
+
+    log.info("Running the app once, to draw its first screen")
+    sources = browser_sources()
+    inputs = {PACKAGES + name: content for name, content in sources.items()}
+    inputs["modules.txt"] = "\n".join(module_names(sources)).encode()
+    survey = run_job("survey", npm, inputs, "The app failed when it was run in Pyodide.", libraries)
+    app = {name.removeprefix("app/"): content for name, content in under(f"app/{PACKAGES}", survey).items()}
+
+    needed = trim(read_tar(libraries), set(survey["used.txt"].decode().splitlines()))
+    packages = under(PACKAGES, needed)
+    numpy = under(f"{PACKAGES}numpy/", packages)
+    pyodide = npm / "pyodide"
+    stable = {
+        "pyodide-loader": (pyodide / "pyodide.mjs").read_bytes(),
+        "pyodide-glue": (pyodide / "pyodide.asm.mjs").read_bytes(),
+        "pyodide-wasm": (pyodide / "pyodide.asm.wasm").read_bytes(),
+        "stdlib": tar(under(STDLIB, needed)),
+        "numpy": tar(numpy),
+        "packages": tar({name: packages[name] for name in packages.keys() - numpy.keys()}),
+    }
+    return Runtime(
+        downloads={name: compress_once(content) for name, content in stable.items()}
+        | {"app": compress(tar(app))},
+        first_screen=under("first-screen.", survey),
+        lock={"info": json.loads((pyodide / "pyodide-lock.json").read_bytes())["info"], "packages": {}},
+    )

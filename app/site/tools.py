@@ -1,0 +1,31 @@
+"""Run the programs that the builder relies on: pip and Deno."""
+
+import os
+import subprocess
+from pathlib import Path
+
+from deno import find_deno_bin
+
+from .errors import BuildError
+
+
+def run_tool(command: list[str | Path], failure: str, folder: Path, **environment: str) -> None:
+    """Run a command quietly in `folder`. If it fails, raise `failure` with what the command said."""
+    result = subprocess.run(
+        command,
+        cwd=folder,
+        env=os.environ | environment,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+        errors="replace",
+    )
+    if result.returncode:
+        raise BuildError(f"{failure}\n\n{result.stdout.strip()}")
+
+
+def run_deno(arguments: list[str | Path], failure: str, folder: Path) -> None:
+    """Run Deno with its own cache inside `folder`, so that it leaves nothing elsewhere."""
+    command = [find_deno_bin(), *arguments]
+    run_tool(command, failure, folder, DENO_DIR=str(folder / "deno"), DENO_NO_UPDATE_CHECK="1", NO_COLOR="1")

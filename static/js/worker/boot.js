@@ -1,0 +1,94 @@
+// Start Python: download, compile and unpack side by side, then import the app.
+import { download } from "./download.js";
+import { ENVIRONMENT, unpack } from "./python.js";
+
+/**
+ * @typedef {object} Manifest
+ * @property {string} base The address of the page's folder.
+ * @property {Record<string, import("./download.js").Download>} files
+ * @property {object} lock Pyodide's description of itself.
+ */
+
+const DOWNLOAD_SHARE = 0.6; // Of the progress bar. The stages of start-up fill the rest.
+
+/**
+ * Import a script from memory, where no server can give it the wrong type.
+ * @param {Uint8Array<ArrayBuffer>} source
+ */
+async function importSource(source) {
+  const url = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
+  return await import(url).finally(() => URL.revokeObjectURL(url));
+}
+
+/**
+ * @param {Record<string, Promise<Uint8Array<ArrayBuffer>>>} files
+ * @param {Manifest} manifest
+ */
+async function startPyodide(files, manifest) {
+  const [loader, glue, wasm, stdlib] = await Promise.all([
+    files["pyodide-loader"].then(importSource),
+    files["pyodide-glue"].then(importSource),
+    files["pyodide-wasm"].then((bytes) => WebAssembly.compile(bytes)),
+    files["stdlib"],
+  ]);
+  return new Promise((resolve, reject) => {
+    // Pyodide fetches its binary and its library under fixed names, and waits for ever if the binary
+    // fails. It has no option for either, so it is handed empty files and the module compiled above.
+    globalThis.fetch = () => Promise.resolve(new Response());
+    WebAssembly.instantiateStreaming = (_, imports) => {
+      const started = WebAssembly.instantiate(wasm, imports);
+      started.catch(reject);
+      return started.then((instance) => ({ instance, module: wasm }));
+    };
+    loader.loadPyodide({
+      indexURL: manifest.base,
+      lockFileContents: manifest.lock,
+      createPyodideModule: glue.default,
+      env: { ...ENVIRONMENT },
+      fsInit: (/** @type {unknown} */ fileSystem) => unpack(fileSystem, stdlib),
+    }).then(resolve, reject);
+  });
+}
+
+/**
+ * @param {Manifest} manifest
+ * @param {(progress: number, stage: string) => void} report
+ * @returns {Promise<any>} The Python module nn_playground.screen.bridge.
+ */
+export async function boot(manifest, report) {
+  const total = Object.values(manifest.files).reduce((sum, file) => sum + file.size, 0);
+  let received = 0, started = 0, stage = "Downloading Python", lastReport = "";
+  function update() {
+    const progress = DOWNLOAD_SHARE * Math.min(received / total, 1) + (1 - DOWNLOAD_SHARE) * started;
+    const summary = progress.toFixed(2) + stage;
+    if (summary !== lastReport) report(progress, stage);
+    lastReport = summary;
+  }
+  /** @type {(share: number, name: string) => void} */
+  const reach = (share, name) => {
+    [started, stage] = [share, name];
+    update();
+  };
+
+  /** @type {Record<string, Promise<Uint8Array<ArrayBuffer>>>} */
+  const files = {};
+  for (const [name, file] of Object.entries(manifest.files)) {
+    files[name] = download(file, manifest.base, (bytes) => {
+      received += bytes;
+      update();
+    });
+  }
+  const downloaded = Promise.all(Object.values(files)).then(() => reach(0, "Starting Python"));
+  const [pyodide] = await Promise.all([startPyodide(files, manifest), downloaded]);
+
+  for (const name of ["numpy", "packages", "app"]) unpack(pyodide.FS, await files[name]);
+  // Importing makes many objects and next to no garbage: collecting now, or them later, is wasted time.
+  pyodide.runPython("import gc, importlib; gc.disable(); importlib.invalidate_caches()");
+  reach(0.3, "Loading NumPy");
+  pyodide.runPython("import numpy");
+  reach(0.5, "Loading the playground");
+  const bridge = pyodide.pyimport("nn_playground.screen.bridge");
+  pyodide.runPython("gc.freeze(); gc.enable()");
+  reach(1, "Building the network");
+  return bridge;
+}

@@ -1,0 +1,58 @@
+// The worker. After {boot}, it answers each {text} with one {text, buffer} or one {crashed}.
+import { boot } from "./boot.js";
+import { DownloadError } from "./download.js";
+
+/** @param {unknown} error */
+function lastLine(error) {
+  const message = /** @type {Error | undefined} */ (error)?.message ?? String(error);
+  return message.trim().split("\n").at(-1);
+}
+
+/** @param {unknown} error */
+function explain(error) {
+  if (error instanceof DownloadError) return error.message;
+  return "Python could not start. Reload the page, or try an up-to-date Chrome, Edge, Firefox or Safari. " +
+    `(${lastLine(error)})`;
+}
+
+/**
+ * @param {(text: string) => any} handle The Python function, which returns a tuple (str, bytes).
+ * @param {string} request
+ */
+function answer(handle, request) {
+  let reply, bytes;
+  try {
+    reply = handle(request);
+    bytes = reply.get(1);
+    const { buffer } = bytes.toJs(); // One copy, out of Python's memory.
+    self.postMessage({ text: reply.get(0), buffer }, { transfer: [buffer] });
+  } catch (error) {
+    console.error(error);
+    self.postMessage({ crashed: lastLine(error) });
+  } finally {
+    bytes?.destroy?.();
+    reply?.destroy?.();
+  }
+}
+
+/** @param {import("./boot.js").Manifest} manifest */
+async function start(manifest) {
+  /** @type {string[]} */
+  const early = [];
+  self.onmessage = ({ data }) => early.push(data.text);
+  let failed = false;
+  try {
+    const { handle } = await boot(manifest, (progress, stage) => {
+      if (!failed) self.postMessage({ progress, stage });
+    });
+    self.postMessage({ booted: true });
+    self.onmessage = ({ data }) => answer(handle, data.text);
+    for (const text of early) answer(handle, text);
+  } catch (error) {
+    failed = true;
+    console.error(error);
+    self.postMessage({ failed: explain(error) });
+  }
+}
+
+self.onmessage = ({ data }) => start(data.boot);

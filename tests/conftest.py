@@ -1,0 +1,54 @@
+"""The two tiers of tests, and the fixtures that browser tests share."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+from benchmarks import harness
+
+FULL_FOLDER = Path(__file__).parent / "full"
+
+
+def pytest_addoption(parser):
+    parser.addoption("--full", action="store_true", help="add the heavy tier")
+
+
+def pytest_ignore_collect(collection_path, config):
+    """Files in tests/full/ may import what only the heavy tier installs, so they are not even read."""
+    return True if collection_path == FULL_FOLDER and not config.getoption("--full") else None
+
+
+@pytest.hookimpl(tryfirst=True)  # Before `-m full` looks at the markers.
+def pytest_collection_modifyitems(config, items):
+    for item in items:
+        if item.path.is_relative_to(FULL_FOLDER):
+            item.add_marker("full")
+    if not config.getoption("--full"):
+        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("full")])
+        items[:] = [item for item in items if not item.get_closest_marker("full")]
+
+
+def pytest_sessionfinish(session):
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if os.environ.get("CI") == "true" and reporter.stats.get("skipped"):
+        reporter.write_line("\nA skipped test counts as a failure in CI.", red=True)
+        session.exitstatus = session.exitstatus or pytest.ExitCode.TESTS_FAILED
+
+
+@pytest.fixture(scope="session")
+def site():
+    with harness.built_site() as folder:
+        yield folder
+
+
+@pytest.fixture(scope="session")
+def site_url(site):
+    with harness.serve(site) as url:
+        yield url
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with harness.chromium() as chromium:
+        yield chromium

@@ -1,0 +1,48 @@
+"""A loaded table as numbers, ready to be split for training."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from nnlib import Dataset, Examples
+from nnlib.arrays import Array, Flags, Indices
+from nnlib.heads import BINARY, SOFTMAX, Head
+from nnlib.randomness import stream
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    name: str
+    x: Array  # (rows, inputs) in real units, with at least two rows; measurements come first
+    y: Array  # (rows, output units)
+    head: Head
+    inputs: tuple[str, ...]  # a name for each column of x
+    outputs: tuple[str, ...]  # a name for each class or label, or that of the target
+    target: str
+    indicators: Flags  # which inputs are 0 or 1, for a category or a word
+    notes: tuple[str, ...] = ()  # what was left out, and why
+
+    def split(self, train_share: float, seed: int) -> Dataset:
+        """Training and test rows, shuffled, so that the first few of each are a fair sample."""
+        rng = stream(seed, "table split")
+        order = rng.permutation(len(self.x))
+        if self.head is BINARY or self.head is SOFTMAX:
+            labels = (self.y[:, 0] > 0.5).astype(np.intp) if self.head is BINARY else self.y.argmax(axis=1)
+            order = order[_in_proportion(labels[order])]
+        cut = min(max(1, round(train_share * len(order))), len(order) - 1)
+        train, test = rng.permutation(order[:cut]), rng.permutation(order[cut:])
+        return Dataset(
+            Examples(self.x[train], self.y[train]),
+            Examples(self.x[test], self.y[test]),
+            self.head,
+            self.inputs,
+            self.outputs,
+        )
+
+
+def _in_proportion(labels: Indices) -> Indices:
+    """An order that starts with one row of each class, and keeps their shares wherever it is cut."""
+    progress = np.zeros(len(labels))
+    for label, count in enumerate(np.bincount(labels)):
+        progress[labels == label] = np.arange(count) / max(count, 1)
+    return np.argsort(progress, kind="stable")

@@ -44,6 +44,11 @@ def pytorch(rng: Generator, fan_in: int, fan_out: int) -> Layer:
     return Layer(rng.uniform(-limit, limit, (fan_out, fan_in)), rng.uniform(-limit, limit, fan_out))
 
 
+def uniform(rng: Generator, fan_in: int, fan_out: int) -> Layer:
+    """What TensorFlow Playground does. It ignores `fan_in`, so it suits only narrow layers."""
+    return Layer(rng.uniform(-0.5, 0.5, (fan_out, fan_in)), np.full(fan_out, 0.1))
+
+
 def constant(fan_in: int, fan_out: int, weight: float) -> Layer:
     return Layer(np.full((fan_out, fan_in), weight), np.zeros(fan_out))
 
@@ -52,6 +57,7 @@ _ALL = [
     Initializer("he", "He", he),
     Initializer("xavier", "Xavier", xavier),
     Initializer("pytorch", "PyTorch", pytorch),
+    Initializer("uniform", "Uniform ±0.5", uniform),
     # The rest are here to show what goes wrong.
     Initializer("zero", "All zero", lambda rng, fan_in, fan_out: constant(fan_in, fan_out, 0.0)),
     Initializer("constant", "All 0.1", lambda rng, fan_in, fan_out: constant(fan_in, fan_out, 0.1)),

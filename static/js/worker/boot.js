@@ -21,15 +21,15 @@ async function importSource(source) {
 }
 
 /**
- * @param {Record<string, Promise<Uint8Array<ArrayBuffer>>>} files
+ * @param {Promise<Uint8Array<ArrayBuffer>>[]} runtime
  * @param {Manifest} manifest
  */
-async function startPyodide(files, manifest) {
+async function startPyodide([wasmFile, stdlibFile, glueFile, loaderFile], manifest) {
   const [loader, glue, wasm, stdlib] = await Promise.all([
-    files["pyodide-loader"].then(importSource),
-    files["pyodide-glue"].then(importSource),
-    files["pyodide-wasm"].then((bytes) => WebAssembly.compile(bytes)),
-    files["stdlib"],
+    loaderFile.then(importSource),
+    glueFile.then(importSource),
+    wasmFile.then((bytes) => WebAssembly.compile(bytes)),
+    stdlibFile,
   ]);
   return new Promise((resolve, reject) => {
     // Pyodide fetches its binary and its library under fixed names, and waits for ever if the binary
@@ -70,21 +70,28 @@ export async function boot(manifest, report) {
     update();
   };
 
-  /** @type {Record<string, Promise<Uint8Array<ArrayBuffer>>>} */
-  const files = {};
-  for (const [name, file] of Object.entries(manifest.files)) {
-    files[name] = download(file, manifest.base, (bytes) => {
+  /** @param {string} name */
+  const get = (name) =>
+    download(manifest.files[name], manifest.base, (bytes) => {
       received += bytes;
       update();
     });
-  }
-  const downloaded = Promise.all(Object.values(files)).then(() => reach(0, "Starting Python"));
-  const [pyodide] = await Promise.all([startPyodide(files, manifest), downloaded]);
 
-  for (const name of ["numpy", "packages", "app"]) unpack(pyodide.FS, await files[name]);
+  // Python has the line to itself at first, so that it can start while the libraries are on their way.
+  const runtime = ["pyodide-wasm", "stdlib", "pyodide-glue", "pyodide-loader"].map(get);
+  const libraries = Promise.all(runtime).then(() => {
+    reach(0, "Starting Python");
+    return Promise.all(["numpy", "packages", "app"].map(get));
+  });
+  const python = startPyodide(runtime, manifest).then((pyodide) => {
+    reach(0.3, "Loading NumPy");
+    return pyodide;
+  });
+  const [pyodide, archives] = await Promise.all([python, libraries]);
+
+  for (const archive of archives) unpack(pyodide.FS, archive);
   // Importing makes many objects and next to no garbage: collecting now, or them later, is wasted time.
   pyodide.runPython("import gc, importlib; gc.disable(); importlib.invalidate_caches()");
-  reach(0.3, "Loading NumPy");
   pyodide.runPython("import numpy");
   reach(0.5, "Loading the playground");
   const bridge = pyodide.pyimport("nn_playground.screen.bridge");

@@ -13,7 +13,7 @@ from nnlib.network import count_parameters
 
 from .refusal import Refusal, quoted
 
-_DECIMAL = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", re.ASCII)
+_DECIMAL = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?", re.ASCII)
 
 
 def spell(number: float) -> str:

@@ -26,6 +26,7 @@ KEEP = [
     r"packages/bokeh/(core|document|model|models|util)/.*\.pyc",
     r"packages/panel/theme/css/",  # Looked for, but not opened.
     r"packages/numpy/(_core|lib|ma)/.*\.pyc",
+    r"packages/numpy/random/(?!_examples).*\.(pyc|so)",
 ]
 
 

@@ -1,0 +1,161 @@
+"""The worker's side of its protocol, on a real build whose page and bridge are replaced by probes."""
+
+import gzip
+import shutil
+
+import pytest
+
+from nn_playground.site import builder, runtime
+from nn_playground.site.paths import STATIC
+from tests import hosts
+
+PAGE = """<!doctype html><link rel="icon" href="data:,"><script>
+const script = new URL("{{ asset('js/worker/main.js') }}", location).href;
+const opaque = `data:text/javascript,import ${encodeURIComponent(JSON.stringify(script))}`;
+const worker = new Worker(origin === "null" ? opaque : script, { type: "module" });
+const messages = [];
+const until = (test) => new Promise((resolve) => worker.addEventListener("message", ({ data }) => {
+  if (test(data)) resolve({ ...data, buffer: [...new Uint8Array(data.buffer)] });
+}));
+const outcome = until((data) => messages.push(data) && !("progress" in data));
+const ask = (text) => (worker.postMessage({ text }), until(() => true));
+const firstScreen = fetch("{{ asset('first-screen.json') }}").then((response) => response.text());
+worker.postMessage({ boot: { ...{{ manifest | tojson }}, base: new URL(".", location).href } });
+</script>"""
+
+BRIDGE = """
+import gc, json, sys
+import numpy as np
+from bokeh.document import Document
+from panel.widgets import IntSlider
+
+REPLY = ("", bytes(3))
+
+def first_screen():
+    document = Document()
+    document.add_root(IntSlider().get_root(document))
+    return json.dumps(document.to_json(deferred=False)), b""
+
+def handle(text):
+    return eval(text)
+"""
+
+
+@pytest.fixture(scope="module")
+def probe(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("probe")
+    shutil.copytree(STATIC / "js/worker", folder / "static/js/worker")
+    (folder / "static/js/page.js").touch()
+    (folder / "static/index.html").write_text(PAGE)
+    (folder / "app/screen").mkdir(parents=True)
+    (folder / "app/screen/bridge.py").write_text(BRIDGE)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(builder, "STATIC", folder / "static")
+        patch.setattr(runtime, "APP", folder / "app")
+        builder.build(folder / "site")
+    return folder / "site"
+
+
+@pytest.fixture(scope="module")
+def started(probe, browser):
+    """The probe, started from a host that gives every download the wrong type."""
+    with hosts.host(probe, faults={"*.bin": hosts.mistyped}) as url, browser.new_page() as page:
+        page.goto(url)
+        assert page.evaluate("outcome").get("booted")
+        yield page
+
+
+def ask(page, expression):
+    return page.evaluate("text => ask(text)", expression)
+
+
+def test_progress_rises_to_one(started):
+    progress = [message["progress"] for message in started.evaluate("messages") if "progress" in message]
+    assert progress == sorted(progress) and progress[0] < 0.2 and progress[-1] == 1
+
+
+@pytest.mark.parametrize("buffer", [b"", b"\x00\x01\xff"])
+def test_text_and_bytes_come_back(started, buffer):
+    assert ask(started, f"'σ(x) ≥ 0', {buffer!r}") == {"text": "σ(x) ≥ 0", "buffer": list(buffer)}
+
+
+def test_the_browser_makes_the_document_that_the_build_made(started):
+    assert ask(started, "first_screen()")["text"] == started.evaluate("firstScreen")
+
+
+def test_an_exception_is_reported_and_the_worker_carries_on(started):
+    assert ask(started, "1 / 0")["crashed"] == "ZeroDivisionError: division by zero"
+    assert ask(started, "str(gc.isenabled()), b''")["text"] == "True"
+
+
+def test_replies_are_not_leaked(started):
+    count = "str([sys.getrefcount(REPLY), sys.getrefcount(REPLY[1])]), b''"
+    before = ask(started, count)
+    for _ in range(5):
+        ask(started, "REPLY")
+    assert ask(started, count) == before
+
+
+@pytest.mark.parametrize(
+    "expression",
+    [
+        "np.median(np.unique([3, 1, 2])), np.percentile([1, 2], 50), np.histogram([1, 2]), np.eye(2)",
+        "np.array2string(np.linalg.svd(np.eye(2))[1]), np.random.default_rng(1).permutation(3)",
+        "[b'ab'.decode(codec) for codec in ('utf-8-sig', 'cp1252', 'latin-1', 'utf-16', 'ascii')]",
+        "__import__('datetime').datetime.strptime('2020', '%Y'), __import__('warnings').warn('Careful')",
+    ],
+)
+def test_what_is_imported_late_survives_trimming(started, expression):
+    assert "text" in ask(started, f"repr(({expression})), b''")
+
+
+def test_it_starts_with_an_opaque_origin_and_asks_only_its_own_host(probe, browser):
+    headers = {"Content-Security-Policy": "sandbox allow-scripts", "Access-Control-Allow-Origin": "*"}
+    with hosts.host(probe, headers=headers) as url, browser.new_context() as context:
+        requested = []
+        context.on("request", lambda request: requested.append(request.url))
+        page = context.new_page()
+        page.goto(url)
+        assert page.evaluate("origin") == "null" and page.evaluate("outcome").get("booted")
+    assert any("numpy" in address for address in requested)
+    assert [address for address in requested if not address.startswith((url, "blob:", "data:"))] == []
+
+
+def failure(browser, site, faults):
+    with hosts.host(site, faults) as url, browser.new_page() as page:
+        page.goto(url)
+        return page.evaluate("outcome")["failed"]
+
+
+@pytest.mark.parametrize(
+    ("name", "fault", "reason"),
+    [
+        ("pyodide-wasm", hosts.missing, "the server answered 404"),
+        ("pyodide-glue", hosts.dropped, "Check your connection"),
+        ("stdlib", hosts.truncated, "incomplete or damaged"),
+        ("numpy", hosts.damaged, "incomplete or damaged"),
+        ("app", hosts.missing, "the server answered 404"),
+    ],
+)
+def test_a_bad_download_is_named(probe, browser, name, fault, reason):
+    message = failure(browser, probe, {f"{name}.*": fault})
+    assert f"assets/{name}." in message and reason in message
+
+
+def test_a_stalled_download_is_given_up(probe, browser):
+    def impatient(request, script):
+        assert b"STALL_SECONDS = 30" in script
+        hosts.send(request, script.replace(b"SECONDS = 30", b"SECONDS = 3"), content_type="text/javascript")
+
+    message = failure(browser, probe, {"download.*": impatient, "stdlib.*": hosts.stalled})
+    assert "assets/stdlib." in message and "stopped arriving" in message
+
+
+def test_a_browser_that_cannot_run_the_binary_says_so(probe, browser):
+    def unknown_version(request, content):
+        binary = gzip.compress(b"\0asm\x63\0\0\0")
+        # Padded to the expected size with a file name, which gunzip skips.
+        padding = b"x" * (len(content) - len(binary) - 1) + b"\0"
+        hosts.send(request, binary[:3] + b"\x08" + binary[4:10] + padding + binary[10:])
+
+    assert "up-to-date Chrome" in failure(browser, probe, {"pyodide-wasm.*": unknown_version})

@@ -24,6 +24,7 @@ KEEP = [
     r"stdlib/encodings/(ascii|cp1252|latin_1|utf_8_sig|utf_16\w*|unicode_escape)\.",
     r"stdlib/(_strptime|_py_warnings|linecache|traceback)\.",
     r"packages/bokeh/(core|document|model|models|util)/.*\.pyc",
+    r"packages/panel/io/callbacks\.",  # When the page first changes a widget.
     r"packages/panel/theme/css/",  # Looked for, but not opened.
     r"packages/numpy/(_core|lib|ma)/.*\.pyc",
     r"packages/numpy/random/(?!_examples).*\.(pyc|so)",

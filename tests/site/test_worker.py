@@ -27,6 +27,7 @@ BRIDGE = """
 import gc, json, sys
 import numpy as np
 from bokeh.document import Document
+from bokeh.events import DocumentReady
 from panel.widgets import IntSlider
 
 REPLY = ("", bytes(3))
@@ -35,6 +36,14 @@ def first_screen():
     document = Document()
     document.add_root(IntSlider().get_root(document))
     return json.dumps(document.to_json(deferred=False)), b""
+
+def drag(value):
+    document, slider = Document(), IntSlider(end=8)
+    document.add_root(model := slider.get_root(document))
+    document.callbacks.trigger_event(DocumentReady())
+    event = {"kind": "ModelChanged", "model": {"id": model.id}, "attr": "value", "new": value}
+    document.apply_json_patch({"events": [event]})
+    return slider.value
 
 def handle(text):
     return eval(text)
@@ -83,6 +92,10 @@ def test_the_browser_makes_the_document_that_the_build_made(started):
     assert ask(started, "first_screen()")["text"] == started.evaluate("firstScreen")
 
 
+def test_a_trimmed_widget_hears_the_page(started):
+    assert ask(started, "str(drag(3)), b''").get("text") == "3"
+
+
 def test_an_exception_is_reported_and_the_worker_carries_on(started):
     assert ask(started, "1 / 0")["crashed"] == "ZeroDivisionError: division by zero"
     assert ask(started, "str(gc.isenabled()), b''")["text"] == "True"
@@ -118,7 +131,7 @@ def test_it_starts_with_an_opaque_origin_and_asks_only_its_own_host(probe, brows
         page.goto(url)
         assert page.evaluate("origin") == "null" and page.evaluate("outcome").get("booted")
     assert any("numpy" in address for address in requested)
-    assert [address for address in requested if not address.startswith((url, "blob:", "data:"))] == []
+    assert [address for address in requested if not address.startswith((url, "data:"))] == []
 
 
 def failure(browser, site, faults):

@@ -12,12 +12,13 @@ import { ENVIRONMENT, unpack } from "./python.js";
 const DOWNLOAD_SHARE = 0.6; // Of the progress bar. The stages of start-up fill the rest.
 
 /**
- * Import a script from memory, where no server can give it the wrong type.
+ * Import a script from memory, where no server can give it the wrong type. WebKit refuses blob: addresses
+ * in a sandboxed frame, hence data:, with a short name to stand for it in stack traces.
  * @param {Uint8Array<ArrayBuffer>} source
  */
-async function importSource(source) {
-  const url = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
-  return await import(url).finally(() => URL.revokeObjectURL(url));
+function importSource(source) {
+  const text = `${new TextDecoder().decode(source)}\n//# sourceURL=pyodide.js`;
+  return import(`data:text/javascript,${encodeURIComponent(text)}`);
 }
 
 /**

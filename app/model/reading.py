@@ -62,6 +62,14 @@ class Reading:
         return backprop(self.run.network, self.trace, self.examples.y)
 
     @property
+    def test_score(self) -> float | None:
+        """The accuracy or, for regression, R²: the share of the targets' variance that is explained."""
+        if self.test is None or self.test.accuracy is not None:
+            return self.test and self.test.accuracy
+        variance = float(self.test_examples.y.var())
+        return 1 - self.test.loss / variance if variance else None
+
+    @property
     def losses(self) -> tuple[float, float]:
         """Train and test, with NaN for a split that has no points."""
         return self.train.loss if self.train else np.nan, self.test.loss if self.test else np.nan

@@ -2,10 +2,13 @@
 import { boot } from "./boot.js";
 import { DownloadError } from "./download.js";
 
-/** @param {unknown} error */
+/**
+ * The line of a traceback that names the exception, which may be followed by notes.
+ * @param {any} error
+ */
 function lastLine(error) {
-  const message = /** @type {Error | undefined} */ (error)?.message ?? String(error);
-  return message.trim().split("\n").at(-1);
+  const lines = String(error?.message ?? error).trim().split("\n");
+  return lines.filter((line) => line.startsWith(`${error?.type}:`)).pop() ?? lines.pop();
 }
 
 /** @param {unknown} error */
@@ -35,6 +38,18 @@ function answer(handle, request) {
   }
 }
 
+/**
+ * Hold a lock for life, so that the page can tell when this worker has been ended.
+ * @returns {Promise<string | null>} Its name, or null where there are no locks: plain http, or a sandbox.
+ */
+function holdLock() {
+  if (!navigator.locks || self.origin === "null") return Promise.resolve(null);
+  const name = crypto.randomUUID();
+  return new Promise((resolve) => {
+    navigator.locks.request(name, () => new Promise(() => resolve(name))).catch(() => resolve(null));
+  });
+}
+
 /** @param {import("./boot.js").Manifest} manifest */
 async function start(manifest) {
   /** @type {string[]} */
@@ -45,7 +60,7 @@ async function start(manifest) {
     const { handle } = await boot(manifest, (progress, stage) => {
       if (!failed) self.postMessage({ progress, stage });
     });
-    self.postMessage({ booted: true });
+    self.postMessage({ booted: true, lock: await holdLock() });
     self.onmessage = ({ data }) => answer(handle, data.text);
     for (const text of early) answer(handle, text);
   } catch (error) {

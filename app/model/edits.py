@@ -1,0 +1,90 @@
+"""Changes that a student makes to a network by hand."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+
+from nnlib import surgery
+from nnlib.arrays import Array
+
+from .experiment import Experiment
+from .kinds import Number, Shaped
+from .run import Run
+from .selection import position
+from .settings import RIVAL_KEYS, Settings
+
+TYPED_WEIGHT = Number(-1_000_000, 1_000_000)
+
+
+def for_network(settings: Settings, which: int, values: Mapping[str, Any]) -> Settings:
+    """Settings in which only one of the networks has the given values."""
+    if which == 0:
+        return settings.with_values(values)
+    overrides = dict(settings.versus) | dict(values)
+    return settings.with_values({"versus": tuple((key, overrides[key]) for key in RIVAL_KEYS if key in overrides)})
+
+
+def _overwrite(experiment: Experiment, which: int, parameters: Array, label: str, hand_set: bool) -> None:
+    """`hand_set` makes these the starting weights, which Reset returns to and the link carries."""
+    settings, run = experiment.settings, experiment.runs[which]
+    if hand_set:
+        values = np.where(run.cut, run.parked, parameters)
+        if which == 0 and settings.compare:  # the second network would otherwise follow the first
+            settings = for_network(settings, 1, {"weights": settings.rival().weights})
+        settings = for_network(settings, which, {"weights": Shaped(run.network.sizes, tuple(values.tolist()))})
+    experiment.edit(which, parameters, label, settings)
+
+
+def set_parameter(experiment: Experiment, which: int, index: int, typed: object) -> None:
+    value = TYPED_WEIGHT.parse(typed)
+    set_cut(experiment, which, [index], False)
+    parameters = experiment.runs[which].network.parameters.copy()
+    parameters[index] = value
+    _overwrite(experiment, which, parameters, "typed a weight", hand_set=True)
+
+
+def set_cut(experiment: Experiment, which: int, indices: Iterable[int], cut: bool) -> None:
+    settings, run = experiment.settings, experiment.runs[which]
+    sizes = run.network.sizes
+    before = set(run.settings.cut.for_shape(sizes))
+    after = before.union(indices) if cut else before.difference(indices)
+    if after == before:
+        return
+    if which == 0 and settings.compare:
+        settings = for_network(settings, 1, {"cut": settings.rival().cut})
+    experiment.change(for_network(settings, which, {"cut": Shaped(sizes, tuple(sorted(after))) if after else Shaped()}))
+
+
+def outgoing(run: Run, layer: int, unit: int) -> list[int]:
+    sizes = run.network.sizes
+    return [position(sizes, layer + 1, reader, unit) for reader in range(sizes[layer + 2])]
+
+
+def is_off(run: Run, layer: int, unit: int) -> bool:
+    """A hidden unit is switched off when every connection out of it is cut."""
+    return bool(run.cut[outgoing(run, layer, unit)].all())
+
+
+def switch(experiment: Experiment, which: int, layer: int, unit: int, on: bool) -> None:
+    set_cut(experiment, which, outgoing(experiment.runs[which], layer, unit), not on)
+
+
+def kill(experiment: Experiment, which: int, layer: int, unit: int) -> None:
+    run = experiment.runs[which]
+    network = surgery.kill(run.network, run.problem.train.x, layer, unit)
+    _overwrite(experiment, which, network.parameters, "killed a unit", hand_set=experiment.step == 0)
+
+
+def revive(experiment: Experiment, which: int, layer: int, unit: int) -> None:
+    run = experiment.runs[which]
+    network = surgery.revive(run.network, experiment.readings[which].examples.x, layer, unit)
+    _overwrite(experiment, which, network.parameters, "revived a unit", hand_set=experiment.step == 0)
+
+
+def try_leaky(experiment: Experiment, which: int) -> None:
+    """Swap the activation under the present weights, whether or not "Keep weights" is on."""
+    keep = experiment.settings.keep
+    settings = for_network(experiment.settings, which, {"activation": "leaky-relu"})
+    experiment.change(settings.with_values({"keep": True}))
+    experiment.change(experiment.settings.with_values({"keep": keep}))

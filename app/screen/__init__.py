@@ -1,0 +1,1 @@
+"""The playground on screen: a session, the views that draw it, and the bridge to the page."""

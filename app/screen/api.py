@@ -1,0 +1,131 @@
+"""`window.playground`: calls are answered in order, each after the frame that shows its result."""
+
+from base64 import b64decode
+from collections import deque
+from collections.abc import Callable, Generator
+from time import perf_counter
+from typing import Any, NamedTuple
+
+from nnlib import Examples
+
+from ..model.census import dead_units
+from ..model.jobs import Job
+from ..model.kinds import Number
+from ..model.links import write_link
+from ..model.reading import whole_score
+from ..model.refusal import Refusal, quoted
+from .session import TRAINING_BUDGET, Session
+from .stage import Stage
+
+_STEPS = Number(0, 1_000_000, whole=True)
+_PRIVATE = "The visitor loaded this table, so it is not handed to the embedding page."
+
+
+class Call(NamedTuple):
+    id: int
+    method: str
+    arguments: list[Any]
+    from_host: bool  # from the embedding page, which may not see what the visitor loaded
+
+
+class Api:
+    def __init__(self, session: Session, stage: Stage) -> None:
+        self._session, self._stage = session, stage
+        self._waiting: deque[Call] = deque()
+        self._under_way: tuple[Call, Job[object]] | None = None
+        self._hosts_table: object = None
+        stage.on("call", lambda *parts: self._waiting.append(Call(*parts)))
+
+    def work(self) -> bool:
+        """Returns whether any call is still unanswered."""
+        while self._under_way or self._waiting:
+            if self._under_way is None:
+                call = self._waiting.popleft()
+                self._under_way = call, Job(self._perform(call))
+            elif any(call.method == "pause" for call in self._waiting):
+                self._session.pause()  # it must not have to wait for a million steps
+            call, job = self._under_way
+            try:
+                job.work(perf_counter() + (0 if call.method == "step" else TRAINING_BUDGET))
+                if not job.done:
+                    return True
+                self._stage.command("reply", call.id, job.result, None)
+            except Refusal as reason:
+                self._stage.command("reply", call.id, None, str(reason))
+            self._under_way = None
+        return False
+
+    def _perform(self, call: Call) -> Generator[object, None, object]:
+        session = self._session
+        argument = call.arguments[0] if call.arguments else None
+        simple: dict[str, Callable[[], object]] = {
+            "play": session.play,
+            "pause": session.pause,
+            "reset": session.reset,
+            "link": lambda: f"{session.surroundings.address}#{write_link(session.settings).fragment}",
+            "state": lambda: self._state(call),
+            "data": lambda: self._data(call),
+        }
+        if call.method in simple:
+            return simple[call.method]()
+        if call.method == "set":
+            if not isinstance(argument, dict):
+                raise Refusal("set() takes an object of settings, such as {lr: 0.1}.")
+            session.change(argument)
+        elif call.method == "step":
+            session.step(1 if argument is None else _STEPS.parse(argument))
+            session.tick()
+            while session.owed:
+                yield None
+        elif call.method == "load":
+            yield from self._load(call)
+        else:
+            raise Refusal(f"There is no method called {quoted(call.method)}.")
+        return None
+
+    def _load(self, call: Call) -> Generator[object, None, None]:
+        from ..model.tables.choices import default_choices, make_table
+        from ..model.tables.reader import read_sheet
+
+        name, content, target = call.arguments
+        sheet = yield from read_sheet(name, b64decode(content))
+        table = yield from make_table(sheet, default_choices(sheet, target))
+        self._session.use_table(table)
+        if call.from_host:
+            self._hosts_table = table
+
+    def _is_private(self, call: Call) -> bool:
+        settings = self._session.settings
+        return call.from_host and settings.dataset == "table" and settings.table is not self._hosts_table
+
+    def _state(self, call: Call) -> dict[str, object]:
+        session = self._session
+        reading = session.experiment.readings[0]
+        run = reading.run
+        train, test = reading.train, reading.test
+        if run.problem.sampled:
+            train, test = whole_score(run.network, run.problem.train), whole_score(run.network, run.problem.test)
+        return {
+            "settings": session.settings.json(),
+            "step": run.state.step,
+            "epoch": run.state.epoch,
+            "playing": session.playing,
+            "trainLoss": train and train.loss,
+            "testLoss": test and test.loss,
+            "trainAccuracy": train and train.accuracy,
+            "testAccuracy": test and test.accuracy,
+            "dead": dead_units(session.experiment.exact_census(), run.network.sizes[1:-1]),
+            "layers": [{"weights": weights.tolist(), "biases": biases.tolist()} for weights, biases in run.network.layers],
+            # What is said about a visitor's file can quote it.
+            "notices": [text for topic, text in session.notices.items() if not (call.from_host and topic.startswith("file"))],
+        }
+
+    def _data(self, call: Call) -> dict[str, object]:
+        if self._is_private(call):
+            raise Refusal(_PRIVATE)
+        problem = self._session.experiment.runs[0].problem
+        return {"train": _rows(problem.train), "test": _rows(problem.test)}
+
+
+def _rows(examples: Examples) -> dict[str, object]:
+    return {"x": examples.x.tolist(), "y": examples.y.tolist()}

@@ -1,0 +1,29 @@
+"""The two functions that the outside calls: one at build time, one for each message from the page.
+
+Both build the same document, with the same ids. So the page can mount the one from the build while
+Python is still loading, and Python never has to send it.
+"""
+
+import json
+from functools import cache
+
+from .page import Page
+
+
+def first_screen() -> tuple[str, bytes]:
+    stage = Page().stage
+    return stage.flush(document=stage.whole_document(), commands=[])
+
+
+@cache
+def _page() -> Page:
+    page = Page()
+    page.stage.assume_sent()
+    page.stage.flush()
+    return page
+
+
+def handle(text: str) -> tuple[str, bytes]:
+    request, page = json.loads(text), _page()
+    again = page.frame(request["events"], request["tick"], request["rested"])
+    return page.stage.flush(again=again, unanswered=page.unanswered)

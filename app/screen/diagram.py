@@ -1,0 +1,176 @@
+"""The geometry of one drawn network, and what pointing at it or pressing keys on it means."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from nnlib.arrays import Array, Indices
+from nnlib.features import FEATURES
+
+from ..model.refusal import Refusal
+from ..model.selection import parameter_name, unit_name
+from .markup import fixed, joined, sentence, tag
+from .network_layout import Column
+from .session import Session
+from .stage import Stage
+from .tooltip import Tooltip
+from .wiring import MOST_LINES, Wiring
+
+
+@dataclass(frozen=True, eq=False)
+class Diagram:
+    """Arrays have one entry for each tile: inputs, then hidden units, then outputs."""
+
+    columns: list[Column]
+    wiring: Wiring
+    inputs: Indices  # the tile of each of the network's inputs
+    features: tuple[str, ...]  # the feature of each input tile, when unused ones have tiles too
+
+    @cached_property
+    def x(self) -> Array:
+        return np.concatenate([column.x for column in self.columns])
+
+    @cached_property
+    def y(self) -> Array:
+        return np.concatenate([column.y for column in self.columns])
+
+    @cached_property
+    def size(self) -> Array:
+        return np.concatenate([np.full(len(column.x), float(column.size)) for column in self.columns])
+
+    @cached_property
+    def usual_size(self) -> float:
+        return float(np.sort(self.size)[len(self.size) // 2])
+
+    @property
+    def corner(self) -> float:
+        return round(self.usual_size / 9) if self.usual_size >= 24 else 0
+
+    @property
+    def thickest(self) -> float:
+        """Lines thin out as they get more crowded..."""
+        return min(self.usual_size / 7, 7.5 if len(self.wiring.positions) < 200 else 3.5)
+
+    @property
+    def ink(self) -> float:
+        """...and paler."""
+        return 1.0 if len(self.wiring.positions) <= MOST_LINES else 0.75
+
+    @cached_property
+    def hidden(self) -> slice:
+        return slice(len(self.columns[0].x), len(self.x) - len(self.columns[-1].x))
+
+    @cached_property
+    def blocks(self) -> dict[str, Array]:
+        return {"x": self.x - self.size / 2, "y": self.y - self.size / 2, "width": self.size, "height": self.size}
+
+    @cached_property
+    def bars(self) -> dict[str, Array]:
+        """At their full length."""
+        x, y, size = self.x[self.hidden], self.y[self.hidden], self.size[self.hidden]
+        thickness = np.clip(np.round(size / 14), 1, 3)
+        level = y + size / 2 + np.clip(np.round(size / 18), 1, 3) + thickness / 2
+        return {"x0": x - size / 2, "y0": level, "x1": x + size / 2, "y1": level, "line_width": thickness}
+
+    def tile_at(self, x: float, y: float) -> tuple[int, int] | None:
+        """The layer, with −1 for the inputs, and the tile within it."""
+        for index, column in enumerate(self.columns):
+            if (unit := column.unit_at(x, y)) is not None:
+                return index - 1, unit
+        return None
+
+
+class Pointing:
+    def __init__(self, session: Session, stage: Stage, slot: str, which: int) -> None:
+        self._session, self._stage, self._which = session, stage, which
+        self._tooltip = Tooltip(stage, slot)
+        self._diagram: Diagram | None = None
+        self._lines: Indices = np.arange(0)
+        stage.on(f"{slot}-pointer", self._pointer)
+        stage.on(f"{slot}-key", self._key)
+
+    def draw(self, diagram: Diagram, lines: Indices) -> None:
+        """The tooltip is worked out afresh on every frame, so that it follows training."""
+        self._diagram, self._lines = diagram, lines
+        at = self._tooltip.at
+        if at and (tile := diagram.tile_at(*at)):
+            title, *details = self._about_tile(diagram, *tile, *at)
+        elif at and (line := diagram.wiring.line_at(lines, *at)) is not None:
+            title, *details = self._about_line(diagram.wiring, line)
+        else:
+            self._tooltip.hide()
+            return
+        self._tooltip.show(joined([tag("b", sentence(title)), *(tag("div", detail) for detail in details)]))
+
+    def _about_line(self, wiring: Wiring, line: int) -> list[str]:
+        run, index = self._session.experiment.runs[self._which], wiring.positions[line]
+        name = parameter_name(run, wiring.layer[line], wiring.unit[line], wiring.source[line])
+        return ["cut: stays 0" if run.cut[index] else fixed(run.network.parameters[index], 4), name]
+
+    def _about_tile(self, diagram: Diagram, layer: int, unit: int, x: float, y: float) -> list[str]:
+        reading = self._session.experiment.readings[self._which]
+        run = reading.run
+        if layer < 0 and diagram.features:
+            on = unit in diagram.inputs
+            return [f"Input {FEATURES[diagram.features[unit]].label}", f"click to switch it {'off' if on else 'on'}"]
+        maps, column = self._session.maps(self._which), diagram.columns[layer + 1]
+        across = 0.5 + (x - column.x[unit]) / column.size, 0.5 - (y - column.y[unit]) / column.size
+        cell = np.clip(np.rint(np.array(across) * (maps.grid.side - 1)), 0, maps.grid.side - 1).astype(int)
+        row = cell[0] + (cell[1] * maps.grid.side if len(maps.grid.axes) == 2 else 0)
+        value = [*maps.trace.inputs, maps.predictions][layer + 1][row, unit]
+        place = ", ".join(fixed(maps.grid.real[row, axis], 2) for axis in maps.grid.axes)
+        lines = [("input " if layer < 0 else "") + unit_name(run, layer, unit), f"{fixed(value)} at ({place})"]
+        if layer >= 0:
+            lines.append(f"bias {fixed(run.network.layers[layer].biases[unit], 4)}")
+        if 0 <= layer < len(reading.health):
+            points = len(reading.examples.x)
+            sample = " sampled" if run.problem.sampled else ""
+            lines.append(f"active on {round(reading.health[layer].active[unit] * points):,} of {points:,}{sample} points")
+        return lines
+
+    def _pointer(self, phase: str, x: float, y: float) -> None:
+        self._tooltip.follow(phase, x, y)
+        diagram = self._diagram
+        if phase != "click" or diagram is None:
+            return
+        if tile := diagram.tile_at(x, y):
+            if tile[0] >= 0:
+                self._choose(*tile, None)
+            elif diagram.features:
+                self._toggle_input(diagram.features[tile[1]])
+        elif (line := diagram.wiring.line_at(self._lines, x, y)) is not None:
+            wiring = diagram.wiring
+            self._choose(int(wiring.layer[line]), int(wiring.unit[line]), int(wiring.source[line]))
+        else:
+            self._session.select(layer=None, source=None)
+
+    def _toggle_input(self, feature: str) -> None:
+        chosen = set(self._session.settings.inputs) ^ {feature}
+        if not chosen:
+            raise Refusal("A network needs at least one input.")
+        self._session.change({"inputs": [name for name in FEATURES if name in chosen]})
+
+    def _key(self, key: str) -> None:
+        session = self._session
+        selection, run = session.selection, session.experiment.runs[self._which]
+        sizes = run.network.sizes[1:]
+        if key == "Escape":
+            session.select(layer=None, source=None)
+            return
+        layer, unit = 0, 0
+        if selection.layer is not None and selection.which == self._which:
+            layer = min(max(selection.layer + (key == "ArrowRight") - (key == "ArrowLeft"), 0), len(sizes) - 1)
+            unit = min(max(selection.unit + (key == "ArrowDown") - (key == "ArrowUp"), 0), sizes[layer] - 1)
+        self._choose(layer, unit, None)
+        health = session.experiment.readings[self._which].health
+        dead = layer < len(health) and health[layer].dead[unit] and not run.problem.sampled
+        self._stage.command("announce", sentence(unit_name(run, layer, unit)) + (", dead" if dead else ""))
+
+    def _choose(self, layer: int, unit: int, source: int | None) -> None:
+        session = self._session
+        session.select(which=self._which, layer=layer, unit=unit, source=source)
+        # Open a tab that is about the choice, unless the open one already is.
+        fitting = ("unit", "backprop", "parameters", "space") if source is None else ("parameters", "backprop")
+        if session.settings.tab not in fitting:
+            session.change({"tab": fitting[0]})

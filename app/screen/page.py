@@ -1,0 +1,102 @@
+"""The whole page: it takes the events of one frame, trains, and lets each visible view draw."""
+
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Any
+
+import numpy as np
+
+from .api import Api
+from .session import Session, Surroundings
+from .stage import Stage
+from .view import View
+from .views.chrome import ChromeView
+from .views.loss import LossView
+from .views.network import NetworkView
+from .views.prediction import PredictionView
+from .views.sidebar import SidebarView
+from .views.transport import TransportView
+
+# A view is imported and made when its region first comes on screen, and draws only while it is.
+# region: (module, class, arguments)
+_ON_DEMAND: dict[str, tuple[str, str, tuple[int, ...]]] = {
+    "network-b": ("network", "NetworkView", (1,)),
+    "prediction-b": ("prediction", "PredictionView", (1,)),
+}
+
+# The picture made at build time is for a window of 1440 × 900.
+_FIRST_SIZES = {"network": (680, 520), "prediction": (380, 380), "loss": (380, 190)}
+
+
+class Page:
+    def __init__(self) -> None:
+        session, stage = self.session, self.stage = Session(), Stage()
+        stage.sizes = dict(_FIRST_SIZES)
+        self._api = Api(session, stage)
+        self.unanswered = False  # whether a call of the page API is still being worked on
+        with stage.document.models.freeze():
+            self._regions: dict[str, View] = {
+                "network": NetworkView(session, stage),
+                "prediction": PredictionView(session, stage),
+                "loss": LossView(session, stage),
+            }
+            self._always: list[View] = [TransportView(session, stage), SidebarView(session, stage), ChromeView(session, stage)]
+            self._draw()
+        stage.on("patch", lambda slider, patch: stage.receive(patch))
+        stage.on("link", session.open_link)
+        stage.on("sizes", self._resized)
+        stage.on("surroundings", self._moved)
+
+    def _resized(self, sizes: dict[str, list[int]]) -> None:
+        for region, (width, height) in sizes.items():
+            self.stage.sizes.pop(region, None)
+            if width > 0 and height > 0:
+                self.stage.sizes[region] = (width, height)
+
+    def _moved(self, surroundings: dict[str, Any]) -> None:
+        self.session.surroundings = Surroundings(**surroundings)
+        self.stage.use_theme(self.session.surroundings.dark)
+
+    @np.errstate(all="ignore")  # a picture of huge weights may overflow; training looks out for itself
+    def frame(self, events: Sequence[Sequence[Any]], tick: bool, rested: bool) -> str | None:
+        """Returns when the page should ask again: "soon", "after a rest", or None."""
+        session = self.session
+        before = session.experiment.readings
+        for name, *arguments in events:
+            session.events += not name.endswith("-pointer")
+            with session.reporting():
+                self._handler(name)(*arguments)
+        if tick or session.owed:
+            session.tick()
+        busy = self.unanswered = self._api.work()
+        busy |= not session.count_dead()
+        for view in self._regions.values():
+            busy |= view.work()
+        moved = session.experiment.readings is not before
+        session.at_rest = not session.playing and not moved and (rested or session.at_rest)
+        self._draw()
+        if busy or session.playing or session.owed:
+            return "soon"
+        return None if session.at_rest else "after a rest"
+
+    def _handler(self, name: str) -> Any:
+        """An event for a view that is not made yet, named `<region>:<event>`, makes it."""
+        region, _, event = name.rpartition(":")
+        if region:
+            self._view(region)
+        return self.stage.handlers.get(event, lambda *arguments: None)
+
+    def _view(self, region: str) -> View:
+        if region not in self._regions:
+            module, name, arguments = _ON_DEMAND[region]
+            kind = getattr(import_module(f".views.{module}", __package__), name)
+            with self.stage.document.models.freeze():
+                self._regions[region] = kind(self.session, self.stage, *arguments)
+        return self._regions[region]
+
+    def _draw(self) -> None:
+        for region in self.stage.sizes:
+            if region in self._regions or region in _ON_DEMAND:
+                self._view(region).draw()
+        for view in self._always:
+            view.draw()

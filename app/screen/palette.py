@@ -1,0 +1,96 @@
+"""The colours, by name. The style sheet gets them as custom properties, and the plots from here."""
+
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nnlib.arrays import Array
+
+Pixels = NDArray[np.uint32]
+
+# name: (light, dark)
+_COLOURS = {
+    "page": ("#f4f5f7", "#11151b"),
+    "card": ("#ffffff", "#1a2029"),
+    "zero": ("#fafbfc", "#232a35"),
+    "ink": ("#1c2430", "#e8ecf2"),
+    "muted": ("#5b6675", "#a3aebd"),
+    "faint": ("#aab2be", "#5d6878"),
+    "line": ("#dfe3e8", "#333c49"),
+    "positive": ("#2b78c5", "#58a2ec"),
+    "negative": ("#e8833a", "#f0924c"),
+    "trouble": ("#c81e4b", "#ff7b9a"),
+    "trouble-soft": ("#fdeef2", "#40202b"),
+    "test": ("#7a45d6", "#b795f7"),
+    "good": ("#1b7a4b", "#5fcf98"),
+}
+_MORE_CLASSES = [
+    ("#2f9e6e", "#4cc38f"),
+    ("#8a5cd1", "#b08cf0"),
+    ("#b8960c", "#dcbd36"),
+    ("#6b7785", "#9aa7b6"),
+    ("#12a3b4", "#45c7d6"),
+    ("#96603a", "#c48d66"),
+    ("#d06bb8", "#e894d4"),
+    ("#6f8f1c", "#a3c44a"),
+]
+_CLASSES = [_COLOURS["negative"], _COLOURS["positive"], *_MORE_CLASSES]
+_COLOURS |= {f"class-{index}": pair for index, pair in enumerate(_CLASSES)}
+
+# Colour never carries a class alone: each has a Bokeh marker, and a character like it for legends.
+MARKERS = ["circle", "square", "triangle", "diamond", "inverted_triangle", "star", "hex", "plus"]
+MARKERS += ["square_pin", "triangle_pin"]
+MARKER_SIGNS = "●■▲◆▼★⬢✚✦⏶"
+
+_SHADES = 1024
+_UNIT_RANGE = 8.0  # a unit's outputs beyond this all get the strongest colour
+
+
+class Palette:
+    def __init__(self, dark: bool) -> None:
+        self.colours = {name: pair[dark] for name, pair in _COLOURS.items()}
+        self._rgb = {name: np.array(list(bytes.fromhex(code[1:])), float) for name, code in self.colours.items()}
+        levels = np.linspace(-_UNIT_RANGE, _UNIT_RANGE, _SHADES + 1)
+        # One fixed scale for every unit of every network, most sensitive near zero.
+        self._unit_shades = self._signed(1.085 * levels / (np.abs(levels) + 0.7))
+        self._shades = self._signed(np.linspace(-1, 1, _SHADES + 1))
+
+    def __getitem__(self, name: str) -> str:
+        return self.colours[name]
+
+    def rgba(self, name: str) -> int:
+        """As Bokeh's colour columns want it, 0xRRGGBBAA, but with no alpha yet."""
+        return int(self.colours[name][1:], 16) << 8
+
+    def unit_pixels(self, outputs: Array) -> Pixels:
+        return _look_up(self._unit_shades, outputs, _UNIT_RANGE)
+
+    def signed_pixels(self, levels: Array) -> Pixels:
+        """From orange at −1 through blank at 0 to blue at 1."""
+        return _look_up(self._shades, levels, 1.0)
+
+    def class_pixels(self, amounts: Array) -> Pixels:
+        """Mixes the colours of the classes, which lie along the last axis, into the blank."""
+        zero = self._rgb["zero"]
+        tints = np.array([self._rgb[f"class-{index}"] - zero for index in range(amounts.shape[-1])])
+        return _pack(zero + amounts @ tints)
+
+    def _signed(self, levels: Array) -> Pixels:
+        return self.class_pixels(np.column_stack([np.maximum(-levels, 0), np.maximum(levels, 0)]))
+
+
+def _look_up(shades: Pixels, values: Array, limit: float) -> Pixels:
+    scaled = np.minimum(np.maximum(values, -limit), limit) * (_SHADES / 2 / limit) + (_SHADES + 1) / 2
+    return shades.take(scaled.astype(np.intp), mode="clip")
+
+
+def _pack(rgb: Array) -> Pixels:
+    pixels = np.full((*rgb.shape[:-1], 4), 255, np.uint8)
+    pixels[..., :3] = np.clip(rgb + 0.5, 0, 255)
+    return pixels.view(np.uint32)[..., 0]
+
+
+@cache
+def palette(dark: bool) -> Palette:
+    return Palette(dark)

@@ -1,0 +1,196 @@
+"""Everything that the student can change, and what each command does. It knows nothing of widgets."""
+
+from collections import deque
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from time import perf_counter
+from typing import TYPE_CHECKING
+
+from ..model.experiment import Diverged, Experiment
+from ..model.kinds import Shaped
+from ..model.links import read_link
+from ..model.maps import Maps, grid_for, is_cheap
+from ..model.reading import Reading
+from ..model.refusal import Refusal
+from ..model.selection import Selection
+from ..model.settings import DEFAULTS, TRAINING_KEYS, Settings
+
+if TYPE_CHECKING:
+    from ..model.tables.table import Table
+
+# Seconds of training in one frame. At "Max" this leaves time to paint about 30 frames a second.
+TRAINING_BUDGET = 0.027
+_CENSUS_BUDGET = 0.008
+_AS_MANY_AS_FIT = 10**9
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    """What the page reports about where it is running."""
+
+    layout: str = "full"
+    dark: bool = False
+    em: float = 13.5  # the size of the page's text, in pixels
+    framed: bool = False
+    reduced_motion: bool = False
+    address: str = ""  # of the page, without the fragment
+
+
+class Session:
+    def __init__(self) -> None:
+        self.experiment = Experiment(DEFAULTS)
+        self.surroundings = Surroundings()
+        self.playing = False
+        self.owed = 0  # steps asked for and not yet taken
+        self.at_rest = True  # nothing has changed for a moment, so there is time for sharp maps
+        self.notices: dict[str, str] = {}  # by topic, so that a newer one replaces its like
+        self.events = 0  # counts the user's inputs: a refused one changes a widget and nothing else
+        self.more_settings = False
+        self.featured: tuple[str, ...] | None = None  # the only controls to show, if a lesson says so
+        self.pen: int | None = 0  # the class that the pointer paints on drawn data; None erases
+        self.drawings: deque[str] = deque(maxlen=100)  # earlier ones, for Undo
+        self._selection = Selection()
+        self._credit = 0.0  # the fraction of a step that slow motion has earned
+        self._just_restarted = False
+        self._maps: dict[int, Maps] = {}
+
+    @property
+    def settings(self) -> Settings:
+        return self.experiment.settings
+
+    @property
+    def selection(self) -> Selection:
+        return self._selection.within(self.experiment.runs)
+
+    @property
+    def reading(self) -> Reading:
+        """Of the network that the inspector is on."""
+        return self.experiment.readings[self.selection.which]
+
+    def select(self, **parts: int | None) -> None:
+        self._selection = self.selection._replace(**parts)  # type: ignore[arg-type]
+
+    def maps(self, which: int) -> Maps:
+        run = self.experiment.readings[which].run
+        sharp = not self.playing and not self.owed and (self.at_rest or is_cheap(run))
+        grid = grid_for(run, self.settings.slice, sharp)
+        known = self._maps.get(which)
+        if known and known.run is run and known.grid.axes == grid.axes and known.grid.side >= grid.side:
+            return known
+        self._maps[which] = Maps(run, grid)
+        return self._maps[which]
+
+    def offers(self, control: str) -> bool:
+        return control not in self.settings.hide
+
+    def allows(self, control: str) -> bool:
+        return self.offers(control) and control not in self.settings.lock
+
+    def play(self) -> None:
+        self.playing, self._credit = True, 1.0
+
+    def pause(self) -> None:
+        self.playing, self.owed = False, 0
+
+    def step(self, count: int = 1) -> None:
+        self.playing = False
+        self.owed += count
+
+    def reset(self) -> None:
+        self.restart(self.settings)
+
+    def new_seed(self) -> None:
+        self.change({"seed": (self.settings.seed + 1) % 2**32})
+
+    def rewind(self, step: float) -> None:
+        self.pause()
+        self.experiment.rewind(step)
+        self.notices.pop("diverged", None)
+
+    def remember_drawing(self) -> None:
+        self.drawings.append(self.settings.drawn)
+
+    def change(self, raw: Mapping[str, object]) -> None:
+        """Change settings by their link keys: all of them, or none."""
+        settings = self.settings.changed(raw)
+        if "weights" not in raw and {"seed", "init"} & set(self.settings.differences(settings)):
+            # Both of these ask for fresh random weights.
+            rival = tuple(pair for pair in settings.versus if pair[0] != "weights")
+            settings = settings.with_values({"weights": Shaped(), "versus": rival})
+        self.apply(settings)
+        if "play" in raw:
+            self.play() if settings.play else self.pause()
+
+    def apply(self, settings: Settings) -> None:
+        if self.experiment.change(settings):
+            self._restarted()
+
+    def restart(self, settings: Settings) -> None:
+        self.experiment.restart(settings)
+        self._restarted()
+
+    def use_table(self, table: "Table") -> None:
+        fresh = {"dataset": "table", "table": table, "split": 80, "slice": DEFAULTS.slice, "standardize": True}
+        self.restart(self.settings.with_values(fresh))
+        self.notices.pop("file", None)
+        if table.notes:
+            self.notices["file"] = " ".join(table.notes)
+
+    def open_link(self, link: str) -> None:
+        """A link is a whole set-up: it starts at step 0, unless only the display differs from now."""
+        settings, notices = read_link(link, DEFAULTS.with_values({"table": self.settings.table}))
+        if any(settings[key] != self.settings[key] for key in TRAINING_KEYS):
+            self.restart(settings)
+        else:
+            self.apply(settings)
+        self.notices = {f"link {index}": notice for index, notice in enumerate(notices)}
+        if settings.play and not self.surroundings.reduced_motion:
+            self.play()
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """Turn a refusal into a notice."""
+        try:
+            yield
+        except Refusal as reason:
+            self.notices["refused"] = str(reason)
+
+    def tick(self) -> None:
+        """Do one frame's worth of training."""
+        just_restarted, self._just_restarted = self._just_restarted, False
+        if self.owed:
+            taken = self._train(self.owed)
+            self.owed = max(0, self.owed - taken)
+        elif self.playing and not just_restarted:  # step 0 gets a frame of its own
+            self._play_on()
+
+    def count_dead(self) -> bool:
+        """Returns whether the dead flags now describe the step on screen."""
+        return self.experiment.count_dead(perf_counter() + _CENSUS_BUDGET)
+
+    def _play_on(self) -> None:
+        speed, stop = self.settings.speed, self.settings.stop
+        if isinstance(speed, str):
+            steps = _AS_MANY_AS_FIT
+        else:
+            steps, self._credit = int(max(self._credit, speed)), self._credit % 1 + speed
+        stopping = self.experiment.step < stop
+        self._train(min(steps, stop - self.experiment.step) if stopping else steps)
+        if stopping and self.experiment.step == stop:
+            self.pause()
+
+    def _train(self, steps: int) -> int:
+        before = self.experiment.step
+        try:
+            if steps:
+                self.experiment.advance(steps, perf_counter() + TRAINING_BUDGET)
+                self.notices.pop("diverged", None)
+        except (Diverged, Refusal) as reason:
+            self.pause()
+            self.notices["diverged"] = str(reason)
+        return self.experiment.step - before
+
+    def _restarted(self) -> None:
+        self.owed, self._just_restarted = 0, True
+        self.notices.pop("diverged", None)

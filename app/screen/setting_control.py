@@ -1,0 +1,60 @@
+"""One setting's row on the page: a widget that follows the settings, and changes them."""
+
+from collections.abc import Callable
+from typing import Any
+
+from ..model.refusal import Refusal
+from ..model.settings import DECLARATIONS, DEFAULTS, Settings
+from .controls import ControlSpec
+from .stage import Stage
+from .widgets import Checkbox, Control, Field, Select, Slider, Toggles
+
+
+class SettingControl:
+    def __init__(
+        self,
+        stage: Stage,
+        slot: str,
+        spec: ControlSpec,
+        read: Callable[[], Settings],
+        write: Callable[[dict[str, Any]], None],
+    ) -> None:
+        self._stage, self._slot, self._spec, self._read, self._write = stage, slot, spec, read, write
+        self._last_width = DEFAULTS.hidden[0]
+        self._controls: list[Control] = []
+        if spec.widget == "slider":
+            self._controls.append(Slider(stage, slot, spec.stops, self._changed))
+        if spec.widget == "select" or spec.key == "activation":
+            menu = f"{slot}-menu" if self._controls else slot
+            self._controls.append(Select(stage, menu, spec.labels(read()), self._changed))
+        if spec.widget == "checkbox":
+            self._controls.append(Checkbox(stage, slot, spec.label, self._changed))
+        if spec.widget == "toggles":
+            self._controls.append(Toggles(stage, slot, spec.labels(read()), self._toggled))
+        if spec.widget == "field":
+            kind = DECLARATIONS[spec.key].kind
+            self._controls.append(Field(stage, slot, lambda text: self._changed(kind.parse(text))))
+
+    def _changed(self, value: Any) -> None:
+        self._write(self._spec.changes(self._read(), value, self._last_width))
+
+    def _toggled(self, chosen: list[str]) -> None:
+        if not chosen:
+            raise Refusal("A network needs at least one input.")
+        self._changed(chosen)
+
+    def show(self, enabled: bool) -> None:
+        spec, settings = self._spec, self._read()
+        value = spec.value(settings)
+        self._last_width = settings.hidden[-1] if settings.hidden else self._last_width
+        for control in self._controls:
+            if isinstance(control, Slider):
+                control.show(value, spec.words(settings))
+                self._stage.text(f"{self._slot}-value", spec.words(settings))
+            elif isinstance(control, Select):
+                control.show(value, spec.labels(settings))
+            elif isinstance(control, Field):
+                control.show(settings.text(spec.key))
+            elif isinstance(control, Checkbox | Toggles):
+                control.show(value)
+            control.update(disabled=not enabled or (spec.key == "width" and not settings.hidden))

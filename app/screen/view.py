@@ -1,0 +1,39 @@
+"""What all views have in common."""
+
+from .session import Session
+from .stage import Stage
+
+
+class View:
+    """Makes its widgets and figures once. `draw` then brings them up to date, on every frame."""
+
+    def __init__(self, session: Session, stage: Stage) -> None:
+        self.session, self.stage = session, stage
+        self._drawn: dict[str, tuple[object, ...]] = {}
+
+    def draw(self) -> None:
+        raise NotImplementedError
+
+    def work(self) -> bool:
+        """Do a frame's share of any long job, even while hidden. Returns whether more remains."""
+        return False
+
+    def changed(self, part: str, *inputs: object) -> bool:
+        """Whether anything that this part depends on differs from when it was last asked."""
+        if self._drawn.get(part) == inputs:
+            return False
+        self._drawn[part] = inputs
+        return True
+
+    @property
+    def em(self) -> float:
+        return self.session.surroundings.em
+
+    def describe(self, slot: str, text: str) -> None:
+        """Give a plot its text equivalent."""
+        self.stage.attribute(slot, "aria-label", text)
+
+    @property
+    def calm(self) -> bool:
+        """Whether this is a frame in which to do what need not be done on every one."""
+        return not self.session.playing or self.session.experiment.step % 30 == 0 or self.session.settings.speed != 1

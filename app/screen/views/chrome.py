@@ -1,0 +1,96 @@
+"""The page around the plots: notices, the address bar, the theme, the tabs, and which parts are shown."""
+
+from ...model.describe import describe, training_differences
+from ...model.experiment import NAMES
+from ...model.links import write_link
+from ...model.settings import TABS, Settings
+from ..markup import action, joined, tag
+from ..session import Session
+from ..stage import Stage
+from ..view import View
+
+_CARRIED = {"weights": "hand-set weights", "cut": "cut connections", "drawn": "drawn points", "versus": "hand-set weights"}
+
+
+class ChromeView(View):
+    def __init__(self, session: Session, stage: Stage) -> None:
+        super().__init__(session, stage)
+        self._left_out: list[str] = []
+        stage.on("dismiss", self._dismiss)
+        stage.on("notice", lambda text: session.notices.update(page=text))
+        stage.on("tab", lambda name: session.change({"tab": name}))
+        stage.on("compare", self._toggle_compare)
+
+    def _dismiss(self, *words: str) -> None:
+        self.session.notices.pop(" ".join(words), None)
+
+    def _toggle_compare(self) -> None:
+        session, settings = self.session, self.session.settings
+        if not session.allows("compare"):
+            return
+        changes: dict[str, object] = {"compare": not settings.compare, "tab": "unit" if settings.compare else "compare"}
+        if not settings.compare and not settings.versus:
+            changes["versus"] = {"activation": "relu" if settings.activation == "tanh" else "tanh"}
+        session.change(changes)
+
+    def draw(self) -> None:
+        session = self.session
+        if self.changed("settings", session.settings, session.surroundings):
+            self._draw_link(session.settings)
+            self._draw_parts(session.settings)
+            self._draw_network_names(session.settings)
+        if self.changed("notices", *session.notices.items()):
+            self.stage.html(
+                "notices",
+                joined(
+                    tag(
+                        "div",
+                        tag("p", text),
+                        action("×", "dismiss", topic, aria_label="Dismiss this notice"),
+                        cls="notice",
+                        data_tone="trouble" if topic in ("diverged", "refused") else "plain",
+                    )
+                    for topic, text in session.notices.items()
+                ),
+            )
+
+    def _draw_link(self, settings: Settings) -> None:
+        link = write_link(settings)
+        self.stage.command("address", link.fragment)
+        # From a frame, the new tab chooses its own layout. Elsewhere this link is the way out of compact.
+        full = write_link(settings.with_values({"layout": "auto" if self.session.surroundings.framed else "full"}))
+        self.stage.attribute("full-size", "href", f"#{full.fragment}")
+        lost = sorted({_CARRIED[key] for key in link.left_out if key in _CARRIED})
+        if lost != self._left_out:
+            self._left_out = lost
+            self.session.notices.pop("carry", None)
+            if lost:
+                self.session.notices["carry"] = (
+                    f"There are too many {' and '.join(lost)} for a link to carry. To pass them on, save a run file."
+                )
+
+    def _draw_parts(self, settings: Settings) -> None:
+        session, stage = self.session, self.stage
+        stage.command("appearance", settings.layout, settings.theme)
+        stage.attribute("page", "data-compare", settings.compare)
+        stage.show("inspector", session.offers("inspector"))
+        for part in ("lessons", "compare", "files", "share"):
+            stage.show(f"{part}-button", session.offers(part))
+            stage.attribute(f"{part}-button", "disabled", not session.allows(part))
+        stage.attribute("compare-button", "aria-pressed", str(settings.compare).lower())
+        tabs = [name for name in TABS if (name != "compare" or settings.compare) and (name != "code" or session.offers("files"))]
+        chosen = settings.tab if settings.tab in tabs else tabs[0]
+        for name in TABS:
+            stage.show(f"{name}-tab", name in tabs)
+            stage.attribute(f"{name}-tab", "aria-selected", str(name == chosen).lower())
+            stage.attribute(f"{name}-tab", "tabindex", "0" if name == chosen else "-1")
+            stage.attribute(f"{name}-tab", "disabled", name != chosen and not session.allows("inspector"))
+            stage.show(f"{name}-panel", name == chosen)
+
+    def _draw_network_names(self, settings: Settings) -> None:
+        networks = settings.per_network()
+        keys = training_differences(networks[0], networks[-1])
+        for index, suffix in enumerate(("", "-b")):
+            name = f"{NAMES[index]}: {describe(networks[index], keys) or 'the same'}" if settings.compare else ""
+            self.stage.text(f"network{suffix}-name", name)
+            self.stage.text(f"prediction{suffix}-name", name)

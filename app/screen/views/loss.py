@@ -1,0 +1,138 @@
+"""The loss over the steps so far, and its present value."""
+
+import math
+
+import numpy as np
+from bokeh.models import Line, Segment, Text
+
+from nnlib.arrays import Array
+from nnlib.heads import REGRESSION
+
+from ...model.describe import describe, training_differences
+from ...model.experiment import NAMES
+from ..figures import Borders, Figure, Marks, Tint, decade_ticks, round_ticks, round_up
+from ..markup import brief, joined, number, percent, shortened, tag
+from ..session import Session
+from ..stage import Stage
+from ..view import View
+
+_FLOOR = 1e-12  # a log axis has no place for a loss of 0
+_MOST_MARKS = 40
+
+
+class LossView(View):
+    def __init__(self, session: Session, stage: Stage) -> None:
+        super().__init__(session, stage)
+        figure = self._figure = Figure(stage, "loss", log_y=True)
+        self._axes = figure.axis("below"), figure.axis("left", grid=True)
+        self._previous = figure.marks(Line, "x y", line_color=Tint("faint"))
+        self._ahead = figure.marks(Line, "x y", line_color=Tint("ink"), line_alpha=0.2)
+        self._curves = [
+            (
+                figure.marks(Line, "x y", line_color=Tint(test), line_width=1.3, line_dash=[4, 3]),
+                figure.marks(Line, "x y", line_color=Tint(train), line_width=1.6),
+            )
+            for train, test in (("ink", "test"), ("good", "good"))
+        ]
+        self._changes = figure.marks(Segment, "x0 y0 x1 y1", True, line_color=Tint("muted"), line_dash=[2, 3])
+        self._change_labels = figure.marks(Text, "x y text text_align", True, text_color=Tint("muted"), text_baseline="top")
+        figure.mount()
+
+    def draw(self) -> None:
+        experiment = self.session.experiment
+        if not self.changed("loss", experiment.readings, experiment.previous, self._figure.size, self.em):
+            return
+        comparing = len(experiment.readings) > 1
+        histories = [record.curve.rows for record in experiment.records]
+        previous = experiment.previous.curve.rows if experiment.previous and not comparing else np.zeros((0, 3))
+        window = self._frame(histories, previous)
+        if self.changed("previous", experiment.previous, comparing):
+            _show(self._previous, previous, 1)
+        for index, (test, train) in enumerate(self._curves):
+            rows = histories[index] if index < len(histories) else previous[:0]
+            past = rows[: np.searchsorted(rows[:, 0], experiment.step, side="right")]
+            _show(train, past, 1)
+            _show(test, past, 2)
+            if index == 0:
+                _show(self._ahead, rows[max(0, len(past) - 1) :] if len(past) < len(rows) else rows[:0], 1)
+        changes = [(moment.step, moment.change) for moment in experiment.timeline.changes if moment.step]
+        if self.changed("changes", changes, window, self._figure.size):
+            self._draw_changes(changes[-_MOST_MARKS:], window)
+        self._draw_figures()
+        if self.changed("key", experiment.previous, experiment.settings):
+            self._draw_key(len(previous) > 0)
+
+    def _frame(self, histories: list[Array], previous: Array) -> tuple[float, float, float, float]:
+        """The axes grow in round jumps, so that they stand still most of the time."""
+        last = round_up(max(50, histories[0][-1, 0]), (1, 1.5, 2, 3, 4, 6, 8, 10))
+        losses = np.concatenate([*(rows[:, 1:].ravel() for rows in histories), previous[previous[:, 0] <= last, 1]])
+        losses = np.maximum(losses[np.isfinite(losses)], _FLOOR)
+        high = round_up(losses.max(initial=0.1) if not len(losses) else losses.max(), (1, 3, 10))
+        low = 10.0 ** math.floor(math.log10(min(losses.min(initial=high), high / 10) * 1.0001))
+        (width, height), em = self._figure.size, self.em
+        window = (0.0, last, low / 1.15, high * 1.15)
+        if self.changed("frame", window, width, height, em):
+            self._figure.frame(window, em, Borders(round(3.5 * em), round(1.3 * em), round(0.5 * em), round(1.5 * em)))
+            steps = round_ticks(0, last, max(2, int(width / (6 * em))))
+            self._axes[0].show(steps, em, labels=[f"{step / 1000:g}k" if last > 5000 and step else brief(step) for step in steps])
+            decades = decade_ticks(low, high, max(2, int(height / (2.1 * em))))
+            self._axes[1].show(decades, em, labels=[brief(value) if 1e-4 < value < 1e4 else f"1e{math.log10(value):.0f}".replace("-", "−") for value in decades])
+        return window
+
+    def _draw_changes(self, changes: list[tuple[int, str]], window: tuple[float, float, float, float]) -> None:
+        _, last, bottom, top = window
+        self._changes.show_rows([(step, bottom, step, top) for step, _ in changes])
+        labels, taken_from = [], math.inf
+        steps_per_letter = 0.5 * self.em * last / max(1, self._figure.size[0] - 5 * self.em)
+        for step, label in reversed(changes):  # the newest keeps its label, and older ones where they fit
+            text = f" {shortened(label, 22)} "
+            length = len(text) * steps_per_letter
+            rightwards = step + length <= min(taken_from, last)
+            if rightwards or (length <= step <= taken_from):
+                labels.append((step, top, text, "left" if rightwards else "right"))
+                taken_from = step if rightwards else step - length
+        self._change_labels.show_rows(labels)
+
+    def _draw_figures(self) -> None:
+        readings = self.session.experiment.readings
+        regression = readings[0].run.problem.head is REGRESSION
+        self.stage.text("score-name", "test R²" if regression else "test accuracy")
+        for reading, suffix in zip(readings, ("", "-b"), strict=False):
+            train, test = reading.losses
+            self.stage.text(f"train-loss{suffix}", number(train, 2 if train < 0.1 else 3))
+            self.stage.text(f"test-loss{suffix}", number(test, 2 if test < 0.1 else 3))
+            score = reading.test_score
+            self.stage.text(f"score{suffix}", number(score, 3) if regression else percent(score))
+        if self.calm:
+            first = self.session.experiment.records[0].curve.rows[0]
+            now = "; ".join(f"train {number(train)}, test {number(test)}" for train, test in (r.losses for r in readings))
+            step = self.session.experiment.step
+            self.describe("loss", f"Loss on a log scale. At step {first[0]:.0f}: train {number(first[1])}. At step {step}: {now}.")
+
+    def _draw_key(self, with_previous: bool) -> None:
+        experiment = self.session.experiment
+        settings = experiment.settings
+        entries = [("ink", "solid", "train"), ("test", "dashed", "test")]
+        if settings.compare:
+            entries = [("ink", "solid", f"{NAMES[0]} train"), ("test", "dashed", f"{NAMES[0]} test")]
+            entries += [("good", "solid", f"{NAMES[1]} train"), ("good", "dashed", f"{NAMES[1]} test")]
+        if with_previous and experiment.previous:
+            before = experiment.previous.settings
+            keys = training_differences(before, settings)
+            if "activation" in keys and before.init == settings.init:
+                keys = [key for key in keys if key != "init"]
+            entries.append(("faint", "solid", "previous run" + (f": {describe(before, keys)}" if keys else "")))
+        self.stage.html(
+            "loss-key",
+            joined(
+                tag("span", tag("i", cls="stroke", style=f"border-top:2px {style} var(--{colour})"), text)
+                for colour, style, text in entries
+            ),
+        )
+
+
+def _show(marks: Marks, rows: Array, column: int) -> None:
+    if len(rows):
+        marks.show(x=rows[:, 0], y=np.maximum(rows[:, column], _FLOOR))
+    else:
+        marks.clear()

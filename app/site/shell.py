@@ -1,0 +1,21 @@
+"""What the page's template needs from the app, so that no label or colour is written twice."""
+
+from typing import Any
+
+from nnlib import DATASETS
+
+from ..model.settings import DECLARATIONS, TABS
+from ..screen.controls import RIVAL_CONTROLS, SPECS, THUMBNAILS
+from ..screen.palette import palette
+from ..screen.pictures import dataset_thumbnail
+
+
+def context() -> dict[str, Any]:
+    return {
+        "colours": {"light": palette(False).colours, "dark": palette(True).colours},
+        "specs": SPECS,
+        "declarations": DECLARATIONS,
+        "rival_controls": RIVAL_CONTROLS,
+        "tabs": TABS,
+        "thumbnails": [(name, DATASETS[name].label, dataset_thumbnail(name)) for name in THUMBNAILS],
+    }

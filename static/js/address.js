@@ -1,0 +1,35 @@
+// The address bar. Python reads and writes the fragment; this only carries it, and never adds to history.
+
+const DELAY = 350; // Milliseconds. Safari throws after 100 changes in 30 s.
+
+export class Address {
+  /** The set-up on screen, even while the address bar has yet to follow. */
+  fragment = location.hash.slice(1);
+  #timer = 0;
+  #lastWritten = -Infinity;
+
+  /** @param {(fragment: string) => void} onEdit */
+  constructor(onEdit) {
+    addEventListener("hashchange", (event) => {
+      clearTimeout(this.#timer);
+      onEdit(this.fragment = new URL(event.newURL).hash.slice(1));
+    });
+  }
+
+  /** @param {string} fragment */
+  write(fragment) {
+    this.fragment = fragment;
+    clearTimeout(this.#timer);
+    const wait = this.#lastWritten + DELAY - performance.now();
+    if (wait > 0) this.#timer = setTimeout(() => this.#replace(), wait);
+    else this.#replace();
+  }
+
+  #replace() {
+    if (location.hash === `#${this.fragment}`) return;
+    this.#lastWritten = performance.now();
+    try {
+      history.replaceState(history.state, "", `#${this.fragment}`);
+    } catch { /* Some sandboxed frames refuse, and nobody sees a frame's address. */ }
+  }
+}

@@ -1,0 +1,65 @@
+// Calls of the page API on their way to Python, and the promises that wait for its answers.
+
+export class Calls {
+  /** @type {Map<number, {resolve: (result: unknown) => void, reject: (error: Error) => void}>} */
+  #open = new Map();
+  #count = 0;
+  #running = Promise.resolve();
+  #resume = () => {};
+  #abandoned = "";
+  #send;
+
+  /** @param {Send} send */
+  constructor(send) {
+    this.#send = send;
+  }
+
+  /** @type {Caller} */
+  make(method, args, fromHost) {
+    // One chain keeps the calls in order, although preparing a file takes time.
+    const prepared = this.#running.then(() => asJson(args));
+    this.#running = prepared.then(() => {}, () => {});
+    return prepared.then((json) =>
+      new Promise((resolve, reject) => {
+        if (this.#abandoned) return reject(new Error(this.#abandoned));
+        this.#open.set(++this.#count, { resolve, reject });
+        this.#send("call", this.#count, method, json, fromHost);
+      })
+    );
+  }
+
+  /**
+   * @param {number} id
+   * @param {unknown} result
+   * @param {string | null} error
+   */
+  settle(id, result, error) {
+    if (error) this.#open.get(id)?.reject(new Error(error));
+    else this.#open.get(id)?.resolve(result ?? undefined);
+    this.#open.delete(id);
+  }
+
+  /** Fail the calls under way, and hold new ones until `resume`. @param {string} reason */
+  suspend(reason) {
+    for (const id of [...this.#open.keys()]) this.settle(id, null, reason);
+    this.#running = new Promise((resolve) => this.#resume = resolve);
+  }
+
+  resume() {
+    this.#resume();
+  }
+
+  /** @param {string} reason */
+  abandon(reason) {
+    this.#abandoned = reason;
+    this.resume();
+  }
+}
+
+/**
+ * Throws here, for the caller, what could not be sent. NaN goes as a word, so that it is refused by name.
+ * @param {unknown[]} args
+ */
+function asJson(args) {
+  return JSON.parse(JSON.stringify(args, (_, value) => typeof value === "number" && !isFinite(value) ? String(value) : value));
+}

@@ -1,0 +1,68 @@
+// The worker in which Python runs, seen from the page.
+
+const SECONDS_WITHOUT_ANSWER = 30;
+
+/** @param {string} url */
+function startWorker(url) {
+  // A frame sandboxed without allow-same-origin may not start a worker from a URL, but may import one.
+  const source = self.origin === "null" ? `data:text/javascript,import ${encodeURIComponent(JSON.stringify(url))}` : url;
+  return new Worker(source, { type: "module" });
+}
+
+export class Connection {
+  /** @type {(frame: Frame) => void} */
+  onFrame = () => {};
+  #worker;
+  #silence = -1; // Seconds since the question, or −1 while there is none.
+  #watchdog;
+
+  /**
+   * @param {{python: object, worker: string}} manifest
+   * @param {(progress: number, stage: string) => void} onProgress
+   */
+  constructor(manifest, onProgress) {
+    const base = new URL(".", location.href).href;
+    const url = new URL(manifest.worker, base).href;
+    const worker = this.#worker = startWorker(url);
+    /** @type {(reason: string) => void} */
+    let stop;
+    /** Resolves with the reason if Python stops. @type {Promise<string>} */
+    this.stopped = new Promise((resolve) => stop = resolve).finally(() => this.close());
+    /** @type {Promise<void>} */
+    this.booted = new Promise((resolve, reject) => {
+      worker.onerror = (event) => {
+        event.preventDefault();
+        reject(new Error(`Could not start ${url.split("/").pop()}. It is missing, has the wrong MIME type, or is blocked.`));
+        stop(event.message ?? "the worker failed");
+      };
+      worker.onmessage = ({ data }) => {
+        this.#silence = -1;
+        if ("text" in data) this.onFrame({ ...JSON.parse(data.text), buffer: data.buffer });
+        else if ("progress" in data) onProgress(data.progress, data.stage);
+        else if ("failed" in data) reject(new Error(data.failed));
+        else if ("crashed" in data) stop(data.crashed);
+        else {
+          // The worker holds this lock for as long as it lives. A browser gives no other sign of its end.
+          if (data.lock) navigator.locks.request(data.lock, () => stop("the browser ended it"));
+          resolve();
+        }
+      };
+    });
+    // Counting ticks, not time, forgives a laptop that was asleep.
+    this.#watchdog = setInterval(() => {
+      if (this.#silence >= 0 && ++this.#silence > SECONDS_WITHOUT_ANSWER) stop("it did not answer");
+    }, 1000);
+    worker.postMessage({ boot: { ...manifest.python, base } });
+  }
+
+  /** @param {object} request */
+  ask(request) {
+    this.#silence = 0;
+    this.#worker.postMessage({ text: JSON.stringify(request) });
+  }
+
+  close() {
+    clearInterval(this.#watchdog);
+    this.#worker.terminate();
+  }
+}

@@ -1,0 +1,34 @@
+/** Calls a method of the page API. `fromHost` is true when the embedding page asks. */
+type Caller = (method: string, args: unknown[], fromHost: boolean) => Promise<unknown>;
+
+/** What early.js sets up for the modules. */
+interface Shell {
+  framed: boolean;
+  failed: boolean;
+  wantsPlay: boolean;
+  connect(call: Caller): void;
+  onAppearance(): void;
+  setAppearance(layout: string, theme: string): void;
+  playEarly(button: HTMLElement): void;
+  fail(message: string): void;
+  failToLoad(url: string): void;
+}
+
+/** One message from Python: see Stage.flush. */
+interface Frame {
+  document?: unknown;
+  patch: unknown;
+  columns: Record<string, Record<string, string[] | { dtype: string; shape: number[]; offset: number }>>;
+  slots: [string, string, string | boolean][];
+  commands: [string, ...unknown[]][];
+  again?: "soon" | "after a rest" | null;
+  unanswered?: boolean;
+  buffer: ArrayBuffer;
+}
+
+type Send = (name: string, ...args: unknown[]) => void;
+
+declare var shell: Shell;
+declare var playground: Record<string, unknown>;
+// deno-lint-ignore no-explicit-any
+declare var Bokeh: any;

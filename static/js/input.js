@@ -1,0 +1,74 @@
+// Clicks, keys and pointers outside Panel's widgets, passed on to Python as named events.
+import { byId } from "./slots.js";
+
+/** @type {Record<string, string>} */
+const SHORTCUTS = { " ": "play", p: "play", s: "step", r: "reset", n: "seed", "[": "back", "]": "forward" };
+const PLOT_KEYS = ["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", "Escape"];
+
+/** @param {string} name */
+export function openDialog(name) {
+  const dialog = /** @type {HTMLDialogElement} */ (byId(`${name}-dialog`));
+  for (const other of document.querySelectorAll("dialog")) if (other !== dialog) other.close();
+  if (!dialog.open) dialog.showModal();
+}
+
+/** @param {Send} send */
+export function listenForInput(send) {
+  document.addEventListener("click", ({ target }) => {
+    if (!(target instanceof Element)) return;
+    if (target instanceof HTMLDialogElement) target.close(); // Its backdrop was clicked.
+    const { action, open, close } = /** @type {HTMLElement | null} */ (target.closest("button"))?.dataset ?? {};
+    if (action) send(.../** @type {[string]} */ (action.split(" ")));
+    if (open) openDialog(open);
+    if (close !== undefined) target.closest("dialog")?.close();
+  });
+  document.addEventListener("keydown", (event) => pressKey(event, send));
+  for (const figure of document.querySelectorAll("[data-interactive]")) {
+    followPointer(/** @type {HTMLElement} */ (figure), send);
+  }
+}
+
+/**
+ * @param {KeyboardEvent} event
+ * @param {Send} send
+ */
+function pressKey(event, send) {
+  const [target] = /** @type {HTMLElement[]} */ (event.composedPath());
+  if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]")) return;
+  if (target.matches("input:not([type=checkbox]), textarea, select")) return;
+  if (event.key === " " && target.matches("button, input, summary, a")) return; // Space is theirs.
+  const shortcut = SHORTCUTS[event.key.toLowerCase()];
+  if (target.matches("[data-interactive]") && PLOT_KEYS.includes(event.key)) {
+    send(`${target.dataset.region}-key`, event.key);
+  } else if (target.matches("[role=tab]") && /^Arrow(Left|Right)$/.test(event.key)) {
+    const tabs = /** @type {HTMLElement[]} */ ([...document.querySelectorAll("[role=tab]:enabled:not([hidden])")]);
+    const next = tabs.at((tabs.indexOf(target) + (event.key === "ArrowLeft" ? -1 : 1)) % tabs.length);
+    next?.focus();
+    next?.click();
+  } else if (event.key === "?") {
+    openDialog("help");
+  } else if (shortcut === "play" && document.documentElement.dataset.status === "loading") {
+    byId("early-play").click();
+  } else if (shortcut) {
+    if (!event.repeat || shortcut !== "play") send("shortcut", shortcut);
+  } else return;
+  event.preventDefault();
+}
+
+/**
+ * @param {HTMLElement} figure
+ * @param {Send} send
+ */
+function followPointer(figure, send) {
+  /** @type {(phase: string, event: MouseEvent) => void} */
+  const report = (phase, { clientX, clientY }) => {
+    const { left, top } = figure.getBoundingClientRect();
+    send(`${figure.dataset.region}-pointer`, phase, clientX - left, clientY - top);
+  };
+  figure.addEventListener("pointermove", (event) => report(event.buttons ? "move" : "hover", event));
+  figure.addEventListener("pointerdown", (event) => event.button === 0 && report("down", event));
+  figure.addEventListener("pointerup", (event) => report("up", event));
+  figure.addEventListener("pointerleave", (event) => report("leave", event));
+  figure.addEventListener("click", (event) => report("click", event));
+  figure.addEventListener("blur", () => send(`${figure.dataset.region}-pointer`, "leave", 0, 0));
+}

@@ -1,0 +1,100 @@
+// Start-up: put the parts together, and start them again if Python stops.
+import { Address } from "./address.js";
+import { Calls } from "./calls.js";
+import { Connection } from "./connection.js";
+import { listenForInput, openDialog } from "./input.js";
+import { loadFirstScreen, manifest } from "./loading.js";
+import { Pump } from "./pump.js";
+import { Scene } from "./scene.js";
+import { byId, resetSlots } from "./slots.js";
+import { Surroundings } from "./surroundings.js";
+
+const MOST_RESTARTS_A_MINUTE = 3;
+
+/** @type {Pump | null} */
+let pump = null;
+/** @type {Send} */
+const send = (name, ...args) => pump?.send(name, ...args);
+
+const address = new Address((fragment) => send("link", fragment));
+const surroundings = new Surroundings(send, () => pump?.wake());
+const calls = new Calls(send);
+/** @type {number[]} */
+let restarts = [];
+
+/** What Python can ask of the page. @type {Record<string, (...args: any[]) => void>} */
+const commands = {
+  address: (fragment) => address.write(fragment),
+  announce: (text) => byId("announcer").textContent = text,
+  appearance: shell.setAppearance,
+  open: openDialog,
+  reply: (id, result, error) => calls.settle(id, result, error),
+};
+
+/** @param {"loading" | "ready"} status */
+function setStatus(status) {
+  if (shell.failed) return;
+  document.documentElement.dataset.status = status;
+  for (const element of document.querySelectorAll("[data-waits]")) element.toggleAttribute("inert", status !== "ready");
+}
+
+/** @param {string} notice Shown once the page works again, if this is a restart. */
+async function start(notice = "") {
+  setStatus("loading");
+  const connection = new Connection(manifest, (progress, stage) => {
+    if (shell.failed) return;
+    /** @type {HTMLProgressElement} */ (byId("startup-progress")).value = progress;
+    byId("startup-message").textContent = `${notice && "Python stopped. "}${stage}…`;
+  });
+  const scene = new Scene(send);
+  try {
+    await Promise.all([connection.booted, loadFirstScreen().then((first) => scene.show(first))]);
+    const running = pump = new Pump(connection, scene, surroundings, commands);
+    surroundings.report();
+    send("link", address.fragment);
+    if (notice) send("notice", notice);
+    await Promise.race([running.drained(), connection.stopped.then((reason) => Promise.reject(new Error(reason)))]);
+  } catch (error) {
+    connection.close();
+    throw error;
+  }
+  const hadFocus = document.activeElement === byId("early-play");
+  byId("early-play").hidden = true;
+  setStatus("ready");
+  if (hadFocus) scene.focus("play");
+  if (shell.wantsPlay) send("play-early");
+  shell.wantsPlay = false;
+  calls.resume();
+  shell.connect((method, args, fromHost) => calls.make(method, args, fromHost));
+  connection.stopped.then((reason) => restart(scene, reason));
+}
+
+/**
+ * @param {Scene} scene
+ * @param {string} reason
+ */
+function restart(scene, reason) {
+  pump?.stop();
+  pump = null;
+  calls.suspend(`Python stopped: ${reason}`);
+  restarts = [...restarts.filter((time) => Date.now() - time < 60_000), Date.now()];
+  if (restarts.length > MOST_RESTARTS_A_MINUTE) return giveUp(new Error(`Python keeps stopping: ${reason}`));
+  scene.remove();
+  resetSlots();
+  byId("early-play").hidden = false;
+  byId("early-play").textContent = "Play";
+  start(`Python stopped (${reason}) and was restarted with the same settings. Training is back at step 0.`).catch(giveUp);
+}
+
+/** @param {Error} error */
+function giveUp(error) {
+  shell.fail(error.message);
+  calls.abandon(error.message);
+}
+
+if (!shell.failed) {
+  /** @type {HTMLAnchorElement} */ (byId("full-size")).target = shell.framed ? "_blank" : "";
+  setStatus("loading");
+  listenForInput(send);
+  surroundings.firstSeen.then(() => start()).catch(giveUp);
+}

@@ -1,0 +1,124 @@
+// The Bokeh document in the page: each root mounted in its slot, kept in step with Python's.
+import { applySlots } from "./slots.js";
+import { dress, focusControl } from "./widgets.js";
+
+/**
+ * @param {Frame["columns"][string][string]} column
+ * @param {ArrayBuffer} buffer
+ */
+function unpack(column, buffer) {
+  if (Array.isArray(column)) return column;
+  const { dtype, shape, offset } = column;
+  const end = offset + 4 * shape.reduce((product, side) => product * side);
+  return Bokeh.require("core/util/ndarray").ndarray(buffer.slice(offset, end), { dtype, shape });
+}
+
+export class Scene {
+  /** Settles when every root that has arrived is on the page. @type {Promise<unknown>} */
+  mounted = Promise.resolve();
+  /** @type {any} */
+  #document;
+  /** The plots that need painting. @type {Set<any>} */
+  #stale = new Set();
+  #paintBooked = false;
+  /** @type {Element | null | undefined} */
+  #focused;
+  #send;
+
+  /** @param {Send} send */
+  constructor(send) {
+    this.#send = send;
+  }
+
+  /** @param {Frame} first */
+  async show(first) {
+    const { ViewManager } = Bokeh.require("core/view_manager");
+    Bokeh.set_log_level("warn");
+    const doc = this.#document = Bokeh.require("document").Document.from_json(first.document);
+    doc.views_manager = new ViewManager([], Bokeh.index);
+    applySlots(first.slots);
+    this.apply(first);
+    doc.on_change((/** @type {any} */ event) => this.#changed(event));
+    for (const root of doc.roots()) this.#mount(root);
+    await this.mounted;
+  }
+
+  /** @param {Frame} frame */
+  apply({ patch, columns, buffer }) {
+    if (patch) {
+      // A widget that changes may rebuild its insides, and lose the focus.
+      this.#focused = document.activeElement?.closest("[data-root]");
+      this.#document.apply_json_patch(patch);
+    }
+    for (const [id, packed] of Object.entries(columns)) {
+      const data = Object.fromEntries(Object.entries(packed).map(([name, column]) => [name, unpack(column, buffer)]));
+      this.#document.get_model_by_id(id).setv({ data }, { sync: false, check_eq: false });
+    }
+  }
+
+  paint() {
+    if (this.#focused && document.activeElement === document.body) focusControl(this.#focused);
+    this.#focused = null;
+    const plots = [...this.#stale];
+    this.#stale.clear();
+    for (const plot of plots) plot.repaint();
+  }
+
+  /** @param {string} slot */
+  focus(slot) {
+    focusControl(slotOf(slot));
+  }
+
+  remove() {
+    this.#stale.clear();
+    for (const view of this.#document.views_manager.roots) {
+      Bokeh.index.delete(view);
+      view.remove();
+    }
+    Bokeh.documents.splice(Bokeh.documents.indexOf(this.#document), 1);
+  }
+
+  /** @param {any} root */
+  #mount(root) {
+    this.mounted = this.mounted.then(async () => {
+      const view = await this.#document.views_manager.build_view(root), slot = slotOf(root.name);
+      if (view.throttled_paint) this.#takeOverPainting(view);
+      view.build(slot);
+      Bokeh.index.add(view);
+      if (!view.throttled_paint) dress(view.el, slot);
+    });
+  }
+
+  /**
+   * BokehJS limits a plot to one paint in 1/60 s by a timer, which drops up to a quarter of the frames.
+   * @param {any} plot
+   */
+  #takeOverPainting(plot) {
+    const markStale = () => {
+      this.#stale.add(plot);
+      if (!this.#paintBooked) {
+        this.#paintBooked = true;
+        requestAnimationFrame(() => {
+          this.#paintBooked = false;
+          this.paint();
+        });
+      }
+      return Promise.resolve();
+    };
+    plot.throttled_paint = Object.assign(markStale, { stop() {} });
+  }
+
+  /** @param {any} event */
+  #changed(event) {
+    if (event.kind === "RootAdded") this.#mount(event.model);
+    // Python hears only what the user did to a widget. Plots report nothing that it needs.
+    const changed = event.kind === "ModelChanged" && event.sync && ["value", "active"].includes(event.attr);
+    if (changed || (event.kind === "MessageSent" && event.msg_data.event_name === "button_click")) {
+      const slider = changed && event.model.type.endsWith("Slider");
+      this.#send("patch", slider ? event.model.id : "", this.#document.create_json_patch([event]));
+    }
+  }
+}
+
+/** @param {string} name */
+const slotOf = (name) => /** @type {HTMLElement} */ (document.querySelector(`[data-root="${name}"]`));

@@ -1,0 +1,70 @@
+// The parts of the page that Python writes to: elements with a `data-slot` name.
+
+/** @param {string} id */
+export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+/** @type {Map<string, HTMLElement>} */
+const slots = new Map();
+for (const element of document.querySelectorAll("[data-slot]")) {
+  slots.set(element.getAttribute("data-slot") ?? "", /** @type {HTMLElement} */ (element));
+}
+
+/** How to undo the first write to each part. @type {Map<string, () => void>} */
+const originals = new Map();
+
+/** @param {Frame["slots"]} updates */
+export function applySlots(updates) {
+  for (const [name, aspect, value] of updates) {
+    const element = slots.get(name);
+    if (!element) throw new Error(`The page has no slot called ${name}.`);
+    const attribute = element.dataset.root && aspect.startsWith("aria-") ? `data-${aspect}` : aspect;
+    const key = `${name} ${aspect}`;
+    if (!originals.has(key)) {
+      const isContent = aspect === "text" || aspect === "html";
+      const original = isContent ? element.innerHTML : element.getAttribute(attribute) ?? false;
+      originals.set(key, () => write(element, isContent ? "html" : attribute, original));
+    }
+    write(element, attribute, value);
+  }
+}
+
+export function resetSlots() {
+  for (const undo of originals.values()) undo();
+}
+
+/**
+ * @param {HTMLElement} element
+ * @param {string} aspect
+ * @param {string | boolean} value
+ */
+function write(element, aspect, value) {
+  if (typeof value === "boolean") element.toggleAttribute(aspect, value);
+  else if (aspect === "text") element.textContent = value;
+  else if (aspect !== "html") element.setAttribute(aspect, value);
+  else {
+    const template = document.createElement("template");
+    template.innerHTML = value;
+    morph(element, template.content);
+  }
+}
+
+/**
+ * Make one node's children like another's, keeping the elements that stay. So a button in a table that
+ * changes on every frame keeps its focus, and can be clicked.
+ * @param {Node} node
+ * @param {Node} model
+ */
+function morph(node, model) {
+  const wanted = [...model.childNodes], present = [...node.childNodes];
+  for (const extra of present.slice(wanted.length)) extra.remove();
+  wanted.forEach((fresh, index) => {
+    const old = present[index];
+    if (!old) node.appendChild(fresh);
+    else if (old.nodeName !== fresh.nodeName) old.replaceWith(fresh);
+    else if (old instanceof Element && fresh instanceof Element) {
+      for (const name of old.getAttributeNames()) if (!fresh.hasAttribute(name)) old.removeAttribute(name);
+      for (const { name, value } of fresh.attributes) if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+      morph(old, fresh);
+    } else if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
+  });
+}

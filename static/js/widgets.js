@@ -1,0 +1,54 @@
+// Gives Panel's widgets the page's look, and the accessible names and states that they lack.
+import { byId } from "./slots.js";
+
+const CONTROL = "button, select, input, [role=slider]";
+
+/** @type {CSSStyleSheet | undefined} */
+let sheet;
+
+/** @param {Element} slot */
+export function focusControl(slot) {
+  const host = [...slot.children].find((child) => child.shadowRoot);
+  /** @type {HTMLElement | null | undefined} */ (host?.shadowRoot?.querySelector(CONTROL))?.focus();
+}
+
+/**
+ * @param {Element} element
+ * @param {string} name
+ * @param {string} value
+ */
+function ensure(element, name, value) {
+  if (element.getAttribute(name) !== value) element.setAttribute(name, value);
+}
+
+/**
+ * @param {HTMLElement} host The widget's own element.
+ * @param {HTMLElement} slot Its `data-aria-*` attributes are kept on the control inside the widget.
+ */
+export function dress(host, slot) {
+  const shadow = /** @type {ShadowRoot} */ (host.shadowRoot);
+  if (!sheet) (sheet = new CSSStyleSheet()).replaceSync(byId("widget-styles").textContent ?? "");
+  shadow.adoptedStyleSheets = [sheet];
+  host.dataset.kind = slot.className;
+
+  function label() {
+    const group = slot.classList.contains("toggles") && shadow.querySelector(".bk-btn-group");
+    const control = group || shadow.querySelector(CONTROL);
+    if (!control) return;
+    for (const { name, value } of slot.attributes) {
+      if (name.startsWith("data-aria-")) ensure(control, name.slice("data-".length), value);
+    }
+    if (control.matches("[role=slider]")) {
+      const disabled = control.closest("[disabled]") !== null;
+      ensure(control, "aria-disabled", String(disabled));
+      ensure(control, "tabindex", disabled ? "-1" : "0");
+    }
+    if (!group) return;
+    ensure(group, "role", "group");
+    for (const button of group.children) ensure(button, "aria-pressed", String(button.classList.contains("bk-active")));
+  }
+  const observer = new MutationObserver(label);
+  observer.observe(shadow, { subtree: true, childList: true, attributeFilter: ["class", "disabled", "aria-valuetext"] });
+  observer.observe(slot, { attributes: true });
+  label();
+}

@@ -19,15 +19,17 @@ PACKAGES = "packages/"
 # All but tests, tools, front-end bundles, type stubs, and what was compiled for other machines.
 FROM_WHEELS = r"^(?!.*(/(tests|f2py|static|bundled|wheels)/|\.(dist-info|data)/|(\.pyi|\.map|gnu\.so)$))"
 
-# What the libraries import only when some function is first called, which the survey cannot see.
+# What the libraries import only when some function is first called. The survey imports these too.
+LATE_IMPORTS = [
+    *["_strptime", "linecache", "traceback", "numpy.ma", "numpy.random"],
+    "panel.io.callbacks",  # When the page first changes a widget.
+]
+# Files to ship whether or not the survey saw them used.
 KEEP = [
-    r"stdlib/encodings/(ascii|cp1252|latin_1|utf_8_sig|utf_16\w*|unicode_escape)\.",
-    r"stdlib/(_strptime|_py_warnings|linecache|traceback)\.",
+    r"stdlib/encodings/(ascii|cp437|cp1252|latin_1|utf_8_sig|utf_16\w*|unicode_escape)\.",
     r"packages/bokeh/(core|document|model|models|util)/.*\.pyc",
-    r"packages/panel/io/callbacks\.",  # When the page first changes a widget.
+    r"packages/numpy/(_core|lib)/.*\.pyc",
     r"packages/panel/theme/css/",  # Looked for, but not opened.
-    r"packages/numpy/(_core|lib|ma)/.*\.pyc",
-    r"packages/numpy/random/(?!_examples).*\.(pyc|so)",
 ]
 
 

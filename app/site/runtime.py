@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from .archives import Files, compress, compress_once, read_folder, read_tar, tar
-from .libraries import PACKAGES, STDLIB, compile_libraries, trim
+from .libraries import LATE_IMPORTS, PACKAGES, STDLIB, compile_libraries, trim
 from .paths import APP, ENGINE
 from .pyodide import run_job
 
@@ -41,7 +41,7 @@ def build_runtime(npm: Path, wheels: Path) -> Runtime:
     log.info("Running the app once, to draw its first screen")
     sources = browser_sources()
     inputs = {PACKAGES + name: content for name, content in sources.items()}
-    inputs["modules.txt"] = "\n".join(module_names(sources)).encode()
+    inputs["modules.txt"] = "\n".join(module_names(sources) + LATE_IMPORTS).encode()
     survey = run_job("survey", npm, inputs, "The app failed when it was run in Pyodide.", libraries)
     app = {name.removeprefix("app/"): content for name, content in under(f"app/{PACKAGES}", survey).items()}
 

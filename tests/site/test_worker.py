@@ -98,6 +98,7 @@ def test_a_trimmed_widget_hears_the_page(started):
 
 def test_an_exception_is_reported_and_the_worker_carries_on(started):
     assert ask(started, "1 / 0")["crashed"] == "ZeroDivisionError: division by zero"
+    assert ask(started, "__import__('scipy')")["crashed"] == "ModuleNotFoundError: No module named 'scipy'"
     assert ask(started, "str(gc.isenabled()), b''")["text"] == "True"
 
 

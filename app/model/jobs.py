@@ -5,6 +5,7 @@ from time import perf_counter
 from typing import Any, Generic, TypeVar
 
 Result = TypeVar("Result")
+WAIT = object()  # yielded by a job that can do no more in this frame
 
 
 class Job(Generic[Result]):
@@ -19,7 +20,7 @@ class Job(Generic[Result]):
         try:
             while not self.done:
                 self.progress = next(self._steps)
-                if perf_counter() > deadline:
+                if self.progress is WAIT or perf_counter() > deadline:
                     return
         except StopIteration as end:
             self.result, self.done = end.value, True

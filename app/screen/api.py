@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from nnlib import Examples
 
 from ..model.census import dead_units
-from ..model.jobs import Job
+from ..model.jobs import WAIT, Job
 from ..model.kinds import Number
 from ..model.links import write_link
 from ..model.reading import whole_score
@@ -46,7 +46,7 @@ class Api:
                 self._session.pause()  # it must not have to wait for a million steps
             call, job = self._under_way
             try:
-                job.work(perf_counter() + (0 if call.method == "step" else TRAINING_BUDGET))
+                job.work(perf_counter() + TRAINING_BUDGET)
                 if not job.done:
                     return True
                 self._stage.command("reply", call.id, job.result, None)
@@ -76,7 +76,7 @@ class Api:
             session.step(1 if argument is None else _STEPS.parse(argument))
             session.tick()
             while session.owed:
-                yield None
+                yield WAIT
         elif call.method == "load":
             yield from self._load(call)
         else:
@@ -84,6 +84,7 @@ class Api:
         return None
 
     def _load(self, call: Call) -> Generator[object, None, None]:
+        yield from self._stage.extras.fetch("tables")
         from ..model.tables.choices import default_choices, make_table
         from ..model.tables.reader import read_sheet
 

@@ -16,6 +16,7 @@ from bokeh.document.events import DocumentChangedEvent, DocumentPatchedEvent
 from bokeh.model import Model
 from markupsafe import Markup
 
+from .extras import Extras
 from .palette import Palette, palette
 
 _FROM_PAGE: Any = "page"
@@ -34,6 +35,8 @@ class Stage:
         self._columns: dict[str, dict[str, Any]] = {}
         self._commands: list[list[object]] = []
         self.document.on_change(self._changed)
+        self.extras = Extras(lambda name: self.command("fetch", name))
+        self.on("fetched", self.extras.arrived)
 
     def mount(self, slot: str, model: Model) -> None:
         """Show a widget or a figure in the element with `data-root=slot`."""

@@ -9,6 +9,7 @@ from .archives import Files, read_folder, read_zip
 from .assets import Assets
 from .downloads import fetch_npm, fetch_wheels
 from .errors import BuildError
+from .libraries import EXTRAS
 from .licensing import licence_text
 from .paths import STATIC
 from .publish import check_target, publish
@@ -53,7 +54,8 @@ def assemble() -> Files:
         name: {"url": assets.url(f"{name}.bin"), "size": len(content)}
         for name, content in runtime.downloads.items()
     }
-    page = render_page(assets, {"files": files, "lock": runtime.lock})
+    extras = {name: files.pop(name) for name in EXTRAS}
+    page = render_page(assets, {"files": files, "extras": extras, "lock": runtime.lock})
     return assets.files | {"licences.txt": licence_text(npm, wheels).encode(), "index.html": page.encode()}
 
 

@@ -3,6 +3,7 @@
 import logging
 import re
 from pathlib import Path
+from typing import NamedTuple
 
 from . import shortcuts
 from .archives import Files, read_zip, tar
@@ -33,6 +34,22 @@ KEEP = [
 ]
 
 
+class Extra(NamedTuple):
+    """An archive that the page fetches only when it is needed: see app/screen/extras.py."""
+
+    modules: tuple[str, ...]  # Whatever these import goes into it. A name stands for a whole package.
+    keep: str  # And so do these files.
+
+
+EXTRAS = {
+    "tables": Extra(
+        ("nn_playground.model.tables", "openpyxl"),
+        r"packages/(chardet/.*\.(pyc|bin)|openpyxl/|et_xmlfile/)|stdlib/encodings/",
+    ),
+    "qr": Extra(("segno",), r"stdlib/encodings/shift_jis\."),
+}
+
+
 def compile_libraries(npm: Path, wheels: Path) -> Path:
     """Return a tar file of everything that the app could import."""
 
@@ -51,6 +68,7 @@ def compile_libraries(npm: Path, wheels: Path) -> Path:
     return cached("libraries", inputs, make) / "libraries.tar"
 
 
-def trim(libraries: Files, used: set[str]) -> Files:
-    keep = re.compile("|".join(KEEP))
-    return {name: content for name, content in libraries.items() if f"/{name}" in used or keep.match(name)}
+def trim(libraries: Files, used: bytes, patterns: list[str]) -> Files:
+    """`used` is the survey's list of paths."""
+    keep, paths = re.compile("|".join(patterns)), set(used.decode().splitlines())
+    return {name: content for name, content in libraries.items() if f"/{name}" in paths or keep.match(name)}

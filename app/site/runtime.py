@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from .archives import Files, compress, compress_once, read_folder, read_tar, tar
-from .libraries import LATE_IMPORTS, PACKAGES, STDLIB, compile_libraries, trim
+from .libraries import EXTRAS, KEEP, LATE_IMPORTS, PACKAGES, STDLIB, compile_libraries, trim
 from .paths import APP, ENGINE
 from .pyodide import run_job
 
@@ -31,6 +31,17 @@ def module_names(sources: Files) -> list[str]:
     return [name.removesuffix("/__init__").replace("/", ".") for name in scripts]
 
 
+def imports_by_archive(sources: Files) -> dict[str, list[str]]:
+    """What the survey must import to find the contents of the first download, and of each extra."""
+    ours = module_names(sources)
+    extras = {
+        name: [*extra.modules, *(module for module in ours if module.startswith(extra.modules))]
+        for name, extra in EXTRAS.items()
+    }
+    later = {module for modules in extras.values() for module in modules}
+    return {"start": [module for module in ours if module not in later] + LATE_IMPORTS} | extras
+
+
 def under(prefix: str, files: Files) -> Files:
     return {name: content for name, content in files.items() if name.startswith(prefix)}
 
@@ -41,11 +52,13 @@ def build_runtime(npm: Path, wheels: Path) -> Runtime:
     log.info("Running the app once, to draw its first screen")
     sources = browser_sources()
     inputs = {PACKAGES + name: content for name, content in sources.items()}
-    inputs["modules.txt"] = "\n".join(module_names(sources) + LATE_IMPORTS).encode()
+    inputs["modules.json"] = json.dumps(imports_by_archive(sources)).encode()
     survey = run_job("survey", npm, inputs, "The app failed when it was run in Pyodide.", libraries)
     app = {name.removeprefix("app/"): content for name, content in under(f"app/{PACKAGES}", survey).items()}
 
-    needed = trim(read_tar(libraries), set(survey["used.txt"].decode().splitlines()))
+    everything = read_tar(libraries)
+    needed = trim(everything, survey["start.txt"], KEEP)
+    rest = {name: content for name, content in everything.items() if name not in needed}
     packages = under(PACKAGES, needed)
     numpy = under(f"{PACKAGES}numpy/", packages)
     pyodide = npm / "pyodide"
@@ -56,6 +69,7 @@ def build_runtime(npm: Path, wheels: Path) -> Runtime:
         "stdlib": tar(under(STDLIB, needed)),
         "numpy": tar(numpy),
         "packages": tar({name: packages[name] for name in packages.keys() - numpy.keys()}),
+        **{name: tar(trim(rest, survey[f"{name}.txt"], [extra.keep])) for name, extra in EXTRAS.items()},
     }
     return Runtime(
         downloads={name: compress_once(content) for name, content in stable.items()}

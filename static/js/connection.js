@@ -12,6 +12,8 @@ function startWorker(url) {
 export class Connection {
   /** @type {(frame: Frame) => void} */
   onFrame = () => {};
+  /** @type {(name: string, failure: string) => void} */
+  onExtra = () => {};
   #worker;
   #silence = -1; // Seconds since the question, or −1 while there is none.
   #watchdog;
@@ -36,8 +38,10 @@ export class Connection {
         stop(event.message ?? "the worker failed");
       };
       worker.onmessage = ({ data }) => {
-        this.#silence = -1;
-        if ("text" in data) this.onFrame({ ...JSON.parse(data.text), buffer: data.buffer });
+        if ("text" in data) {
+          this.#silence = -1;
+          this.onFrame({ ...JSON.parse(data.text), buffer: data.buffer });
+        } else if ("extra" in data) this.onExtra(data.extra, data.failure);
         else if ("progress" in data) onProgress(data.progress, data.stage);
         else if ("failed" in data) reject(new Error(data.failed));
         else if ("crashed" in data) stop(data.crashed);
@@ -59,6 +63,11 @@ export class Connection {
   ask(request) {
     this.#silence = 0;
     this.#worker.postMessage({ text: JSON.stringify(request) });
+  }
+
+  /** @param {string} extra */
+  fetch(extra) {
+    this.#worker.postMessage({ extra });
   }
 
   close() {

@@ -23,6 +23,7 @@ export class Pump {
   #connection;
   #scene;
   #surroundings;
+  /** @type {Record<string, (...args: any[]) => void>} */
   #commands;
 
   /**
@@ -35,7 +36,8 @@ export class Pump {
     this.#connection = connection;
     this.#scene = scene;
     this.#surroundings = surroundings;
-    this.#commands = commands;
+    this.#commands = { ...commands, fetch: (/** @type {string} */ name) => connection.fetch(name) };
+    connection.onExtra = (name, failure) => this.send("fetched", name, failure);
     connection.onFrame = (frame) => this.#receive(frame);
   }
 

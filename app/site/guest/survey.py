@@ -1,5 +1,6 @@
 """Compile and run the app once, to get its first screen and to learn which library files it needs."""
 
+import json
 import sys
 from importlib import import_module, invalidate_caches
 from pathlib import Path
@@ -21,8 +22,14 @@ def main() -> None:
     (out / "first-screen.json").write_text(text, encoding="utf-8")
     (out / "first-screen.bin").write_bytes(buffer)
 
-    for name in Path("/in/modules.txt").read_text().split():
-        import_module(name)
-    # Python opens neither compiled extensions nor, while we listen, the modules that it starts with.
-    loaded = {str(getattr(module, "__file__", "")) for module in list(sys.modules.values())}
-    (out / "used.txt").write_text("\n".join(opened | loaded), encoding="utf-8")
+    for archive, names in json.loads(Path("/in/modules.json").read_text()).items():
+        before = set(sys.modules)
+        for name in names:
+            import_module(name)
+        # Python opens neither compiled extensions nor, while we listen, the modules that it starts with.
+        loaded = {str(getattr(module, "__file__", "")) for module in list(sys.modules.values())}
+        (out / f"{archive}.txt").write_text("\n".join(opened | loaded), encoding="utf-8")
+        opened.clear()
+        if archive != "start":  # Each extra must be complete without the others.
+            for name in set(sys.modules) - before:
+                del sys.modules[name]

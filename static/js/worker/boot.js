@@ -1,11 +1,14 @@
 // Start Python: download, compile and unpack side by side, then import the app.
 import { download } from "./download.js";
+import { offerOnDemand } from "./on-demand.js";
 import { ENVIRONMENT, unpack } from "./python.js";
 
 /**
  * @typedef {object} Manifest
  * @property {string} base The address of the page's folder.
  * @property {Record<string, import("./download.js").Download>} files
+ * @property {Record<string, import("./download.js").Download>} extras Archives that are fetched on demand.
+ * @property {Record<string, string>} onDemand
  * @property {object} lock Pyodide's description of itself.
  */
 
@@ -54,7 +57,7 @@ async function startPyodide([wasmFile, stdlibFile, glueFile, loaderFile], manife
 /**
  * @param {Manifest} manifest
  * @param {(progress: number, stage: string) => void} report
- * @returns {Promise<any>} The Python module nn_playground.screen.bridge.
+ * @returns {Promise<{handle: (text: string) => any, install: (extra: string) => Promise<void>}>}
  */
 export async function boot(manifest, report) {
   const total = Object.values(manifest.files).reduce((sum, file) => sum + file.size, 0);
@@ -91,6 +94,7 @@ export async function boot(manifest, report) {
   const [pyodide, archives] = await Promise.all([python, libraries]);
 
   for (const archive of archives) unpack(pyodide.FS, archive);
+  offerOnDemand(pyodide, manifest.onDemand, manifest.base);
   // Importing makes many objects and next to no garbage: collecting now, or them later, is wasted time.
   pyodide.runPython("import gc, importlib; gc.disable(); importlib.invalidate_caches()");
   pyodide.runPython("import numpy");
@@ -98,5 +102,9 @@ export async function boot(manifest, report) {
   const bridge = pyodide.pyimport("nn_playground.screen.bridge");
   pyodide.runPython("gc.freeze(); gc.enable()");
   reach(1, "Building the network");
-  return bridge;
+  return {
+    handle: bridge.handle,
+    install: async (extra) =>
+      unpack(pyodide.FS, await download(manifest.extras[extra], manifest.base, () => {})),
+  };
 }

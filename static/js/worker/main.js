@@ -1,4 +1,5 @@
-// The worker. After {boot}, it answers each {text} with one {text, buffer} or one {crashed}.
+// The worker. After {boot}, it answers each {text} with one {text, buffer} or one {crashed},
+// and each {extra} by fetching that archive.
 import { boot } from "./boot.js";
 import { DownloadError } from "./download.js";
 
@@ -57,11 +58,15 @@ async function start(manifest) {
   self.onmessage = ({ data }) => early.push(data.text);
   let failed = false;
   try {
-    const { handle } = await boot(manifest, (progress, stage) => {
+    const { handle, install } = await boot(manifest, (progress, stage) => {
       if (!failed) self.postMessage({ progress, stage });
     });
     self.postMessage({ booted: true, lock: await holdLock() });
-    self.onmessage = ({ data }) => answer(handle, data.text);
+    self.onmessage = ({ data }) => {
+      if (!data.extra) return answer(handle, data.text);
+      const outcome = install(data.extra).then(() => "", lastLine);
+      outcome.then((failure) => self.postMessage({ extra: data.extra, failure }));
+    };
     for (const text of early) answer(handle, text);
   } catch (error) {
     failed = true;

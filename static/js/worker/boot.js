@@ -1,6 +1,5 @@
 // Start Python: download, compile and unpack side by side, then import the app.
 import { download } from "./download.js";
-import { offerOnDemand } from "./on-demand.js";
 import { ENVIRONMENT, unpack } from "./python.js";
 
 /**
@@ -8,7 +7,6 @@ import { ENVIRONMENT, unpack } from "./python.js";
  * @property {string} base The address of the page's folder.
  * @property {Record<string, import("./download.js").Download>} files
  * @property {Record<string, import("./download.js").Download>} extras Archives that are fetched on demand.
- * @property {Record<string, string>} onDemand
  * @property {object} lock Pyodide's description of itself.
  */
 
@@ -94,7 +92,6 @@ export async function boot(manifest, report) {
   const [pyodide, archives] = await Promise.all([python, libraries]);
 
   for (const archive of archives) unpack(pyodide.FS, archive);
-  offerOnDemand(pyodide, manifest.onDemand, manifest.base);
   // Importing makes many objects and next to no garbage: collecting now, or them later, is wasted time.
   pyodide.runPython("import gc, importlib; gc.disable(); importlib.invalidate_caches()");
   pyodide.runPython("import numpy");

@@ -12,13 +12,32 @@ export function openDialog(name) {
   if (!dialog.open) dialog.showModal();
 }
 
+/**
+ * The text is selected too, because a frame often has no right to the clipboard.
+ * @param {string} id
+ * @param {HTMLElement} button
+ */
+async function copyText(id, button) {
+  const area = /** @type {HTMLTextAreaElement} */ (byId(id)), label = /** @type {Node} */ (button.firstChild);
+  area.select();
+  try {
+    await navigator.clipboard.writeText(area.value);
+    label.textContent = "Copied";
+  } catch {
+    label.textContent = "Selected: press Ctrl+C or ⌘C";
+  }
+  byId("announcer").textContent = label.textContent;
+  setTimeout(() => label.textContent = "Copy", 3000);
+}
+
 /** @param {Send} send */
 export function listenForInput(send) {
   document.addEventListener("click", ({ target }) => {
     if (!(target instanceof Element)) return;
     if (target instanceof HTMLDialogElement) target.close(); // Its backdrop was clicked.
-    const { action, open, close } = /** @type {HTMLElement | null} */ (target.closest("button"))?.dataset ?? {};
+    const { action, open, close, copy } = /** @type {HTMLElement | null} */ (target.closest("button"))?.dataset ?? {};
     if (action) send(.../** @type {[string]} */ (action.split(" ")));
+    if (copy) copyText(copy, /** @type {HTMLElement} */ (target.closest("button")));
     if (open) openDialog(open);
     if (close !== undefined) target.closest("dialog")?.close();
   });

@@ -16,13 +16,20 @@ class ChromeView(View):
     def __init__(self, session: Session, stage: Stage) -> None:
         super().__init__(session, stage)
         self._left_out: list[str] = []
+        self._enlarged = False
         stage.on("dismiss", self._dismiss)
         stage.on("notice", lambda text: session.notices.update(page=text))
         stage.on("tab", lambda name: session.change({"tab": name}))
+        stage.on("enlarge", self._toggle_size)
         stage.on("compare", self._toggle_compare)
 
     def _dismiss(self, *words: str) -> None:
         self.session.notices.pop(" ".join(words), None)
+
+    def _toggle_size(self) -> None:
+        self._enlarged = not self._enlarged
+        self.stage.attribute("page", "data-enlarged", self._enlarged)
+        self.stage.attribute("enlarge", "aria-pressed", str(self._enlarged).lower())
 
     def _toggle_compare(self) -> None:
         session, settings = self.session, self.session.settings
@@ -39,6 +46,8 @@ class ChromeView(View):
             self._draw_link(session.settings)
             self._draw_parts(session.settings)
             self._draw_network_names(session.settings)
+        self.stage.show("unit", session.selection.layer is not None)
+        self.stage.show("unit-empty", session.selection.layer is None)
         if self.changed("notices", *session.notices.items()):
             self.stage.html(
                 "notices",

@@ -143,6 +143,9 @@ class NetworkView(View):
             status = f"{saturated_count} of {plural(units, 'unit')} saturated" if network.activation.bounds else ""
         stage.text(f"{slot}-status", status if units else "")
         stage.attribute(f"{slot}-status", "data-tone", "trouble" if dead_count else "plain")
+        if self._which == 0:
+            marks = ["hatched: dead"] * bool(dead_count) + ["dashed: saturated"] * bool(saturated_count)
+            stage.text("network-marks", " ".join(marks))
         drawn, total = len(self._drawn_lines), len(self._diagram.wiring.positions)
         stage.text(f"{slot}-lines", f"only the {drawn} strongest of {total:,} weights" if drawn < total else "")
         if self.calm:

@@ -28,7 +28,8 @@ class Activation:
 
 def sigmoid(z: Array) -> Array:
     """1 / (1 + exp(-z)), written with tanh so that a large z cannot overflow."""
-    return (1 + np.tanh(z / 2)) / 2
+    centred: Array = np.tanh(z / 2)
+    return (1 + centred) / 2
 
 
 def softplus(z: Array) -> Array:
@@ -45,7 +46,7 @@ def elu_slope(z: Array, alpha: float = 1.0) -> Array:
 
 
 def mish_slope(z: Array) -> Array:
-    gate = np.tanh(softplus(z))
+    gate: Array = np.tanh(softplus(z))
     return gate + z * (1 - gate**2) * sigmoid(z)
 
 

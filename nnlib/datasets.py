@@ -93,7 +93,7 @@ def blobs(rng: Generator, n: int, classes: int) -> Examples:
 
 def spirals(rng: Generator, n: int, classes: int) -> Examples:
     labels = np.arange(n) % classes
-    radius = rng.uniform(0.05, 1, n)
+    radius = rng.uniform(0.05 * (classes - 1), 1, n)  # the arms stop short of meeting in the centre
     turns = 3.5 / classes  # more arms wind less, which keeps the gap between them
     return labelled(polar(radius, 2 * np.pi * (turns * radius + labels / classes)), labels, classes)
 
@@ -112,12 +112,22 @@ def gate(*answers: int) -> Draw:
     return lambda rng, n, classes: labelled(rows, np.array(answers))
 
 
-def function_of(inputs: int, target: Callable[..., Array]) -> Draw:
-    """Evenly scattered inputs, and a real number that depends on them."""
+def curve(target: Callable[[Array], Array]) -> Draw:
+    """One input, and a real number that depends on it."""
 
     def draw(rng: Generator, n: int, classes: int) -> Examples:
-        x = rng.uniform(-1, 1, (n, inputs))
-        return Examples(x, target(*x.T)[:, None])
+        x = rng.uniform(-1, 1, (n, 1))
+        return Examples(x, target(x))
+
+    return draw
+
+
+def surface(height: Callable[[Array, Array], Array]) -> Draw:
+    """Two inputs, and a real number that depends on both."""
+
+    def draw(rng: Generator, n: int, classes: int) -> Examples:
+        x = rng.uniform(-1.2, 1.2, (n, 2))  # wide enough to hold the outer bumps whole
+        return Examples(x, height(*x.T)[:, None])
 
     return draw
 
@@ -155,11 +165,11 @@ _ALL = [
     Source("or-gate", "OR gate", gate(0, 1, 1, 1), fixed=True),
     Source("xor-gate", "XOR gate", gate(0, 1, 1, 0), fixed=True),
     Source("overlap", "Overlapping labels", overlap, MULTI_LABEL, outputs=("A", "B", "C")),
-    Source("sine", "Sine wave", function_of(1, lambda x: np.sin(np.pi * x)), REGRESSION, ("x",), ("y",)),
-    Source("step", "A step", function_of(1, lambda x: 0.7 * np.sign(x)), REGRESSION, ("x",), ("y",)),
-    Source("bump", "A bump", function_of(1, lambda x: np.exp(-16 * x * x)), REGRESSION, ("x",), ("y",)),
-    Source("plane", "Tilted plane", function_of(2, lambda x1, x2: (x1 + x2) / 2), REGRESSION, outputs=("y",)),
-    Source("bumps", "Hills and hollows", function_of(2, bumps), REGRESSION, outputs=("y",)),
+    Source("sine", "Sine wave", curve(lambda x: np.sin(np.pi * x)), REGRESSION, ("x",), ("y",)),
+    Source("step", "A step", curve(lambda x: 0.7 * np.sign(x)), REGRESSION, ("x",), ("y",)),
+    Source("bump", "A bump", curve(lambda x: np.exp(-16 * x * x)), REGRESSION, ("x",), ("y",)),
+    Source("plane", "Tilted plane", surface(lambda x1, x2: (x1 + x2) / 2), REGRESSION, outputs=("y",)),
+    Source("bumps", "Hills and hollows", surface(bumps), REGRESSION, outputs=("y",)),
     Source(
         "houses",
         "House prices",

@@ -30,4 +30,5 @@ def normal_cdf(z: Array) -> Array:
     gap = z - knot
     series = gap * (1 - gap * (knot / 2 - gap * (knot * knot - 1) / 6))
     # A NaN has no entry. Clipping picks some entry for it, and the series keeps the result NaN.
-    return _CDF.take(entry, mode="clip") + _PDF.take(entry, mode="clip") * series
+    cdf: Array = _CDF.take(entry, mode="clip") + _PDF.take(entry, mode="clip") * series
+    return cdf

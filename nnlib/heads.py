@@ -36,7 +36,7 @@ class Head:
 
 def log_softmax(logits: Array) -> Array:
     # Subtracting the largest logit changes nothing, except that exp can no longer overflow.
-    shifted = logits - logits.max(axis=1, keepdims=True)
+    shifted: Array = logits - logits.max(axis=1, keepdims=True)
     log_total: Array = np.log(np.exp(shifted).sum(axis=1, keepdims=True))
     return shifted - log_total
 
@@ -104,6 +104,11 @@ SOFTMAX = Head(
 )
 
 # Several yes-or-no questions at once: the binary head, with one output for each.
-MULTI_LABEL = replace(BINARY, name="multi-label", output="sigmoid per label", likelihood="Bernoulli per label")
+MULTI_LABEL = replace(
+    BINARY,
+    name="multi-label",
+    output="sigmoid per label",
+    likelihood="Bernoulli per label",
+)
 
 HEADS = {head.name: head for head in [REGRESSION, BINARY, SOFTMAX, MULTI_LABEL]}

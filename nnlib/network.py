@@ -58,7 +58,8 @@ class Trace(NamedTuple):
 def forward(network: Network, x: Array) -> Trace:
     """Pass the examples `x`, of shape (examples, inputs), through every layer."""
     *hidden, output = network.layers
-    inputs, pre = [x], []
+    inputs = [x]
+    pre: list[Array] = []
     for layer in hidden:
         pre.append(inputs[-1] @ layer.weights.T + layer.biases)
         inputs.append(network.activation.value(pre[-1]))

@@ -25,8 +25,10 @@ def standardize(train: Array) -> Scaling:
 
     Fit it on the training rows alone: nothing may be learned from the test set.
     """
-    varies = np.ptp(train, axis=0) > 0
-    return Scaling(train.mean(axis=0), np.where(varies, train.std(axis=0), 1.0))
+    spread = train.std(axis=0)
+    # Rounding can give a constant column a tiny spread, and a tiny column none. Divide by neither.
+    varies = (np.ptp(train, axis=0) > 0) & (spread > 0)
+    return Scaling(train.mean(axis=0), np.where(varies, spread, 1.0))
 
 
 def unscaled(columns: int) -> Scaling:

@@ -15,7 +15,7 @@ def shift_bias(network: Network, layer: int, unit: int, amount: float) -> Networ
 def kill(network: Network, x: Array, layer: int, unit: int) -> Network:
     """Lower a unit's bias until its pre-activation is at most −1 on all the examples `x`."""
     pre = forward(network, x).pre[layer][:, unit]
-    return shift_bias(network, layer, unit, -pre.max() - 1)
+    return shift_bias(network, layer, unit, min(0, -pre.max() - 1))
 
 
 def waking_shift(pre: Array) -> Array:
@@ -52,7 +52,8 @@ def resize(network: Network, fresh: Network, x: Array) -> Network:
     units have random weights and are active on part of `x`, so they soon get a gradient.
     Narrowing drops the last units.
     """
-    resized = fresh.with_parameters(transplant(network.parameters, network.sizes, fresh.parameters, fresh.sizes))
+    parameters = transplant(network.parameters, network.sizes, fresh.parameters, fresh.sizes)
+    resized = fresh.with_parameters(parameters)
     for index, old_width in enumerate(network.sizes[1:-1]):
         pre = forward(resized, x).pre[index]
         resized.layers[index].biases[old_width:] += waking_shift(pre)[old_width:]

@@ -45,12 +45,11 @@ class Score(NamedTuple):
 
 def next_batch(state: State, examples: int, recipe: Recipe) -> tuple[Indices, Indices]:
     """The rows of the coming step, and those still waiting after it. Each epoch shuffles anew."""
-    waiting = state.waiting
+    size, waiting = recipe.batch or examples, state.waiting
+    if size >= examples:  # a full batch stays full, even if it is asked for in mid-epoch
+        return np.arange(examples), np.arange(0)
     if len(waiting) == 0:
         waiting = stream(recipe.seed, "shuffle", state.epoch).permutation(examples)
-    size = recipe.batch or examples
-    if size >= examples:  # a full batch stays full, even if it is asked for in mid-epoch
-        return np.arange(examples), waiting[:0]
     return waiting[:size], waiting[size:]
 
 

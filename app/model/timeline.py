@@ -59,6 +59,8 @@ class Timeline:
         while self.moments and self.moments[-1].step >= moment.step:
             self.bytes -= _bytes_of(self.moments.pop())
         self.changes = [*(change for change in self.changes if change.step < moment.step), moment]
+        # The dropped future may have forced a wider spacing than what is left needs.
+        self._spacing = min(self._spacing, 1 + moment.step // (len(self.moments) + 1))
         self._append(moment)
 
     def nearest(self, step: float) -> Moment:

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from benchmarks import harness
+from tests.visit import Visit
 
 FULL_FOLDER = Path(__file__).parent / "full"
 
@@ -52,3 +53,18 @@ def site_url(site):
 def browser():
     with harness.chromium() as chromium:
         yield chromium
+
+
+@pytest.fixture
+def visit(browser, site_url):
+    """Opens the site at a fragment. The test fails on any error in the page, or request to another host."""
+    visits = []
+
+    def open_page(fragment="", url=site_url, wait=True, **options):
+        visits.append(Visit(browser, f"{url}#{fragment}" if fragment else url, **options))
+        return visits[-1].ready() if wait else visits[-1]
+
+    yield open_page
+    for each in visits:
+        each.context.close()
+    assert [problem for each in visits for problem in each.problems] == []

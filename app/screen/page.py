@@ -22,6 +22,20 @@ from .views.transport import TransportView
 _ON_DEMAND: dict[str, tuple[str, str, tuple[int, ...]]] = {
     "network-b": ("network", "NetworkView", (1,)),
     "prediction-b": ("prediction", "PredictionView", (1,)),
+    "share": ("share", "ShareView", ()),
+    "unit": ("unit", "UnitView", ()),
+    "output": ("output", "OutputView", ()),
+    "gradients": ("gradients", "GradientsView", ()),
+    "space": ("space", "SpaceView", ()),
+    "backprop": ("backprop", "BackpropView", ()),
+    "parameters": ("parameters", "ParametersView", ()),
+    "compare": ("compare", "CompareView", ()),
+    "seeds": ("seeds", "SeedsView", ()),
+    "drawing": ("drawing", "DrawingView", ()),
+    "table": ("table", "TableView", ()),
+    "files": ("files", "FilesView", ()),
+    "code": ("code", "CodeView", ()),
+    "lessons": ("lesson_list", "LessonListView", ()),
 }
 
 # The picture made at build time is for a window of 1440 × 900.
@@ -83,10 +97,10 @@ class Page:
         """An event for a view that is not made yet, named `<region>:<event>`, makes it."""
         region, _, event = name.rpartition(":")
         if region:
-            self._view(region)
+            self.view(region)
         return self.stage.handlers.get(event, lambda *arguments: None)
 
-    def _view(self, region: str) -> View:
+    def view(self, region: str) -> View:
         if region not in self._regions:
             module, name, arguments = _ON_DEMAND[region]
             kind = getattr(import_module(f".views.{module}", __package__), name)
@@ -95,8 +109,8 @@ class Page:
         return self._regions[region]
 
     def _draw(self) -> None:
-        for region in self.stage.sizes:
+        for region in list(self.stage.sizes):
             if region in self._regions or region in _ON_DEMAND:
-                self._view(region).draw()
+                self.view(region).draw()
         for view in self._always:
             view.draw()

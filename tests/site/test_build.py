@@ -13,6 +13,7 @@ import pytest
 from benchmarks.harness import serve
 from nn_playground.site.archives import read_folder
 from nn_playground.site.downloads import WHEEL_PINS
+from nn_playground.site.libraries import EXTRAS
 
 
 def test_every_file_is_named_after_its_content(site):
@@ -46,7 +47,9 @@ def test_the_builder_is_not_shipped(site):
 
 
 def test_the_download_fits_its_budget(site):
-    assert sum(len(gzip.compress(content, 6)) for content in read_folder(site).values()) <= 11e6
+    later = ("licences", *(f"assets/{extra}." for extra in EXTRAS))
+    first_visit = [content for name, content in read_folder(site).items() if not name.startswith(later)]
+    assert sum(len(gzip.compress(content, 6)) for content in first_visit) <= 11e6
 
 
 def test_a_rebuild_needs_no_network_and_renames_only_what_changed(site, package, build, tmp_path):

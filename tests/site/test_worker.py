@@ -19,12 +19,13 @@ const until = (test) => new Promise((resolve) => worker.addEventListener("messag
 }));
 const outcome = until((data) => messages.push(data) && !("progress" in data));
 const ask = (text) => (worker.postMessage({ text }), until(() => true));
+const install = (extra) => (worker.postMessage({ extra }), until(() => true));
 const firstScreen = fetch("{{ asset('first-screen.json') }}").then((response) => response.text());
 worker.postMessage({ boot: { ...{{ manifest | tojson }}, base: new URL(".", location).href } });
 </script>"""
 
 BRIDGE = """
-import gc, json, sys
+import gc, importlib, json, sys
 import numpy as np
 from bokeh.document import Document
 from bokeh.events import DocumentReady
@@ -56,11 +57,10 @@ def probe(tmp_path_factory):
     shutil.copytree(STATIC / "js/worker", folder / "static/js/worker")
     (folder / "static/js/page.js").touch()
     (folder / "static/index.html").write_text(PAGE)
-    (folder / "app/screen").mkdir(parents=True)
-    (folder / "app/screen/bridge.py").write_text(BRIDGE)
+    sources = runtime.browser_sources() | {"nn_playground/screen/bridge.py": BRIDGE.encode()}
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(builder, "STATIC", folder / "static")
-        patch.setattr(runtime, "APP", folder / "app")
+        patch.setattr(runtime, "browser_sources", lambda: sources)
         builder.build(folder / "site")
     return folder / "site"
 
@@ -133,6 +133,18 @@ def test_it_starts_with_an_opaque_origin_and_asks_only_its_own_host(probe, brows
         assert page.evaluate("origin") == "null" and page.evaluate("outcome").get("booted")
     assert any("numpy" in address for address in requested)
     assert [address for address in requested if not address.startswith((url, "data:"))] == []
+
+
+def test_an_extra_is_fetched_on_request_and_may_be_tried_again(probe, browser):
+    faults = {"tables.*": hosts.missing}
+    detect = "__import__('chardet').detect(('日本語の表です。' * 9).encode('cp932'))['language'], b''"
+    with hosts.host(probe, faults) as url, browser.new_page() as page:
+        page.goto(url)
+        assert page.evaluate("outcome").get("booted")
+        assert "assets/tables." in page.evaluate("install('tables')")["failure"]
+        faults.clear()
+        assert page.evaluate("install('tables')")["failure"] == ""
+        assert ask(page, f"importlib.invalidate_caches() or {detect}") == {"text": "ja", "buffer": []}
 
 
 def failure(browser, site, faults):

@@ -33,6 +33,7 @@ async function startPyodide([wasmFile, stdlibFile, glueFile, loaderFile], manife
     wasmFile.then((bytes) => WebAssembly.compile(bytes)),
     stdlibFile,
   ]);
+  const { fetch } = globalThis;
   return new Promise((resolve, reject) => {
     // Pyodide fetches its binary and its library under fixed names, and waits for ever if the binary
     // fails. It has no option for either, so it is handed empty files and the module compiled above.
@@ -49,7 +50,7 @@ async function startPyodide([wasmFile, stdlibFile, glueFile, loaderFile], manife
       env: { ...ENVIRONMENT },
       fsInit: (/** @type {unknown} */ fileSystem) => unpack(fileSystem, stdlib),
     }).then(resolve, reject);
-  });
+  }).finally(() => globalThis.fetch = fetch);
 }
 
 /**

@@ -22,6 +22,7 @@ from .progress import Steps, stage
 from .sheet import BETWEEN, Column, Kind
 from .wording import listed, place
 
+ENOUGH_ROWS = 5_000  # to see that numbers are varied: sorting them all would hold up the page
 SAMPLE = 100  # cells, from all over the column
 _IDENTIFYING = re.compile(
     r"(?i:^(#|no\.?|nr\.?|n°|index|idx|row|key|unnamed: 0)$"
@@ -138,16 +139,18 @@ def _column(raw: _Raw, proven: set[str], separator: str) -> Steps[Column]:
 def _from_numbers(raw: _Raw, values: Array, decimal_comma: bool) -> Column:
     present = np.isfinite(values)
     known = values[present]
-    ordered = np.sort(known)
-    distinct = ordered[np.diff(ordered, prepend=-np.inf) > 0]
+    distinct = _distinct(known[:ENOUGH_ROWS])
+    if len(distinct) <= MAX_CLASSES:
+        distinct = _distinct(known)
+    low, high = known.min() + 0, known.max() + 0  # adding 0 turns -0 into 0
     if len(distinct) < 2:
         return raw.column(Kind.CONSTANT, f"always {quoted(raw.sample[0])}", present)
-    whole = bool((distinct == np.floor(distinct)).all())
-    if whole and max(-distinct[0], distinct[-1]) <= 2**24:
+    whole = bool((known == np.floor(known)).all())
+    if whole and max(-low, high) <= 2**24:
         values = values.astype(np.float32)  # exact, and short cells are those of which a file holds most
     if whole and _identifies_rows(raw, known, len(distinct)):
         return raw.column(Kind.IDENTIFIER, "numbers that identify the rows", present, numbers=values)
-    summary = f"{'whole ' * whole}numbers from {distinct[0] + 0:.7g} to {distinct[-1] + 0:.7g}"
+    summary = f"{'whole ' * whole}numbers from {low:.7g} to {high:.7g}"
     column = raw.column(
         Kind.NUMBER, summary + ", with decimal commas" * decimal_comma, present, numbers=values
     )
@@ -155,6 +158,11 @@ def _from_numbers(raw: _Raw, values: Array, decimal_comma: bool) -> Column:
         return column
     codes = np.where(present, np.searchsorted(distinct, values), -1).astype(np.int8)
     return replace(column, levels=tuple(map(written, distinct)), codes=codes)
+
+
+def _distinct(values: Array) -> Array:
+    ordered = np.sort(values)
+    return np.asarray(ordered[np.diff(ordered, prepend=-np.inf) > 0])
 
 
 def _identifies_rows(raw: _Raw, known: Array, distinct: int) -> bool:

@@ -31,26 +31,27 @@ def proven_mark(pieces: list[str]) -> Generator[None, None, str]:
 
 def unproven_notation(pieces: list[str], proven: set[str], separator: str) -> Generator[None, None, Notation]:
     """For a column of whole numbers, or of numbers such as 1.234, given the marks proven by others."""
-    if not separator and COMMA in proven:  # a workbook's stored numbers have points in every country
-        return Notation(COMMA)
-    if separator and len(proven) == 1:
-        return Notation(next(iter(proven)))
+    if not separator:
+        proven = proven - {POINT}  # a workbook's stored numbers have points in every country
     row = 0
     for piece in pieces:
         if found := (POINT in piece or COMMA in piece) and EITHER_WAY.search(piece):
             row += piece.count(BETWEEN, 0, found.start())
-            return _by_custom(found[0], found[1], row, separator)
+            return _settle(found[0], found[1], row, proven, separator)
         row += piece.count(BETWEEN) + 1
         yield
     return Notation(POINT)
 
 
-def _by_custom(text: str, mark: str, row: int, separator: str) -> Notation:
+def _settle(text: str, mark: str, row: int, proven: set[str], separator: str) -> Notation:
     whole, fraction = text.split(mark)
+    as_thousands = f"{quoted(text)} was read as {whole}{fraction}, not as a decimal."
+    if len(proven) == 1:
+        return Notation(mark) if mark in proven else Notation(next(iter(proven)), as_thousands, row)
     if separator == "," and mark == POINT:
         return Notation(POINT)
     if separator in (",", "") and mark == COMMA:
-        return Notation(POINT, f"{quoted(text)} was read as {whole}{fraction}, not as a decimal.", row)
+        return Notation(POINT, as_thousands, row)
     if separator != ";" and mark == POINT:
         return Notation(POINT, f"{quoted(text)} was read as a decimal, not as {whole}{fraction}.", row)
     doubt = (

@@ -46,6 +46,10 @@ def _proof(mark: str) -> re.Pattern[str]:
 _GRAMMAR = {mark: _grammar(mark) for mark in _OTHER}
 _PROOF = {mark: _proof(mark) for mark in _OTHER}
 _PLAIN = {mark: re.compile(f"[-+0-9eE{mark}{BETWEEN}]*") for mark in _OTHER}
+_GROUPED = {
+    mark: re.compile(rf"(?:-?(?:[1-9]\d{{0,2}}(?:[{other}]\d{{3}})+|\d*)(?:[{mark}]\d+)?{BETWEEN})*+")
+    for mark, other in _OTHER.items()
+}
 _NOT_DIGIT = re.compile(r"\D")
 EITHER_WAY = re.compile(r"(?<![\d.,])[1-9]\d{0,2}([.,])\d{3}(?![\d.,])")  # 1.234 or 1,234
 
@@ -93,9 +97,13 @@ def proofs(piece: str, mark: str) -> int:
 def read_numbers(piece: str, mark: str, unit: str) -> Array:
     """A value for each cell: NaN where it is missing, and STRAY where it is something else."""
     values = None
-    if _is_money_or_bare(unit) and _PLAIN[mark].fullmatch(piece):  # most files, ten times as fast
+    # Most files, and several times as fast as going through the grammar.
+    if _is_money_or_bare(unit) and (
+        _PLAIN[mark].fullmatch(piece) or _GROUPED[mark].fullmatch(piece + BETWEEN)
+    ):
+        plain = piece.replace(_OTHER[mark], "").replace(mark, POINT)
         with suppress(ValueError):
-            values = np.array([float(cell or "nan") for cell in piece.replace(mark, POINT).split(BETWEEN)])
+            values = np.array([float(cell or "nan") for cell in plain.split(BETWEEN)])
     if values is None:
         cells = piece.split(BETWEEN)
         known = {cell: _value(cell, mark, unit) for cell in set(cells)}

@@ -66,8 +66,10 @@ def is_off(run: Run, layer: int, unit: int) -> bool:
     return bool(run.cut[outgoing(run, layer, unit)].all())
 
 
-def switch(experiment: Experiment, which: int, layer: int, unit: int, on: bool) -> None:
-    set_cut(experiment, which, outgoing(experiment.runs[which], layer, unit), not on)
+def toggle(experiment: Experiment, which: int, layer: int, unit: int) -> None:
+    """Switch a hidden unit off, or on again with the weights that it had."""
+    run = experiment.runs[which]
+    set_cut(experiment, which, outgoing(run, layer, unit), not is_off(run, layer, unit))
 
 
 def kill(experiment: Experiment, which: int, layer: int, unit: int) -> None:

@@ -74,3 +74,8 @@ def in_use(key: str, settings: Settings) -> bool:
     if key in ("weights", "cut"):
         return bool(settings[key].for_shape(make_problem(settings).sizes(settings.hidden)))
     return settings.compare if key == "versus" else applies(key, settings)
+
+
+def describe_left_out(keys: list[str]) -> str:
+    words = {"table": "a loaded table", "drawn": "this many drawn points", "cut": "this many cut connections"}
+    return " or ".join(dict.fromkeys(words.get(key, "this many hand-set weights") for key in keys))

@@ -1,6 +1,6 @@
 """What is measured about a run at one step, for all the views to share."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,6 +12,7 @@ from nnlib.diagnostics import Health
 from nnlib.network import Trace
 from nnlib.training import Score, score
 
+from .jobs import finish
 from .run import Run
 
 _MULTIPLICATIONS_PER_CHUNK = 5_000_000
@@ -63,11 +64,7 @@ class Reading:
 
     @property
     def test_score(self) -> float | None:
-        """The accuracy or, for regression, R²: the share of the targets' variance that is explained."""
-        if self.test is None or self.test.accuracy is not None:
-            return self.test and self.test.accuracy
-        variance = float(self.test_examples.y.var())
-        return 1 - self.test.loss / variance if variance else None
+        return merit(self.test, self.test_examples.y)
 
     @property
     def losses(self) -> tuple[float, float]:
@@ -82,7 +79,24 @@ def chunks(network: Network, examples: Examples) -> Iterator[Examples]:
         yield Examples(examples.x[first : first + size], examples.y[first : first + size])
 
 
-def whole_score(network: Network, examples: Examples) -> Score | None:
-    """The score on every row, however many there are."""
-    logits = [forward(network, chunk.x).logits for chunk in chunks(network, examples)]
+def score_in_chunks(network: Network, examples: Examples) -> Generator[None, None, Score | None]:
+    """A job that finds the score on every row, however many there are."""
+    logits = []
+    for chunk in chunks(network, examples):
+        logits.append(forward(network, chunk.x).logits)
+        yield
     return score(network, np.vstack(logits), examples.y) if logits else None
+
+
+def whole_score(network: Network, examples: Examples) -> Score | None:
+    return finish(score_in_chunks(network, examples))
+
+
+def merit(result: Score | None, y: Array) -> float | None:
+    """The accuracy or, for regression, R²: the share of the targets' variance that is explained."""
+    if result is None:
+        return None
+    if result.accuracy is not None:
+        return result.accuracy
+    variance = float(y.var())
+    return 1 - result.loss / variance if variance else None

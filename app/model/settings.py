@@ -31,6 +31,16 @@ TABS = {
     "compare": "Compare",
 }
 
+SWEEPS = {
+    "activation": "Activation",
+    "width": "Width",
+    "depth": "Depth",
+    "init": "Start weights",
+    "optimizer": "Optimizer",
+    "lr": "Learning rate",
+    "batch": "Batch size",
+}
+
 # What `hide` and `lock` can name: the control of one setting, or another part of the page.
 SETTING_CONTROLS = (
     *("dataset", "classes", "noise", "points", "split", "inputs", "scale", "standardize"),
@@ -163,6 +173,14 @@ class Settings:
         "Maps show", "With more than two inputs, the two that the maps vary, counted from 1.")
     tab: str = setting("unit", Choice(TABS), DISPLAY,
         "Inspector tab", "The open tab of the inspector.")
+    sweep: str = setting("activation", Choice(SWEEPS), DISPLAY,
+        "Vary", "The setting that “Many seeds” varies.")
+    sweep_values: str = setting("", Pattern(r"[\w.,+ -]{0,200}", "a short list of values with commas"), DISPLAY,
+        "Values", "The values that “Many seeds” tries, with commas; empty tries the usual ones.")
+    sweep_seeds: int = setting(10, Number(1, 100, whole=True), DISPLAY,
+        "Seeds", "How many seeds “Many seeds” trains for each value.")
+    sweep_steps: int = setting(500, Number(1, 100_000, whole=True), DISPLAY,
+        "Steps", "How long “Many seeds” trains each run.")
     layout: str = setting("auto", _LAYOUTS, DISPLAY,
         "Layout", "Auto chooses full, compact or phone by size; projector has large type.")
     theme: str = setting("auto", Choice({"auto": "System", "light": "Light", "dark": "Dark"}), DISPLAY,

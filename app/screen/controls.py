@@ -7,10 +7,11 @@ from typing import Any
 from nnlib import ACTIVATIONS, INITIALIZERS
 from nnlib.features import FEATURES
 
+from ..model.architecture import with_depth, with_width
 from ..model.describe import plural
 from ..model.kinds import Choice
 from ..model.problem import make_problem
-from ..model.settings import DECLARATIONS, DEFAULTS, MAX_DEPTH, Settings
+from ..model.settings import DECLARATIONS, DEFAULTS, MAX_DEPTH, SETTING_CONTROLS, Settings
 from .markup import brief
 
 
@@ -41,10 +42,9 @@ class ControlSpec:
     def changes(self, settings: Settings, value: Any, last_width: int) -> dict[str, Any]:
         """`last_width` is for new layers when there are none to copy."""
         if self.key == "depth":
-            hidden = settings.hidden
-            return {"hidden": (hidden + (hidden[-1] if hidden else last_width,) * value)[:value]}
+            return {"hidden": with_depth(settings.hidden, value, last_width)}
         if self.key == "width":
-            return {"hidden": (value,) * len(settings.hidden)}
+            return {"hidden": with_width(settings.hidden, value)}
         return {self.key: value}
 
     def words(self, settings: Settings) -> str:
@@ -119,3 +119,10 @@ _ALL = [
 SPECS = {spec.key: spec for spec in _ALL}
 THUMBNAILS = ("xor", "circles", "moons", "blobs")
 RIVAL_CONTROLS = ("depth", "width", "activation", "init", "optimizer", "lr", "batch")
+
+
+def control_label(name: str) -> str:
+    """The words for a name that `hide` and `lock` take."""
+    if name in SPECS:
+        return SPECS[name].label
+    return DECLARATIONS[name].label if name in SETTING_CONTROLS else {"edit": "Editing", "draw": "Drawing"}.get(name, name.capitalize())

@@ -216,6 +216,10 @@ def decade_ticks(low: float, high: float, most: int) -> list[float]:
     return [float(f"1e{power}") for power in range(first, last + 1) if power % stride == 0]
 
 
+def decade_label(value: float) -> str:
+    return brief(value) if 1e-4 < value < 1e4 else f"1e{math.log10(value):.0f}".replace("-", "−")
+
+
 def broken_line(rows: Array) -> Array:
     """The rows end to end with a NaN after each, so that one line glyph draws them as separate lines."""
     return np.column_stack([rows, np.full(len(rows), np.nan)]).ravel()

@@ -4,9 +4,9 @@ import numpy as np
 from contourpy import LineType, contour_generator
 
 from nnlib.arrays import Array
-from nnlib.heads import BINARY, REGRESSION, SOFTMAX
+from nnlib.heads import BINARY, REGRESSION, SOFTMAX, Head
 
-from ..model.maps import Grid, Maps
+from ..model.maps import Maps
 from ..model.problem import Problem
 from .palette import Palette, Pixels
 
@@ -48,21 +48,20 @@ def prediction_pixels(palette: Palette, maps: Maps, hard: bool) -> Pixels:
     return pixels.reshape(1, maps.grid.side, maps.grid.side)
 
 
-def zero_lines(grid: Grid, values: Array) -> Array:
-    """Where any column of `values` crosses 0, as (x, y) rows with a NaN row between lines."""
+def zero_lines(ticks: list[Array], values: Array) -> Array:
+    """Where any column of `values`, sampled on a grid, crosses 0: (x, y) rows with NaN between lines."""
     pieces = [np.full((1, 2), np.nan)]
-    for surface in grid.shaped(values):
-        generator = contour_generator(*grid.ticks, surface, name="serial", line_type=LineType.ChunkCombinedNan)
+    for surface in values.T.reshape(-1, len(ticks[1]), len(ticks[0])):
+        generator = contour_generator(*ticks, surface, name="serial", line_type=LineType.ChunkCombinedNan)
         points = generator.lines(0)[0][0]
         if points is not None:
             pieces += [np.asarray(points), pieces[0]]
     return np.concatenate(pieces)
 
 
-def margins(maps: Maps) -> Array:
+def margins(head: Head, logits: Array) -> Array:
     """Values that are 0 on the decision boundaries. Logits are straighter than probabilities."""
-    logits = maps.trace.logits
-    if maps.run.problem.head is not SOFTMAX:
+    if head is not SOFTMAX:
         return logits
     ranked = np.sort(logits, axis=1)
     best, second = ranked[:, -1:], ranked[:, -2:-1]

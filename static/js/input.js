@@ -64,6 +64,8 @@ function pressKey(event, send) {
     const next = tabs.at((tabs.indexOf(target) + (event.key === "ArrowLeft" ? -1 : 1)) % tabs.length);
     next?.focus();
     next?.click();
+  } else if (target.matches(".matrix button") && event.key.startsWith("Arrow")) {
+    moveInTable(target, event.key);
   } else if (event.key === "?") {
     openDialog("help");
   } else if (shortcut === "play" && document.documentElement.dataset.status === "loading") {
@@ -72,6 +74,17 @@ function pressKey(event, send) {
     if (!event.repeat || shortcut !== "play") send("shortcut", shortcut);
   } else return;
   event.preventDefault();
+}
+
+/**
+ * @param {HTMLElement} button
+ * @param {string} key
+ */
+function moveInTable(button, key) {
+  const cell = /** @type {HTMLTableCellElement} */ (button.closest("td"));
+  const row = (cell.closest("tr")?.rowIndex ?? 0) + Number(key === "ArrowDown") - Number(key === "ArrowUp");
+  const column = cell.cellIndex + Number(key === "ArrowRight") - Number(key === "ArrowLeft");
+  cell.closest("table")?.rows[row]?.cells[column]?.querySelector("button")?.focus();
 }
 
 /**

@@ -36,7 +36,7 @@ export class Pump {
     this.#connection = connection;
     this.#scene = scene;
     this.#surroundings = surroundings;
-    this.#commands = { ...commands, fetch: (/** @type {string} */ name) => connection.fetch(name) };
+    this.#commands = { ...commands, focus: (/** @type {string} */ slot) => scene.focus(slot), fetch: (/** @type {string} */ name) => connection.fetch(name) };
     connection.onExtra = (name, failure) => this.send("fetched", name, failure);
     connection.onFrame = (frame) => this.#receive(frame);
   }

@@ -2,14 +2,13 @@
 
 from ...model.describe import describe, training_differences
 from ...model.experiment import NAMES
-from ...model.links import write_link
+from ...model.links import describe_left_out, write_link
 from ...model.settings import TABS, Settings
 from ..markup import action, joined, tag
 from ..session import Session
 from ..stage import Stage
 from ..view import View
 
-_CARRIED = {"weights": "hand-set weights", "cut": "cut connections", "drawn": "drawn points", "versus": "hand-set weights"}
 
 
 class ChromeView(View):
@@ -69,13 +68,13 @@ class ChromeView(View):
         # From a frame, the new tab chooses its own layout. Elsewhere this link is the way out of compact.
         full = write_link(settings.with_values({"layout": "auto" if self.session.surroundings.framed else "full"}))
         self.stage.attribute("full-size", "href", f"#{full.fragment}")
-        lost = sorted({_CARRIED[key] for key in link.left_out if key in _CARRIED})
+        lost = [key for key in link.left_out if key != "table"]
         if lost != self._left_out:
             self._left_out = lost
             self.session.notices.pop("carry", None)
             if lost:
                 self.session.notices["carry"] = (
-                    f"There are too many {' and '.join(lost)} for a link to carry. To pass them on, save a run file."
+                    f"A link cannot carry {describe_left_out(lost)}. To pass them on, save a run file under Files."
                 )
 
     def _draw_parts(self, settings: Settings) -> None:

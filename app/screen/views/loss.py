@@ -10,7 +10,7 @@ from nnlib.heads import REGRESSION
 
 from ...model.describe import describe, training_differences
 from ...model.experiment import NAMES
-from ..figures import Borders, Figure, Marks, Tint, decade_ticks, round_ticks, round_up
+from ..figures import Borders, Figure, Marks, Tint, decade_label, decade_ticks, round_ticks, round_up
 from ..markup import brief, joined, number, percent, shortened, tag
 from ..session import Session
 from ..stage import Stage
@@ -76,7 +76,7 @@ class LossView(View):
             steps = round_ticks(0, last, max(2, int(width / (6 * em))))
             self._axes[0].show(steps, em, labels=[f"{step / 1000:g}k" if last > 5000 and step else brief(step) for step in steps])
             decades = decade_ticks(low, high, max(2, int(height / (2.1 * em))))
-            self._axes[1].show(decades, em, labels=[brief(value) if 1e-4 < value < 1e4 else f"1e{math.log10(value):.0f}".replace("-", "−") for value in decades])
+            self._axes[1].show(decades, em, labels=list(map(decade_label, decades)))
         return window
 
     def _draw_changes(self, changes: list[tuple[int, str]], window: tuple[float, float, float, float]) -> None:

@@ -118,7 +118,7 @@ class PredictionView(View):
         if maps.run.problem.head is REGRESSION:
             self._line.clear()
         else:
-            x, y = zero_lines(maps.grid, margins(maps)).T
+            x, y = zero_lines(maps.grid.ticks, margins(maps.run.problem.head, maps.trace.logits)).T
             self._line.show(x=x, y=y)
 
     def _draw_curve(self, maps: Maps) -> None:
@@ -138,7 +138,7 @@ class PredictionView(View):
         if layer is None or layer == depth:
             self._unit.clear()
         elif len(maps.grid.axes) == 2:
-            x, y = zero_lines(maps.grid, maps.trace.pre[layer][:, [unit]]).T
+            x, y = zero_lines(maps.grid.ticks, maps.trace.pre[layer][:, [unit]]).T
             self._unit.show(x=x, y=y)
         elif layer == depth - 1 and maps.run.problem.head is REGRESSION:
             self._unit.show(x=maps.grid.ticks[0], y=_contributions(maps)[unit])

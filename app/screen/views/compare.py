@@ -1,0 +1,60 @@
+"""The controls of the second network."""
+
+from typing import Any
+
+from ...model.architecture import matched
+from ...model.describe import plural
+from ...model.edits import for_network
+from ...model.settings import Settings, parse
+from ..controls import RIVAL_CONTROLS, SPECS
+from ..session import Session
+from ..setting_control import SettingControl
+from ..stage import Stage
+from ..view import View
+from ..widgets import Button
+
+
+class CompareView(View):
+    def __init__(self, session: Session, stage: Stage) -> None:
+        super().__init__(session, stage)
+        self._controls = {
+            key: SettingControl(stage, f"rival-{key}", SPECS[key], self._rival, self._change) for key in RIVAL_CONTROLS
+        }
+        self._buttons = [
+            Button(stage, "rival-match", "Match parameters", self._match),
+            Button(stage, "rival-copy", "Same as A", lambda: session.change({"versus": ""})),
+        ]
+
+    def _rival(self) -> Settings:
+        return self.session.settings.rival()
+
+    def _change(self, raw: dict[str, Any]) -> None:
+        values = {key: parse(key, value) for key, value in raw.items()}
+        self.session.apply(for_network(self.session.settings, 1, values))
+
+    def _match(self) -> None:
+        """B keeps its depth. If that is A's too, it becomes the wide one, or the deep one if A is wide."""
+        first, second = self.session.experiment.runs[0].network, self.session.experiment.runs[-1].network
+        depth = len(second.sizes) - 2
+        if depth in (0, len(first.sizes) - 2):
+            depth = 3 if len(first.sizes) == 3 else 1
+        self._change({"hidden": matched(len(first.parameters), second.sizes[0], depth, second.sizes[-1])})
+
+    def draw(self) -> None:
+        session = self.session
+        if not session.settings.compare or not self.changed("all", session.settings, session.events):
+            return
+        for key, control in self._controls.items():
+            self.stage.show(f"rival-{key}-row", session.offers(key))
+            control.show(session.allows(key) and session.allows("compare"))
+        for button in self._buttons:
+            button.update(disabled=not session.allows("compare"))
+        first, second = session.experiment.runs
+        counts = [len(run.network.parameters) for run in (first, second)]
+        self.stage.text("rival-summary", f"{plural(counts[1], 'parameter')}; A has {counts[0]:,}")
+        same_start = first.origin.tobytes() == second.origin.tobytes()
+        same_batches = first.settings.batch == second.settings.batch
+        shared = ["data", *["batches"] * same_batches, *["starting weights"] * same_start, "colour scales"]
+        self.stage.text(
+            "rival-note", f"Both have the same {', '.join(shared[:-1])} and {shared[-1]}. B follows A in all you leave alone here."
+        )

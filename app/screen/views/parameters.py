@@ -1,0 +1,154 @@
+"""Every weight and bias as a number that can be changed, and how many there are."""
+
+import re
+from itertools import pairwise
+from time import perf_counter
+
+import numpy as np
+from markupsafe import Markup, escape
+
+from nnlib import forward
+from nnlib.network import count_parameters
+from nnlib.surgery import collapse
+
+from ...model import edits
+from ...model.kinds import Number, Series
+from ...model.reading import Reading
+from ...model.run import Run
+from ...model.selection import BIAS, parameter_name, position
+from ..markup import action, fixed, joined, number, sentence, shortened, table, tag
+from ..session import Session
+from ..stage import Stage
+from ..view import View
+from ..widgets import Button, Field
+
+_ALL_AT_ONCE = 300  # parameters; a larger network shows one layer at a time
+_MOST_COLUMNS = 64
+_CELLS_A_SECOND = 8000  # the page needs time to lay out a table, so a large one is refreshed less often
+_SIZES = Series(Number(1, 10**9, whole=True), most=200, least=2)
+
+
+class ParametersView(View):
+    def __init__(self, session: Session, stage: Stage) -> None:
+        super().__init__(session, stage)
+        self._value = Field(stage, "parameter-value", self._type, placeholder="new value")
+        self._cut = Button(stage, "parameter-cut", "Cut", self._toggle_cut)
+        self._calculator = Field(stage, "calculator", self._count)
+        self._sizes_to_count = "784-128-64-10"
+        self._count(self._sizes_to_count)
+        self._next_refresh = 0.0
+        stage.on("parameter", self._choose)
+        stage.on("parameter-layer", lambda layer: session.select(layer=int(layer), unit=0, source=None))
+
+    @property
+    def _index(self) -> int | None:
+        _, layer, unit, source, _ = self.session.selection
+        if layer is None or source is None:
+            return None
+        return position(self.session.reading.run.network.sizes, layer, unit, source)
+
+    def _choose(self, layer: str, unit: str, source: str) -> None:
+        self.session.select(layer=int(layer), unit=int(unit), source=int(source))
+        self.stage.command("focus", "parameter-value")
+
+    def _type(self, text: str) -> None:
+        if self._index is not None and text.strip():
+            # A lone comma can only be a decimal comma here, unless three digits follow it.
+            text = re.sub(r"^(\s*[-−+]?(?:0|\d+(?!,\d{3}\s*$))),(\d+\s*)$", r"\1.\2", text)
+            edits.set_parameter(self.session.experiment, self.session.selection.which, self._index, text)
+
+    def _toggle_cut(self) -> None:
+        if (index := self._index) is not None:
+            cut = not self.session.reading.run.cut[index]
+            edits.set_cut(self.session.experiment, self.session.selection.which, [index], cut)
+
+    def _count(self, text: str) -> None:
+        sizes = _SIZES.parse(re.split(r"\s*[-–,;→ ]\s*", text.strip()))
+        counts = " + ".join(f"{count_parameters(pair):,}" for pair in pairwise(sizes))
+        self.stage.html("calculator-result", joined([counts, " = ", tag("b", f"{count_parameters(sizes):,}")]))
+        self._sizes_to_count = text
+
+    def draw(self) -> None:
+        session, stage = self.session, self.stage
+        reading, selection, index = session.reading, session.selection, self._index
+        run, editable = reading.run, index is not None and session.allows("edit")
+        self._calculator.show(self._sizes_to_count)
+        if index is None:
+            stage.text("parameter-name", "Select a number, or a line in the network.")
+        else:
+            name = sentence(parameter_name(run, selection.layer or 0, selection.unit, selection.source or 0))
+            stage.text("parameter-name", f"{name}: {fixed(run.network.parameters[index], 4)}")
+        # While training moves the value, the field stays empty, or it would fight the typist.
+        self._value.show("" if index is None or session.playing else f"{run.network.parameters[index]:.6g}")
+        self._value.update(disabled=not editable)
+        self._cut.update(disabled=not editable, label="Reconnect" if index is not None and run.cut[index] else "Cut")
+        for slot in ("parameter-value", "parameter-cut"):
+            stage.show(slot, session.offers("edit"))
+        small = len(run.network.parameters) <= _ALL_AT_ONCE
+        layers = list(range(len(run.network.layers))) if small else [selection.layer or 0]
+        if self.changed("shapes", run.network.sizes):
+            stage.html("shapes", _shapes(run))
+        waiting = session.playing and perf_counter() < self._next_refresh
+        if self.changed("choice", selection, session.events) | (not waiting and self.changed("values", run)):
+            cells = sum(run.network.layers[layer].weights[:, :_MOST_COLUMNS].size for layer in layers)
+            self._next_refresh = perf_counter() + cells / _CELLS_A_SECOND
+            chooser = [] if small else [_layer_chooser(run, layers[0])]
+            matrices = [_matrix(run, layer, index, selection.source or 0) for layer in layers]
+            stage.html("matrices", joined([*chooser, *_collapsed(reading), *matrices]))
+
+
+def _layer_name(run: Run, layer: int) -> str:
+    return "Output" if layer == len(run.network.layers) - 1 else f"Layer {layer + 1}"
+
+
+def _layer_chooser(run: Run, shown: int) -> Markup:
+    buttons = (
+        action(_layer_name(run, layer), "parameter-layer", layer, aria_pressed=str(layer == shown).lower())
+        for layer in range(len(run.network.layers))
+    )
+    return tag("div", *buttons, cls="buttons whole-row")
+
+
+def _shapes(run: Run) -> Markup:
+    rows: list[list[object]] = [
+        [_layer_name(run, layer), f"{fan_out} × {fan_in}", fan_out, f"{count_parameters((fan_in, fan_out)):,}"]
+        for layer, (fan_in, fan_out) in enumerate(pairwise(run.network.sizes))
+    ]
+    rows.append(["In all", "", "", tag("b", f"{len(run.network.parameters):,}")])
+    return tag("div", tag("h3", "Shapes"), table(["", "weights", "biases", "parameters"], rows))
+
+
+def _matrix(run: Run, layer: int, chosen: int | None, near: int) -> Markup:
+    """Built from plain strings, as this can be thousands of cells. Only the headings hold users' text."""
+    sizes, cut, values = run.network.sizes, run.cut, run.network.parameters
+    fan_in, fan_out = sizes[layer : layer + 2]
+    first = max(0, min(near - _MOST_COLUMNS // 2, fan_in - _MOST_COLUMNS))
+    sources = [*range(first, min(fan_in, first + _MOST_COLUMNS)), BIAS]
+    names = [shortened(run.problem.inputs[source], 12) if layer == 0 else f"from {source + 1}" for source in sources[:-1]]
+    start, rows = position(sizes, layer, 0, 0), []
+    for unit in range(fan_out):
+        cells = []
+        for source in sources:
+            index = start + (fan_in * fan_out + unit if source == BIAS else fan_in * unit + source)
+            # One stop for the Tab key in each matrix; the arrow keys do the rest.
+            state = ' aria-pressed="true"' if index == chosen else "" if unit == 0 and source == first else ' tabindex="-1"'
+            shown = "cut" if cut[index] else fixed(values[index])
+            cells.append(f'<td><button type="button" data-action="parameter {layer} {unit} {source}"{state}>{shown}</button></td>')
+        rows.append(f'<tr><th scope="row">unit {unit + 1}</th>{"".join(cells)}</tr>')
+    header = "".join(f'<th scope="col">{escape(name)}</th>' for name in [*names, "bias"])
+    part = f", inputs {first + 1} to {first + len(names)}" if len(names) < fan_in else ""
+    grid = Markup(f'<table class="matrix"><thead><tr><td></td>{header}</tr></thead><tbody>{"".join(rows)}</tbody></table>')
+    return tag("div", tag("h3", _layer_name(run, layer), tag("small", f"{fan_out} × {fan_in}{part}")), grid)
+
+
+def _collapsed(reading: Reading) -> list[Markup]:
+    run = reading.run
+    if run.network.activation.name != "identity" or len(run.network.layers) == 1:
+        return []
+    single = collapse(run.network)
+    [(weights, biases)] = single.layers
+    gap = np.abs(forward(single, reading.examples.x).logits - reading.trace.logits).max(initial=0)
+    names = [shortened(name, 12) for name in run.problem.inputs[:_MOST_COLUMNS]]
+    rows = [[f"unit {unit + 1}", *map(fixed, weights[unit, :_MOST_COLUMNS]), fixed(bias)] for unit, bias in enumerate(biases)]
+    title = tag("h3", "All layers multiplied out", tag("small", f"its outputs differ by at most {number(gap, 1)}"))
+    return [tag("div", title, table(["", *names, "bias"], rows), cls="whole-row")]

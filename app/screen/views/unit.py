@@ -1,0 +1,214 @@
+"""One unit close up: its map, where its sums fall on the activation, and what can be done to it."""
+
+from collections.abc import Callable
+
+import numpy as np
+from bokeh.models import Line, Quad
+from markupsafe import Markup
+
+from nnlib.arrays import Array
+
+from ...model import edits
+from ...model.experiment import Experiment, Record
+from ...model.prognosis import prognosis
+from ...model.reading import Reading
+from ...model.selection import unit_name
+from ...model.summaries import distances_moved, unit_lengths
+from ..figures import Borders, Figure, Tiles, Tint, round_ticks, round_up
+from ..markup import fixed, joined, number, sentence, tag
+from ..session import Session
+from ..shading import output_pixels
+from ..stage import Stage
+from ..view import View
+from ..widgets import Button, Select
+
+_BINS = 30
+
+
+class UnitView(View):
+    def __init__(self, session: Session, stage: Stage) -> None:
+        super().__init__(session, stage)
+        self._map = Figure(stage, "unit-map")
+        self._pixels = self._map.marks(Tiles, "x y width height pixels", line_color=None, corner=6)
+        self._curve = self._map.marks(Line, "x y", line_color=Tint("ink"), line_width=2)
+        self._map.mount()
+        figure = self._histogram = Figure(stage, "unit-histogram")
+        self._axis = figure.axis("below")
+        self._bars = figure.marks(Quad, "left right bottom top fill_color", line_color=None)
+        self._slope = figure.marks(Line, "x y", True, line_color=Tint("muted"), line_width=1.3, line_dash=[3, 3])
+        self._value = figure.marks(Line, "x y", True, line_color=Tint("ink"), line_width=2)
+        figure.mount()
+        self._side = "post"
+        Select(stage, "unit-side", {"post": "After", "pre": "Before"}, self._choose_side)
+        self._buttons = {
+            "kill": Button(stage, "unit-kill", "Kill", lambda: self._edit(edits.kill)),
+            "revive": Button(stage, "unit-revive", "Revive", lambda: self._edit(edits.revive)),
+            "leaky": Button(stage, "unit-leaky", "Try leaky ReLU", self._try_leaky),
+            "switch": Button(stage, "unit-switch", "Switch off", lambda: self._edit(edits.toggle)),
+        }
+
+    def _choose_side(self, side: str) -> None:
+        self._side = side
+
+    def _edit(self, edit: Callable[[Experiment, int, int, int], None]) -> None:
+        which, layer, unit, *_ = self.session.selection
+        if layer is not None and layer < len(self.session.reading.health):
+            edit(self.session.experiment, which, layer, unit)
+
+    def _try_leaky(self) -> None:
+        edits.try_leaky(self.session.experiment, self.session.selection.which)
+
+    def draw(self) -> None:
+        session, reading = self.session, self.session.reading
+        which, layer, unit, *_ = session.selection
+        if layer is None:
+            return
+        maps, record = session.maps(which), session.experiment.records[which]
+        look = (self._side, self.stage.palette, self._histogram.size, self.em, session.settings)
+        if not self.changed("unit", maps, layer, unit, record.census and record.census.step, *look):
+            return
+        hidden = reading.run.network.sizes[1:-1]
+        is_hidden = layer < len(hidden)
+        dead = bool(is_hidden and record.census and record.census.dead[sum(hidden[:layer]) + unit])
+        self._draw_map(layer, unit)
+        if not len(reading.examples.x):
+            self.stage.text("unit-story", "There are no training points yet.")
+            return
+        self._draw_histogram(reading, layer, unit, dead)
+        self._draw_story(reading, layer, unit, dead)
+        self._draw_buttons(reading, layer, unit, dead)
+        self._draw_peers(reading, layer, unit)
+        self.stage.html("unit-strip", _strip(record, hidden, layer, unit, session.experiment.step, reading))
+
+    def _draw_map(self, layer: int, unit: int) -> None:
+        maps, palette = self.session.maps(self.session.selection.which), self.stage.palette
+        is_prediction = self._side == "post" and layer == len(maps.trace.post)
+        layers = maps.trace.pre if self._side == "pre" else [*maps.trace.post, maps.predictions]
+        values = maps.grid.shaped(layers[layer])
+        self._curve.clear()
+        if len(maps.grid.axes) == 1:
+            pixels = palette.signed_pixels(np.zeros((1, 2, 2)))
+            heights = values[unit] / max(1, np.abs(values[unit]).max())
+            self._curve.show(x=np.linspace(0.03, 0.97, len(heights)), y=0.5 + 0.45 * heights)
+        elif is_prediction:
+            pixels = output_pixels(palette, maps.run.problem, values)[[unit]]
+        else:
+            pixels = palette.unit_pixels(values[[unit]])
+        self._map.frame((0, 1, 0, 1), self.em)
+        self._pixels.show(x=np.zeros(1), y=np.zeros(1), width=np.ones(1), height=np.ones(1), pixels=pixels)
+        if self.calm:
+            side = "before" if self._side == "pre" else "after"
+            low, high = number(values[unit].min()), number(values[unit].max())
+            self.describe("unit-map", f"The unit’s values {side} the activation run from {low} to {high}.")
+
+    def _draw_histogram(self, reading: Reading, layer: int, unit: int, dead: bool) -> None:
+        network, pre, em = reading.run.network, reading.trace.pre[layer][:, unit], self.em
+        is_hidden = layer < len(reading.health)
+        reach = round_up(max(2, np.abs(pre).max()), (1, 1.5, 2, 3, 5, 10))
+        if self.changed("curves", reach, network.activation, is_hidden, em):
+            self._histogram.frame((-reach, reach, -0.02, 1.04), em, Borders(8, 8, 0, round(1.4 * em)))
+            self._axis.show(round_ticks(-reach, reach, 5), em)
+            z = np.linspace(-reach, reach, 200)
+            value, slope = network.activation.value(z), network.activation.slope(z)
+            low, high = min(value.min(), 0), max(value.max(), 1)
+            self._value.show(x=z, y=(value - low) / (high - low))
+            # The slope has a scale of its own, or it would vanish beside a wide range of values.
+            self._slope.show(x=z, y=(slope * (high / 2 if high > 2 else 1) - low) / (high - low))
+            if not is_hidden:
+                self._value.clear()
+                self._slope.clear()
+        # An edge lies at 0, and a sum of exactly 0 counts as inactive.
+        bins = np.clip(np.ceil(pre * (_BINS / 2 / reach)) + (_BINS // 2 - 1), 0, _BINS - 1).astype(int)
+        counts, edges = np.bincount(bins, minlength=_BINS), np.linspace(-reach, reach, _BINS + 1)
+        palette, gap = self.stage.palette, reach / _BINS / 6
+        colours = np.where(edges[1:] > gap, palette.rgba("positive"), np.uint32(palette.rgba("trouble" if dead else "faint")))
+        self._bars.show(
+            left=edges[:-1] + gap,
+            right=edges[1:] - gap,
+            bottom=np.zeros(_BINS),
+            top=0.85 * counts / counts.max(),
+            fill_color=colours.astype(np.uint32) | np.uint32(130),
+        )
+        self.stage.text("unit-histogram-key", "z of each point; dashed: slope" if is_hidden else "z of each training point")
+        if self.calm:
+            self.describe("unit-histogram", f"The unit’s weighted sums run from {number(pre.min())} to {number(pre.max())}.")
+
+    def _draw_story(self, reading: Reading, layer: int, unit: int, dead: bool) -> None:
+        run, pre = reading.run, reading.trace.pre[layer][:, unit]
+        network, points = run.network, f"{len(pre):,}" + " sampled" * run.problem.sampled
+        bias = f"Its bias is {fixed(network.layers[layer].biases[unit])}."
+        span = f"Its sum z runs from {number(pre.min())} to {number(pre.max())}"
+        if layer == len(reading.health):
+            status, story = f"{network.head.output}", f"{span}, and the loss is computed from that. {bias}"
+        else:
+            status = f"active on {int((pre > 0).sum()):,} of {points} points"
+            story = f"{span} over the training points. {bias}"
+            if dead:
+                status = f"dead now · {status}"
+                story = f"Its sum is never above 0, so its output and gradient are 0. {prognosis(reading, layer, unit)}"
+            elif edits.is_off(run, layer, unit):
+                status, story = "switched off", "Every connection out of it is cut, so it has no effect and gets no gradient."
+            elif reading.health[layer].saturated[unit]:
+                status = f"saturated · {status}"
+                story = f"{span}, nearly always where the activation is flat, so little or no gradient gets through."
+        title = sentence(unit_name(run, layer, unit))
+        self.stage.html("unit-title", joined([title, " ", tag("small", status, cls="trouble" if dead else None)]))
+        self.stage.text("unit-story", story)
+
+    def _draw_buttons(self, reading: Reading, layer: int, unit: int, dead: bool) -> None:
+        is_hidden, can_die = layer < len(reading.health), reading.run.network.activation.can_die
+        self.stage.show("unit-buttons", is_hidden and self.session.offers("edit"))
+        if not is_hidden:
+            return
+        shown = {"kill": can_die and not dead, "revive": dead, "leaky": dead, "switch": True}
+        for name, button in self._buttons.items():
+            self.stage.show(button.slot, shown[name])
+            button.update(disabled=not self.session.allows("edit"))
+        self._buttons["switch"].update(label="Switch on" if edits.is_off(reading.run, layer, unit) else "Switch off")
+
+    def _draw_peers(self, reading: Reading, layer: int, unit: int) -> None:
+        active = (reading.trace.pre[layer] > 0).sum(axis=0)
+        gradients, moved = unit_lengths(reading.gradients[layer]), distances_moved(reading, layer)
+        charts = [
+            _bar_chart("active", f"{active[unit]:,}", active, unit, "training points on which z is above 0"),
+            _bar_chart("gradient", number(gradients[unit], 2), gradients, unit, "length of the gradient of its weights and bias"),
+            _bar_chart("moved", number(moved[unit], 2), moved, unit, "distance of its weights and bias from their start"),
+        ]
+        self.stage.html("unit-peers", joined(charts))
+
+
+def _bar_chart(name: str, figure: str, values: Array, unit: int, meaning: str) -> Markup:
+    """One bar for each unit of the layer, with the chosen one dark."""
+    heights = np.maximum(100 * values / (values.max() or 1), 3).astype(int).tolist()
+    bars = [f"M{index}.5 100v-{height}" for index, height in enumerate(heights)]
+    svg = (
+        f'<svg viewBox="0 0 {max(len(bars), 4)} 100" preserveAspectRatio="none" stroke-width=".75" aria-hidden="true">'
+        f'<path d="{"".join(bars)}" stroke="var(--line)"/><path d="{bars[unit]}" stroke="var(--ink)"/></svg>'
+    )
+    return tag("div", Markup(svg), tag("p", f"{name} ", tag("b", figure)), title=f"The {meaning}, beside the rest of its layer")
+
+
+def _strip(record: Record, hidden: tuple[int, ...], layer: int, unit: int, now: int, reading: Reading) -> Markup:
+    """A row for each unit that has ever been dead, filled for as long as it was."""
+    censuses = [census for census in record.deaths if census.step <= now and len(census.dead) == sum(hidden)]
+    if not reading.run.network.activation.can_die or not censuses or layer == len(hidden):
+        return Markup()
+    dead = np.array([census.dead for census in censuses])
+    chosen, steps = sum(hidden[:layer]) + unit, [*(census.step for census in censuses), now + 1]
+    units = np.flatnonzero(dead.any(axis=0))
+    flips = np.diff(dead[:, units].T.astype(int), axis=1, prepend=0, append=0)
+    spans = zip(*np.nonzero(flips == 1), np.nonzero(flips == -1)[1], strict=True)
+    others, own = [], []
+    for row, start, end in spans:
+        (own if units[row] == chosen else others).append(f"M{steps[start]} {row}.5H{steps[end]}")
+    svg = (
+        f'<svg viewBox="0 0 {now + 1} {max(len(units), 3)}" preserveAspectRatio="none" stroke-width=".8" aria-hidden="true">'
+        f'<path d="{"".join(others)}" stroke="var(--trouble)" opacity=".3"/><path d="{"".join(own)}" stroke="var(--trouble)"/></svg>'
+    )
+    turns = np.flatnonzero(np.diff(dead[:, chosen], prepend=False))
+    if not len(turns):
+        caption = "never dead"
+    else:
+        caption = f"{'dead since' if dead[-1, chosen] else 'woke by'} step {steps[turns[-1]]:,}"
+    meaning = "When units were dead, from step 0 to now: a row for each, this one dark"
+    return tag("div", Markup(svg), tag("p", f"deaths so far · {caption}"), title=meaning)

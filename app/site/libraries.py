@@ -44,7 +44,7 @@ class Extra(NamedTuple):
 EXTRAS = {
     "tables": Extra(
         ("nn_playground.model.tables", "openpyxl"),
-        r"packages/(chardet/.*\.(pyc|bin)|openpyxl/|et_xmlfile/)|stdlib/encodings/",
+        r"packages/(chardet/.*\.(pyc|bin)|openpyxl/|et_xmlfile/)|stdlib/(encodings|importlib)/",
     ),
     "qr": Extra(("segno",), r"stdlib/encodings/shift_jis\."),
 }

@@ -50,7 +50,9 @@ EDITS = [
     ("panel/__init__.py", "from . import reactive", '__import__("panel.reactive")'),
     # Hooks for Jupyter.
     ("bokeh/io/__init__.py", "install_jupyter_hooks()\ndel install_jupyter_hooks", "\n"),
-    # A type check on tooltips, which imports every indicator and text pane.
+    # Type checks for components that the page never makes, which import every indicator and text pane.
+    ("panel/theme/base.py", "from ..custom import PyComponent", "class PyComponent: pass"),
+    ("panel/theme/native.py", "from ..widgets.indicators import Number", "class Number: pass"),
     ("panel/widgets/_mixin.py", "from .indicators import TooltipIcon", "class TooltipIcon: pass"),
     # YAML is for Bokeh's configuration files; package metadata, which pulls in email, for its version.
     ("bokeh/settings.py", "import yaml", ""),

@@ -13,7 +13,7 @@ from http.server import SimpleHTTPRequestHandler
 from pathlib import Path
 from typing import Any
 
-from playwright.sync_api import Browser, sync_playwright
+from playwright.sync_api import Browser, Page, sync_playwright
 
 from nn_playground.site.builder import build
 from nn_playground.site.server import HOST, SiteServer
@@ -81,3 +81,18 @@ def playground() -> Iterator[tuple[Browser, str]]:
     """A browser, and the address of a site for it to open."""
     with built_site() as site, serve(site) as url, chromium() as browser:
         yield browser, url
+
+
+def open_page(browser: Browser, url: str) -> Page:
+    page = browser.new_page(viewport={"width": 1440, "height": 900})
+    page.goto(url)
+    page.evaluate("playground.ready")
+    return page
+
+
+def report(name: str, value: float, least: float | None = None, most: float | None = None) -> bool:
+    """Print a figure beside its target. Returns whether it meets it."""
+    met = (least is None or value >= least) and (most is None or value <= most)
+    target = f"at least {least:g}" if least is not None else f"at most {most:g}"
+    print(f"{name}: {value:.{2 if abs(value) < 10 else 0}f} ({target}){'' if met else '  MISSED'}", flush=True)
+    return met

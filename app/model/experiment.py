@@ -125,7 +125,7 @@ class Experiment:
         goal = self.step + steps
         while self.step < goal:
             # Measure often at first, when the loss changes fast, however many steps a frame takes.
-            stride = min(goal - self.step, max(1, self.step // 16))
+            stride = min(goal - self.step, max(1, self.step // 48))
             change = self.timeline.next_change(self.step)
             self._train(min(stride, change.step - self.step) if change else stride, deadline)
             if change and change.step == self.step:

@@ -45,7 +45,7 @@ def prognosis(reading: Reading, layer: int, unit: int) -> str:
             force = "the penalty" if penalised else f"{optimizer}’s stored momentum"
             return f"A whole layer is dead and blocks the gradient, so only {force} could still wake it."
         return "A whole layer is dead and blocks the gradient, so nothing before it moves and it cannot wake."
-    why = "Its inputs never change" if layer == 0 else "None of its weights is positive"
+    why = "No layer lies before it" if layer == 0 else "None of its weights is positive"
     if settings.l2 and not settings.l1 and settings.optimizer == "sgd" and settings.lr * settings.l2 <= 1:
         return f"{why}, and under plain SGD the L2 penalty shrinks its weights and bias alike, so it cannot wake."
     if penalised:
@@ -60,5 +60,5 @@ def prognosis(reading: Reading, layer: int, unit: int) -> str:
         now = run.network.layers[layer]
         spent = layer > 0 and (now.weights[unit] + weights).max() <= 0 and now.biases[unit] + bias <= 0
     if spent:
-        return f"{why}, and what is left of {optimizer}’s momentum is too small to lift it, so it cannot wake."
+        return f"{why}, and {optimizer} has too little momentum left to lift it, so it cannot wake."
     return f"{why}, so only {optimizer}’s stored momentum, which fades within about 50 steps, could wake it."

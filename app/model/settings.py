@@ -20,6 +20,7 @@ MAX_WIDTH = 64
 MAX_POINTS = 2000
 
 TABS = {
+    "compare": "Network B",
     "unit": "Unit",
     "output": "Output",
     "gradients": "Gradients",
@@ -28,7 +29,6 @@ TABS = {
     "parameters": "Parameters",
     "seeds": "Many seeds",
     "code": "Code",
-    "compare": "Compare",
 }
 
 SWEEPS = {
@@ -191,6 +191,10 @@ class Settings:
         "Lock", "Controls to show without letting them change.")
     lesson: str = setting("", Pattern(r"[a-z0-9-]{0,60}", "the id of a lesson"), DISPLAY,
         "Lesson", "The lesson to open.")
+    lesson_step: int = setting(1, Number(1, 99, whole=True), DISPLAY,
+        "Lesson step", "The step of that lesson to open, counted from 1.")
+    lesson_scene: str = setting("", Pattern(r"[a-z0-9.-]{0,63}", "a lesson and a step, as in xor.2"), DISPLAY,
+        "Lesson scene", "Written by the page: the lesson step that the link's other settings belong to.")
 
     table: "Table | None" = None  # the rows of `dataset=table`, which no link can hold
     # fmt: on
@@ -239,6 +243,9 @@ DECLARATIONS: dict[str, Declaration] = {
     entry.name.replace("_", "-"): entry.metadata["declaration"] for entry in fields(Settings) if entry.metadata
 }
 TRAINING_KEYS = [key for key, declared in DECLARATIONS.items() if declared.effect is not DISPLAY]
+# These belong to whoever made the link, so they outlast every step of a lesson.
+FRAME_KEYS = ("layout", "theme", "hide", "lock")
+PLACE_KEYS = ("lesson", "lesson-step", "lesson-scene")
 DEFAULTS = Settings()
 
 

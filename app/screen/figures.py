@@ -23,7 +23,7 @@ from bokeh.models import (
 
 from nnlib.arrays import Array
 
-from .markup import brief
+from .markup import brief, number
 from .stage import Stage
 
 FONT = "Inter, system-ui, sans-serif"
@@ -114,8 +114,10 @@ class Axis:
                 major_label_overrides=dict(zip(ticks, labels or map(brief, ticks), strict=True)),
                 major_label_text_font_size=font_size(em),
                 axis_label_text_font_size=font_size(em),
-                axis_label=self._title if title else None,
+                visible=bool(ticks),
             )
+            if title:
+                self.model.axis_label = self._title
 
 
 class Figure:
@@ -212,12 +214,15 @@ def round_ticks(low: float, high: float, most: int) -> list[float]:
 
 def decade_ticks(low: float, high: float, most: int) -> list[float]:
     first, last = math.ceil(math.log10(low) - 1e-9), math.floor(math.log10(high) + 1e-9)
+    if 2 * (last - first) + 1 <= most and last - first <= 2:
+        halves = (float(f"{digit}e{power}") for power in range(first - 1, last + 1) for digit in (1, 3))
+        return [tick for tick in halves if low * (1 - 1e-9) <= tick <= high * (1 + 1e-9)]
     stride = math.ceil((last - first + 1) / most) or 1
     return [float(f"1e{power}") for power in range(first, last + 1) if power % stride == 0]
 
 
 def decade_label(value: float) -> str:
-    return brief(value) if 1e-4 < value < 1e4 else f"1e{math.log10(value):.0f}".replace("-", "−")
+    return brief(value) if 1e-4 < value < 1e4 else number(value, 1) if value < 1 else f"{value:.0e}".replace("e+0", "e").replace("e+", "e")
 
 
 def broken_line(rows: Array) -> Array:

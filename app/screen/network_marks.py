@@ -36,8 +36,9 @@ class NetworkMarks:
             fill_color=Tint("trouble-soft"),
             hatch_pattern={"value": "/"},
             hatch_color=Tint("trouble"),
-            hatch_alpha=0.4,
-            hatch_scale=7,
+            hatch_alpha=0.35,
+            hatch_weight=0.8,
+            hatch_scale=14,
         )
         self._ring = figure.marks(Block, _BLOCK, True, line_color=Tint("ink"), line_width=2, fill_color=None)
         self._words = figure.marks(
@@ -66,7 +67,7 @@ class NetworkMarks:
         self._dead.show(**_blocks(diagram, hidden[dead], 0), line_width=1 + (diagram.size[hidden[dead]] > 20))
         self._cuts.show(**wiring.curves(np.flatnonzero(cut)[:500]))
         self._draw_selection(diagram, selection)
-        states = {"saturated": hidden[saturated], "dead": hidden[dead], "off": off}
+        states = {"dead": hidden[dead], "off": off}
         notes = {int(tile): state for state, marked in states.items() for tile in marked}
         self._words.show_rows(self._headings(diagram, em) + self._names(diagram, run, em) + self._notes(diagram, notes, em))
 
@@ -114,7 +115,7 @@ class NetworkMarks:
         folded = any(column.stacks > 1 for column in columns[1:-1])
         for tile, state in notes.items():
             x, y, size = diagram.x[tile], diagram.y[tile], diagram.size[tile]
-            word, colour = {"dead": ("dead", "trouble"), "off": ("off", "ink"), "saturated": ("flat", "ink")}[state]
+            word, colour = state, "trouble" if state == "dead" else "ink"
             if size < 2.4 * em:
                 if folded or gap < size + 4 * em or size < 0.8 * em:
                     word = "×" if state == "dead" and size >= 8 else ""

@@ -28,7 +28,10 @@ def point_marks(
         shapes = np.zeros(len(y), int)
         colour = palette.signed_pixels(levels(problem, problem.target_scaling.apply(y))[:, 0]).byteswap()
         if plain:
-            colour = np.full(len(y), palette.rgba("negative") | _OPAQUE, np.uint32)
+            # See-through, because the curve runs beneath them.
+            colour = np.full(len(y), palette.rgba("negative") | 95, np.uint32)
+            card = edge = np.uint32(0)
+            size *= 0.8
         else:
             edge = np.uint32(palette.rgba("ink") | 110)  # or a rightly predicted point would vanish
     elif problem.head is MULTI_LABEL:

@@ -14,10 +14,12 @@ from ..model.maps import Maps, grid_for, is_cheap
 from ..model.reading import Reading
 from ..model.refusal import Refusal
 from ..model.selection import Selection
-from ..model.settings import DEFAULTS, TRAINING_KEYS, Settings
+from ..model.settings import DEFAULTS, FRAME_KEYS, PLACE_KEYS, TRAINING_KEYS, Settings
 
 if TYPE_CHECKING:
-    from ..model.tables.table import Table
+    from ..model.sweep import Sweep
+    from .tutor import Tutor
+    from .uploads import Loaded
 
 # Seconds of training in one frame. At "Max" this leaves time to paint about 30 frames a second.
 TRAINING_BUDGET = 0.027
@@ -37,6 +39,15 @@ class Surroundings:
     address: str = ""  # of the page, without the fragment
 
 
+@dataclass
+class LessonRequest:
+    """A wish to enter, move in or leave a lesson. It has to wait until the lessons have been fetched."""
+
+    settings: Settings
+    changes: Mapping[str, object] | None = None  # as a call gave them; None for a link
+    failure: str = ""
+
+
 class Session:
     def __init__(self) -> None:
         self.experiment = Experiment(DEFAULTS)
@@ -48,6 +59,11 @@ class Session:
         self.events = 0  # counts the user's inputs: a refused one changes a widget and nothing else
         self.more_settings = False
         self.featured: tuple[str, ...] | None = None  # the only controls to show, if a lesson says so
+        self.lesson_request: LessonRequest | None = None
+        self.tutor: Tutor | None = None  # made when lessons are first wanted
+        self.loaded: Loaded | None = None  # the file behind `settings.table`
+        self.opened = DEFAULTS  # as the link gave them, to tell the student's own work from its author's
+        self.sweep: Sweep | None = None  # the latest of "Many seeds"
         self.pen: int | None = 0  # the class that the pointer paints on drawn data; None erases
         self.drawings: deque[str] = deque(maxlen=100)  # earlier ones, for Undo
         self._selection = Selection()
@@ -114,6 +130,9 @@ class Session:
     def change(self, raw: Mapping[str, object]) -> None:
         """Change settings by their link keys: all of them, or none."""
         settings = self.settings.changed(raw)
+        if {"lesson", "lesson-step"} & set(self.settings.differences(settings)):
+            self.lesson_request = LessonRequest(settings.changed({"lesson-step": raw.get("lesson-step", 1)}), raw)
+            return
         if "weights" not in raw and {"seed", "init"} & set(self.settings.differences(settings)):
             # Both of these ask for fresh random weights.
             rival = tuple(pair for pair in settings.versus if pair[0] != "weights")
@@ -123,28 +142,42 @@ class Session:
             self.play() if settings.play else self.pause()
 
     def apply(self, settings: Settings) -> None:
+        before = self.settings
         if self.experiment.change(settings):
-            self._restarted()
+            self._restarted(before)
 
     def restart(self, settings: Settings) -> None:
+        before = self.settings
         self.experiment.restart(settings)
-        self._restarted()
+        self._restarted(before)
 
-    def use_table(self, table: "Table") -> None:
+    def use_table(self, loaded: "Loaded") -> None:
+        table = loaded.table
         fresh = {"dataset": "table", "table": table, "split": 80, "slice": DEFAULTS.slice, "standardize": True}
         self.restart(self.settings.with_values(fresh))
-        self.notices.pop("file", None)
+        self.loaded = loaded
+        self.notices = {topic: text for topic, text in self.notices.items() if not topic.startswith(("file", "link"))}
         if table.notes:
             self.notices["file"] = " ".join(table.notes)
 
-    def open_link(self, link: str) -> None:
+    def open_link(self, link: str, kept: Mapping[str, object] | None = None) -> None:
         """A link is a whole set-up: it starts at step 0, unless only the display differs from now."""
-        settings, notices = read_link(link, DEFAULTS.with_values({"table": self.settings.table}))
+        settings, notices = read_link(link, DEFAULTS.with_values({"table": self.settings.table, **(kept or {})}))
+        if kept is None:
+            self.opened = settings
+        if settings.lesson and any(settings[key] != self.settings[key] for key in PLACE_KEYS):
+            self.apply(self.settings.with_values({key: settings[key] for key in FRAME_KEYS}))
+            self.lesson_request = LessonRequest(settings)
+        else:
+            self.open_settings(settings)
+        self.notices = {f"link {index}": notice for index, notice in enumerate(notices)}
+
+    def open_settings(self, settings: Settings) -> None:
+        self.lesson_request = None
         if any(settings[key] != self.settings[key] for key in TRAINING_KEYS):
             self.restart(settings)
         else:
             self.apply(settings)
-        self.notices = {f"link {index}": notice for index, notice in enumerate(notices)}
         if settings.play and not self.surroundings.reduced_motion:
             self.play()
 
@@ -191,6 +224,8 @@ class Session:
             self.notices["diverged"] = str(reason)
         return self.experiment.step - before
 
-    def _restarted(self) -> None:
+    def _restarted(self, before: Settings) -> None:
+        if before.dataset != self.settings.dataset:
+            self.select(point=None)
         self.owed, self._just_restarted = 0, True
         self.notices.pop("diverged", None)

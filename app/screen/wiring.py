@@ -31,6 +31,8 @@ class Wiring:
         self._curves = np.hstack(curves)
         self.layer, self.unit, self.source = np.hstack(ends)
         self._counts = [fan_in * fan_out for fan_in, fan_out in pairwise(sizes)]
+        # The most lines that a layer may have. Small layers leave their share to the large ones.
+        self._quota = next(q for q in range(MOST_LINES, 0, -1) if sum(min(q, n) for n in self._counts) <= MOST_LINES)
         everything = np.arange(sum(self._counts) + sum(sizes[1:]), dtype=float)
         self.positions = np.concatenate([layer.weights.ravel() for layer in unflatten(everything, sizes)]).astype(int)
         # Units are numbered through the whole network, inputs first.
@@ -41,7 +43,7 @@ class Wiring:
         """All lines if they are few, or else the strongest of each layer, so that none is left bare."""
         if len(weights) <= MOST_LINES:
             return np.arange(len(weights))
-        quota = MOST_LINES // len(self._counts)
+        quota = self._quota
         weakness, chosen, first = -np.abs(weights), [], 0
         for count in self._counts:
             layer = weakness[first : first + count]

@@ -105,6 +105,14 @@ export class Scene {
       }
       return Promise.resolve();
     };
+    // It also shifts its canvases by half a pixel. That leaves a rim uncleared, blurs every tile, and makes
+    // each clip an anti-aliased one, which is slow.
+    for (const layer of [plot.canvas_view.primary, plot.canvas_view.overlays]) {
+      layer.clear = () => {
+        layer.ctx.translate(-0.5, -0.5);
+        layer.ctx.clearRect(0, 0, layer.bbox.width, layer.bbox.height);
+      };
+    }
     plot.throttled_paint = Object.assign(markStale, { stop() {} });
   }
 

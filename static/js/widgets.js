@@ -31,6 +31,11 @@ export function dress(host, slot) {
   shadow.adoptedStyleSheets = [sheet];
   host.dataset.kind = slot.className;
 
+  // Bokeh does not tie a checkbox to its label.
+  shadow.addEventListener("click", ({ target }) => {
+    if (slot.classList.contains("checkbox") && !(target instanceof HTMLInputElement)) shadow.querySelector("input")?.click();
+  });
+
   function label() {
     const group = slot.classList.contains("toggles") && shadow.querySelector(".bk-btn-group");
     const control = group || shadow.querySelector(CONTROL);

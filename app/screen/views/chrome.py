@@ -3,19 +3,21 @@
 from ...model.describe import describe, training_differences
 from ...model.experiment import NAMES
 from ...model.links import describe_left_out, write_link
-from ...model.settings import TABS, Settings
+from ...model.settings import DEFAULTS, TABS, Settings
 from ..markup import action, joined, tag
 from ..session import Session
 from ..stage import Stage
 from ..view import View
 
 
+_SAVE_RUN = action("Save run file", "files:save-run", cls="offer")
+
 
 class ChromeView(View):
     def __init__(self, session: Session, stage: Stage) -> None:
         super().__init__(session, stage)
         self._left_out: list[str] = []
-        self._enlarged = False
+        self._enlarged = {"backprop", "code"}  # the tabs that get more of the height
         stage.on("dismiss", self._dismiss)
         stage.on("notice", lambda text: session.notices.update(page=text))
         stage.on("tab", lambda name: session.change({"tab": name}))
@@ -26,9 +28,7 @@ class ChromeView(View):
         self.session.notices.pop(" ".join(words), None)
 
     def _toggle_size(self) -> None:
-        self._enlarged = not self._enlarged
-        self.stage.attribute("page", "data-enlarged", self._enlarged)
-        self.stage.attribute("enlarge", "aria-pressed", str(self._enlarged).lower())
+        self._enlarged ^= {self.session.settings.tab}
 
     def _toggle_compare(self) -> None:
         session, settings = self.session, self.session.settings
@@ -45,6 +45,9 @@ class ChromeView(View):
             self._draw_link(session.settings)
             self._draw_parts(session.settings)
             self._draw_network_names(session.settings)
+        enlarged = session.settings.tab in self._enlarged and session.offers("inspector")
+        self.stage.attribute("page", "data-enlarged", enlarged)
+        self.stage.attribute("enlarge", "aria-pressed", str(enlarged).lower())
         self.stage.show("unit", session.selection.layer is not None)
         self.stage.show("unit-empty", session.selection.layer is None)
         if self.changed("notices", *session.notices.items()):
@@ -54,6 +57,7 @@ class ChromeView(View):
                     tag(
                         "div",
                         tag("p", text),
+                        _SAVE_RUN if topic in ("carry", "storage") and session.allows("files") else "",
                         action("×", "dismiss", topic, aria_label="Dismiss this notice"),
                         cls="notice",
                         data_tone="trouble" if topic in ("diverged", "refused") else "plain",
@@ -64,7 +68,8 @@ class ChromeView(View):
 
     def _draw_link(self, settings: Settings) -> None:
         link = write_link(settings)
-        self.stage.command("address", link.fragment)
+        if not self.session.lesson_request:  # or a reload now would lose the lesson
+            self.stage.command("address", link.fragment)
         # From a frame, the new tab chooses its own layout. Elsewhere this link is the way out of compact.
         full = write_link(settings.with_values({"layout": "auto" if self.session.surroundings.framed else "full"}))
         self.stage.attribute("full-size", "href", f"#{full.fragment}")
@@ -74,7 +79,7 @@ class ChromeView(View):
             self.session.notices.pop("carry", None)
             if lost:
                 self.session.notices["carry"] = (
-                    f"A link cannot carry {describe_left_out(lost)}. To pass them on, save a run file under Files."
+                    f"A link cannot carry {describe_left_out(lost)}. A run file can."
                 )
 
     def _draw_parts(self, settings: Settings) -> None:
@@ -87,7 +92,7 @@ class ChromeView(View):
             stage.attribute(f"{part}-button", "disabled", not session.allows(part))
         stage.attribute("compare-button", "aria-pressed", str(settings.compare).lower())
         tabs = [name for name in TABS if (name != "compare" or settings.compare) and (name != "code" or session.offers("files"))]
-        chosen = settings.tab if settings.tab in tabs else tabs[0]
+        chosen = settings.tab if settings.tab in tabs else DEFAULTS.tab
         for name in TABS:
             stage.show(f"{name}-tab", name in tabs)
             stage.attribute(f"{name}-tab", "aria-selected", str(name == chosen).lower())

@@ -23,7 +23,7 @@ class _Chart:
         figure = self.figure = Figure(stage, slot, log_y=True)
         self._axes = figure.axis("below"), figure.axis("left", grid=True)
         self.bars = figure.marks(Quad, "left right bottom top", line_color=None, fill_color=Tint(colour), fill_alpha=0.75)
-        self._values = figure.marks(Text, "x y text", text_color=Tint("ink"), text_align="center", text_baseline="bottom")
+        self._values = figure.marks(Text, "x y text", text_color=Tint("ink"), text_align="center", text_baseline="bottom", y_offset=-2)
         figure.mount()
 
     def show(self, names: list[str], values: list[float], em: float) -> None:

@@ -96,7 +96,7 @@ class LossView(View):
     def _draw_figures(self) -> None:
         readings = self.session.experiment.readings
         regression = readings[0].run.problem.head is REGRESSION
-        self.stage.text("score-name", "test R²" if regression else "test accuracy")
+        self.stage.text("score-name", "R²" if regression else "accuracy")
         for reading, suffix in zip(readings, ("", "-b"), strict=False):
             train, test = reading.losses
             self.stage.text(f"train-loss{suffix}", number(train, 2 if train < 0.1 else 3))

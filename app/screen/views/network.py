@@ -121,7 +121,7 @@ class NetworkView(View):
         colour = np.where(weights > 0, np.uint32(palette.rgba("positive")), np.uint32(palette.rgba("negative")))
         # A hairline is far quicker to paint than a wider line, so weak weights fade and do not thin.
         width = np.maximum(1, self._diagram.thickest * strength * strength)
-        alpha = np.where(greyed, 90, np.minimum(215, 400 * strength) * self._diagram.ink).astype(np.uint32)
+        alpha = np.where(greyed, 90, np.minimum(215, 520 * strength) * self._diagram.ink).astype(np.uint32)
         self._lines.show(
             **wiring.curves(lines),
             line_color=np.where(greyed, np.uint32(palette.rgba("faint")), colour) | alpha,
@@ -144,7 +144,7 @@ class NetworkView(View):
         stage.text(f"{slot}-status", status if units else "")
         stage.attribute(f"{slot}-status", "data-tone", "trouble" if dead_count else "plain")
         if self._which == 0:
-            marks = ["hatched: dead"] * bool(dead_count) + ["dashed: saturated"] * bool(saturated_count)
+            marks = ["hatched or ×: dead"] * bool(dead_count) + ["dashed: saturated"] * bool(saturated_count)
             stage.text("network-marks", " ".join(marks))
         drawn, total = len(self._drawn_lines), len(self._diagram.wiring.positions)
         stage.text(f"{slot}-lines", f"only the {drawn} strongest of {total:,} weights" if drawn < total else "")

@@ -83,6 +83,7 @@ class PredictionView(View):
         problem, window, em = maps.run.problem, self._window(maps), self.em
         names = [problem.real.inputs[axis] for axis in maps.grid.axes]
         names.append(problem.outputs[0] if problem.head is REGRESSION else "probability")
+        self._line.glyph.line_width = 2.6 if len(maps.grid.axes) == 1 else 1.6
         side = min(self._figure.size)
         roomy = side >= 17 * em or (side >= 11 * em and not problem.features)
         ticks = [round_ticks(low, high, 4) if roomy else [] for low, high in (window[:2], window[2:])]
@@ -160,11 +161,11 @@ class PredictionView(View):
         if self.session.settings.test_points and not np.array_equal(problem.real.train.x[:5], problem.real.test.x[:5]):
             entries.append("hollow: test")
         if on_a_line:
-            entries += ["line: prediction"] + ["thin: each last-layer unit’s share"] * (head is REGRESSION)
+            entries += ["line: prediction"] + ["thin: each last unit’s part"] * (head is REGRESSION)
         elif head is not REGRESSION:
             entries.append("line: a tie" if head is SOFTMAX else "line: p = 0.5")
         if self._unit.data:
-            entries.append("dashed: this unit’s share" if on_a_line else "dashed: unit’s z = 0")
+            entries.append("dashed: chosen unit" if on_a_line else "dashed: z = 0")
         self.stage.html("prediction-key", joined(tag("span", entry) for entry in entries))
         notes = []
         if len(problem.real.inputs) > 2:

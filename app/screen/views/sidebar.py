@@ -120,10 +120,9 @@ class SidebarView(View):
     def _draw_network_summary(self) -> None:
         session, stage, settings = self.session, self.stage, self.session.settings
         network = session.experiment.runs[0].network
-        inputs, *hidden, outputs = network.sizes
-        layers = [f"{len(hidden)}×{hidden[0]}"] if len(hidden) > 3 and len(set(hidden)) == 1 else hidden
-        shape = "–".join(map(str, [inputs, *layers, outputs])) + " · " if len(layers) <= 3 else ""
-        stage.text("parameter-count", shape + plural(len(network.parameters), "parameter"))
+        count = plural(len(network.parameters), "parameter")
+        both = f"{'–'.join(map(str, network.sizes))} · {count}"
+        stage.text("parameter-count", both if len(both) <= 26 else count)
         if self.changed("activation", settings.activation):
             stage.text("activation-formula", ACTIVATIONS[settings.activation].formula)
             stage.html("activation-curve", activation_curve(settings.activation))

@@ -39,7 +39,7 @@ class UnitView(View):
         self._value = figure.marks(Line, "x y", True, line_color=Tint("ink"), line_width=2)
         figure.mount()
         self._side = "post"
-        Select(stage, "unit-side", {"post": "After", "pre": "Before"}, self._choose_side)
+        Select(stage, "unit-side", {"post": "After: out", "pre": "Before: z"}, self._choose_side)
         self._buttons = {
             "kill": Button(stage, "unit-kill", "Kill", lambda: self._edit(edits.kill)),
             "revive": Button(stage, "unit-revive", "Revive", lambda: self._edit(edits.revive)),

@@ -1,0 +1,120 @@
+"""How smoothly the page draws, and how soon it answers.
+
+    .venv/bin/python -m benchmarks.frames
+
+A frame counts for a figure if the figure was painted between two display ticks. The rate given is that
+of the slowest of the three figures, as a share of the same page's rate of ticks while idle.
+"""
+
+import argparse
+import statistics
+import sys
+from typing import Any, NamedTuple
+
+from playwright.sync_api import Page
+
+from .harness import open_page, playground, report
+
+# (depth, width): the least share of the idle frame rate
+TARGETS = {(2, 8): 0.95, (6, 8): 0.92, (4, 32): 0.70, (5, 64): 0.33}
+WITH_A_UNIT = 0.8
+MILLISECONDS_TO_ANSWER = {(2, 8): 100, (8, 64): 400}
+MILLISECONDS_WHEN_SLOWED = 300
+
+COUNT = """async (seconds) => {
+  const plots = [...Bokeh.index].filter((view) => ["network", "prediction", "loss"].includes(view.model.name));
+  const stepShown = () => Number(document.querySelector("[data-slot=step-count]").textContent.replaceAll(",", ""));
+  await new Promise(requestAnimationFrame);
+  const start = performance.now(), firstStep = stepShown(), painted = plots.map(() => 0);
+  let ticks = 0, counts = plots.map((plot) => plot._render_count);
+  while (performance.now() - start < 1000 * seconds) {
+    await new Promise(requestAnimationFrame);
+    ticks++;
+    plots.forEach((plot, index) => painted[index] += plot._render_count > counts[index]);
+    counts = plots.map((plot) => plot._render_count);
+  }
+  const elapsed = (performance.now() - start) / 1000;
+  return [ticks, Math.min(...painted), stepShown() - firstStep].map((count) => count / elapsed);
+}"""
+
+# From the moment the browser received the input until the tick after the one that showed its effect.
+TIME_ANSWER = """([event, condition]) => {
+  const shown = new Function("return " + condition);
+  window.answered = new Promise((resolve) => addEventListener(event, async ({ timeStamp }) => {
+    do await new Promise(requestAnimationFrame); while (!shown());
+    await new Promise((next) => setTimeout(next));
+    resolve(performance.now() - timeStamp);
+  }, { once: true, capture: true }));
+}"""
+PAUSED = """document.querySelector("[data-root=play] > div").shadowRoot.querySelector("button").textContent == "Play" """
+
+
+class Rates(NamedTuple):
+    """Each per second."""
+
+    ticks: float
+    frames: float
+    steps: float
+
+
+def count(page: Page, seconds: float) -> Rates:
+    return Rates(*page.evaluate(COUNT, seconds))
+
+
+def play(page: Page, depth: int, width: int, **settings: Any) -> None:
+    page.evaluate("s => playground.set(s).then(() => playground.reset())", {"hidden": [width] * depth, **settings})
+    page.evaluate("playground.play()")
+    page.wait_for_timeout(1000)
+
+
+def pause_delay(page: Page) -> float:
+    delays = []
+    for _ in range(7):
+        page.evaluate("playground.play()")
+        page.wait_for_timeout(500)
+        page.evaluate(TIME_ANSWER, ["click", PAUSED])
+        page.get_by_role("button", name="Pause").click()
+        delays.append(page.evaluate("answered"))
+    return float(statistics.median(delays))
+
+
+def slider_delay(page: Page) -> float:
+    delays, count = [], 'document.querySelector("[data-slot=parameter-count]").textContent'
+    page.evaluate("playground.play()")
+    for key in ["ArrowLeft", "ArrowRight"] * 4:
+        page.wait_for_timeout(500)
+        page.evaluate(TIME_ANSWER, ["keydown", f"{count} != {page.evaluate(count)!r}"])
+        page.get_by_role("slider", name="Width", exact=True).press(key)
+        delays.append(page.evaluate("answered"))
+    return float(statistics.median(delays))
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seconds", type=float, default=8)
+    seconds = parser.parse_args().seconds
+    met = []
+    with playground() as (browser, url):
+        page = open_page(browser, url)
+        idle = count(page, 2).ticks
+        print(f"Idle: {idle:.1f} ticks a second")
+        for (depth, width), target in TARGETS.items():
+            play(page, depth, width)
+            met.append(report(f"{depth} × {width}, painted frames", count(page, seconds).frames / idle, least=target))
+        play(page, 2, 8)
+        page.locator("[data-slot=network]").press("ArrowDown")
+        page.wait_for_timeout(1000)
+        met.append(report("2 × 8, a unit selected", count(page, seconds).frames / idle, least=WITH_A_UNIT))
+        page.keyboard.press("Escape")
+        for (depth, width), limit in MILLISECONDS_TO_ANSWER.items():
+            play(page, depth, width, lr=0.003)
+            met.append(report(f"{depth} × {width}, Pause, ms", pause_delay(page), most=limit))
+            met.append(report(f"{depth} × {width}, slider, ms", slider_delay(page), most=limit))
+        play(page, 2, 8)
+        page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": 4})
+        met.append(report("2 × 8, Pause with the CPU slowed 4×, ms", pause_delay(page), most=MILLISECONDS_WHEN_SLOWED))
+    return not all(met)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -63,6 +63,8 @@ def main() -> int:
     action.add_argument("--lint", action="store_true", help="run the linters and type checkers")
     parser.add_argument("--full", action="store_true", help="with --test: add the heavy tier")
     parser.add_argument("--out", type=Path, default=ROOT / "site", help="the site's folder (default: site)")
+    parser.add_argument("--lessons", type=Path, action="append", default=[], help="a folder of your own lessons")
+    parser.add_argument("--no-built-in-lessons", action="store_true", help="offer only those")
     options, rest = parser.parse_known_args()
     if options.full and not options.test:
         parser.error("--full goes with --test")
@@ -76,6 +78,8 @@ def main() -> int:
         install("test")
         return max(run(*check) for check in CHECKS)
     install("")
+    rest += [f"--lessons={folder.resolve()}" for folder in options.lessons]
+    rest += ["--no-built-in-lessons"] * options.no_built_in_lessons
     return run("nn_playground.site", "serve" if options.serve else "build", str(options.out.resolve()), *rest)
 
 

@@ -2,12 +2,22 @@
 
 import json
 import re
+import sys
 from html import unescape
+from importlib.machinery import ModuleSpec
+from importlib.util import module_from_spec
 
 from bokeh.events import ButtonClick
 from panel.io.state import state as panel_state
 
 from nn_playground.screen.page import Page
+from nn_playground.site.lessons.course import course_module, read_course
+
+
+def install_lessons(course=None):
+    """What the worker does with the archive of lessons."""
+    module = sys.modules["lesson_data"] = module_from_spec(ModuleSpec("lesson_data", None))
+    exec(course_module(course or read_course()), vars(module))
 
 
 class Driver:
@@ -22,6 +32,9 @@ class Driver:
         again = self.page.frame(events, tick, rested=False)
         sent = json.loads(self.stage.flush()[0])
         self.commands += sent["commands"]
+        if ["fetch", "lessons"] in sent["commands"]:
+            install_lessons()
+            return self.frame(("fetched", "lessons", ""))
         return again
 
     def send(self, *event):

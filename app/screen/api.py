@@ -1,8 +1,8 @@
 """`window.playground`: calls are answered in order, each after the frame that shows its result."""
 
-from base64 import b64decode
 from collections import deque
 from collections.abc import Callable, Generator
+from dataclasses import replace
 from time import perf_counter
 from typing import Any, NamedTuple
 
@@ -14,8 +14,10 @@ from ..model.kinds import Number
 from ..model.links import write_link
 from ..model.reading import whole_score
 from ..model.refusal import Refusal, quoted
+from .keeper import restore
 from .session import TRAINING_BUDGET, Session
 from .stage import Stage
+from .uploads import Upload, load_table
 
 _STEPS = Number(0, 1_000_000, whole=True)
 _PRIVATE = "The visitor loaded this table, so it is not handed to the embedding page."
@@ -33,7 +35,6 @@ class Api:
         self._session, self._stage = session, stage
         self._waiting: deque[Call] = deque()
         self._under_way: tuple[Call, Job[object]] | None = None
-        self._hosts_table: object = None
         stage.on("call", lambda *parts: self._waiting.append(Call(*parts)))
 
     def work(self) -> bool:
@@ -57,6 +58,7 @@ class Api:
 
     def _perform(self, call: Call) -> Generator[object, None, object]:
         session = self._session
+        yield from self._await_lesson()
         argument = call.arguments[0] if call.arguments else None
         simple: dict[str, Callable[[], object]] = {
             "play": session.play,
@@ -72,32 +74,36 @@ class Api:
             if not isinstance(argument, dict):
                 raise Refusal("set() takes an object of settings, such as {lr: 0.1}.")
             session.change(argument)
+            request = session.lesson_request
+            yield from self._await_lesson()
+            if request and request.failure:
+                raise Refusal(request.failure)
         elif call.method == "step":
             session.step(1 if argument is None else _STEPS.parse(argument))
             session.tick()
             while session.owed:
                 yield WAIT
         elif call.method == "load":
-            yield from self._load(call)
+            file, target = call.arguments
+            loaded = yield from load_table(self._stage, Upload(*file), target)
+            session.use_table(replace(loaded, by_host=call.from_host))
+        elif call.method == "restore" and not call.from_host:
+            yield from restore(session, self._stage, *call.arguments)
+            yield from self._await_lesson()
         else:
             raise Refusal(f"There is no method called {quoted(call.method)}.")
         return None
 
-    def _load(self, call: Call) -> Generator[object, None, None]:
-        yield from self._stage.extras.fetch("tables")
-        from ..model.tables.choices import default_choices, make_table
-        from ..model.tables.reader import read_sheet
-
-        name, content, target = call.arguments
-        sheet = yield from read_sheet(name, b64decode(content))
-        table = yield from make_table(sheet, default_choices(sheet, target))
-        self._session.use_table(table)
-        if call.from_host:
-            self._hosts_table = table
+    def _await_lesson(self) -> Generator[object, None, None]:
+        """Until a lesson that was asked for is on screen, trained as far as its step says."""
+        session = self._session
+        while session.lesson_request or (session.tutor and session.tutor.is_preparing):
+            yield WAIT
 
     def _is_private(self, call: Call) -> bool:
-        settings = self._session.settings
-        return call.from_host and settings.dataset == "table" and settings.table is not self._hosts_table
+        """Whether the caller may know nothing of the table."""
+        loaded = self._session.loaded
+        return call.from_host and not (loaded and loaded.by_host and loaded.table is self._session.settings.table)
 
     def _state(self, call: Call) -> dict[str, object]:
         session = self._session
@@ -117,12 +123,15 @@ class Api:
             "testAccuracy": test and test.accuracy,
             "dead": dead_units(session.experiment.exact_census(), run.network.sizes[1:-1]),
             "layers": [{"weights": weights.tolist(), "biases": biases.tolist()} for weights, biases in run.network.layers],
-            # What is said about a visitor's file can quote it.
-            "notices": [text for topic, text in session.notices.items() if not (call.from_host and topic.startswith("file"))],
+            "notices": [text for topic, text in session.notices.items() if not self._hides(topic, call)],
         }
 
+    def _hides(self, topic: str, call: Call) -> bool:
+        """What is said about a visitor's file can quote it."""
+        return self._is_private(call) if topic == "file" else call.from_host and topic.startswith("file")
+
     def _data(self, call: Call) -> dict[str, object]:
-        if self._is_private(call):
+        if self._is_private(call) and self._session.settings.dataset == "table":
             raise Refusal(_PRIVATE)
         problem = self._session.experiment.runs[0].problem
         return {"train": _rows(problem.train), "test": _rows(problem.test)}

@@ -8,7 +8,7 @@ from ..model.jobs import WAIT
 from ..model.refusal import Refusal
 
 # The name of each archive, and a package in it. The builder's EXTRAS says what else they hold.
-_PACKAGES = {"tables": "chardet", "qr": "segno"}
+_PACKAGES = {"tables": "chardet", "qr": "segno", "lessons": "lesson_data"}
 
 
 class Extras:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from .api import Api
+from .keeper import Keeper
 from .session import Session, Surroundings
 from .stage import Stage
 from .view import View
@@ -35,6 +36,7 @@ _ON_DEMAND: dict[str, tuple[str, str, tuple[int, ...]]] = {
     "table": ("table", "TableView", ()),
     "files": ("files", "FilesView", ()),
     "code": ("code", "CodeView", ()),
+    "lesson": ("lesson", "LessonView", ()),
     "lessons": ("lesson_list", "LessonListView", ()),
 }
 
@@ -56,6 +58,7 @@ class Page:
             }
             self._always: list[View] = [TransportView(session, stage), SidebarView(session, stage), ChromeView(session, stage)]
             self._draw()
+        self._always.append(Keeper(session, stage))
         stage.on("patch", lambda slider, patch: stage.receive(patch))
         stage.on("link", session.open_link)
         stage.on("sizes", self._resized)
@@ -84,6 +87,8 @@ class Page:
             session.tick()
         busy = self.unanswered = self._api.work()
         busy |= not session.count_dead()
+        if session.lesson_request or session.settings.lesson:
+            self.view("lesson")
         for view in self._regions.values():
             busy |= view.work()
         moved = session.experiment.readings is not before

@@ -1,5 +1,6 @@
 """Put the site together, in memory, so that a failure cannot touch the one on disk."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import jinja2
@@ -9,6 +10,7 @@ from .archives import Files, read_folder, read_zip
 from .assets import Assets
 from .downloads import fetch_npm, fetch_wheels
 from .errors import BuildError
+from .lessons.course import BUILT_IN, course_archive, read_course
 from .libraries import EXTRAS
 from .licensing import licence_text
 from .paths import STATIC
@@ -44,22 +46,24 @@ def render_page(assets: Assets, manifest: dict[str, object]) -> str:
         raise BuildError(f"The page could not be rendered: {error!r}") from error
 
 
-def assemble() -> Files:
+def assemble(lesson_folders: Sequence[Path]) -> Files:
+    lessons = course_archive(read_course(lesson_folders))  # First: it is quick, and the likeliest to fail.
     npm, wheels = fetch_npm(), fetch_wheels()
     runtime = build_runtime(npm, wheels)
+    archives = runtime.downloads | {"lessons": lessons}
     # Not .gz, which some servers would label so that the browser unpacks it before the worker can.
-    downloads = {f"{name}.bin": content for name, content in runtime.downloads.items()}
+    downloads = {f"{name}.bin": content for name, content in archives.items()}
     assets = Assets(read_folder(STATIC), third_party_assets(npm, wheels) | runtime.first_screen | downloads)
     files = {
         name: {"url": assets.url(f"{name}.bin"), "size": len(content)}
-        for name, content in runtime.downloads.items()
+        for name, content in archives.items()
     }
-    extras = {name: files.pop(name) for name in EXTRAS}
+    extras = {name: files.pop(name) for name in (*EXTRAS, "lessons")}
     page = render_page(assets, {"files": files, "extras": extras, "lock": runtime.lock})
     return assets.files | {"licences.txt": licence_text(npm, wheels).encode(), "index.html": page.encode()}
 
 
-def build(target: Path) -> None:
+def build(target: Path, lesson_folders: Sequence[Path] = (BUILT_IN,)) -> None:
     """Write the site to the folder `target`."""
     check_target(target)
-    publish(assemble(), target)
+    publish(assemble(lesson_folders), target)

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from .builder import build
 from .errors import BuildError
+from .lessons.course import BUILT_IN
 from .server import HOST, open_server
 
 
@@ -29,7 +30,20 @@ def parse_arguments() -> argparse.Namespace:
     serving.add_argument("folder", type=Path, nargs="?", help="where to build (default: a temporary folder)")
     serving.add_argument("--port", type=port_number, default=8000, help="the first port to try (8000)")
     serving.add_argument("--no-browser", action="store_true", help="only print the address")
-    return parser.parse_args()
+    for command in (building, serving):
+        command.add_argument(
+            "--lessons",
+            type=Path,
+            action="append",
+            default=[],
+            metavar="FOLDER",
+            help="add the lessons in this folder; each replaces a built-in one of the same name",
+        )
+        command.add_argument("--no-built-in-lessons", action="store_true", help="offer only those")
+    options = parser.parse_args()
+    if options.no_built_in_lessons and not options.lessons:
+        parser.error("--no-built-in-lessons goes with --lessons. To offer none, put hide=lessons in the link")
+    return options
 
 
 def serve(site: Path, port: int, open_browser: bool) -> None:
@@ -47,7 +61,7 @@ def main() -> None:
     with contextlib.suppress(KeyboardInterrupt), tempfile.TemporaryDirectory() as scratch:
         site = options.folder or Path(scratch)
         try:
-            build(site)
+            build(site, options.lessons if options.no_built_in_lessons else [BUILT_IN, *options.lessons])
         except (BuildError, OSError) as error:
             sys.exit(f"The build failed. {error}")
         except KeyboardInterrupt:

@@ -2,12 +2,16 @@
 import { Address } from "./address.js";
 import { Calls } from "./calls.js";
 import { Connection } from "./connection.js";
+import { offerDownloads } from "./files.js";
 import { listenForInput, openDialog } from "./input.js";
+import { lessonCommands } from "./lesson.js";
 import { loadFirstScreen, manifest } from "./loading.js";
 import { Pump } from "./pump.js";
 import { Scene } from "./scene.js";
 import { byId, resetSlots } from "./slots.js";
+import { KeptWork } from "./storage.js";
 import { Surroundings } from "./surroundings.js";
+import { listenForFiles } from "./uploads.js";
 
 const MOST_RESTARTS_A_MINUTE = 3;
 
@@ -16,7 +20,11 @@ let pump = null;
 /** @type {Send} */
 const send = (name, ...args) => pump?.send(name, ...args);
 
-const address = new Address((fragment) => send("link", fragment));
+const kept = new KeptWork(send);
+const address = new Address((fragment) => {
+  kept.leaveFor(fragment);
+  send("link", fragment);
+});
 const surroundings = new Surroundings(send, () => pump?.wake());
 const calls = new Calls(send);
 /** @type {number[]} */
@@ -24,10 +32,19 @@ let restarts = [];
 
 /** What Python can ask of the page. @type {Record<string, (...args: any[]) => void>} */
 const commands = {
-  address: (fragment) => address.write(fragment),
+  ...lessonCommands,
+  ...offerDownloads(send),
+  address(fragment) {
+    if (kept.restoring) return;
+    address.write(fragment);
+    kept.follow(fragment);
+  },
   announce: (text) => byId("announcer").textContent = text,
   appearance: shell.setAppearance,
+  close: (name) => /** @type {HTMLDialogElement} */ (byId(`${name}-dialog`)).close(),
+  keep: (work) => kept.restoring || kept.keep(work),
   open: openDialog,
+  restored: () => kept.restoring = false,
   reply: (id, result, error) => calls.settle(id, result, error),
 };
 
@@ -36,6 +53,17 @@ function setStatus(status) {
   if (shell.failed) return;
   document.documentElement.dataset.status = status;
   for (const element of document.querySelectorAll("[data-waits]")) element.toggleAttribute("inert", status !== "ready");
+}
+
+/** @param {Promise<never>} stopped */
+async function restoreWork(stopped) {
+  byId("startup-message").textContent = "Bringing back your work…";
+  try {
+    await Promise.race([calls.makeNow("restore", await kept.recall(), false), stopped]);
+  } catch (error) {
+    kept.forget();
+    throw error;
+  }
 }
 
 /** @param {string} notice Shown once the page works again, if this is a restart. */
@@ -51,9 +79,13 @@ async function start(notice = "") {
     await Promise.all([connection.booted, loadFirstScreen().then((first) => scene.show(first))]);
     const running = pump = new Pump(connection, scene, surroundings, commands);
     surroundings.report();
+    const stopped = connection.stopped.then((reason) => Promise.reject(new Error(reason)));
+    kept.restoring = kept.hasWork;
     send("link", address.fragment);
+    if (kept.restoring) await restoreWork(stopped);
+    kept.report();
     if (notice) send("notice", notice);
-    await Promise.race([running.drained(), connection.stopped.then((reason) => Promise.reject(new Error(reason)))]);
+    await Promise.race([running.drained(), stopped]);
   } catch (error) {
     connection.close();
     throw error;
@@ -65,7 +97,7 @@ async function start(notice = "") {
   if (shell.wantsPlay) send("play-early");
   shell.wantsPlay = false;
   calls.resume();
-  shell.connect((method, args, fromHost) => calls.make(method, args, fromHost));
+  shell.connect((method, args, fromHost) => calls.make(method, args, fromHost).finally(() => method === "load" && kept.written));
   connection.stopped.then((reason) => restart(scene, reason));
 }
 
@@ -96,5 +128,6 @@ if (!shell.failed) {
   /** @type {HTMLAnchorElement} */ (byId("full-size")).target = shell.framed ? "_blank" : "";
   setStatus("loading");
   listenForInput(send);
+  listenForFiles(send);
   surroundings.firstSeen.then(() => start()).catch(giveUp);
 }

@@ -47,7 +47,7 @@ def test_the_builder_is_not_shipped(site):
 
 
 def test_the_download_fits_its_budget(site):
-    later = ("licences", *(f"assets/{extra}." for extra in EXTRAS))
+    later = ("licences", *(f"assets/{extra}." for extra in (*EXTRAS, "lessons")))
     first_visit = [content for name, content in read_folder(site).items() if not name.startswith(later)]
     assert sum(len(gzip.compress(content, 6)) for content in first_visit) <= 11e6
 

@@ -62,11 +62,13 @@ class SeedsView(View):
         if self._job:
             self._job = None
             return
-        self.sweep = Sweep(self.session.settings)
+        self.sweep = self.session.sweep = Sweep(self.session.settings)
         self._job = Job(self.sweep.work())
         self.session.pause()
 
     def work(self) -> bool:
+        if self.sweep and self.sweep.settings.lesson_scene not in ("", self.session.settings.lesson_scene):
+            self.sweep = self._job = None  # it belonged to a step of a lesson, which is over
         if self._job:
             self._job.work(perf_counter() + _BUDGET)
             if self._job.done:

@@ -1,0 +1,211 @@
+"""The lesson panel: one step's words, its prediction and its goal, and the way to the next."""
+
+from collections.abc import Generator
+
+from markupsafe import Markup
+
+from ...model.experiment import NAMES
+from ...model.jobs import Job
+from ...model.lessons.goals import MEASURES, Condition
+from ...model.lessons.lesson import PARTS, Lesson
+from ...model.lessons.progress import Progress
+from ...model.refusal import Refusal
+from ...model.settings import TABS
+from ..controls import SPECS
+from ..markup import action, joined, number, percent, tag
+from ..session import Session
+from ..stage import Stage
+from ..tutor import NOWHERE, tutor_of
+from ..view import View
+
+
+class LessonView(View):
+    """Made when a lesson is first asked for. From then on `work` keeps it up to date, shown or not."""
+
+    def __init__(self, session: Session, stage: Stage) -> None:
+        super().__init__(session, stage)
+        self._tutor = tutor_of(session, stage)
+        self._serving: Job[None] | None = None
+        self._watched_rows: list[str] = []
+        stage.on("lesson-open", self._open)
+        stage.on("lesson-go", self._go)
+        stage.on("lesson-leave", self._leave)
+        stage.on("lesson-predict", lambda option: self._tutor.predict(int(option)))
+        stage.on("lesson-explain", self._explain)
+
+    def _open(self, name: str) -> None:
+        if self.session.allows("lessons") and name in self._tutor.course:
+            self._tutor.open(self._tutor.course[name], 0)
+            self.stage.command("lesson", "focus")
+
+    def _go(self, index: str) -> None:
+        if progress := self._tutor.progress:
+            self._tutor.open(progress.lesson, int(index))
+            self.stage.command("lesson", "focus")
+
+    def _leave(self) -> None:
+        self._tutor.leave()
+        self.stage.command("lesson", "left")
+        self.stage.command("announce", "Left the lesson. Your own network is back.")
+
+    def _explain(self) -> None:
+        if self._tutor.progress:
+            self._tutor.progress.explain()
+
+    def work(self) -> bool:
+        if self.session.lesson_request:
+            self._serving = self._serving or Job(self._serve())
+            self._serving.work(0)
+            if not self._serving.done:
+                return True
+            self._serving = None
+        self._tutor.follow_settings()
+        self._tutor.check_goal()
+        self.draw()
+        return False
+
+    def _serve(self) -> Generator[object, None, None]:
+        session = self.session
+        try:
+            yield from self._tutor.fetch()
+            failure = ""
+        except Refusal as reason:
+            failure = str(reason)
+        request, session.lesson_request = session.lesson_request, None  # the latest, after the wait
+        if request is None:
+            return
+        try:
+            if failure:
+                raise Refusal(failure)
+            self._tutor.serve(request)
+        except Refusal as reason:
+            request.failure = str(reason)
+            if request.changes is None:
+                with session.reporting():
+                    session.open_settings(request.settings.with_values(NOWHERE))
+                session.notices["lesson"] = request.failure
+
+    def draw(self) -> None:
+        progress = self._tutor.progress
+        moved = self.changed("place", progress and (progress.lesson.id, progress.index))
+        if moved:
+            self._draw_place(progress)
+        has_tab = progress is not None and "tab" in progress.step.scene
+        self.stage.attribute("page", "data-lesson-tab", has_tab and self.session.offers("inspector"))
+        if progress is None:
+            return
+        opened = self.changed("explained", progress.is_explained) and not moved
+        reached = self.changed("reached", progress.index in progress.reached) and not moved
+        chosen, free = progress.predictions.get(progress.index), self.session.allows("lessons")
+        if self.changed("step", chosen, free) or moved or opened or reached:
+            self._draw_step(progress, free)
+        if opened or reached:
+            self.stage.command("lesson", "explained")
+            news = [
+                "Goal reached." * reached,
+                _verdict(progress),
+                "The explanation follows the task." * reached,
+            ]
+            self.stage.command("announce", " ".join(filter(None, news)))
+        self.stage.text("lesson-status", self._status(progress))
+
+    def _draw_place(self, progress: Progress | None) -> None:
+        stage, step = self.stage, progress.step if progress else None
+        watch = step.watch if step else []
+        stage.show("lesson", bool(step))
+        stage.attribute("page", "data-lesson", bool(step))
+        stage.attribute("page", "data-watch", " ".join(watch))
+        rows = [f"{name}-row" for name in watch if name not in PARTS]
+        for row in {*rows, *self._watched_rows}:
+            stage.attribute(row, "data-watched", row in rows)
+        self._watched_rows = rows
+        if progress is None or step is None:
+            return
+        stage.attribute("page", "data-lesson-seen", True)
+        stage.text("lesson-title", progress.lesson.title)
+        stage.text("lesson-count", f"Step {progress.index + 1} of {len(progress.lesson.steps)}: ")
+        stage.text("lesson-heading", step.title)
+        stage.html("lesson-intro", Markup(step.intro))
+        stage.html("lesson-question", Markup(step.question))
+        stage.html("lesson-task", Markup(step.task))
+        stage.show("lesson-predict", bool(step.options))
+        stage.show("lesson-try", bool(step.task))
+        names = PARTS | {"inspector": f"the {TABS[step.settings().tab]} tab of the inspector"}
+        parts = [
+            names.get(name) or f"the {SPECS[name].label if name in SPECS else name} control" for name in watch
+        ]
+        stage.text("lesson-watch", f"Watch {' and '.join(parts)}." if parts else "")
+        stage.command("lesson", "top")
+
+    def _draw_step(self, progress: Progress, free: bool) -> None:
+        stage, step, explained = self.stage, progress.step, progress.is_explained
+        has_answer = bool(step.why or step.options)
+        stage.html("lesson-options", joined(_option(progress, index) for index in range(len(step.options))))
+        stage.attribute("lesson-try", "data-reached", progress.index in progress.reached)
+        stage.show("lesson-explain", has_answer and not explained)
+        stage.show("lesson-why", has_answer and explained)
+        verdict = tag("p", _verdict(progress), cls="verdict")
+        stage.html("lesson-answer", joined([verdict, Markup(step.why)] if explained else []))
+        stage.show("lesson-leave", free)
+        stage.html("lesson-steps", self._navigation(progress, free))
+
+    def _navigation(self, progress: Progress, free: bool) -> Markup:
+        index, steps = progress.index, progress.lesson.steps
+        dots = [
+            action(
+                "✓" if progress.is_done(other) else other + 1,
+                "lesson-go",
+                other,
+                aria_label=f"Step {other + 1}: {step.title}" + ", done" * progress.is_done(other),
+                aria_current="step" if other == index else None,
+                title="Start this step again" if other == index else step.title,
+            )
+            for other, step in enumerate(steps)
+        ]
+        following = self._following(progress.lesson)
+        look = "primary" if progress.is_done(index) else None
+        if index + 1 < len(steps):
+            onward = action("Next", "lesson-go", index + 1, cls=look)
+        elif following and free:
+            onward = action("Next lesson", "lesson-open", following.id, cls=look, title=following.title)
+        else:
+            onward = action("Finish", "lesson-leave", cls=look) if free else Markup()
+        return joined([tag("div", *dots, cls="dots"), onward])
+
+    def _following(self, lesson: Lesson) -> Lesson | None:
+        course = list(self._tutor.course.values())
+        return next(iter(course[course.index(lesson) + 1 :]), None)
+
+    def _status(self, progress: Progress) -> str:
+        if progress.index in progress.reached:
+            return "✓ Goal reached"
+        measured = dict.fromkeys(self._measured(each) for each in self._tutor.goal if each.name in MEASURES)
+        return "Now: " + " · ".join(measured) if measured else ""
+
+    def _measured(self, condition: Condition) -> str:
+        readings, measure = self.session.experiment.readings, MEASURES[condition.name]
+        now = condition.now(self._tutor.situation)
+        text = percent(now) if measure.form == "share" else number(now, 1 if measure.form == "count" else 3)
+        shared = len(readings) == 1 or condition.name in ("step", "epoch")
+        return f"{measure.label} {text}" if shared else f"{NAMES[condition.which]}’s {measure.label} {text}"
+
+
+def _option(progress: Progress, index: int) -> Markup:
+    chosen, right = progress.predictions.get(progress.index) == index, index == progress.step.right
+    outcome = ("right" if right else "wrong" if chosen else None) if progress.is_explained else None
+    note = tag("span", f" ({outcome})" if outcome else "", cls="unseen")
+    return action(
+        tag("span", Markup(progress.step.options[index]), note),
+        "lesson-predict",
+        index,
+        aria_pressed=str(chosen).lower(),
+        aria_disabled="true" if progress.is_explained else None,  # not `disabled`, which would drop the focus
+        data_outcome=outcome,
+    )
+
+
+def _verdict(progress: Progress) -> str:
+    chosen = progress.predictions.get(progress.index)
+    if chosen is None:
+        return ""
+    return "You predicted it." if chosen == progress.step.right else "Not what you predicted."

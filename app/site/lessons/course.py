@@ -1,0 +1,63 @@
+"""All the lessons of one site, as the archive that the page fetches when the first is wanted."""
+
+import re
+from collections.abc import Iterable, Sequence
+from math import inf
+from pathlib import Path
+
+from ...model.lessons.lesson import Lesson, to_json
+from ..archives import compress, tar
+from ..errors import BuildError
+from ..libraries import PACKAGES
+from ..paths import APP
+from .mistake import Mistake
+from .reader import read_lesson
+
+BUILT_IN = APP / "lessons"
+
+
+def read_course(folders: Iterable[Path] = (BUILT_IN,)) -> list[Lesson]:
+    """In teaching order. A lesson takes the place of its namesake in an earlier folder."""
+    course: dict[str, Lesson] = {}
+    for folder in folders:
+        for lesson in _read_folder(folder):
+            replaced = course.get(lesson.id)
+            inherits = replaced and lesson.order is None
+            course[lesson.id] = lesson._replace(order=replaced.order) if replaced and inherits else lesson
+    return sorted(course.values(), key=lambda lesson: inf if lesson.order is None else lesson.order)
+
+
+def course_module(course: Sequence[Lesson]) -> str:
+    """The source of `lesson_data`, which app/screen/tutor.py imports."""
+    return f"LESSONS = {to_json(course)!r}\n"
+
+
+def course_archive(course: Sequence[Lesson]) -> bytes:
+    return compress(tar({f"{PACKAGES}lesson_data.py": course_module(course).encode()}))
+
+
+def _read_folder(folder: Path) -> list[Lesson]:
+    if not folder.is_dir():
+        raise BuildError(f"{folder} is not a folder of lessons.")
+    paths = [path for path in sorted(folder.iterdir()) if _is_lesson(path)]
+    if not paths:
+        raise BuildError(f"{folder} holds no lesson. Each is a file whose name ends in .md.")
+    lessons: dict[str, Lesson] = {}
+    for path in paths:
+        name = path.stem.lower()
+        if not re.fullmatch(r"[a-z0-9-]{1,60}", name):
+            raise BuildError(
+                f"{path}: the name goes into links, so use up to 60 letters, digits and hyphens."
+            )
+        if name in lessons:
+            raise BuildError(f"{path}: another file in the folder also holds a lesson called {name}.")
+        try:
+            lessons[name] = read_lesson(name, path.read_bytes())
+        except Mistake as mistake:
+            raise BuildError(f"{path}, line {mistake.line}: {mistake}") from None
+    return list(lessons.values())
+
+
+def _is_lesson(path: Path) -> bool:
+    aside = path.name.startswith((".", "_", "~")) or path.stem.lower() == "readme"
+    return path.suffix.lower() == ".md" and not aside

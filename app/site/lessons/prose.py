@@ -1,0 +1,66 @@
+"""Markdown to HTML and TeX to MathML, with no way for a lesson to add markup of its own."""
+
+import html
+import re
+from collections.abc import Sequence
+from xml.etree.ElementTree import tostring
+
+from latex2mathml.converter import convert_to_element
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+from ...model.refusal import quoted
+from .mistake import Mistake
+
+# Without spaces or digits beside them, so that "$5 and $10" stays money.
+MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
+MARKDOWN.use(dollarmath_plugin, allow_labels=False, allow_space=False, allow_digits=False, double_inline=True)
+
+# TeX has commands that would set these others: href, style, class, id.
+_ATTRIBUTES = re.compile(
+    r"display(style)?|mathvariant|stretchy|fence|form|separator|accent(under)?|movablelimits|largeop"
+    r"|[lr]space|m(in|ax)size|width|height|depth|linethickness|scriptlevel|(column|row)(align|spacing|lines)"
+)
+
+
+def mathml(tex: str, block: bool, line: int) -> str:
+    unreadable = f"The formula {quoted(tex.strip())} cannot be read"
+    braces = re.sub(r"\\.", "", tex)
+    if braces.count("{") != braces.count("}"):
+        raise Mistake(line, f"{unreadable}: its braces do not match.")
+    try:
+        root = convert_to_element(tex, display="block" if block else "inline")
+    except Exception as error:  # The library's errors have no common base, and no message.
+        raise Mistake(line, f"{unreadable} ({type(error).__name__}).") from None
+    for element in root.iter():
+        element.text = html.unescape(element.text or "")
+        if element.tag != "mtext" and re.match(r"\\[a-zA-Z]", element.text):
+            raise Mistake(line, f"{unreadable}: {element.text} is not a known command.")
+        if element.tag in ("mfrac", "msub", "msup") and len(element) != 2:
+            raise Mistake(line, f"{unreadable}: a fraction, subscript or power lacks a part.")
+        element.attrib = {name: value for name, value in element.items() if _ATTRIBUTES.fullmatch(name)}
+    return tostring(root, encoding="unicode", short_empty_elements=False)
+
+
+def render(tokens: Sequence[Token]) -> str:
+    line = 1
+    for token in tokens:
+        line = token.map[0] + 1 if token.map else line
+        if token.type == "math_block":
+            token.type, token.content = "html_block", mathml(token.content, True, line)
+        _prepare(token.children or [], line)
+    return str(MARKDOWN.renderer.render(tokens, MARKDOWN.options, {})).strip()
+
+
+def _prepare(inline: Sequence[Token], line: int) -> None:
+    for token in inline:
+        if token.type in ("softbreak", "hardbreak"):
+            line += 1
+        elif token.type == "image":
+            raise Mistake(line, "A lesson cannot hold a picture. Link to it instead.")
+        elif token.type == "link_open" and not str(token.attrs["href"]).startswith("#"):
+            token.attrs |= {"target": "_blank", "rel": "noopener"}  # Or the student's run would be lost.
+        elif token.type.startswith("math_inline"):
+            block = token.type == "math_inline_double"
+            token.type, token.content = "html_inline", mathml(token.content, block, line)

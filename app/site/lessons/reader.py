@@ -1,0 +1,67 @@
+"""From the bytes of a lesson file to a lesson, or to the first mistake in it."""
+
+import codecs
+import re
+
+from ...model.kinds import Number
+from ...model.lessons.lesson import Lesson, Step
+from ...model.refusal import quoted
+from .fields import Fields, read_settings
+from .mistake import Mistake, blaming
+from .prose import MARKDOWN
+from .steps import line_of, read_step, split_at
+
+FORMAT = "1"
+HEADER_KEYS = ("format", "title", "summary", "order", "settings")
+MAX_STEPS = 30
+_ORDER = Number(-1e6, 1e6)
+
+
+def read_lesson(name: str, content: bytes) -> Lesson:
+    lines = _lines(content)
+    header, end = _header(lines)
+    shared = read_settings(header.settings)
+    # Blank lines stand in for the header, so that Markdown's line numbers are the file's.
+    stray, parts = split_at("h2", MARKDOWN.parse("\n" * end + "\n".join(lines[end:])))
+    if stray or not parts:
+        line = line_of(stray[0]) if stray else end
+        raise Mistake(line, "After the header, begin the first step with “## Its title”.")
+    if len(parts) > MAX_STEPS:
+        raise Mistake(line_of(parts[MAX_STEPS][0]), f"A lesson has at most {MAX_STEPS} steps.")
+    steps: list[Step] = []
+    for heading, tokens in parts:
+        steps.append(read_step(heading, tokens, shared, steps[-1] if steps else None))
+    with blaming(header["order"].line):
+        order = _ORDER.parse(header["order"].text) if header["order"].text else None
+    return Lesson(name, header["title"].text, header["summary"].text, order, steps)
+
+
+def _lines(content: bytes) -> list[str]:
+    content = content.removeprefix(codecs.BOM_UTF8)
+    try:
+        text = content.decode("utf-8")
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise Mistake(line, "This is not UTF-8 text. Save the file again with the encoding UTF-8.") from None
+    # Spaces that nobody can see would otherwise be line breaks.
+    return [line.rstrip() for line in re.split(r"\r\n?|\n", text)]
+
+
+def _header(lines: list[str]) -> tuple[Fields, int]:
+    """Its fields, and the number of its last line."""
+    first = next((index for index, line in enumerate(lines) if line), 0)
+    if lines[first] != "---":
+        raise Mistake(first + 1, "A lesson is UTF-8 text that begins with a header between two lines of ---.")
+    if "---" not in lines[first + 1 :]:
+        raise Mistake(first + 1, "The header has no closing line of ---.")
+    last = lines.index("---", first + 1)
+    # The format comes first: a later one may have keys that this reader would call mistakes.
+    for line, text in enumerate(lines[first + 1 : last], first + 2):
+        key, _, value = text.partition(":")
+        if key.strip().lower() == "format" and value.strip(" \t\"'") != FORMAT:
+            raise Mistake(line, f"This version reads format {FORMAT}, not {quoted(value.strip())}.")
+    header = Fields(lines[first + 1 : last], first + 2, HEADER_KEYS)
+    for key, example in (("format", FORMAT), ("title", "My lesson")):
+        if not header[key].text:
+            raise Mistake(header[key].line, f"The header needs a line such as “{key}: {example}”.")
+    return header, last + 1

@@ -1,0 +1,160 @@
+"""One step of a lesson: its scene, which is tried out here, and its prose."""
+
+import re
+from collections.abc import Sequence
+
+from markdown_it.token import Token
+
+from ...model.experiment import Experiment
+from ...model.kinds import Number
+from ...model.lessons.goals import Situation, parse_goal
+from ...model.lessons.lesson import PARTS, Step
+from ...model.problem import applies
+from ...model.refusal import Refusal
+from ...screen.controls import SPECS
+from .fields import Fields, names, one_of, read_selection, read_settings
+from .mistake import Mistake, blaming
+from .prose import render
+
+CONTROLS = ("dataset", "slice", *SPECS)
+SCENE_KEYS = ("settings", "run", "trained", "controls", "select", "watch", "goal")
+SECTIONS = ("predict", "try", "why")
+_TRAINED = Number(0, 100_000, whole=True)
+_BOX = re.compile(r"\[([ xX]?)\]\s+")
+
+Tokens = Sequence[Token]
+
+
+def line_of(token: Token) -> int:
+    return token.map[0] + 1 if token.map else 1
+
+
+def split_at(tag: str, tokens: Tokens) -> tuple[Tokens, list[tuple[Token, Tokens]]]:
+    """What comes before the first heading of this rank, then each one's words with what follows it."""
+    starts = [i for i, t in enumerate(tokens) if (t.type, t.tag, t.level) == ("heading_open", tag, 0)]
+    ends = [*starts, len(tokens)]
+    return tokens[: ends[0]], [
+        (tokens[a + 1], tokens[a + 3 : b]) for a, b in zip(starts, ends[1:], strict=True)
+    ]
+
+
+def read_step(heading: Token, tokens: Tokens, shared: dict[str, str], before: Step | None) -> Step:
+    line = line_of(heading)
+    title = "".join(child.content for child in heading.children or []).strip()
+    if not title:
+        raise Mistake(line, "A step needs a title after ##.")
+    scene, tokens = _take_scene(tokens, line)
+    intro, sections = _sections(tokens)
+    question, options, right = _prediction(*sections["predict"]) if "predict" in sections else ("", [], None)
+    task, why = (render(sections[name][1]) if name in sections else "" for name in ("try", "why"))
+    own = read_settings(scene.settings)
+    keeps = one_of(scene["run"].text.lower() or "restart", ("restart", "keep"), "run", scene["run"].line)
+    kept = before if keeps == "keep" else None
+    if keeps == "keep" and not before:
+        raise Mistake(scene["run"].line, "The first step has no run to keep.")
+    if scene["goal"].text and not task:
+        raise Mistake(scene["goal"].line, "A goal needs a “### Try” section that puts it in words.")
+    with blaming(scene["trained"].line):
+        trained = _TRAINED.parse(scene["trained"].text or 0)
+    controls = names(scene["controls"], CONTROLS, "control")
+    step = Step(
+        title=title,
+        scene=(kept.scene if kept else shared) | own,
+        changes=own if kept else None,
+        trained=trained,
+        controls=controls,
+        selection=read_selection(scene["select"]),
+        watch=names(scene["watch"], [*PARTS, *controls], "part or control of this step"),
+        goal=scene["goal"].text,
+        intro=render(intro),
+        question=question,
+        options=options,
+        right=right,
+        task=task,
+        why=why,
+    )
+    if not (step.intro or question or task):
+        raise Mistake(line, "This step has no text.")
+    _try_out(step, scene, scene.settings[-1].line if scene.settings else line)
+    return step
+
+
+def _take_scene(tokens: Tokens, line: int) -> tuple[Fields, Tokens]:
+    blocks = [token for token in tokens if token.type == "fence" and token.info.strip().lower() == "scene"]
+    if not blocks:
+        return Fields([], line + 1, SCENE_KEYS), tokens
+    if len(blocks) > 1:
+        raise Mistake(line_of(blocks[1]), "A step has only one scene. Begin a new step with ##.")
+    rest = [token for token in tokens if token is not blocks[0]]
+    return Fields(blocks[0].content.split("\n"), line_of(blocks[0]) + 1, SCENE_KEYS), rest
+
+
+def _sections(tokens: Tokens) -> tuple[Tokens, dict[str, tuple[int, Tokens]]]:
+    intro, parts = split_at("h3", tokens)
+    sections: dict[str, tuple[int, Tokens]] = {}
+    for heading, body in parts:
+        line = line_of(heading)
+        name = one_of(heading.content.lower(), SECTIONS, "section", line)
+        if name in sections:
+            raise Mistake(line, f"This step has a “{heading.content}” section already.")
+        if not body:
+            raise Mistake(line, f"The “{heading.content}” section is empty.")
+        sections[name] = line, body
+    return intro, sections
+
+
+def _prediction(line: int, tokens: Tokens) -> tuple[str, list[str], int]:
+    """A question, then a list in which `[x]` marks the right answer."""
+    lists = [i for i, token in enumerate(tokens) if token.type == "bullet_list_open" and token.level == 0]
+    if not lists or lists[-1] == 0 or tokens[-1].type != "bullet_list_close":
+        raise Mistake(line, "Predict takes a question, then answers as lines of “- [ ] …” and one “- [x] …”.")
+    options, marked = [], []
+    for token in (token for token in tokens[lists[-1] :] if token.type == "inline"):
+        first = token.children[0] if token.children else token
+        box = _BOX.match(first.content)
+        if not box or first.type != "text":
+            raise Mistake(
+                line_of(token), "An answer begins with “- [ ] ”, or “- [x] ” if it is the right one."
+            )
+        first.content = first.content[box.end() :]
+        marked += [len(options)] * bool(box[1].strip())
+        options.append(render([token]))
+    if len(options) < 2 or len(marked) != 1:
+        raise Mistake(line_of(tokens[lists[-1]]), "Give two or more answers, and mark exactly one with [x].")
+    return render(tokens[: lists[-1]]), options, marked[0]
+
+
+def _try_out(step: Step, scene: Fields, settings_line: int) -> None:
+    """Find now what would otherwise go wrong, or silently do nothing, in front of a class."""
+    with blaming(settings_line):
+        settings = step.settings()
+        experiment = Experiment(settings)
+        sizes = experiment.runs[0].network.sizes
+        for key in ("weights", "cut"):
+            stated = any(f"{key}=" in field.text for field in scene.settings) or step.changes is None
+            if stated and settings[key].values and settings[key].sizes != sizes:
+                raise Refusal(f"{key} must begin with this network’s shape, {'-'.join(map(str, sizes))}.")
+    if step.selected().within(experiment.runs) != step.selected():
+        shape = "-".join(map(str, sizes))
+        raise Mistake(
+            scene["select"].line, f"There is no such unit, weight or point in this {shape} network."
+        )
+    for key in step.controls:
+        if "dataset" not in step.controls and not applies(key, settings):
+            raise Mistake(scene["controls"].line, f"{key} has no effect on the dataset {settings.dataset}.")
+    if "inspector" in step.watch and "tab" not in step.scene:
+        raise Mistake(scene["watch"].line, "To watch the inspector, name its tab in the settings: tab=unit.")
+    with blaming(scene["goal"].line):
+        for condition in parse_goal(step.goal):
+            if condition.which and not settings.compare:
+                raise Refusal("There is no network B. Add compare=1 to the settings.")
+            if condition.name == "active" and "layer" not in step.selection:
+                raise Refusal(
+                    "active counts the points of one unit. Name it, as in “select: layer 1, unit 2”."
+                )
+            if (
+                "dataset" not in step.controls
+                and condition.now(Situation(experiment.readings, step.selected())) is None
+            ):
+                if len(experiment.readings[0].examples.x):  # Points may be yet to be drawn.
+                    raise Refusal(f"{condition.name} is not measured on the dataset {settings.dataset}.")

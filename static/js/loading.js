@@ -1,4 +1,5 @@
 // What the page itself downloads: BokehJS, Panel's models, and the first screen as the build drew it.
+import { streamlineBokeh } from "./painting.js";
 import { byId } from "./slots.js";
 import { registerTiles } from "./tiles.js";
 
@@ -39,6 +40,7 @@ async function load() {
     ...manifest.scripts.map(runScript),
   ]);
   try {
+    streamlineBokeh();
     registerTiles();
     return /** @type {Frame} */ ({ ...JSON.parse(new TextDecoder().decode(text)), buffer });
   } catch (cause) {

@@ -1,4 +1,5 @@
 // The Bokeh document in the page: each root mounted in its slot, kept in step with Python's.
+import { Painter } from "./painting.js";
 import { applySlots } from "./slots.js";
 import { dress, focusControl } from "./widgets.js";
 
@@ -18,9 +19,7 @@ export class Scene {
   mounted = Promise.resolve();
   /** @type {any} */
   #document;
-  /** The plots that need painting. @type {Set<any>} */
-  #stale = new Set();
-  #paintBooked = false;
+  #painter = new Painter();
   /** @type {Element | null | undefined} */
   #focused;
   #send;
@@ -49,6 +48,7 @@ export class Scene {
       // A widget that changes may rebuild its insides, and lose the focus.
       this.#focused = document.activeElement?.closest("[data-root]");
       this.#document.apply_json_patch(patch);
+      this.#painter.mustCheckLayout = true;
     }
     for (const [id, packed] of Object.entries(columns)) {
       const data = Object.fromEntries(Object.entries(packed).map(([name, column]) => [name, unpack(column, buffer)]));
@@ -59,9 +59,7 @@ export class Scene {
   paint() {
     if (this.#focused && document.activeElement === document.body) focusControl(this.#focused);
     this.#focused = null;
-    const plots = [...this.#stale];
-    this.#stale.clear();
-    for (const plot of plots) plot.repaint();
+    this.#painter.paint();
   }
 
   /** @param {string} slot */
@@ -70,7 +68,6 @@ export class Scene {
   }
 
   remove() {
-    this.#stale.clear();
     for (const view of this.#document.views_manager.roots) {
       Bokeh.index.delete(view);
       view.remove();
@@ -82,38 +79,11 @@ export class Scene {
   #mount(root) {
     this.mounted = this.mounted.then(async () => {
       const view = await this.#document.views_manager.build_view(root), slot = slotOf(root.name);
-      if (view.throttled_paint) this.#takeOverPainting(view);
+      if (view.throttled_paint) this.#painter.adopt(view);
       view.build(slot);
       Bokeh.index.add(view);
       if (!view.throttled_paint) dress(view.el, slot);
     });
-  }
-
-  /**
-   * BokehJS limits a plot to one paint in 1/60 s by a timer, which drops up to a quarter of the frames.
-   * @param {any} plot
-   */
-  #takeOverPainting(plot) {
-    const markStale = () => {
-      this.#stale.add(plot);
-      if (!this.#paintBooked) {
-        this.#paintBooked = true;
-        requestAnimationFrame(() => {
-          this.#paintBooked = false;
-          this.paint();
-        });
-      }
-      return Promise.resolve();
-    };
-    // It also shifts its canvases by half a pixel. That leaves a rim uncleared, blurs every tile, and makes
-    // each clip an anti-aliased one, which is slow.
-    for (const layer of [plot.canvas_view.primary, plot.canvas_view.overlays]) {
-      layer.clear = () => {
-        layer.ctx.translate(-0.5, -0.5);
-        layer.ctx.clearRect(0, 0, layer.bbox.width, layer.bbox.height);
-      };
-    }
-    plot.throttled_paint = Object.assign(markStale, { stop() {} });
   }
 
   /** @param {any} event */

@@ -1,0 +1,83 @@
+// When and how BokehJS paints. Every reach into its private parts is here, and its version is pinned.
+// Nothing here changes what is drawn: it drops work for features that these plots do not use.
+
+const nothing = () => {};
+
+/** Call once, before any plot is built. */
+export function streamlineBokeh() {
+  // Each colour and width is first looked up as a CSS variable, which forces the page's styles to be redone.
+  Bokeh.require("core/visuals/visual").VisualProperties.prototype._get_css_value = () => "";
+
+  const { Indices } = Bokeh.require("core/types");
+  Object.assign(Bokeh.require("models/renderers/glyph_renderer").GlyphRendererView.prototype, {
+    // Each kind of mark has an empty element for menus, moved on every paint by rewriting a style sheet.
+    update_position: nothing,
+    // Each glyph has four twins, for selected, unselected, muted and panning, all kept up to date.
+    /** @this {any} */
+    async set_data() {
+      this.all_indices = this.model.view.indices;
+      // The spatial index serves Bokeh's own hit tests, and its automatic ranges.
+      this.glyph.index_data = nothing;
+      await this.glyph.set_data(this.model.data_source, this.all_indices);
+      await this.set_visuals();
+    },
+    /** @this {any} */
+    async set_visuals() {
+      this.glyph.set_visuals(this.model.data_source, this.all_indices);
+      this.glyph.after_visuals();
+      await this.glyph.after_lazy_visuals();
+    },
+    /** @this {any} @param {CanvasRenderingContext2D} context */
+    _paint(context) {
+      if (!this.model.data_source.get_length()) return;
+      this.glyph.map_data();
+      this.glyph.paint(context, Indices.all_set(this.glyph.data_size).ones());
+    },
+    map_data: nothing,
+    bounds: () => Bokeh.require("core/util/bbox").empty(),
+    log_bounds: () => Bokeh.require("core/util/bbox").empty(),
+  });
+  Object.defineProperty(Bokeh.require("models/glyphs/glyph").GlyphView.prototype, "bbox", { get: nothing });
+
+  // Canvases are shifted by half a pixel. That leaves a rim uncleared, blurs every tile, and makes each
+  // clip an anti-aliased one, which is slow.
+  Bokeh.require("core/util/canvas").CanvasLayer.prototype.clear = function () {
+    this.ctx.translate(-0.5, -0.5);
+    this.ctx.clearRect(0, 0, this.bbox.width, this.bbox.height);
+  };
+}
+
+/** Paints the plots when the page's frame loop says so. Bokeh's own timer drops up to a quarter of the frames. */
+export class Painter {
+  /** @type {Set<any>} */
+  #stale = new Set();
+  #booked = false;
+  /** Whether anything but data may have changed. Checking the layout means measuring every tick label. */
+  mustCheckLayout = true;
+
+  /** @param {any} plot */
+  adopt(plot) {
+    const markStale = () => {
+      this.#stale.add(plot);
+      if (!this.#booked) {
+        this.#booked = true; // For when no frame follows, as after a resize.
+        requestAnimationFrame(() => {
+          this.#booked = false;
+          this.paint();
+        });
+      }
+      return Promise.resolve();
+    };
+    plot.throttled_paint = Object.assign(markStale, { stop: () => this.#stale.delete(plot) });
+  }
+
+  paint() {
+    const plots = [...this.#stale];
+    this.#stale.clear();
+    for (const plot of plots) {
+      if (this.mustCheckLayout || plot._needs_layout) plot.repaint();
+      else plot.paint();
+    }
+    if (plots.length) this.mustCheckLayout = false;
+  }
+}

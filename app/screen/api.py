@@ -103,7 +103,9 @@ class Api:
     def _is_private(self, call: Call) -> bool:
         """Whether the caller may know nothing of the table."""
         loaded = self._session.loaded
-        return call.from_host and not (loaded and loaded.by_host and loaded.table is self._session.settings.table)
+        return call.from_host and not (
+            loaded and loaded.by_host and loaded.table is self._session.settings.table
+        )
 
     def _state(self, call: Call) -> dict[str, object]:
         session = self._session
@@ -111,7 +113,10 @@ class Api:
         run = reading.run
         train, test = reading.train, reading.test
         if run.problem.sampled:
-            train, test = whole_score(run.network, run.problem.train), whole_score(run.network, run.problem.test)
+            train, test = (
+                whole_score(run.network, run.problem.train),
+                whole_score(run.network, run.problem.test),
+            )
         return {
             "settings": session.settings.json(),
             "step": run.state.step,
@@ -122,7 +127,10 @@ class Api:
             "trainAccuracy": train and train.accuracy,
             "testAccuracy": test and test.accuracy,
             "dead": dead_units(session.experiment.exact_census(), run.network.sizes[1:-1]),
-            "layers": [{"weights": weights.tolist(), "biases": biases.tolist()} for weights, biases in run.network.layers],
+            "layers": [
+                {"weights": weights.tolist(), "biases": biases.tolist()}
+                for weights, biases in run.network.layers
+            ],
             "notices": [text for topic, text in session.notices.items() if not self._hides(topic, call)],
         }
 

@@ -58,7 +58,7 @@ class Page:
             }
             self._always: list[View] = [TransportView(session, stage), SidebarView(session, stage), ChromeView(session, stage)]
             self._draw()
-        self._always.append(Keeper(session, stage))
+        self._always.insert(0, Keeper(session, stage))  # its warning is among the notices that follow
         stage.on("patch", lambda slider, patch: stage.receive(patch))
         stage.on("link", session.open_link)
         stage.on("sizes", self._resized)

@@ -4,7 +4,9 @@ from typing import Any
 
 from nnlib import DATASETS
 
+from ..model import run_file
 from ..model.settings import DECLARATIONS, TABS
+from ..model.tables import limits
 from ..screen.controls import RIVAL_CONTROLS, SPECS, THUMBNAILS
 from ..screen.palette import palette
 from ..screen.pictures import dataset_thumbnail
@@ -17,5 +19,6 @@ def context() -> dict[str, Any]:
         "declarations": DECLARATIONS,
         "rival_controls": RIVAL_CONTROLS,
         "tabs": TABS,
+        "limits": {"table": limits.MAX_BYTES, "rows": limits.MAX_ROWS, "run": run_file.MAX_BYTES},
         "thumbnails": [(name, DATASETS[name].label, dataset_thumbnail(name)) for name in THUMBNAILS],
     }

@@ -1,4 +1,5 @@
 // Calls of the page API on their way to Python, and the promises that wait for its answers.
+import { loadArguments } from "./uploads.js";
 
 export class Calls {
   /** @type {Map<number, {resolve: (result: unknown) => void, reject: (error: Error) => void}>} */
@@ -17,15 +18,18 @@ export class Calls {
   /** @type {Caller} */
   make(method, args, fromHost) {
     // One chain keeps the calls in order, although preparing a file takes time.
-    const prepared = this.#running.then(() => asJson(args));
+    const prepared = this.#running.then(() => method === "load" ? loadArguments(args) : asJson(args));
     this.#running = prepared.then(() => {}, () => {});
-    return prepared.then((json) =>
-      new Promise((resolve, reject) => {
-        if (this.#abandoned) return reject(new Error(this.#abandoned));
-        this.#open.set(++this.#count, { resolve, reject });
-        this.#send("call", this.#count, method, json, fromHost);
-      })
-    );
+    return prepared.then((json) => this.makeNow(method, json, fromHost));
+  }
+
+  /** Ahead of any calls that are being held. @type {Caller} */
+  makeNow(method, args, fromHost) {
+    return new Promise((resolve, reject) => {
+      if (this.#abandoned) return reject(new Error(this.#abandoned));
+      this.#open.set(++this.#count, { resolve, reject });
+      this.#send("call", this.#count, method, args, fromHost);
+    });
   }
 
   /**
@@ -61,5 +65,7 @@ export class Calls {
  * @param {unknown[]} args
  */
 function asJson(args) {
-  return JSON.parse(JSON.stringify(args, (_, value) => typeof value === "number" && !isFinite(value) ? String(value) : value));
+  return JSON.parse(
+    JSON.stringify(args, (_, value) => typeof value === "number" && !isFinite(value) ? String(value) : value),
+  );
 }

@@ -1,0 +1,90 @@
+"""The present set-up as a script. The screen shows its code; a copy or a download has its numbers too."""
+
+import re
+from collections.abc import Generator
+from functools import partial
+
+from markupsafe import Markup
+
+from ...model.experiment import NAMES
+from ...model.export.code import LIBRARIES, script_for
+from ...model.export.script import Long, Script, as_notebook, as_python, outline
+from ...model.refusal import Refusal
+from ..errand import Errand
+from ..markup import joined, tag
+from ..session import Session
+from ..stage import Stage
+from ..view import View
+from ..widgets import Select
+
+_WEIGHTS = {"start": "Starting weights", "trained": "Trained weights"}
+_TOKENS = re.compile(
+    r"""(?P<string>"{3}.*|"[^"]*"|'(?:\\.|[^'\\])*')|(?P<comment>\#.*)"""
+    r"|(?P<keyword>\b(?:class|def|for|from|import|in|return|with)\b)"
+)
+
+
+class CodeView(View):
+    def __init__(self, session: Session, stage: Stage) -> None:
+        super().__init__(session, stage)
+        self._errand = Errand(lambda reason: session.notices.update(refused=reason))
+        self._chosen = {"library": "pytorch", "weights": "start"}
+        for name, labels in (("library", LIBRARIES), ("weights", _WEIGHTS)):
+            Select(stage, f"code-{name}", labels, partial(self._chosen.__setitem__, name))
+        networks = {index: f"Network {name}" for index, name in enumerate(NAMES)}
+        self._network = Select(stage, "code-network", networks, lambda which: session.select(which=which))
+        stage.on("code", self._hand_over)
+
+    def work(self) -> bool:
+        return self._errand.work()
+
+    def _script(self) -> Script:
+        return script_for(
+            self.session.reading.run, self._chosen["library"], self._chosen["weights"] == "trained"
+        )
+
+    def draw(self) -> None:
+        session, run = self.session, self.session.reading.run
+        self.stage.attribute("code-text", "aria-busy", str(self._errand.busy).lower())
+        # The weights are not on screen, so training changes nothing here.
+        if not self.changed(
+            "code", session.settings, session.selection.which, run.problem, *self._chosen.values()
+        ):
+            return
+        self.stage.show("code-network", session.settings.compare)
+        self._network.show(session.selection.which)
+        try:
+            lines = [_coloured(line) for line in outline(self._script())]
+        except Refusal as reason:
+            lines = [tag("span", f"# {reason}", cls="comment")]
+        self.stage.html("code-text", Markup("\n").join(lines))
+        self.stage.attribute(
+            "code-buttons", "disabled", not (session.allows("files") and len(run.problem.train.x))
+        )
+
+    def _hand_over(self, form: str) -> None:
+        if self.session.allows("files"):
+            self._errand.start(self._write(self._script(), form))
+
+    def _write(self, script: Script, form: str) -> Generator[None, None, None]:
+        name = f"{self.session.settings.dataset}_{self._chosen['library']}".replace("-", "_")
+        if form == "notebook":
+            self.stage.command(
+                "download", f"{name}.ipynb", "application/x-ipynb+json", (yield from as_notebook(script))
+            )
+        else:
+            command = "copy" if form == "copy" else "download"
+            self.stage.command(command, f"{name}.py", "text/x-python", (yield from as_python(script)))
+
+
+def _coloured(line: str | Long) -> Markup:
+    if isinstance(line, Long):
+        return joined(
+            ["    ", tag("span", f"⋯ {line.summary}, written out when you copy or download", cls="folded")]
+        )
+    parts: list[object] = []
+    end = 0
+    for token in _TOKENS.finditer(line):
+        parts += [line[end : token.start()], tag("span", token[0], cls=token.lastgroup)]
+        end = token.end()
+    return joined([*parts, line[end:]])

@@ -1,0 +1,113 @@
+"""The dialog that saves and opens run files, and hands out the numbers as CSV."""
+
+from collections.abc import Generator
+from typing import Any
+
+from ...model.describe import plural
+from ...model.export.sheets import dataset_csv, history_csv
+from ...model.refusal import Refusal
+from ...model.run_file import KEYS, TOO_LARGE, read_run, write_run
+from ...model.settings import DEFAULTS, PLACE_KEYS, Settings
+from ..errand import Errand
+from ..markup import shortened
+from ..session import Session
+from ..stage import Stage
+from ..uploads import Loaded, Upload
+from ..view import View
+
+# The controls that change a setting, where they are not just the one of the same name.
+_CONTROLS = {
+    "hidden": ("hidden", "depth", "width"),
+    "weights": ("edit",),
+    "cut": ("edit",),
+    "drawn": ("draw",),
+    "versus": ("compare",),
+    "slice": (),
+}
+_ALTERED = "The loss is not what this run file recorded, so its weights or settings have been altered."
+
+
+class FilesView(View):
+    def __init__(self, session: Session, stage: Stage) -> None:
+        super().__init__(session, stage)
+        self._errand = Errand(self._refused)
+        self._doing = self._error = ""
+        stage.on("run-file", lambda *file: self._begin("Opening the run…", self._open(Upload(*file))))
+        stage.on("save-run", lambda: self._begin("Writing the run…", self._save()))
+        stage.on("save-dataset", lambda: self._begin("Writing the dataset…", self._save_dataset()))
+        stage.on("save-history", self._save_history)
+        stage.on("files-closed", lambda: self._say(""))
+
+    def work(self) -> bool:
+        return self._errand.work()
+
+    def draw(self) -> None:
+        stage, busy = self.stage, self._errand.busy
+        stage.text("files-status", self._doing if busy else "")
+        stage.text("files-error", self._error)
+        stage.attribute("files-table", "disabled", not self.session.allows("dataset"))
+
+    def _say(self, error: str) -> None:
+        self._error = error
+
+    def _refused(self, reason: str) -> None:
+        self._say(reason)
+        self.stage.command("open", "files")
+
+    def _begin(self, doing: str, steps: Generator[Any, None, None]) -> None:
+        if self.session.allows("files"):
+            self._doing, self._error = doing, ""
+            self._errand.start(steps)
+
+    def _name(self, what: str) -> str:
+        return f"{self.session.settings.dataset}-{what}"
+
+    def _save(self) -> Generator[None, None, None]:
+        name = self._name(f"step-{self.session.experiment.step}.run.json")
+        self.stage.command(
+            "download", name, "application/json", (yield from write_run(self.session.experiment))
+        )
+
+    def _save_dataset(self) -> Generator[None, None, None]:
+        name = self._name("data.csv")
+        self.stage.command(
+            "download", name, "text/csv", (yield from dataset_csv(self.session.experiment.runs[0]))
+        )
+
+    def _save_history(self) -> None:
+        self.stage.command(
+            "download", self._name("loss.csv"), "text/csv", history_csv(self.session.experiment)
+        )
+
+    def _open(self, upload: Upload) -> Generator[Any, None, None]:
+        session = self.session
+        try:
+            data = yield from upload.decoded(TOO_LARGE)
+            outside_lessons = session.settings.with_values({key: DEFAULTS[key] for key in PLACE_KEYS})
+            saved = yield from read_run(data, outside_lessons)
+            self._check_locks(saved.settings)
+        except Refusal as reason:
+            raise Refusal(f"{shortened(upload.name, 60)}: {reason}") from None
+        session.pause()
+        session.select(point=None)
+        saved.resume_in(session.experiment)
+        table = saved.settings.table
+        if table and saved.settings.dataset == "table":
+            session.loaded = Loaded(upload.key, table)
+        for topic in ("diverged", "file"):
+            session.notices.pop(topic, None)
+        news = f"Opened {shortened(upload.name, 60)}, after {plural(session.experiment.step, 'step')}."
+        altered = not all(network.as_saved for network in saved.networks)
+        session.notices["file-opened"] = f"{news} {_ALTERED if altered else 'Press Play to go on.'}"
+        self.stage.command("close", "files")
+
+    def _check_locks(self, settings: Settings) -> None:
+        now = self.session.settings
+        changed = [key for key in KEYS if settings[key] != now[key]] + ["dataset"] * (
+            settings.table is not now.table
+        )
+        fixed = [key for key in changed if not all(map(self.session.allows, _CONTROLS.get(key, (key,))))]
+        if fixed:
+            raise Refusal(
+                f"This run differs in {', '.join(dict.fromkeys(fixed))}, which this page keeps fixed."
+            )

@@ -1,6 +1,9 @@
 // Calls of the page API on their way to Python, and the promises that wait for its answers.
 import { loadArguments } from "./uploads.js";
 
+const LARGEST_CALL = 2_000_000; // Characters and items: room for every weight of two of the largest networks.
+const DEEPEST_CALL = 8;
+
 export class Calls {
   /** @type {Map<number, {resolve: (result: unknown) => void, reject: (error: Error) => void}>} */
   #open = new Map();
@@ -65,6 +68,15 @@ export class Calls {
  * @param {unknown[]} args
  */
 function asJson(args) {
+  let size = 0;
+  /** @type {(value: any, depth: number) => void} */
+  const measure = (value, depth) => {
+    size += 1 + (Number.isInteger(value?.length) ? Math.abs(value.length) : 0);
+    if (size > LARGEST_CALL || depth > DEEPEST_CALL) throw new Error("These arguments are too large.");
+    if (typeof value !== "object") return;
+    for (const entry of Object.entries(value ?? {})) for (const part of entry) measure(part, depth + 1);
+  };
+  measure(args, 0);
   return JSON.parse(
     JSON.stringify(args, (_, value) => typeof value === "number" && !isFinite(value) ? String(value) : value),
   );

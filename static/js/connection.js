@@ -1,6 +1,7 @@
 // The worker in which Python runs, seen from the page.
 
 const SECONDS_WITHOUT_ANSWER = 30;
+const SECONDS_WITHOUT_PROGRESS = 120;
 
 /** @param {string} url */
 function startWorker(url) {
@@ -15,7 +16,7 @@ export class Connection {
   /** @type {(name: string, failure: string) => void} */
   onExtra = () => {};
   #worker;
-  #silence = -1; // Seconds since the question, or −1 while there is none.
+  #patience = SECONDS_WITHOUT_PROGRESS; // Seconds left for the worker to speak; endless if it owes nothing.
   #watchdog;
 
   /**
@@ -32,6 +33,7 @@ export class Connection {
     this.stopped = new Promise((resolve) => stop = resolve).finally(() => this.close());
     /** @type {Promise<void>} */
     this.booted = new Promise((resolve, reject) => {
+      this.stopped.then((reason) => reject(new Error(`Python could not start: ${reason}. Try again.`)));
       worker.onerror = (event) => {
         event.preventDefault();
         reject(new Error(`Could not start ${url.split("/").pop()}. It is missing, has the wrong MIME type, or is blocked.`));
@@ -39,13 +41,16 @@ export class Connection {
       };
       worker.onmessage = ({ data }) => {
         if ("text" in data) {
-          this.#silence = -1;
+          this.#patience = Infinity;
           this.onFrame({ ...JSON.parse(data.text), buffer: data.buffer });
         } else if ("extra" in data) this.onExtra(data.extra, data.failure);
-        else if ("progress" in data) onProgress(data.progress, data.stage);
-        else if ("failed" in data) reject(new Error(data.failed));
+        else if ("progress" in data) {
+          this.#patience = SECONDS_WITHOUT_PROGRESS;
+          onProgress(data.progress, data.stage);
+        } else if ("failed" in data) reject(new Error(data.failed));
         else if ("crashed" in data) stop(data.crashed);
         else {
+          this.#patience = Infinity;
           // The worker holds this lock for as long as it lives. A browser gives no other sign of its end.
           if (data.lock) navigator.locks.request(data.lock, () => stop("the browser ended it"));
           resolve();
@@ -54,14 +59,14 @@ export class Connection {
     });
     // Counting ticks, not time, forgives a laptop that was asleep.
     this.#watchdog = setInterval(() => {
-      if (this.#silence >= 0 && ++this.#silence > SECONDS_WITHOUT_ANSWER) stop("it did not answer");
+      if (--this.#patience < 0) stop("it did not answer");
     }, 1000);
     worker.postMessage({ boot: { ...manifest.python, base } });
   }
 
   /** @param {object} request */
   ask(request) {
-    this.#silence = 0;
+    this.#patience = SECONDS_WITHOUT_ANSWER;
     this.#worker.postMessage({ text: JSON.stringify(request) });
   }
 

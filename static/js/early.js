@@ -33,8 +33,27 @@
     else work();
   }
 
+  /** @param {string} message */
+  function showFailure(message) {
+    root.setAttribute("data-status", "failed");
+    whenParsed(function () {
+      /** @type {HTMLElement} */ (document.getElementById("startup-message")).textContent = message;
+      var wayOut = /** @type {HTMLAnchorElement} */ (document.getElementById("startup-way-out"));
+      wayOut.href = location.href;
+      wayOut.hidden = !framed;
+      // A sandbox may forbid new tabs as well.
+      var address = /** @type {HTMLElement} */ (document.getElementById("startup-address"));
+      address.textContent = location.href;
+      address.hidden = self.origin !== "null" || !framed;
+    });
+  }
+  var tooOld = "This browser is too old for the playground. Use a recent Chrome, Edge, Firefox or Safari.";
+  if (!self.Promise) return showFailure(tooOld);
+
   /** @type {(call: Caller) => void} */
   var connect;
+  /** @type {(value?: unknown) => void} */
+  var noteCall;
   /** @type {(reason: Error) => void} */
   var refuse;
   /** @type {Promise<Caller>} */
@@ -47,6 +66,10 @@
     framed: framed,
     failed: false,
     wantsPlay: false,
+    started: false,
+    called: new Promise(function (resolve) {
+      noteCall = resolve;
+    }),
     connect: function (call) {
       connect(call);
     },
@@ -63,31 +86,31 @@
       if (shell.failed) return;
       shell.failed = true;
       refuse(new Error(message));
-      root.setAttribute("data-status", "failed");
-      whenParsed(function () {
-        /** @type {HTMLElement} */ (document.getElementById("startup-message")).textContent = message;
-        var wayOut = /** @type {HTMLAnchorElement} */ (document.getElementById("startup-way-out"));
-        wayOut.href = location.href;
-        wayOut.hidden = !framed;
-      });
-    },
-    failToLoad: function (url) {
-      shell.fail(
-        self.origin === "null"
-          ? "This frame is sandboxed without allow-same-origin, and the server that holds the playground " +
-            "does not send CORS headers. One of the two is needed. It will work in a tab of its own."
-          : "Could not load " + url.split("/").pop() + " or a script that it needs. Check the connection. " +
-            "If that is fine, the server lacks the file or does not send it with the MIME type text/javascript.",
-      );
+      showFailure(message);
     },
   };
+
+  // Modules run before DOMContentLoaded. This catches one that is cut short, which fires no error event.
+  function checkStarted() {
+    if (shell.started) return;
+    var url = /** @type {HTMLScriptElement} */ (document.querySelector("script[type=module]")).src;
+    var message = self.origin === "null"
+      ? "This frame is sandboxed without allow-same-origin, and the server that holds the playground " +
+        "does not send CORS headers. One of the two is needed. It will work in a tab of its own."
+      : "Could not load " + url.split("/").pop() + " or a script that it needs. Check the connection. " +
+        "If that is fine, the server lacks part of it or does not send the MIME type text/javascript.";
+    shell.fail(message);
+  }
+  document.addEventListener("DOMContentLoaded", checkStarted);
+  setTimeout(checkStarted, 120000);
 
   /** @type {Record<string, unknown>} */
   var playground = self.playground = { ready: connected.then(function () {}) };
   /** @type {Promise<void>} */ (playground.ready).catch(function () {}); // The page itself shows the reason.
   ["state", "data", "set", "play", "pause", "step", "reset", "link", "load"].forEach(function (method) {
     /** @type {Record<string, unknown>} */ (playground)[method] = function () {
-      var args = [].slice.call(arguments);
+      var args = Array.prototype.slice.call(arguments);
+      noteCall();
       return connected.then(function (call) {
         return call(method, args, false);
       });
@@ -100,9 +123,10 @@
       var request = event.data;
       if (event.source !== parent || !request || typeof request.playground !== "string") return;
       var origin = event.origin === "null" ? "*" : event.origin;
+      if (request.playground !== "ready") noteCall();
       connected.then(function (call) {
         if (request.playground === "ready") return undefined;
-        return call(request.playground, Array.isArray(request.args) ? request.args : [], true);
+        return call(request.playground.slice(0, 100), Array.isArray(request.args) ? request.args : [], true);
       }).then(function (result) {
         parent.postMessage({ playground: "reply", id: request.id, result: result }, origin);
       }, function (error) {
@@ -116,14 +140,12 @@
 
   var needs = ["WebAssembly", "Worker", "DecompressionStream", "ResizeObserver", "structuredClone"];
   var modern = needs.every(function (name) {
-    return Reflect.get(self, name);
+    return name in self;
   }) && "adoptedStyleSheets" in document && CSS.supports("selector(:has(a))");
   if (location.protocol === "file:") {
-    shell.fail(
-      "The playground cannot run from a file:// address, because browsers start no worker there. " +
-        "Put this folder on any web server, or run “python -m http.server” in it.",
-    );
+    var reason = "The playground cannot run from a file:// address, because browsers start no worker there.";
+    shell.fail(reason + " Put this folder on any web server, or run “python -m http.server” in it.");
   } else if (!modern) {
-    shell.fail("This browser is too old for the playground. Use a recent Chrome, Edge, Firefox or Safari.");
+    shell.fail(tooOld);
   }
 })();

@@ -6,12 +6,15 @@ interface Shell {
   framed: boolean;
   failed: boolean;
   wantsPlay: boolean;
+  /** Whether the page's modules have run. */
+  started: boolean;
+  /** Resolves at the first call of the page API. */
+  called: Promise<unknown>;
   connect(call: Caller): void;
   onAppearance(): void;
   setAppearance(layout: string, theme: string): void;
   playEarly(button: HTMLElement): void;
   fail(message: string): void;
-  failToLoad(url: string): void;
 }
 
 /** One message from Python: see Stage.flush. */

@@ -9,7 +9,13 @@ const PLOT_KEYS = ["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", "Escape"];
 export function openDialog(name) {
   const dialog = /** @type {HTMLDialogElement} */ (byId(`${name}-dialog`));
   for (const other of document.querySelectorAll("dialog")) if (other !== dialog) other.close();
-  if (!dialog.open) dialog.showModal();
+  if (dialog.open) return;
+  dialog.showModal();
+  // All that is outside a modal dialog is silent.
+  const announcer = byId("announcer");
+  announcer.textContent = "";
+  dialog.append(announcer);
+  dialog.onclose = () => (document.querySelector("dialog[open]") ?? document.body).append(announcer);
 }
 
 /**

@@ -11,6 +11,15 @@ const PATIENCE = 120_000;
 /** @param {string} url */
 const failure = (url) => new Error(`Could not download ${url.split("/").pop()}. Check the connection and try again.`);
 
+/**
+ * @param {unknown} cause
+ * @returns {never}
+ */
+export function damaged(cause) {
+  console.error(cause);
+  throw new Error("Part of the playground arrived damaged. Try again.");
+}
+
 /** @param {string} src */
 function runScript(src) {
   return new Promise((resolve, reject) => {
@@ -44,7 +53,7 @@ async function load() {
     registerTiles();
     return /** @type {Frame} */ ({ ...JSON.parse(new TextDecoder().decode(text)), buffer });
   } catch (cause) {
-    throw new Error("Part of the playground arrived damaged. Try again.", { cause });
+    return damaged(cause);
   }
 }
 

@@ -5,7 +5,7 @@ import { Connection } from "./connection.js";
 import { offerDownloads } from "./files.js";
 import { listenForInput, openDialog } from "./input.js";
 import { lessonCommands } from "./lesson.js";
-import { loadFirstScreen, manifest } from "./loading.js";
+import { damaged, loadFirstScreen, manifest } from "./loading.js";
 import { Pump } from "./pump.js";
 import { Scene } from "./scene.js";
 import { byId, resetSlots } from "./slots.js";
@@ -76,7 +76,7 @@ async function start(notice = "") {
   });
   const scene = new Scene(send);
   try {
-    await Promise.all([connection.booted, loadFirstScreen().then((first) => scene.show(first))]);
+    await Promise.all([connection.booted, loadFirstScreen().then((first) => scene.show(first).catch(damaged))]);
     const running = pump = new Pump(connection, scene, surroundings, commands);
     surroundings.report();
     const stopped = connection.stopped.then((reason) => Promise.reject(new Error(reason)));
@@ -108,6 +108,7 @@ async function start(notice = "") {
 function restart(scene, reason) {
   pump?.stop();
   pump = null;
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close(); // It would cover the news.
   calls.suspend(`Python stopped: ${reason}`);
   restarts = [...restarts.filter((time) => Date.now() - time < 60_000), Date.now()];
   if (restarts.length > MOST_RESTARTS_A_MINUTE) return giveUp(new Error(`Python keeps stopping: ${reason}`));
@@ -124,10 +125,17 @@ function giveUp(error) {
   calls.abandon(error.message);
 }
 
+shell.started = true;
 if (!shell.failed) {
-  /** @type {HTMLAnchorElement} */ (byId("full-size")).target = shell.framed ? "_blank" : "";
+  const fullSize = /** @type {HTMLAnchorElement} */ (byId("full-size"));
+  fullSize.target = shell.framed ? "_blank" : "";
+  fullSize.addEventListener("click", () => {
+    if (document.documentElement.dataset.status === "ready") return;
+    fullSize.hash = `${address.fragment}&layout=${shell.framed ? "auto" : "full"}`; // Python has written none yet.
+  });
   setStatus("loading");
   listenForInput(send);
   listenForFiles(send);
-  surroundings.firstSeen.then(() => start()).catch(giveUp);
+  // A frame out of view starts only for a script, whose call would otherwise never settle.
+  Promise.race([surroundings.firstSeen, shell.called]).then(() => start()).catch(giveUp);
 }

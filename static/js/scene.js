@@ -11,6 +11,7 @@ function unpack(column, buffer) {
   if (Array.isArray(column)) return column;
   const { dtype, shape, offset } = column;
   const end = offset + 4 * shape.reduce((product, side) => product * side);
+  if (end > buffer.byteLength) throw new RangeError("The frame's arrays are cut short.");
   return Bokeh.require("core/util/ndarray").ndarray(buffer.slice(offset, end), { dtype, shape });
 }
 

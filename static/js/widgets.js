@@ -30,6 +30,10 @@ export function dress(host, slot) {
   if (!sheet) (sheet = new CSSStyleSheet()).replaceSync(byId("widget-styles").textContent ?? "");
   shadow.adoptedStyleSheets = [sheet];
   host.dataset.kind = slot.className;
+  // A finger on a slider's track may only be scrolling. If it was a tap, a mouse event follows.
+  shadow.addEventListener("touchstart", (event) => {
+    if (!/** @type {Element} */ (event.target).closest("[role=slider]")) event.stopPropagation();
+  }, { capture: true, passive: true });
 
   // Bokeh does not tie a checkbox to its label.
   shadow.addEventListener("click", ({ target }) => {

@@ -51,6 +51,8 @@ class ChromeView(View):
         self.stage.show("unit", session.selection.layer is not None)
         self.stage.show("unit-empty", session.selection.layer is None)
         if self.changed("notices", *session.notices.items()):
+            if "refused" in session.notices:  # perhaps a link, which must not stay in the address bar
+                self.stage.command("address", write_link(session.settings).fragment)
             self.stage.html(
                 "notices",
                 joined(

@@ -87,8 +87,8 @@ class Page:
             session.tick()
         busy = self.unanswered = self._api.work()
         busy |= not session.count_dead()
-        if session.lesson_request or session.settings.lesson:
-            self.view("lesson")
+        if (session.lesson_request or session.settings.lesson) and self.view("lesson") not in self._always:
+            self._always.append(self.view("lesson"))
         for view in self._regions.values():
             busy |= view.work()
         moved = session.experiment.readings is not before

@@ -20,7 +20,7 @@ from ..view import View
 
 
 class LessonView(View):
-    """Made when a lesson is first asked for. From then on `work` keeps it up to date, shown or not."""
+    """Made when a lesson is first asked for. From then on it draws on every frame."""
 
     def __init__(self, session: Session, stage: Stage) -> None:
         super().__init__(session, stage)
@@ -39,7 +39,8 @@ class LessonView(View):
             self.stage.command("lesson", "focus")
 
     def _go(self, index: str) -> None:
-        if progress := self._tutor.progress:
+        # A second click can arrive from a lesson that has since been left.
+        if (progress := self._tutor.progress) and int(index) < len(progress.lesson.steps):
             self._tutor.open(progress.lesson, int(index))
             self.stage.command("lesson", "focus")
 
@@ -60,8 +61,6 @@ class LessonView(View):
                 return True
             self._serving = None
         self._tutor.follow_settings()
-        self._tutor.check_goal()
-        self.draw()
         return False
 
     def _serve(self) -> Generator[object, None, None]:
@@ -86,6 +85,7 @@ class LessonView(View):
                 session.notices["lesson"] = request.failure
 
     def draw(self) -> None:
+        self._tutor.check_goal()  # here, after all of this frame's work
         progress = self._tutor.progress
         moved = self.changed("place", progress and (progress.lesson.id, progress.index))
         if moved:
@@ -179,7 +179,10 @@ class LessonView(View):
     def _status(self, progress: Progress) -> str:
         if progress.index in progress.reached:
             return "✓ Goal reached"
-        measured = dict.fromkeys(self._measured(each) for each in self._tutor.goal if each.name in MEASURES)
+        situation = self._tutor.situation
+        # An equality that holds already, such as depth = 1, is only a guard.
+        wanted = [each for each in self._tutor.goal if each.sign != "=" or not each.holds(situation)]
+        measured = dict.fromkeys(self._measured(each) for each in wanted if each.name in MEASURES)
         return "Now: " + " · ".join(measured) if measured else ""
 
     def _measured(self, condition: Condition) -> str:

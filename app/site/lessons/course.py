@@ -22,8 +22,9 @@ def read_course(folders: Iterable[Path] = (BUILT_IN,)) -> list[Lesson]:
     for folder in folders:
         for lesson in _read_folder(folder):
             replaced = course.get(lesson.id)
-            inherits = replaced and lesson.order is None
-            course[lesson.id] = lesson._replace(order=replaced.order) if replaced and inherits else lesson
+            if replaced and lesson.order is None:
+                lesson = lesson._replace(order=replaced.order)
+            course[lesson.id] = lesson
     return sorted(course.values(), key=lambda lesson: inf if lesson.order is None else lesson.order)
 
 
@@ -39,7 +40,9 @@ def course_archive(course: Sequence[Lesson]) -> bytes:
 def _read_folder(folder: Path) -> list[Lesson]:
     if not folder.is_dir():
         raise BuildError(f"{folder} is not a folder of lessons.")
-    paths = [path for path in sorted(folder.iterdir()) if _is_lesson(path)]
+    paths = [
+        path for path in sorted(folder.iterdir(), key=lambda path: path.name.lower()) if _is_lesson(path)
+    ]
     if not paths:
         raise BuildError(f"{folder} holds no lesson. Each is a file whose name ends in .md.")
     lessons: dict[str, Lesson] = {}

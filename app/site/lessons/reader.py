@@ -22,7 +22,7 @@ def read_lesson(name: str, content: bytes) -> Lesson:
     header, end = _header(lines)
     shared = read_settings(header.settings)
     # Blank lines stand in for the header, so that Markdown's line numbers are the file's.
-    stray, parts = split_at("h2", MARKDOWN.parse("\n" * end + "\n".join(lines[end:])))
+    stray, parts = split_at("h2", MARKDOWN.parse("\n" * end + "\n".join([*lines[end:], ""])))
     if stray or not parts:
         line = line_of(stray[0]) if stray else end
         raise Mistake(line, "After the header, begin the first step with “## Its title”.")

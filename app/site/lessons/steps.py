@@ -81,12 +81,24 @@ def read_step(heading: Token, tokens: Tokens, shared: dict[str, str], before: St
 
 def _take_scene(tokens: Tokens, line: int) -> tuple[Fields, Tokens]:
     blocks = [token for token in tokens if token.type == "fence" and token.info.strip().lower() == "scene"]
+    for token in tokens:
+        if token.type == "fence":
+            _check_fence(token, is_scene=any(token is block for block in blocks))
     if not blocks:
         return Fields([], line + 1, SCENE_KEYS), tokens
     if len(blocks) > 1:
         raise Mistake(line_of(blocks[1]), "A step has only one scene. Begin a new step with ##.")
     rest = [token for token in tokens if token is not blocks[0]]
     return Fields(blocks[0].content.split("\n"), line_of(blocks[0]) + 1, SCENE_KEYS), rest
+
+
+def _check_fence(token: Token, is_scene: bool) -> None:
+    """Either slip would quietly turn part of the lesson into a listing."""
+    first, last = token.map or (0, 0)
+    if token.content.count("\n") > last - first - 2 or (is_scene and "\n```" in token.content):
+        raise Mistake(line_of(token), "This block has no closing line of ```.")
+    if not is_scene and token.content.partition(":")[0].strip().lower() in SCENE_KEYS:
+        raise Mistake(line_of(token), "This looks like a scene. Begin it with ```scene.")
 
 
 def _sections(tokens: Tokens) -> tuple[Tokens, dict[str, tuple[int, Tokens]]]:

@@ -1,0 +1,131 @@
+"""Lessons in the built page."""
+
+import pytest
+
+from tests.course import course, frame
+from tests.student import built_in
+
+# What is wrong with the layout now: cards that overlap or leave the window, and watched parts out of sight.
+FAULTS = """() => {
+    const faults = [], root = document.documentElement;
+    const cards = [...document.querySelectorAll("main .card")].filter((card) => card.checkVisibility());
+    for (const card of cards) {
+        const a = card.getBoundingClientRect();
+        if (a.right > innerWidth || a.bottom > innerHeight) faults.push(`${card.className} leaves the window`);
+        for (const other of cards.filter((other) => other !== card)) {
+            const b = other.getBoundingClientRect();
+            if (a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom) {
+                faults.push(`${card.className} covers ${other.className}`);
+            }
+        }
+    }
+    for (const name of ["lesson", ...root.dataset.watch.split(" ").filter(Boolean)]) {
+        const part = document.querySelector(`[data-slot="${name}-row"]`) ?? document.querySelector(`.${name}`);
+        const { width, height } = part.getBoundingClientRect();
+        if (width < 60 || height < (part.matches(".card") ? 80 : 12)) faults.push(`${name} is out of sight`);
+    }
+    for (const part of document.querySelectorAll("#lesson-body, .lesson-steps, .lesson math[display=block]")) {
+        if (part.scrollWidth > part.clientWidth + 1) faults.push(`too wide: ${part.textContent.slice(0, 30)}`);
+    }
+    return faults;
+}"""
+
+
+def heading_is(tab, step):
+    tab.slot("lesson-heading").get_by_text(step.title, exact=True).wait_for()
+
+
+def focused(tab):
+    return tab.page.evaluate("document.activeElement.id || document.activeElement.textContent")
+
+
+def test_every_lesson_from_the_list_to_the_end_and_back(visit):
+    tab = visit("dataset=circles")
+    tab.call("step", 30)
+    before = tab.state()
+    tab.button("Lessons").click()
+    tab.page.get_by_role("button", name="One neuron").click()
+    for lesson in built_in().values():
+        for step in lesson.steps:
+            heading_is(tab, step)
+            if step.options:
+                tab.slot("lesson-options").get_by_role("button").nth(step.right).click()
+            if step.task:
+                tab.button("Show why").click()
+            tab.slot("lesson-why").wait_for()
+            assert ("You predicted it." in tab.slot("lesson-why").inner_text()) == bool(step.options)
+            tab.call("step", 2)
+            assert tab.state()["notices"] == [] or step.title == "Mind the units"  # which diverges
+            assert tab.page.evaluate(FAULTS) == [], step.title
+            tab.page.locator(".lesson-steps > button").click()
+    tab.slot("lesson").wait_for(state="hidden")
+    assert tab.state() == before
+
+
+def test_every_step_fits_a_small_frame(visit):
+    tab = visit("layout=compact", size=(525, 450))
+    for lesson in built_in().values():
+        for number, step in enumerate(lesson.steps, 1):
+            tab.call("set", {"lesson": lesson.id, "lesson-step": number})
+            tab.page.evaluate("document.querySelector('#lesson-explain').click()")
+            for width, height in ((960, 700), (720, 450), (525, 450)):
+                tab.page.set_viewport_size({"width": width, "height": height})
+                assert tab.page.evaluate(FAULTS) == [], (step.title, width)
+                assert tab.slot(f"{step.settings().tab}-panel").is_visible() == ("tab" in step.scene)
+
+
+def test_a_lesson_by_keyboard_alone(visit):
+    tab = visit()
+    steps, press = built_in()["gates"].steps, tab.page.keyboard.press
+
+    def tab_to(locator):
+        locator.wait_for()
+        for _ in range(40):
+            press("Tab")
+            if locator.evaluate("element => element.matches(':focus')"):
+                return
+        pytest.fail(f"The Tab key never reaches {locator}.")
+
+    for target in (tab.button("Lessons"), tab.page.get_by_role("button", name="Logic gates")):
+        tab_to(target)
+        press("Enter")
+    tab.page.wait_for_function("document.activeElement.id === 'lesson-heading'")
+    tab_to(tab.button("Exactly one"))
+    press("Space")
+    tab.page.locator("#announcer").get_by_text("Not what you predicted.").wait_for(state="attached")
+    assert focused(tab).startswith("Exactly one")
+    tab_to(tab.button("Next"))
+    press("Enter")
+    heading_is(tab, steps[1])
+    tab_to(tab.page.get_by_role("textbox", name="Value of the chosen"))
+    tab.page.keyboard.type("-1.5\n")  # Arriving by Tab has selected the old value.
+    tab.page.locator("#announcer").get_by_text("Goal reached.").wait_for(state="attached")
+    tab_to(tab.button("Leave the lesson"))
+    press("Enter")
+    tab.page.wait_for_function("document.activeElement.textContent === 'Lessons'")
+    assert tab.state()["settings"]["dataset"] == "moons"
+
+
+def test_lessons_are_fetched_only_when_wanted_and_the_address_reopens_them(visit):
+    tab, fetched = visit(wait=False), []
+    tab.context.on("request", lambda request: "/lessons." in request.url and fetched.append(request.url))
+    tab.ready().call("step", 3)
+    assert fetched == []
+    tab.call("set", {"lesson": "features", "lesson-step": 4})
+    assert len(fetched) == 1
+    tab.page.wait_for_function("location.hash.includes('lesson-step=4')")
+    tab.page.reload()
+    assert tab.ready().state()["step"] == 600
+    heading_is(tab, built_in()["features"].steps[3])
+
+
+def test_a_course_page_hears_of_steps_and_goals(browser, site_url, tmp_path):
+    with course(browser, tmp_path, frame(f"{site_url}#lesson=dead-relu")) as host:
+        inside = host.ready().frame()
+        inside.get_by_role("button", name="Kill", exact=True).click()
+        inside.get_by_text("✓ Goal reached").wait_for()
+        inside.get_by_role("button", name="Next", exact=True).click()
+        host.page.wait_for_function("heard.some(message => message.step === 2)")
+        heard = [each for each in host.page.evaluate("heard") if each["playground"] == "lesson"]
+        assert [(each["event"], each["step"]) for each in heard] == [("step", 1), ("goal", 1), ("step", 2)]
+        assert host.errors() == []

@@ -1,0 +1,262 @@
+"""What the lessons on approximation, depth, outputs, backpropagation, optimizers and houses say."""
+
+import math
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from nn_playground.model.working import Working
+from nnlib import forward, predict
+from nnlib.network import count_parameters
+from tests.driver import numbers
+from tests.student import scene_of, trained
+
+
+def test_three_ramps_make_a_bump(learn):
+    student = learn("universal", 1)
+    student.type(student.answer)
+    x = np.array([[-1], [-0.4], [0], [0.4], [1]])
+    assert predict(student.a.run.network, x)[:, 0] == approx([0, 0, 1, 0, 0])
+
+
+def test_width_buys_a_closer_fit(learn):
+    student = learn("universal", 2)
+    student.reads("below 0.003")
+    losses = [trained(student.scene, 1000, hidden=[width]).test.loss for width in (1, 4, 16)]
+    assert losses == sorted(losses, reverse=True)
+    student.set("width", 8)
+    student.play(limit=1000)
+
+
+def test_a_jump_cannot_be_matched_everywhere(learn):
+    student = learn("universal", 3)
+    student.reads("from −0.7 to 0.7")
+    student.play()
+    assert set(student.a.examples.y[:, 0]) == {-0.7, 0.7}
+    x = np.linspace(-1, 1, 20_000)[:, None]
+    errors = np.abs(predict(student.a.run.network, x) - 0.7 * np.sign(x))
+    assert np.median(errors) < 0.1 < 0.69 < errors.max()
+    assert student.answer == "No"
+
+
+def test_matching_the_parameters(learn):
+    student = learn("depth", 1)
+    student.reads("24+72+72+9=177", "4×44+1=177")
+    student.click("rival-match")
+    assert [layer.weights.size + layer.biases.size for layer in student.a.run.network.layers] == [
+        24,
+        72,
+        72,
+        9,
+    ]
+    assert student.b.run.settings.hidden == (int(student.answer),)
+    assert len(student.b.run.network.parameters) == 177
+
+
+def test_deep_beats_wide_on_spirals(learn):
+    student = learn("depth", 2)
+    student.play()
+    assert student.a.test.accuracy > 0.99
+    assert student.b.test.accuracy < 0.85
+    assert student.answer == "A, the deep one"
+
+
+def test_deep_wins_again_with_a_new_seed(learn):
+    student = learn("depth", 3)
+    student.click("new-seed")
+    student.play()
+    assert student.b.test.accuracy < 0.95 < student.a.test.accuracy
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("seed", range(1, 11))
+def test_deep_wins_on_every_seed_named(seed):
+    scene = scene_of("depth", 3).changed({"seed": seed, "compare": 0})
+    assert trained(scene.rival(), 2000).test.accuracy < 0.95 < trained(scene, 2000).test.accuracy
+
+
+def test_both_solve_circles(learn):
+    student = learn("depth", 4)
+    student.play()
+    assert min(student.a.test.accuracy, student.b.test.accuracy) >= 0.95
+    assert student.answer == "Both"
+
+
+def test_a_real_number(learn):
+    student = learn("outputs", 1)
+    student.play()
+    z, y = student.a.trace.logits, student.a.examples.y
+    assert student.a.train.loss == approx(np.mean((z - y) ** 2))
+    assert y.min() < 0
+    for name in ("Gaussian", "MSELoss"):
+        student.reads(name)
+        assert name in student.text("output-head")
+
+
+def test_two_classes(learn):
+    student = learn("outputs", 2)
+    student.reads("4.6", "5×0.69=3.5")
+    sure, unsure = (
+        student.a.run.network.head.loss(np.array([[z]]), np.ones((1, 1))) for z in (-math.log(99), 0)
+    )
+    assert (sure, 5 * unsure) == approx((4.6, 3.5), abs=0.05)
+    assert student.answer.startswith("One prediction")
+    for name in ("Bernoulli", "BCEWithLogitsLoss"):
+        student.reads(name)
+        assert name in student.text("output-head")
+
+
+def test_three_classes(learn):
+    student = learn("outputs", 3)
+    student.reads("fewer than half right", "sum to 1")
+    student.play(limit=500)
+    assert student.a.test.accuracy < 0.5
+    student.set("depth", 2)
+    student.play()
+    assert predict(student.a.run.network, student.a.examples.x).sum(axis=1) == approx(1)
+    for name in ("categorical", "CrossEntropyLoss"):
+        student.reads(name)
+        assert name in student.text("output-head")
+
+
+def test_labels_need_not_sum_to_one(learn):
+    student = learn("outputs", 4)
+    student.reads("has all three", "BCEWithLogitsLoss")
+    student.play()
+    x, y = (part[[student.session.selection.point]] for part in student.a.examples)
+    assert y.tolist() == [[1, 1, 1]]
+    assert predict(student.a.run.network, x).sum() > 2.8
+    assert student.answer == "Nearly 3"
+    assert "BCEWithLogitsLoss" in student.text("output-head")
+
+
+def test_the_forward_pass_by_hand(learn):
+    student = learn("backprop", 1)
+    student.reads("(1,1)", "y=0", "h1=2", "h2=0", "z=0.8h1+h2−1.6", "p−y=0.5")
+    run = student.a.run
+    working = Working(run, student.session.selection.point)
+    assert (working.trace.inputs[0].tolist(), working.trace.post[0].tolist()) == ([[1, 1]], [[2, 0]])
+    assert run.network.parameters[-3:].tolist() == [0.8, 1, -1.6]
+    assert working.prediction[0] == working.errors[1][0] == float(student.answer)
+
+
+def check_chain_rule(student, index, factors):
+    gradient = float(student.answer)
+    assert math.prod(factors) == gradient
+    assert Working(student.a.run, 3).finite_difference(index) == approx(gradient, abs=1e-7)
+    assert student.a.trace.pre[0][3] == approx([2, -0.3])
+    on_screen = numbers(student.text("backprop").partition("Chain rule")[2])
+    assert on_screen[:5] == [*factors, gradient, gradient]
+
+
+def test_the_chain_rule_by_hand(learn):
+    check_chain_rule(learn("backprop", 2), 0, [1, 1, 0.4])
+
+
+def test_a_slope_of_zero_closes_the_chain(learn):
+    check_chain_rule(learn("backprop", 3), 2, [1, 0, 0.5])
+
+
+def test_one_step_by_hand(learn):
+    student = learn("backprop", 4)
+    student.reads("0, 0, −0.552 and 0.4", "−0.038", "0.5038", "The next update")
+    assert "The next update" in student.text("backprop")
+    gradients = [Working(student.a.run, point).finite_difference(0) for point in range(4)]
+    assert [*gradients, np.mean(gradients)] == approx([0, 0, -0.552, 0.4, -0.038], abs=5e-4)
+    student.click("step")
+    assert student.a.run.network.parameters[0] == approx(0.5038, abs=5e-5)
+    assert student.answer == "Up"
+
+
+def test_a_gradient_for_every_parameter(learn):
+    student = learn("backprop", 5)
+    student.reads("(4×32)", "(32×3)", "12+4+4+1=21", "100,480 + 8,256 + 650 = 109,386")
+    assert (student.a.gradients[0].weights.shape, student.scene.batch) == ((4, 3), 32)
+    assert [part.size for layer in student.a.gradients for part in layer] == [12, 4, 4, 1]
+    assert student.answer == "21"
+    assert [count_parameters(pair) for pair in ((784, 128), (128, 64), (64, 10))] == [100_480, 8_256, 650]
+
+
+def test_the_rate_must_be_neither_low_nor_high(learn):
+    student = learn("optimizers", 1)
+    student.reads("At 0.01", "At 0.3", "At 10")
+    first = student.a.train.loss
+    student.play()
+    assert 0.2 < student.a.train.loss < first
+    for rate, low, high in ((10.0, 0.4, 0.6), (0.3, 0.99, 1)):
+        assert not student.reached
+        student.set("lr", rate)
+        student.click("reset")
+        student.play()
+        assert low <= student.a.test.accuracy <= high
+
+
+def test_thirteen_steps_make_an_epoch(learn):
+    student = learn("optimizers", 2)
+    student.reads("Twelve batches of 32, and one of the 16")
+    student.call("step", 12)
+    assert len(student.a.run.state.waiting) == 16
+    assert not student.reached
+    student.click("step")
+    assert student.session.experiment.step == int(student.answer)
+
+
+def test_one_point_is_noisy_and_cheap(learn):
+    student = learn("optimizers", 3)
+    student.reads("400 points in all", "160,000", "only a little ahead")
+    losses = []
+    while not student.reached:
+        student.call("step", 4)
+        losses.append([student.a.train.loss, student.b.train.loss])
+    rises = (np.diff(losses, axis=0) > 0).sum(axis=0)
+    assert rises[1] == 0 < 25 < rises[0]
+    assert student.answer.startswith("B")
+    assert (student.a.run.state.epoch, student.b.run.state.epoch) == (1, 400)
+    assert 1 < losses[-1][0] / losses[-1][1] < 2
+
+
+def test_adam_steps_by_the_rate(learn):
+    student = learn("optimizers", 4)
+    student.call("step")
+    moves = np.abs(student.b.run.network.parameters - student.b.run.origin)
+    assert moves[moves > 0] == approx(0.03, rel=0.02)
+    student.play()
+    assert student.b.train.loss < student.a.train.loss / 10
+    assert student.answer == "Adam’s"
+
+
+def test_the_hand_wired_network_is_the_rule_of_the_prices(learn):
+    student = learn("houses", 1)
+    reads = student.a.run.network.layers[0].weights != 0
+    assert reads.tolist() == [
+        [True, True, False, False],
+        [False, False, True, False],
+        [False, False, True, True],
+    ]
+    assert student.answer == "Unit 1"
+    assert student.a.test_score > 0.995
+
+
+def test_unscaled_inputs_diverge(learn):
+    student = learn("houses", 2)
+    student.reads("up to 220", "only up to 5", "about 0.9")
+    assert student.a.examples.x.max(axis=0)[:2] == approx([220, 5], rel=0.01)
+    student.play()
+    assert "diverged" in student.session.notices
+    assert student.answer == "The loss explodes"
+    student.set("standardize", True)
+    student.play()
+    student.call("step", 300)
+    assert student.a.test_score == approx(0.9, abs=0.03)
+
+
+def test_learned_units_are_not_ours(learn):
+    student = learn("houses", 3)
+    student.play()
+    assert (student.a.run.network.parameters == student.a.run.origin).all()
+    assert not student.b.run.cut.any()
+    assert student.b.test_score == approx(student.a.test_score, abs=0.02)
+    ours, learned = (forward(each.run.network, each.examples.x).post[0] for each in (student.a, student.b))
+    assert max(np.corrcoef(ours[:, unit], learned[:, unit])[0, 1] for unit in range(3)) < 0.8
+    assert student.answer == "No"

@@ -1,0 +1,251 @@
+"""Lesson files: what is read from them, and how mistakes in them are reported."""
+
+import codecs
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from nn_playground.model.lessons.goals import MEASURES, Situation, is_met, parse_goal
+from nn_playground.model.lessons.lesson import PARTS, from_json, to_json
+from nn_playground.site.errors import BuildError
+from nn_playground.site.lessons.course import BUILT_IN, read_course
+from nn_playground.site.lessons.mistake import Mistake
+from nn_playground.site.lessons.reader import HEADER_KEYS, read_lesson
+from nn_playground.site.lessons.steps import SCENE_KEYS
+from tests.student import built_in, trained
+
+MANUAL = (Path(__file__).parents[2] / "docs/lessons.md").read_text(encoding="utf-8")
+EXAMPLE = MANUAL.partition("````markdown\n")[2].partition("````")[0]
+TEACHING_ORDER = """neuron gates xor features collapse activations dead-relu vanishing init universal depth outputs
+backprop optimizers houses"""
+
+
+def read(text):
+    return read_lesson("mine", text.encode())
+
+
+def intro(prose):
+    return read(f"---\nformat: 1\ntitle: T\n---\n## S\n{prose}").steps[0].intro
+
+
+def test_the_course_is_in_teaching_order_and_in_the_manual():
+    assert list(built_in()) == TEACHING_ORDER.split()
+    for name in [*built_in(), *MEASURES, *PARTS, *HEADER_KEYS, *SCENE_KEYS]:
+        assert f"`{name}`" in MANUAL
+
+
+def test_every_step_has_its_claims_tested():
+    tests = "".join(
+        path.read_text(encoding="utf-8") for path in Path(__file__).parent.glob("test_claims_*.py")
+    )
+    tested = {(name, int(number)) for name, number in re.findall(r'learn\("([a-z-]+)", (\d+)\)', tests)}
+    assert tested == {(name, n + 1) for name, lesson in built_in().items() for n in range(len(lesson.steps))}
+
+
+def test_the_course_survives_its_journey_as_json():
+    assert from_json(to_json(built_in().values())) == built_in()
+
+
+def test_the_manuals_example_is_read_and_is_true():
+    [step] = read(EXAMPLE).steps
+    assert step.scene == {
+        "dataset": "moons",
+        "points": "25",
+        "noise": "0.3",
+        "hidden": "16,16",
+        "stop": "500",
+    }
+    assert (step.controls, step.watch) == (["points", "l2"], ["loss"])
+    assert (step.options, step.right) == (["Keep falling", "Fall, then rise"], 1)
+    assert "<mi>n</mi><mo>=</mo><mn>25</mn>" in step.intro
+    start, early, end = (trained(step.settings(), steps) for steps in (0, 5, 500))
+    assert len(end.run.network.parameters) == 337
+    assert early.test.loss < start.test.loss < end.test.loss
+    assert is_met(parse_goal(step.goal), Situation([end]))
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        lambda text: "\ufeff" + text,
+        lambda text: text.replace("\n", "\r\n"),
+        lambda text: text.replace("\n", "\r"),
+        lambda text: text.replace("\n", "  \n"),
+        lambda text: "\n\n" + text.rstrip(),
+        lambda text: text.replace("title: Overfitting", 'Title:\t"Overfitting"\n# a comment'),
+        lambda text: text.replace("- [ ]", "* []").replace("- [x]", "* [X]").replace("### Why", "### WHY"),
+        lambda text: text.replace("hidden=16,16&", "http://localhost/#v=1&hidden=16%2C16\nsettings: "),
+        lambda text: text.replace("\n\n", "\n"),
+    ],
+)
+def test_files_read_the_same_however_they_were_saved(saved):
+    assert read(saved(EXAMPLE)) == read(EXAMPLE)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line", "reason"),
+    [
+        ("---\nformat", "format", 1, "begins with a header"),
+        ("0.3\n---", "0.3", 1, "no closing line"),
+        ("format: 1", "colour: red\nformat: 2", 3, "reads format 1"),
+        ("format: 1\n", "", 1, "format: 1"),
+        ("title: Overfitting", "title:", 3, "needs a line"),
+        ("summary:", "sumary:", 4, "Did you mean “summary”"),
+        ("summary: A", "title: A", 4, "twice: see line 3"),
+        ("summary: A network can learn the noise.", "order: soon", 4, "not a number"),
+        ("noise=0.3", "noise=7", 5, "noise: “7” is not a number from 0 to 1"),
+        ("## Too few", "# Too few", 8, "begin the first step"),
+        ("## Too few points", "##", 8, "needs a title"),
+        ("stop=500", "stpo=500", 11, "Did you mean “stop”"),
+        ("stop=500", "stop", 11, "key=value"),
+        ("stop=500", "theme=dark", 11, "cannot set theme"),
+        ("stop=500", "dataset=table", 11, "no table"),
+        ("stop=500", "weights=2-1:1,2,3", 11, "2-16-16-1"),
+        ("stop=500", "dataset=xor-gate", 12, "points has no effect"),
+        ("stop=500", "dataset=sine", 14, "train-accuracy is not measured"),
+        ("points, l2", "points, widht", 12, "“widht” is not a known control. Did you mean “width”?"),
+        ("watch: loss", "watch loss", 13, "key: value"),
+        ("watch: loss", "watch: depth", 13, "part or control of this step"),
+        ("watch: loss", "watch: inspector", 13, "name its tab"),
+        ("watch: loss", "run: keep", 13, "no run to keep"),
+        ("watch: loss", "trained: -1", 13, "whole number"),
+        ("watch: loss", "select: layer 1, unit 17", 13, "no such unit"),
+        ("watch: loss", "select: unit 1", 13, "which layer"),
+        ("watch: loss", "select: layer 0", 13, "cannot be selected"),
+        ("100%", "100", 14, "write 95%"),
+        ("test-loss > 1", "b.test-loss > 1", 14, "no network B"),
+        ("test-loss > 1", "active > 1", 14, "select:"),
+        ("test-loss > 1", "__import__('os')", 14, "not a condition"),
+        ("### Try\n\nPress **Play**.", "", 14, "needs a “### Try”"),
+        ("```scene", "```secne", 10, "```scene"),
+        ("```scene", "```", 10, "```scene"),
+        ("> 1\n```", "> 1", 10, "no closing"),
+        ("This network", "```scene\n```\nThis network", 17, "only one scene"),
+        ("$n = 25$", "more\n$\\alpah$", 18, "\\alpah is not a known command"),
+        ("$n = 25$", "$\\frac{1}{2$", 17, "braces"),
+        ("$n = 25$", "$\\left( x$", 17, "cannot be read"),
+        ("$n = 25$", "![a](b.png)", 17, "picture"),
+        ("What will the **test** loss do?", "", 19, "takes a question"),
+        ("- [x]", "- [ ]", 23, "exactly one"),
+        ("- [x]", "-", 24, "An answer begins"),
+        ("### Try", "### Trie", 26, "predict, try, why"),
+        ("### Why", "### Try", 30, "already"),
+        ("The network bends its border around single noisy points.", "", 30, "empty"),
+    ],
+)
+def test_a_mistake_has_a_line_and_a_reason(old, new, line, reason):
+    assert old in EXAMPLE
+    with pytest.raises(Mistake, match=re.escape(reason)) as caught:
+        read(EXAMPLE.replace(old, new).replace("\n", "\r\n"))
+    assert caught.value.line == line
+
+
+@pytest.mark.parametrize(("encoding", "line"), [("cp1252", 4), ("utf-16", 1), ("utf-16-le", 1)])
+def test_other_encodings_are_refused_by_name(encoding, line):
+    with pytest.raises(Mistake, match="UTF-8") as caught:
+        read_lesson("mine", EXAMPLE.replace("the noise", "it’s noise").encode(encoding))
+    assert caught.value.line == line
+
+
+@pytest.mark.parametrize(
+    "prose",
+    [
+        "<script>alert(1)</script>",
+        "a <img src=x onerror=alert(1)> b",
+        r"$\text{<script>alert(1)</script>}$",
+        r"$\text{&lt;img src=x&gt;}$",
+        r"$\href{javascript:alert(1)}{x}$",
+        r"$\style{position:fixed}{x}$",
+        "[x](javascript:alert(1))",
+    ],
+)
+def test_prose_cannot_add_markup(prose):
+    assert not re.search(r"<script|<img|<[^>]*(href|style)=", intro(prose))
+
+
+def test_money_is_not_mathematics_and_links_keep_the_page():
+    assert intro("From $5 to $10, or \\$x\\$.") == "<p>From $5 to $10, or $x$.</p>"
+    assert 'target="_blank"' in intro("[notes](notes.html)")
+    assert "target" not in intro("[next](#lesson=xor)")
+
+
+PIECES = [
+    "\n",
+    "## ",
+    "### Why\n",
+    "```",
+    "---\n",
+    "$",
+    "$$",
+    "{",
+    "}",
+    "\\",
+    "^",
+    "_",
+    "- [x] ",
+    "  - ",
+    "> ",
+    ":",
+]
+PIECES += ["&", "=", "%", "#", "\0", "9" * 30, "run: keep\n", "\\frac", "\\begin{matrix}", "|", "[a]: b\n"]
+
+
+@settings(max_examples=400, deadline=None)
+@given(st.data())
+def test_any_damaged_file_is_read_or_refused(data):
+    content = EXAMPLE.encode()
+    for _ in range(data.draw(st.integers(1, 4))):
+        start, gone = data.draw(st.integers(0, len(content))), data.draw(st.integers(0, 12))
+        new = data.draw(st.sampled_from(PIECES).map(str.encode) | st.binary(max_size=4))
+        content = content[:start] + new + content[start + gone :]
+    try:
+        lesson = read_lesson("mine", content)
+    except Mistake as mistake:
+        assert 1 <= mistake.line <= len(content.splitlines()) + 1
+    else:
+        assert from_json(to_json([lesson])) == {"mine": lesson}
+
+
+def test_a_folder_adds_and_replaces(tmp_path):
+    (tmp_path / "XOR.md").write_bytes(codecs.BOM_UTF8 + EXAMPLE.encode())
+    (tmp_path / "last.md").write_text(EXAMPLE)
+    (tmp_path / "first.md").write_text(EXAMPLE.replace("format: 1", "format: 1\norder: 5"))
+    for aside in ("README.md", "._xor.md", "_draft.md", "notes.txt"):
+        (tmp_path / aside).write_text("not a lesson")
+    course = read_course([BUILT_IN, tmp_path])
+    assert [lesson.id for lesson in course] == ["first", *TEACHING_ORDER.split(), "last"]
+    assert course[3].title == "Overfitting"
+    assert [lesson.id for lesson in read_course([tmp_path])] == ["first", "last", "xor"]
+
+
+def test_a_folder_that_cannot_be_used_says_why(tmp_path):
+    with pytest.raises(BuildError, match="not a folder"):
+        read_course([tmp_path / "missing"])
+    with pytest.raises(BuildError, match="holds no lesson"):
+        read_course([tmp_path])
+    (tmp_path / "my lesson.md").write_text(EXAMPLE)
+    with pytest.raises(BuildError, match="letters, digits and hyphens"):
+        read_course([tmp_path])
+
+
+@pytest.mark.parametrize("command", ["build", "serve"])
+def test_a_mistake_stops_the_build(tmp_path, command):
+    (tmp_path / "overfit.md").write_text(EXAMPLE.replace("l2", "widht"))
+    arguments = [
+        sys.executable,
+        "-m",
+        "nn_playground.site",
+        command,
+        tmp_path / "site",
+        "--lessons",
+        tmp_path,
+    ]
+    result = subprocess.run(arguments, capture_output=True, text=True, timeout=120)
+    assert result.returncode == 1
+    assert f"{tmp_path / 'overfit.md'}, line 12: “widht” is not a known control." in result.stderr
+    assert not (tmp_path / "site").exists()

@@ -1,0 +1,98 @@
+"""Someone who follows one step of a lesson on the real views, with no browser."""
+
+import re
+from functools import cache
+from html import unescape
+
+import numpy as np
+
+from nn_playground.model.experiment import Experiment
+from nn_playground.screen.controls import SPECS
+from nn_playground.site.lessons.course import read_course
+from tests.driver import Driver
+
+
+def plain(markup):
+    """Without tags; a formula becomes its characters with no spaces."""
+    return " ".join(unescape(re.sub("<[^>]*>", "", markup)).split())
+
+
+@cache
+def built_in():
+    return {lesson.id: lesson for lesson in read_course()}
+
+
+def scene_of(lesson, number):
+    return built_in()[lesson].steps[number - 1].settings()
+
+
+def trained(settings, steps, **changes):
+    """The first network's reading after this many steps, for checks that need no page."""
+    experiment = Experiment(settings.changed(changes))
+    experiment.advance(steps)
+    return experiment.readings[0]
+
+
+def is_straight(x, z):
+    """Whether z is a weighted sum of the columns of x, plus a constant."""
+    design = np.column_stack([x, np.ones(len(x))])
+    return np.allclose(design @ np.linalg.lstsq(design, z)[0], z, atol=1e-9)
+
+
+class Student(Driver):
+    def __init__(self, lesson, number):
+        super().__init__(f"lesson={lesson}&lesson-step={number}")
+        self.settle()
+        self.progress = self.session.tutor.progress
+        self.step = self.progress.step
+        self.scene = self.step.settings()
+        if "tab" in self.step.scene:
+            self.reveal(self.scene.tab)
+
+    @property
+    def reached(self):
+        return self.progress.index in self.progress.reached
+
+    @property
+    def answer(self):
+        return plain(self.step.options[self.step.right])
+
+    @property
+    def a(self):
+        return self.session.experiment.readings[0]
+
+    @property
+    def b(self):
+        return self.session.experiment.readings[1]
+
+    def reads(self, *phrases):
+        """Ties a check to the words that it proves, so that neither can change alone."""
+        words = plain(" ".join([self.step.intro, self.step.question, self.step.task, self.step.why]))
+        for phrase in phrases:
+            assert phrase in words
+
+    def set(self, control, value):
+        """Use a control, which the step must show."""
+        assert self.visible(f"{control}-row")
+        spec = SPECS[control]
+        self.enter(control, list(spec.stops).index(value) if spec.widget == "slider" else value)
+
+    def type(self, value):
+        self.enter("parameter-value", str(value))
+
+    def play(self, limit=3000):
+        """Press Play, and wait for the step's own stop, or else for its goal."""
+        settings = self.session.settings
+        self.call("set", {"speed": 25})
+        self.click("play")
+        while self.session.playing and self.session.experiment.step < limit:
+            if self.reached and not settings.stop:
+                break
+            self.tick()
+        self.session.pause()
+
+    def sweep(self):
+        """Press Run, and return the rows by the values in the scene."""
+        self.click("sweep-run")
+        self.settle()
+        return dict(zip(self.scene.sweep_values.split(","), self.session.sweep.rows, strict=True))

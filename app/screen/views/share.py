@@ -94,6 +94,7 @@ def _qr_code(url: str) -> Markup:
     # Trying all eight masks for the prettiest takes most of the time, and any of them scans.
     modules = np.array(segno.make(url, error="l", micro=False, mask=2).matrix)
     squares = "".join(f"M{column} {row}h1v1h-1z" for row, column in np.argwhere(modules) + _QUIET_ZONE)
+    name = "QR code of the link. Press to fill the screen with it."
     side = len(modules) + 2 * _QUIET_ZONE
     shapes = tag("rect", width=side, height=side, fill="#fff"), tag("path", d=squares, fill="#000")
-    return tag("svg", *shapes, viewBox=f"0 0 {side} {side}", shape_rendering="crispEdges", aria_hidden="true")
+    return tag("svg", *shapes, viewBox=f"0 0 {side} {side}", shape_rendering="crispEdges", role="img", aria_label=name)

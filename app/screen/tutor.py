@@ -67,7 +67,7 @@ class Tutor:
                     f"The lesson {quoted(lesson.id)} has no step {wanted.lesson_step}, only {steps}."
                 )
             index = wanted.lesson_step - 1
-            # The page stamps its links, so that settings left over from another step are not mistaken for edits.
+            # The page stamps its links, so that another step's settings are not mistaken for edits.
             stamped = request.changes is None and wanted.lesson_scene == _place(lesson, index)["lesson-scene"]
             self.open(lesson, index, wanted if stamped else None)
         if request.changes is not None:
@@ -122,11 +122,12 @@ class Tutor:
 
     def check_goal(self) -> None:
         progress = self.progress
-        if progress and progress.index not in progress.reached and not self.is_preparing:
-            if is_met(self.goal, self.situation):
-                progress.reach()
-                goals = sum(bool(step.goal) for step in progress.lesson.steps)
-                self._report("goal", reached=len(progress.reached), goals=goals)
+        if progress is None or progress.index in progress.reached or self.is_preparing:
+            return
+        if is_met(self.goal, self.situation):
+            progress.reach()
+            goals = sum(bool(step.goal) for step in progress.lesson.steps)
+            self._report("goal", reached=len(progress.reached), goals=goals)
 
     def _put(self, experiment: Experiment, selection: Selection) -> None:
         session = self._session

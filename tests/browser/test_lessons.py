@@ -11,7 +11,7 @@ FAULTS = """() => {
     const cards = [...document.querySelectorAll("main .card")].filter((card) => card.checkVisibility());
     for (const card of cards) {
         const a = card.getBoundingClientRect();
-        if (a.right > innerWidth || a.bottom > innerHeight) faults.push(`${card.className} leaves the window`);
+        if (a.right > innerWidth || a.bottom > innerHeight) faults.push(`${card.className} sticks out`);
         for (const other of cards.filter((other) => other !== card)) {
             const b = other.getBoundingClientRect();
             if (a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom) {
@@ -20,12 +20,12 @@ FAULTS = """() => {
         }
     }
     for (const name of ["lesson", ...root.dataset.watch.split(" ").filter(Boolean)]) {
-        const part = document.querySelector(`[data-slot="${name}-row"]`) ?? document.querySelector(`.${name}`);
+        const part = document.querySelector(`[data-slot="${name}-row"], .card.${name}, p.${name}`);
         const { width, height } = part.getBoundingClientRect();
         if (width < 60 || height < (part.matches(".card") ? 80 : 12)) faults.push(`${name} is out of sight`);
     }
-    for (const part of document.querySelectorAll("#lesson-body, .lesson-steps, .lesson math[display=block]")) {
-        if (part.scrollWidth > part.clientWidth + 1) faults.push(`too wide: ${part.textContent.slice(0, 30)}`);
+    for (const part of document.querySelectorAll("#lesson-body, .lesson-steps, math[display=block]")) {
+        if (part.scrollWidth > part.clientWidth + 1) faults.push(`too wide: ${part.textContent}`);
     }
     return faults;
 }"""
@@ -62,16 +62,18 @@ def test_every_lesson_from_the_list_to_the_end_and_back(visit):
     assert tab.state() == before
 
 
-def test_every_step_fits_a_small_frame(visit):
-    tab = visit("layout=compact", size=(525, 450))
+@pytest.mark.parametrize(
+    "size", [(525, 450), *(pytest.param(size, marks=pytest.mark.full) for size in ((720, 450), (960, 700)))]
+)
+def test_every_step_fits_a_small_frame(visit, size):
+    tab = visit(size=size)
     for lesson in built_in().values():
         for number, step in enumerate(lesson.steps, 1):
             tab.call("set", {"lesson": lesson.id, "lesson-step": number})
             tab.page.evaluate("document.querySelector('#lesson-explain').click()")
-            for width, height in ((960, 700), (720, 450), (525, 450)):
-                tab.page.set_viewport_size({"width": width, "height": height})
-                assert tab.page.evaluate(FAULTS) == [], (step.title, width)
-                assert tab.slot(f"{step.settings().tab}-panel").is_visible() == ("tab" in step.scene)
+            tab.state()
+            assert tab.page.evaluate(FAULTS) == [], step.title
+            assert tab.slot(f"{step.settings().tab}-panel").is_visible() == ("tab" in step.scene)
 
 
 def test_a_lesson_by_keyboard_alone(visit):

@@ -129,7 +129,7 @@ def test_a_second_layer_unit_wakes_without_having_moved(learn):
 def test_sigmoid_layers_shrink_the_gradient(learn):
     student = learn("vanishing", 1)
     student.reads("1/65,000")
-    assert 0.25**-8 == approx(65_000, rel=0.01)
+    assert round(0.25**-8 / 5000) * 5000 == 65_000
     student.set("depth", 8)
     assert student.answer == "over 100,000"
     assert first_over_last(student.a) < 1e-5

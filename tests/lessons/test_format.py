@@ -21,8 +21,8 @@ from tests.student import built_in, trained
 
 MANUAL = (Path(__file__).parents[2] / "docs/lessons.md").read_text(encoding="utf-8")
 EXAMPLE = MANUAL.partition("````markdown\n")[2].partition("````")[0]
-TEACHING_ORDER = """neuron gates xor features collapse activations dead-relu vanishing init universal depth outputs
-backprop optimizers houses"""
+TEACHING_ORDER = """neuron gates xor features collapse activations dead-relu vanishing init universal
+depth outputs backprop optimizers houses"""
 
 
 def read(text):

@@ -120,7 +120,8 @@ def _prediction(line: int, tokens: Tokens) -> tuple[str, list[str], int]:
     lists = [i for i, token in enumerate(tokens) if token.type == "bullet_list_open" and token.level == 0]
     if not lists or lists[-1] == 0 or tokens[-1].type != "bullet_list_close":
         raise Mistake(line, "Predict takes a question, then answers as lines of “- [ ] …” and one “- [x] …”.")
-    options, marked = [], []
+    options: list[str] = []
+    marked: list[int] = []
     for token in (token for token in tokens[lists[-1] :] if token.type == "inline"):
         first = token.children[0] if token.children else token
         box = _BOX.match(first.content)
@@ -157,16 +158,16 @@ def _try_out(step: Step, scene: Fields, settings_line: int) -> None:
     if "inspector" in step.watch and "tab" not in step.scene:
         raise Mistake(scene["watch"].line, "To watch the inspector, name its tab in the settings: tab=unit.")
     with blaming(scene["goal"].line):
-        for condition in parse_goal(step.goal):
-            if condition.which and not settings.compare:
-                raise Refusal("There is no network B. Add compare=1 to the settings.")
-            if condition.name == "active" and "layer" not in step.selection:
-                raise Refusal(
-                    "active counts the points of one unit. Name it, as in “select: layer 1, unit 2”."
-                )
-            if (
-                "dataset" not in step.controls
-                and condition.now(Situation(experiment.readings, step.selected())) is None
-            ):
-                if len(experiment.readings[0].examples.x):  # Points may be yet to be drawn.
-                    raise Refusal(f"{condition.name} is not measured on the dataset {settings.dataset}.")
+        _try_goal(step, experiment)
+
+
+def _try_goal(step: Step, experiment: Experiment) -> None:
+    settings, situation = experiment.settings, Situation(experiment.readings, step.selected())
+    data_may_change = "dataset" in step.controls or settings.dataset == "drawn"
+    for condition in parse_goal(step.goal):
+        if condition.which and not settings.compare:
+            raise Refusal("There is no network B. Add compare=1 to the settings.")
+        if condition.name == "active" and "layer" not in step.selection:
+            raise Refusal("active counts the points of one unit. Name it, as in “select: layer 1, unit 2”.")
+        if not data_may_change and condition.now(situation) is None:
+            raise Refusal(f"{condition.name} is not measured on the dataset {settings.dataset}.")

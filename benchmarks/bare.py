@@ -89,12 +89,16 @@ BareLoop = Callable[[list[int], str, str, int, int], float]
 @contextmanager
 def bare_numpy(browser: Browser) -> Iterator[BareLoop]:
     """Gives the seconds for (hidden, activation, optimizer, batch, steps), in the page's Pyodide and NumPy."""
-    sources = {path.name: path.read_text("utf-8") for path in (Path(__file__).parents[1] / "nnlib").glob("*.py")}
+    sources = {
+        path.name: path.read_text("utf-8") for path in (Path(__file__).parents[1] / "nnlib").glob("*.py")
+    }
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         write_stock_site(folder)
         wheel = next(folder.glob("numpy-*.whl")).name
-        (folder / "worker.js").write_text(WORKER.replace("WHEEL", wheel).replace("SOURCES", json.dumps(sources)))
+        (folder / "worker.js").write_text(
+            WORKER.replace("WHEEL", wheel).replace("SOURCES", json.dumps(sources))
+        )
         with serve(folder) as url, browser.new_page() as page:
             page.goto(url)
             page.evaluate("playground.ready.then(() => {})")
@@ -106,7 +110,9 @@ def bare_numpy(browser: Browser) -> Iterator[BareLoop]:
 def convnetjs_speeds(browser: Browser, shapes: list[list[int]]) -> list[float]:
     """Steps a second with SGD and batch 10, drawing nothing."""
     with tempfile.TemporaryDirectory() as name, browser.new_page() as page:
-        (Path(name) / "deno.json").write_text(json.dumps({"nodeModulesDir": "auto", "imports": {"c": CONVNETJS}}))
+        (Path(name) / "deno.json").write_text(
+            json.dumps({"nodeModulesDir": "auto", "imports": {"c": CONVNETJS}})
+        )
         run_deno(["install"], "ConvNetJS could not be downloaded.", Path(name))
         page.add_script_tag(path=Path(name) / "node_modules/convnetjs/build/convnet.js")
         return [float(page.evaluate(CONVNET_LOOP, hidden)) for hidden in shapes]

@@ -62,7 +62,9 @@ def count(page: Page, seconds: float) -> Rates:
 
 
 def play(page: Page, depth: int, width: int, **settings: Any) -> None:
-    page.evaluate("s => playground.set(s).then(() => playground.reset())", {"hidden": [width] * depth, **settings})
+    page.evaluate(
+        "s => playground.set(s).then(() => playground.reset())", {"hidden": [width] * depth, **settings}
+    )
     page.evaluate("playground.play()")
     page.wait_for_timeout(1000)
 
@@ -100,7 +102,9 @@ def main() -> int:
         print(f"Idle: {idle:.1f} ticks a second")
         for (depth, width), target in TARGETS.items():
             play(page, depth, width)
-            met.append(report(f"{depth} × {width}, painted frames", count(page, seconds).frames / idle, least=target))
+            met.append(
+                report(f"{depth} × {width}, painted frames", count(page, seconds).frames / idle, least=target)
+            )
         play(page, 2, 8)
         page.locator("[data-slot=network]").press("ArrowDown")
         page.wait_for_timeout(1000)
@@ -112,7 +116,11 @@ def main() -> int:
             met.append(report(f"{depth} × {width}, slider, ms", slider_delay(page), most=limit))
         play(page, 2, 8)
         page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": 4})
-        met.append(report("2 × 8, Pause with the CPU slowed 4×, ms", pause_delay(page), most=MILLISECONDS_WHEN_SLOWED))
+        met.append(
+            report(
+                "2 × 8, Pause with the CPU slowed 4×, ms", pause_delay(page), most=MILLISECONDS_WHEN_SLOWED
+            )
+        )
     return not all(met)
 
 

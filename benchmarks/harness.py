@@ -94,5 +94,7 @@ def report(name: str, value: float, least: float | None = None, most: float | No
     """Print a figure beside its target. Returns whether it meets it."""
     met = (least is None or value >= least) and (most is None or value <= most)
     target = f"at least {least:g}" if least is not None else f"at most {most:g}"
-    print(f"{name}: {value:.{2 if abs(value) < 10 else 0}f} ({target}){'' if met else '  MISSED'}", flush=True)
+    print(
+        f"{name}: {value:.{2 if abs(value) < 10 else 0}f} ({target}){'' if met else '  MISSED'}", flush=True
+    )
     return met

@@ -1,6 +1,6 @@
 """How fast the page trains at "Max" and in "Many seeds", against a bare NumPy loop and ConvNetJS.
 
-    .venv/bin/python -m benchmarks.throughput
+.venv/bin/python -m benchmarks.throughput
 """
 
 import statistics
@@ -41,9 +41,14 @@ def main() -> int:
                 rates.append(count(page, 3))
                 page.evaluate("playground.pause()")
                 page.wait_for_timeout(600)
-            yardstick, rate = statistics.median(yardsticks), sorted(rates, key=lambda each: each.steps)[ROUNDS // 2]
+            yardstick, rate = (
+                statistics.median(yardsticks),
+                sorted(rates, key=lambda each: each.steps)[ROUNDS // 2],
+            )
             speeds[depth, width] = rate.steps
-            print(f"{depth} × {width}: bare loop {yardstick:,.0f} steps/s, Max {rate.steps:,.0f} at {rate.frames:.0f} frames/s")
+            print(
+                f"{depth} × {width}: bare loop {yardstick:,.0f} steps/s, Max {rate.steps:,.0f} at {rate.frames:.0f} frames/s"
+            )
             if width == 8:
                 met.append(report("Max, as a share of the bare loop", rate.steps / yardstick, least=0.6))
                 met.append(report("Max, steps per display tick", rate.steps / idle, least=50))
@@ -53,7 +58,10 @@ def main() -> int:
             print(f"{depth} × {width}: ConvNetJS {rival:,.0f} steps/s, drawing nothing")
 
         page.close()
-        page = open_page(browser, f"{url}#tab=seeds&sweep-values={','.join(ACTIVATIONS)}&sweep-seeds={SEEDS}&sweep-steps={STEPS}")
+        page = open_page(
+            browser,
+            f"{url}#tab=seeds&sweep-values={','.join(ACTIVATIONS)}&sweep-seeds={SEEDS}&sweep-steps={STEPS}",
+        )
         yardstick = sum(bare([8, 8], activation, "adam", 32, SEEDS * STEPS) for activation in ACTIVATIONS)
         seconds = sweep_seconds(page)
         print(f"Many seeds: {seconds:.1f} s, bare loop {yardstick:.1f} s")

@@ -81,7 +81,9 @@ class Driver:
         self.send("enter")
 
     def click(self, slot):
-        self.stage.on("enter", lambda: self.stage.document.callbacks.trigger_event(ButtonClick(self.model(slot))))
+        self.stage.on(
+            "enter", lambda: self.stage.document.callbacks.trigger_event(ButtonClick(self.model(slot)))
+        )
         self.send("enter")
 
     def html(self, slot):
@@ -90,7 +92,11 @@ class Driver:
     def text(self, slot):
         """The words in a slot, with one space in place of each run of tags."""
         plain = self.stage.shown.get((slot, "text"))
-        return plain if plain is not None else " ".join(unescape(re.sub("<[^>]*>", " ", self.html(slot))).split())
+        return (
+            plain
+            if plain is not None
+            else " ".join(unescape(re.sub("<[^>]*>", " ", self.html(slot))).split())
+        )
 
     def visible(self, slot):
         return not self.stage.shown.get((slot, "hidden"), False)

@@ -15,10 +15,14 @@ class Visit:
         self.problems = []
         host = urlsplit(url).hostname
         self.page.on("pageerror", lambda error: self.problems.append(str(error)))
-        self.page.on("console", lambda message: message.type == "error" and self.problems.append(message.text))
+        self.page.on(
+            "console", lambda message: message.type == "error" and self.problems.append(message.text)
+        )
         self.context.on(
             "request",
-            lambda request: urlsplit(request.url).hostname not in (host, None) and self.problems.append(request.url),
+            lambda request: (
+                urlsplit(request.url).hostname not in (host, None) and self.problems.append(request.url)
+            ),
         )
         self.page.goto(url)
 
@@ -27,7 +31,9 @@ class Visit:
         return self
 
     def call(self, method, *arguments):
-        return self.page.evaluate("([method, args]) => playground[method](...args)", [method, list(arguments)])
+        return self.page.evaluate(
+            "([method, args]) => playground[method](...args)", [method, list(arguments)]
+        )
 
     def state(self):
         return self.call("state")

@@ -25,7 +25,9 @@ def take_census(reading: Reading) -> Generator[None, None, Census]:
             if not dead.any():
                 break
             yield
-            dead &= np.concatenate([health.dead for health in diagnose(run.network, forward(run.network, chunk.x))])
+            dead &= np.concatenate(
+                [health.dead for health in diagnose(run.network, forward(run.network, chunk.x))]
+            )
     return Census(run.state.step, dead)
 
 

@@ -13,7 +13,9 @@ def plural(count: int, noun: str) -> str:
 def shape(hidden: tuple[int, ...]) -> str:
     if not hidden:
         return "no hidden layer"
-    return f"{len(hidden)} × {hidden[0]}" if len(set(hidden)) == 1 else "layers " + ", ".join(map(str, hidden))
+    return (
+        f"{len(hidden)} × {hidden[0]}" if len(set(hidden)) == 1 else "layers " + ", ".join(map(str, hidden))
+    )
 
 
 def describe_one(settings: Settings, key: str) -> str:

@@ -55,7 +55,9 @@ def class_of(y: Array) -> Indices:
 
 def trace_over(dataset: Dataset) -> str:
     """A drawing that starts as a copy of a dataset of classes in the plane, leaving room to add more."""
-    train, test = (Examples(x[: MAX_DRAWN // 4], y[: MAX_DRAWN // 4]) for x, y in (dataset.train, dataset.test))
+    train, test = (
+        Examples(x[: MAX_DRAWN // 4], y[: MAX_DRAWN // 4]) for x, y in (dataset.train, dataset.test)
+    )
     is_test = np.arange(len(train.x) + len(test.x)) >= len(train.x)
     return encode(Drawing(np.vstack([train.x, test.x]), class_of(np.vstack([train.y, test.y])), is_test))
 
@@ -72,7 +74,9 @@ def without_points_near(text: str, centre: Array, radius: float) -> str:
 def drawn_dataset(text: str, classes: int) -> Dataset:
     """Points of a class beyond `classes` stay in the drawing, but not in the dataset."""
     drawing = decode(text)
-    train, test = (drawing.where((drawing.is_test == flag) & (drawing.labels < classes)) for flag in (False, True))
+    train, test = (
+        drawing.where((drawing.is_test == flag) & (drawing.labels < classes)) for flag in (False, True)
+    )
     return Dataset(
         labelled(train.x, train.labels, classes),
         labelled(test.x, test.labels, classes),

@@ -22,7 +22,9 @@ def for_network(settings: Settings, which: int, values: Mapping[str, Any]) -> Se
     if which == 0:
         return settings.with_values(values)
     overrides = dict(settings.versus) | dict(values)
-    return settings.with_values({"versus": tuple((key, overrides[key]) for key in RIVAL_KEYS if key in overrides)})
+    return settings.with_values(
+        {"versus": tuple((key, overrides[key]) for key in RIVAL_KEYS if key in overrides)}
+    )
 
 
 def _overwrite(experiment: Experiment, which: int, parameters: Array, label: str, hand_set: bool) -> None:
@@ -32,7 +34,9 @@ def _overwrite(experiment: Experiment, which: int, parameters: Array, label: str
         values = np.where(run.cut, run.parked, parameters)
         if which == 0 and settings.compare:  # the second network would otherwise follow the first
             settings = for_network(settings, 1, {"weights": settings.rival().weights})
-        settings = for_network(settings, which, {"weights": Shaped(run.network.sizes, tuple(values.tolist()))})
+        settings = for_network(
+            settings, which, {"weights": Shaped(run.network.sizes, tuple(values.tolist()))}
+        )
     experiment.edit(which, parameters, label, settings)
 
 
@@ -53,7 +57,9 @@ def set_cut(experiment: Experiment, which: int, indices: Iterable[int], cut: boo
         return
     if which == 0 and settings.compare:
         settings = for_network(settings, 1, {"cut": settings.rival().cut})
-    experiment.change(for_network(settings, which, {"cut": Shaped(sizes, tuple(sorted(after))) if after else Shaped()}))
+    experiment.change(
+        for_network(settings, which, {"cut": Shaped(sizes, tuple(sorted(after))) if after else Shaped()})
+    )
 
 
 def outgoing(run: Run, layer: int, unit: int) -> list[int]:

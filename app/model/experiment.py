@@ -203,7 +203,9 @@ class Experiment:
 
     def _culprit(self, readings: tuple[Reading, ...]) -> int | None:
         pairs = enumerate(zip(readings, self.records, strict=True))
-        return next((i for i, (reading, record) in pairs if divergence.has_diverged(reading, record.ceiling)), None)
+        return next(
+            (i for i, (reading, record) in pairs if divergence.has_diverged(reading, record.ceiling)), None
+        )
 
 
 @np.errstate(all="ignore")

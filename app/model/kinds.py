@@ -174,7 +174,9 @@ class PerParameter(Kind):
         return f"the layer sizes with dashes, a colon, then {content}, with commas"
 
     def text(self, value: Shaped) -> str:
-        return f"{'-'.join(map(str, value.sizes))}:{','.join(map(spell, value.values))}" if value.values else ""
+        return (
+            f"{'-'.join(map(str, value.sizes))}:{','.join(map(spell, value.values))}" if value.values else ""
+        )
 
     def json(self, value: Shaped) -> object:
         return self.text(value)

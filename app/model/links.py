@@ -28,7 +28,9 @@ class Link(NamedTuple):
 def read_link(link: str, base: Settings = DEFAULTS) -> Opened:
     """Read a whole address or just its fragment. A bad value costs only its own key."""
     if len(link) > MAX_LINK:
-        raise Refusal(f"This link has {len(link):,} characters, and the limit is {MAX_LINK:,}. It was not opened.")
+        raise Refusal(
+            f"This link has {len(link):,} characters, and the limit is {MAX_LINK:,}. It was not opened."
+        )
     fragment = link.partition("#")[2] if "#" in link else link
     fields = dict(parse_qsl(fragment.replace("&amp;", "&").replace("+", "%2B"), keep_blank_values=True))
     notices: list[str] = []
@@ -38,7 +40,9 @@ def read_link(link: str, base: Settings = DEFAULTS) -> Opened:
     fields = {key.strip().lower(): raw for key, raw in fields.items()}
     version = fields.pop("v", str(VERSION))
     if version != str(VERSION):
-        notices.append(f"This link has version {quoted(version)}; this page reads v={VERSION} and may misread it.")
+        notices.append(
+            f"This link has version {quoted(version)}; this page reads v={VERSION} and may misread it."
+        )
     fields.pop("local", None)  # the page's own: it names what this browser has kept for the link
     unknown = [key for key in fields if key not in DECLARATIONS]
     if unknown:

@@ -28,7 +28,9 @@ class Problem:
     window: Array  # (2, columns): the lowest and the highest value that the plots show
 
     def encode(self, real_x: Array) -> Array:
-        return expand(real_x, self.features, self.scale) if self.features else self.input_scaling.apply(real_x)
+        return (
+            expand(real_x, self.features, self.scale) if self.features else self.input_scaling.apply(real_x)
+        )
 
     def _as_seen(self, real: Examples) -> Examples:
         return Examples(self.encode(real.x), self.target_scaling.apply(real.y))

@@ -94,7 +94,9 @@ def retune(run: Run, settings: Settings) -> Run:
 def _resized(run: Run) -> Run:
     old, settings, problem = run.network, run.settings, run.problem
     # Always a random initializer: all-zero or all-equal newcomers would never learn anything new.
-    fresh = make_network(problem.sizes(settings.hidden), problem.head, settings.activation, seed=settings.seed)
+    fresh = make_network(
+        problem.sizes(settings.hidden), problem.head, settings.activation, seed=settings.seed
+    )
     x = problem.sample(problem.train).x
     network = resize(old, fresh, x if len(x) else np.zeros((1, old.sizes[0])))
 
@@ -104,7 +106,9 @@ def _resized(run: Run) -> Run:
     zeros = np.zeros_like(network.parameters)
     m, v, t = run.state.memory
     state = run.state._replace(network=network, memory=Memory(carried(m, zeros), carried(v, zeros), t))
-    resized = Run(settings, problem, state, carried(run.origin, network.parameters), carried(run.parked, zeros))
+    resized = Run(
+        settings, problem, state, carried(run.origin, network.parameters), carried(run.parked, zeros)
+    )
     return resized.with_parameters(network.parameters)
 
 
@@ -116,7 +120,12 @@ def advance(runs: tuple[Run, ...], steps: int, deadline: float = np.inf) -> tupl
     """
     states = [run.state for run in runs]
     tasks = [
-        (index, run.problem.train, run.recipe, _SUSPECT_GROWTH * run.network.parameters.dot(run.network.parameters))
+        (
+            index,
+            run.problem.train,
+            run.recipe,
+            _SUSPECT_GROWTH * run.network.parameters.dot(run.network.parameters),
+        )
         for index, run in enumerate(runs)
     ]
     calm = True

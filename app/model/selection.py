@@ -47,4 +47,8 @@ def unit_name(run: Run, layer: int, unit: int) -> str:
 
 def parameter_name(run: Run, layer: int, unit: int, source: int) -> str:
     target = unit_name(run, layer, unit)
-    return f"bias of {target}" if source == BIAS else f"weight from {unit_name(run, layer - 1, source)} to {target}"
+    return (
+        f"bias of {target}"
+        if source == BIAS
+        else f"weight from {unit_name(run, layer - 1, source)} to {target}"
+    )

@@ -48,7 +48,19 @@ SETTING_CONTROLS = (
     *("optimizer", "lr", "batch", "l1", "l2", "seed"),
     *("speed", "threshold", "test-points", "slice", "theme"),
 )
-PAGE_PARTS = ("play", "step", "reset", "timeline", "inspector", "edit", "draw", "files", "lessons", "compare", "share")
+PAGE_PARTS = (
+    "play",
+    "step",
+    "reset",
+    "timeline",
+    "inspector",
+    "edit",
+    "draw",
+    "files",
+    "lessons",
+    "compare",
+    "share",
+)
 CONTROLS = SETTING_CONTROLS + PAGE_PARTS
 
 # The settings in which a second network may differ from the first.

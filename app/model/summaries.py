@@ -37,8 +37,8 @@ def copies(network: Network, layer: int) -> list[list[int]]:
     """Groups of units that have the same weights and bias, and so compute the same thing."""
     rows = np.column_stack(network.layers[layer])
     groups: list[list[int]] = []
-    # Copies that drift apart by rounding still have almost the same sum, so only neighbours need a look.
-    sums = rows.sum(axis=1)
+    # Sorted by an arbitrary weighted sum, copies become neighbours, even if rounding has parted them a little.
+    sums = rows @ np.cos(np.arange(rows.shape[1]))
     order = np.argsort(sums, kind="stable")
     tolerance = 1e-9 * np.abs(rows).max()
     for place in np.flatnonzero(np.diff(sums[order]) <= tolerance * rows.shape[1]):

@@ -31,7 +31,10 @@ USUAL_VALUES = {
     "lr": "0.003,0.01,0.03,0.1,0.3",
     "batch": "1,8,32,full",
 }
-_SHAPE_KINDS: dict[str, Kind] = {"width": Number(1, MAX_WIDTH, whole=True), "depth": Number(0, MAX_DEPTH, whole=True)}
+_SHAPE_KINDS: dict[str, Kind] = {
+    "width": Number(1, MAX_WIDTH, whole=True),
+    "depth": Number(0, MAX_DEPTH, whole=True),
+}
 _SECONDS_BETWEEN_YIELDS = 0.01
 
 
@@ -99,7 +102,9 @@ def _row(base: Settings, key: str, value: Any) -> Row:
     if key == "depth":
         return Row(plural(value, "layer"), base.with_values({"hidden": with_depth(base.hidden, value)}), [])
     # As in a comparison, every activation starts from the same weights.
-    settings = base.with_values({"init": base.resolved_init} if key == "activation" else {}).with_values({key: value})
+    settings = base.with_values({"init": base.resolved_init} if key == "activation" else {}).with_values(
+        {key: value}
+    )
     return Row(describe_one(settings, key), settings, [])
 
 
@@ -147,4 +152,6 @@ class Sweep:
         if run.problem.sampled:
             final = yield from score_in_chunks(run.network, run.problem.test)
         census = yield from take_census(reading)
-        return Outcome(settings, losses, solved_at, merit(final, run.problem.test.y) or 0.0, int(census.dead.sum()))
+        return Outcome(
+            settings, losses, solved_at, merit(final, run.problem.test.y) or 0.0, int(census.dead.sum())
+        )

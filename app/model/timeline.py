@@ -29,7 +29,11 @@ def _bytes_of(moment: Moment) -> int:
     total = 0
     for run in moment.runs:
         waiting = run.state.waiting
-        arrays = [run.network.parameters, *run.state.memory[:2], waiting if waiting.base is None else waiting.base]
+        arrays = [
+            run.network.parameters,
+            *run.state.memory[:2],
+            waiting if waiting.base is None else waiting.base,
+        ]
         total += _OVERHEAD_BYTES + sum(np.asarray(array).nbytes for array in arrays)
         if moment.change:  # which may bring its own copies of these, and Python floats of 32 bytes
             total += run.parked.nbytes + run.origin.nbytes + 32 * len(run.settings.weights.values)

@@ -56,7 +56,10 @@ class ControlSpec:
         kind = DECLARATIONS[self.key].kind
         assert isinstance(kind, Choice)
         if self.key == "init":
-            return {**kind.labels, "auto": f"Auto ({INITIALIZERS[ACTIVATIONS[settings.activation].init].label})"}
+            return {
+                **kind.labels,
+                "auto": f"Auto ({INITIALIZERS[ACTIVATIONS[settings.activation].init].label})",
+            }
         return kind.labels
 
 
@@ -73,7 +76,11 @@ def _width(settings: Settings) -> str:
 
 def _batch(settings: Settings) -> str:
     rows = len(make_problem(settings).train.x)
-    return f"all {rows:,}" if isinstance(settings.batch, str) or settings.batch >= rows else f"{settings.batch:,}"
+    return (
+        f"all {rows:,}"
+        if isinstance(settings.batch, str) or settings.batch >= rows
+        else f"{settings.batch:,}"
+    )
 
 
 def _split(settings: Settings) -> str:
@@ -85,7 +92,9 @@ _PENALTIES = [0.0] + [float(f"{digit}e{power}") for power in range(-5, 1) for di
 
 _ALL = [
     ControlSpec("classes", "slider", range(2, 7)),
-    ControlSpec("noise", "slider", [step / 100 for step in range(51)], lambda settings: f"{settings.noise:.2f}"),
+    ControlSpec(
+        "noise", "slider", [step / 100 for step in range(51)], lambda settings: f"{settings.noise:.2f}"
+    ),
     ControlSpec("points", "slider", [10, 25, 50, 100, 150, 200, 250, 300, 400, 500, 750, 1000, 1500, 2000]),
     ControlSpec("standardize", "checkbox"),
     ControlSpec(
@@ -97,7 +106,11 @@ _ALL = [
     ),
     ControlSpec("width", "slider", [*range(1, 17), 20, 24, 28, 32, 40, 48, 56, 64], _width, compact=True),
     ControlSpec(
-        "activation", "slider", list(ACTIVATIONS), lambda settings: ACTIVATIONS[settings.activation].label, compact=True
+        "activation",
+        "slider",
+        list(ACTIVATIONS),
+        lambda settings: ACTIVATIONS[settings.activation].label,
+        compact=True,
     ),
     ControlSpec("init", "select"),
     ControlSpec("optimizer", "select"),
@@ -106,10 +119,20 @@ _ALL = [
     ControlSpec("seed", "field"),
     ControlSpec("hidden", "field", more=True),
     ControlSpec("keep", "checkbox", more=True),
-    ControlSpec("l1", "slider", _PENALTIES, lambda settings: brief(settings.l1) if settings.l1 else "off", more=True),
-    ControlSpec("l2", "slider", _PENALTIES, lambda settings: brief(settings.l2) if settings.l2 else "off", more=True),
+    ControlSpec(
+        "l1", "slider", _PENALTIES, lambda settings: brief(settings.l1) if settings.l1 else "off", more=True
+    ),
+    ControlSpec(
+        "l2", "slider", _PENALTIES, lambda settings: brief(settings.l2) if settings.l2 else "off", more=True
+    ),
     ControlSpec("inputs", "toggles", more=True),
-    ControlSpec("scale", "slider", [0.1, 0.2, 0.5, 1, 2, 3, 5, 10], lambda settings: f"× {settings.scale:g}", more=True),
+    ControlSpec(
+        "scale",
+        "slider",
+        [0.1, 0.2, 0.5, 1, 2, 3, 5, 10],
+        lambda settings: f"× {settings.scale:g}",
+        more=True,
+    ),
     ControlSpec("split", "slider", range(10, 91, 10), _split, more=True),
     ControlSpec("threshold", "checkbox", more=True),
     ControlSpec("test-points", "checkbox", more=True),
@@ -125,4 +148,8 @@ def control_label(name: str) -> str:
     """The words for a name that `hide` and `lock` take."""
     if name in SPECS:
         return SPECS[name].label
-    return DECLARATIONS[name].label if name in SETTING_CONTROLS else {"edit": "Editing", "draw": "Drawing"}.get(name, name.capitalize())
+    return (
+        DECLARATIONS[name].label
+        if name in SETTING_CONTROLS
+        else {"edit": "Editing", "draw": "Drawing"}.get(name, name.capitalize())
+    )

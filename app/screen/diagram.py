@@ -63,7 +63,12 @@ class Diagram:
 
     @cached_property
     def blocks(self) -> dict[str, Array]:
-        return {"x": self.x - self.size / 2, "y": self.y - self.size / 2, "width": self.size, "height": self.size}
+        return {
+            "x": self.x - self.size / 2,
+            "y": self.y - self.size / 2,
+            "width": self.size,
+            "height": self.size,
+        }
 
     @cached_property
     def bars(self) -> dict[str, Array]:
@@ -113,20 +118,28 @@ class Pointing:
         run = reading.run
         if layer < 0 and diagram.features:
             on = unit in diagram.inputs
-            return [f"Input {FEATURES[diagram.features[unit]].label}", f"click to switch it {'off' if on else 'on'}"]
+            return [
+                f"Input {FEATURES[diagram.features[unit]].label}",
+                f"click to switch it {'off' if on else 'on'}",
+            ]
         maps, column = self._session.maps(self._which), diagram.columns[layer + 1]
         across = 0.5 + (x - column.x[unit]) / column.size, 0.5 - (y - column.y[unit]) / column.size
         cell = np.clip(np.rint(np.array(across) * (maps.grid.side - 1)), 0, maps.grid.side - 1).astype(int)
         row = cell[0] + (cell[1] * maps.grid.side if len(maps.grid.axes) == 2 else 0)
         value = [*maps.trace.inputs, maps.predictions][layer + 1][row, unit]
         place = ", ".join(fixed(maps.grid.real[row, axis], 2) for axis in maps.grid.axes)
-        lines = [("input " if layer < 0 else "") + unit_name(run, layer, unit), f"{fixed(value)} at ({place})"]
+        lines = [
+            ("input " if layer < 0 else "") + unit_name(run, layer, unit),
+            f"{fixed(value)} at ({place})",
+        ]
         if layer >= 0:
             lines.append(f"bias {fixed(run.network.layers[layer].biases[unit], 4)}")
         if 0 <= layer < len(reading.health):
             points = len(reading.examples.x)
             sample = " sampled" if run.problem.sampled else ""
-            lines.append(f"active on {round(reading.health[layer].active[unit] * points):,} of {points:,}{sample} points")
+            lines.append(
+                f"active on {round(reading.health[layer].active[unit] * points):,} of {points:,}{sample} points"
+            )
         return lines
 
     def _pointer(self, phase: str, x: float, y: float) -> None:
@@ -153,6 +166,8 @@ class Pointing:
 
     def _key(self, key: str) -> None:
         session = self._session
+        if not session.has_network(self._which):
+            return
         selection, run = session.selection, session.experiment.runs[self._which]
         sizes = run.network.sizes[1:]
         if key == "Escape":
@@ -160,7 +175,9 @@ class Pointing:
             return
         layer, unit = 0, 0
         if selection.layer is not None and selection.which == self._which:
-            layer = min(max(selection.layer + (key == "ArrowRight") - (key == "ArrowLeft"), 0), len(sizes) - 1)
+            layer = min(
+                max(selection.layer + (key == "ArrowRight") - (key == "ArrowLeft"), 0), len(sizes) - 1
+            )
             unit = min(max(selection.unit + (key == "ArrowDown") - (key == "ArrowUp"), 0), sizes[layer] - 1)
         self._choose(layer, unit, None)
         health = session.experiment.readings[self._which].health
@@ -171,6 +188,8 @@ class Pointing:
         session = self._session
         session.select(which=self._which, layer=layer, unit=unit, source=source)
         # Open a tab that is about the choice, unless the open one already is.
-        fitting = ("unit", "backprop", "parameters", "space") if source is None else ("parameters", "backprop")
+        fitting = (
+            ("unit", "backprop", "parameters", "space") if source is None else ("parameters", "backprop")
+        )
         if session.settings.tab not in fitting:
             session.change({"tab": fitting[0]})

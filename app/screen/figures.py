@@ -72,7 +72,9 @@ class Marks:
             self.clear()
             return
         columns = zip(self._columns, zip(*rows, strict=True), strict=True)
-        self.show(**{name: list(cells) if isinstance(cells[0], str) else np.array(cells) for name, cells in columns})
+        self.show(
+            **{name: list(cells) if isinstance(cells[0], str) else np.array(cells) for name, cells in columns}
+        )
 
     def clear(self) -> None:
         if self.data:
@@ -222,7 +224,13 @@ def decade_ticks(low: float, high: float, most: int) -> list[float]:
 
 
 def decade_label(value: float) -> str:
-    return brief(value) if 1e-4 < value < 1e4 else number(value, 1) if value < 1 else f"{value:.0e}".replace("e+0", "e").replace("e+", "e")
+    return (
+        brief(value)
+        if 1e-4 < value < 1e4
+        else number(value, 1)
+        if value < 1
+        else f"{value:.0e}".replace("e+0", "e").replace("e+", "e")
+    )
 
 
 def broken_line(rows: Array) -> Array:

@@ -66,7 +66,9 @@ def joined(parts: Iterable[object]) -> Markup:
 
 def action(label: object, name: str, *arguments: object, **attributes: object) -> Markup:
     """A button that sends the named event, with its arguments as text."""
-    return tag("button", label, type="button", data_action=" ".join(map(str, [name, *arguments])), **attributes)
+    return tag(
+        "button", label, type="button", data_action=" ".join(map(str, [name, *arguments])), **attributes
+    )
 
 
 def table(header: Sequence[object], rows: Iterable[Sequence[object]], **attributes: object) -> Markup:

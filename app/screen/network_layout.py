@@ -56,7 +56,9 @@ def arrange(sizes: tuple[int, ...], width: int, height: int, em: float) -> list[
         folds.append((*_fold(units, 0.62 * share, room, largest, fill), named))
     hidden = [size for _, size, _ in folds[1:-1]]
     ends = max(2.4 * em, max(hidden, default=largest))
-    first, last = (max(1.7 * em, (1 + (stacks - 1) / _FILL) * size / 2 + 5) for stacks, size, _ in (folds[0], folds[-1]))
+    first, last = (
+        max(1.7 * em, (1 + (stacks - 1) / _FILL) * size / 2 + 5) for stacks, size, _ in (folds[0], folds[-1])
+    )
     columns = []
     for index, (units, (stacks, size, named)) in enumerate(zip(sizes, folds, strict=True)):
         size = math.floor(min(size, ends)) or size
@@ -67,5 +69,7 @@ def arrange(sizes: tuple[int, ...], width: int, height: int, em: float) -> list[
         x = centre + (stack - stack.max() / 2) * size / _FILL
         y = top + room / 2 + (row - (rows - 1) / 2) * pitch - (0.6 * em if named else 0.05 * size)
         # Edges on whole pixels keep the frames crisp.
-        columns.append(Column(np.round(x - size / 2) + size / 2, np.round(y - size / 2) + size / 2, size, pitch, stacks))
+        columns.append(
+            Column(np.round(x - size / 2) + size / 2, np.round(y - size / 2) + size / 2, size, pitch, stacks)
+        )
     return columns

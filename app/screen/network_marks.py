@@ -22,9 +22,15 @@ class NetworkMarks:
         self._figure = figure
         curve = "x0 y0 cx0 cy0 cx1 cy1 x1 y1"
         self._cuts = figure.marks(Bezier, curve, True, line_color=Tint("faint"), line_dash=[2, 4])
-        self._chosen_line = figure.marks(Bezier, curve, True, line_color=Tint("ink"), line_width=2, line_dash=[5, 3])
-        self._tracks = figure.marks(Segment, "x0 y0 x1 y1 line_width", True, line_color=Tint("faint"), line_alpha=0.35)
-        self._frames = figure.marks(Block, f"{_BLOCK} fill_alpha", True, line_color=Tint("faint"), fill_color=Tint("card"))
+        self._chosen_line = figure.marks(
+            Bezier, curve, True, line_color=Tint("ink"), line_width=2, line_dash=[5, 3]
+        )
+        self._tracks = figure.marks(
+            Segment, "x0 y0 x1 y1 line_width", True, line_color=Tint("faint"), line_alpha=0.35
+        )
+        self._frames = figure.marks(
+            Block, f"{_BLOCK} fill_alpha", True, line_color=Tint("faint"), fill_color=Tint("card")
+        )
         self._saturated = figure.marks(
             Block, _BLOCK, True, line_color=Tint("ink"), line_width=1.5, line_dash=[3, 2], fill_color=None
         )
@@ -46,7 +52,13 @@ class NetworkMarks:
         )
 
     def draw(
-        self, diagram: Diagram, run: Run, dead: Flags, saturated: Flags, selection: Selection | None, em: float
+        self,
+        diagram: Diagram,
+        run: Run,
+        dead: Flags,
+        saturated: Flags,
+        selection: Selection | None,
+        em: float,
     ) -> None:
         tiles = np.arange(len(diagram.x))
         hidden = tiles[diagram.hidden]
@@ -69,7 +81,9 @@ class NetworkMarks:
         self._draw_selection(diagram, selection)
         states = {"dead": hidden[dead], "off": off}
         notes = {int(tile): state for state, marked in states.items() for tile in marked}
-        self._words.show_rows(self._headings(diagram, em) + self._names(diagram, run, em) + self._notes(diagram, notes, em))
+        self._words.show_rows(
+            self._headings(diagram, em) + self._names(diagram, run, em) + self._notes(diagram, notes, em)
+        )
 
     def _draw_selection(self, diagram: Diagram, selection: Selection | None) -> None:
         self._ring.clear()
@@ -80,10 +94,16 @@ class NetworkMarks:
         self._ring.show(**_blocks(diagram, np.array([tile]), 3.5 if diagram.usual_size > 20 else 2))
         if selection.source not in (None, BIAS):
             wiring = diagram.wiring
-            line = (wiring.layer == selection.layer) & (wiring.unit == selection.unit) & (wiring.source == selection.source)
+            line = (
+                (wiring.layer == selection.layer)
+                & (wiring.unit == selection.unit)
+                & (wiring.source == selection.source)
+            )
             self._chosen_line.show(**wiring.curves(np.flatnonzero(line)))
 
-    def _word(self, x: float, y: float, text: str, colour: str, em: float, bold: bool = False) -> tuple[object, ...]:
+    def _word(
+        self, x: float, y: float, text: str, colour: str, em: float, bold: bool = False
+    ) -> tuple[object, ...]:
         """Nudged inwards if it would cross the edge of the figure."""
         half = len(text) * _CHARACTER * em / 2
         x = min(max(x, half), self._figure.size[0] - half)
@@ -92,10 +112,16 @@ class NetworkMarks:
     def _headings(self, diagram: Diagram, em: float) -> list[tuple[object, ...]]:
         columns = diagram.columns
         room = (columns[1].centre - columns[0].centre) / em
-        hidden = [f"Hidden {n}" if room > 4.6 else f"H{n}" if room > 1.7 else str(n) for n in range(1, len(columns) - 1)]
+        hidden = [
+            f"Hidden {n}" if room > 4.6 else f"H{n}" if room > 1.7 else str(n)
+            for n in range(1, len(columns) - 1)
+        ]
         outputs = "Output" if len(columns[-1].x) == 1 else "Outputs"
         names = ["Inputs", *hidden, outputs] if room > 3 else ["In", *hidden, "Out"]
-        return [self._word(column.centre, 0.7 * em, name, "muted", em) for column, name in zip(columns, names, strict=True)]
+        return [
+            self._word(column.centre, 0.7 * em, name, "muted", em)
+            for column, name in zip(columns, names, strict=True)
+        ]
 
     def _names(self, diagram: Diagram, run: Run, em: float) -> list[tuple[object, ...]]:
         problem, first, last = run.problem, diagram.columns[0], diagram.columns[-1]

@@ -56,7 +56,11 @@ class Page:
                 "prediction": PredictionView(session, stage),
                 "loss": LossView(session, stage),
             }
-            self._always: list[View] = [TransportView(session, stage), SidebarView(session, stage), ChromeView(session, stage)]
+            self._always: list[View] = [
+                TransportView(session, stage),
+                SidebarView(session, stage),
+                ChromeView(session, stage),
+            ]
             self._draw()
         self._always.insert(0, Keeper(session, stage))  # its warning is among the notices that follow
         stage.on("patch", lambda slider, patch: stage.receive(patch))

@@ -50,7 +50,9 @@ _UNIT_RANGE = 8.0  # a unit's outputs beyond this all get the strongest colour
 class Palette:
     def __init__(self, dark: bool) -> None:
         self.colours = {name: pair[dark] for name, pair in _COLOURS.items()}
-        self._rgb = {name: np.array(list(bytes.fromhex(code[1:])), float) for name, code in self.colours.items()}
+        self._rgb = {
+            name: np.array(list(bytes.fromhex(code[1:])), float) for name, code in self.colours.items()
+        }
         levels = np.linspace(-_UNIT_RANGE, _UNIT_RANGE, _SHADES + 1)
         # One fixed scale for every unit of every network, most sensitive near zero.
         self._unit_shades = self._signed(1.085 * levels / (np.abs(levels) + 0.7))

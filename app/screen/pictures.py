@@ -35,7 +35,9 @@ def activation_curve(name: str) -> Markup:
         return np.asarray(46 - 44 * (heights - low) / (high - low))
 
     def line(heights: Array, style: str) -> Markup:
-        points = " ".join(f"{a:.1f},{d:.1f}" for a, d in zip(np.linspace(0, 220, len(z)), down(heights), strict=True))
+        points = " ".join(
+            f"{a:.1f},{d:.1f}" for a, d in zip(np.linspace(0, 220, len(z)), down(heights), strict=True)
+        )
         return tag("polyline", points=points, cls=style)
 
     axes = tag("path", d=f"M0 {down(np.zeros(1))[0]:.1f}H220M110 0V48", cls="axis")

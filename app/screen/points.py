@@ -18,7 +18,13 @@ _SIZES = np.array([1, 0.88, 1.15, 1.3, 1.15, 1.3, 1.05, 1.1, 1, 1.1])  # so that
 
 
 def point_marks(
-    palette: Palette, problem: Problem, places: Array, y: Array, is_test: Flags, size: float, plain: bool = False
+    palette: Palette,
+    problem: Problem,
+    places: Array,
+    y: Array,
+    is_test: Flags,
+    size: float,
+    plain: bool = False,
 ) -> dict[str, Any]:
     """`y` is in real units. `plain` leaves out the colour, for plots that show the target by position."""
     card = np.uint32(palette.rgba("card") | _OPAQUE)
@@ -38,18 +44,24 @@ def point_marks(
         # A mark for each of a point's labels, side by side, and a grey dot if it has none.
         rows, shapes = np.nonzero(np.column_stack([y > 0.5, ~(y > 0.5).any(axis=1)]))
         unlabelled = shapes == y.shape[1]
-        colour = np.where(unlabelled, np.uint32(palette.rgba("faint") | _OPAQUE), colours[shapes % len(colours)])
+        colour = np.where(
+            unlabelled, np.uint32(palette.rgba("faint") | _OPAQUE), colours[shapes % len(colours)]
+        )
         shapes[unlabelled] = 0
         order = np.arange(len(rows)) - np.searchsorted(rows, rows) - (np.bincount(rows)[rows] - 1) / 2
         places = places[rows] + np.outer(order, [0.012 * np.ptp(places[:, 0]), 0])
-        return _marks(places, shapes, colour, is_test[rows], size * np.where(unlabelled, 0.55, 0.9), card, edge)
+        return _marks(
+            places, shapes, colour, is_test[rows], size * np.where(unlabelled, 0.55, 0.9), card, edge
+        )
     else:
         shapes = class_of(y)
         colour = colours[shapes]
     return _marks(places, shapes, colour, is_test, np.full(len(y), size), card, edge)
 
 
-def _marks(places: Array, shapes: Any, colour: Any, hollow: Flags, size: Array, card: Any, edge: Any) -> dict[str, Any]:
+def _marks(
+    places: Array, shapes: Any, colour: Any, hollow: Flags, size: Array, card: Any, edge: Any
+) -> dict[str, Any]:
     order = np.argsort(~hollow, kind="stable")  # training points on top
     return {
         "x": places[order, 0],

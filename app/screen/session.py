@@ -84,6 +84,10 @@ class Session:
         """Of the network that the inspector is on."""
         return self.experiment.readings[self.selection.which]
 
+    def has_network(self, which: int) -> bool:
+        """An event or a frame for the second network can arrive just after it has gone."""
+        return which < len(self.experiment.readings)
+
     def select(self, **parts: int | None) -> None:
         self._selection = self.selection._replace(**parts)  # type: ignore[arg-type]
 
@@ -131,7 +135,9 @@ class Session:
         """Change settings by their link keys: all of them, or none."""
         settings = self.settings.changed(raw)
         if {"lesson", "lesson-step"} & set(self.settings.differences(settings)):
-            self.lesson_request = LessonRequest(settings.changed({"lesson-step": raw.get("lesson-step", 1)}), raw)
+            self.lesson_request = LessonRequest(
+                settings.changed({"lesson-step": raw.get("lesson-step", 1)}), raw
+            )
             return
         if "weights" not in raw and {"seed", "init"} & set(self.settings.differences(settings)):
             # Both of these ask for fresh random weights.
@@ -153,16 +159,26 @@ class Session:
 
     def use_table(self, loaded: "Loaded") -> None:
         table = loaded.table
-        fresh = {"dataset": "table", "table": table, "split": 80, "slice": DEFAULTS.slice, "standardize": True}
+        fresh = {
+            "dataset": "table",
+            "table": table,
+            "split": 80,
+            "slice": DEFAULTS.slice,
+            "standardize": True,
+        }
         self.restart(self.settings.with_values(fresh))
         self.loaded = loaded
-        self.notices = {topic: text for topic, text in self.notices.items() if not topic.startswith(("file", "link"))}
+        self.notices = {
+            topic: text for topic, text in self.notices.items() if not topic.startswith(("file", "link"))
+        }
         if table.notes:
             self.notices["file"] = " ".join(table.notes)
 
     def open_link(self, link: str, kept: Mapping[str, object] | None = None) -> None:
         """A link is a whole set-up: it starts at step 0, unless only the display differs from now."""
-        settings, notices = read_link(link, DEFAULTS.with_values({"table": self.settings.table, **(kept or {})}))
+        settings, notices = read_link(
+            link, DEFAULTS.with_values({"table": self.settings.table, **(kept or {})})
+        )
         if kept is None:
             self.opened = settings
         if settings.lesson and any(settings[key] != self.settings[key] for key in PLACE_KEYS):

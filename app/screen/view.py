@@ -36,4 +36,8 @@ class View:
     @property
     def calm(self) -> bool:
         """Whether this is a frame in which to do what need not be done on every one."""
-        return not self.session.playing or self.session.experiment.step % 30 == 0 or self.session.settings.speed != 1
+        return (
+            not self.session.playing
+            or self.session.experiment.step % 30 == 0
+            or self.session.settings.speed != 1
+        )

@@ -42,7 +42,9 @@ class Button(Control):
 class Slider(Control):
     """Moves between given stops, which need not be evenly spaced."""
 
-    def __init__(self, stage: Stage, slot: str, stops: Sequence[Any], on_change: Callable[[Any], None]) -> None:
+    def __init__(
+        self, stage: Stage, slot: str, stops: Sequence[Any], on_change: Callable[[Any], None]
+    ) -> None:
         slider = widgets.IntSlider(start=0, end=len(stops) - 1, show_value=False, tooltips=False, **_BARE)
         super().__init__(stage, slot, slider)
         self.stops = stops
@@ -61,7 +63,9 @@ class Slider(Control):
 class Select(Control):
     """`labels` maps each value to the words for it."""
 
-    def __init__(self, stage: Stage, slot: str, labels: Mapping[Any, str], on_change: Callable[[Any], None]) -> None:
+    def __init__(
+        self, stage: Stage, slot: str, labels: Mapping[Any, str], on_change: Callable[[Any], None]
+    ) -> None:
         super().__init__(stage, slot, widgets.Select(options=_options(labels), **_BARE))
         self._watch(on_change)
 
@@ -98,7 +102,9 @@ class Checkbox(Control):
 class Field(Control):
     """A line of text. If `on_enter` refuses it, the reason appears in the slot `<slot>-error`."""
 
-    def __init__(self, stage: Stage, slot: str, on_enter: Callable[[str], None], placeholder: str = "") -> None:
+    def __init__(
+        self, stage: Stage, slot: str, on_enter: Callable[[str], None], placeholder: str = ""
+    ) -> None:
         super().__init__(stage, slot, widgets.TextInput(placeholder=placeholder, **_BARE))
         self._on_enter = on_enter
         self._true_text: str | None = None

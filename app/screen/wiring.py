@@ -10,7 +10,9 @@ from nnlib.network import unflatten
 from .network_layout import Column
 
 _CURVE_COLUMNS = ("x0", "y0", "cx0", "cy0", "cx1", "cy1", "x1", "y1")
-_BEZIER = np.array([[(1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t * t * (1 - t), t**3] for t in np.linspace(0, 1, 41)])
+_BEZIER = np.array(
+    [[(1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t * t * (1 - t), t**3] for t in np.linspace(0, 1, 41)]
+)
 _REACH = 6  # pixels from a line within which the pointer is on it
 MOST_LINES = 480
 
@@ -32,9 +34,13 @@ class Wiring:
         self.layer, self.unit, self.source = np.hstack(ends)
         self._counts = [fan_in * fan_out for fan_in, fan_out in pairwise(sizes)]
         # The most lines that a layer may have. Small layers leave their share to the large ones.
-        self._quota = next(q for q in range(MOST_LINES, 0, -1) if sum(min(q, n) for n in self._counts) <= MOST_LINES)
+        self._quota = next(
+            q for q in range(MOST_LINES, 0, -1) if sum(min(q, n) for n in self._counts) <= MOST_LINES
+        )
         everything = np.arange(sum(self._counts) + sum(sizes[1:]), dtype=float)
-        self.positions = np.concatenate([layer.weights.ravel() for layer in unflatten(everything, sizes)]).astype(int)
+        self.positions = np.concatenate(
+            [layer.weights.ravel() for layer in unflatten(everything, sizes)]
+        ).astype(int)
         # Units are numbered through the whole network, inputs first.
         first_unit = np.cumsum([0, *sizes])
         self.start, self.end = first_unit[self.layer] + self.source, first_unit[self.layer + 1] + self.unit
@@ -47,7 +53,9 @@ class Wiring:
         weakness, chosen, first = -np.abs(weights), [], 0
         for count in self._counts:
             layer = weakness[first : first + count]
-            chosen.append(first + (np.arange(count) if count <= quota else np.argpartition(layer, quota)[:quota]))
+            chosen.append(
+                first + (np.arange(count) if count <= quota else np.argpartition(layer, quota)[:quota])
+            )
             first += count
         return np.concatenate(chosen)
 

@@ -7,6 +7,8 @@ const nothing = () => {};
 export function streamlineBokeh() {
   // Each colour and width is first looked up as a CSS variable, which forces the page's styles to be redone.
   Bokeh.require("core/visuals/visual").VisualProperties.prototype._get_css_value = () => "";
+  // And every paint rewrites the style sheets that would hold a model's own variables.
+  Bokeh.require("core/dom_view").DOMComponentView.prototype._update_css_variables = nothing;
 
   const { Indices } = Bokeh.require("core/types");
   Object.assign(Bokeh.require("models/renderers/glyph_renderer").GlyphRendererView.prototype, {

@@ -31,7 +31,9 @@ class BackpropView(View):
         super().__init__(session, stage)
         self._point = Field(stage, "backprop-point", self._choose_point)
         self._selects = {
-            part: Select(stage, f"backprop-{part}", {0: ""}, lambda value, part=part: self._choose(part, value))  # type: ignore[misc]
+            part: Select(
+                stage, f"backprop-{part}", {0: ""}, lambda value, part=part: self._choose(part, value)
+            )  # type: ignore[misc]
             for part in ("source", "layer", "unit")
         }
         self._opened: tuple[int, ...] = ()  # the unit whose error is opened, in each later layer
@@ -44,7 +46,13 @@ class BackpropView(View):
 
     def _choose(self, part: str, value: int) -> None:
         layer, unit, source = self._weight
-        self.session.select(**({"layer": value, "unit": 0, "source": 0} if part == "layer" else {"layer": layer, "unit": unit, "source": source, part: value}))
+        self.session.select(
+            **(
+                {"layer": value, "unit": 0, "source": 0}
+                if part == "layer"
+                else {"layer": layer, "unit": unit, "source": source, part: value}
+            )
+        )
 
     def _choose_point(self, text: str) -> None:
         rows = len(self.session.reading.run.problem.train.x)
@@ -61,11 +69,15 @@ class BackpropView(View):
         self._point.show(str(point + 1))
         if self.changed("menus", sizes, run.problem.inputs, layer, unit, source):
             self._opened = ()
-            names = run.problem.inputs if layer == 0 else [f"unit {index + 1}" for index in range(sizes[layer])]
+            names = (
+                run.problem.inputs if layer == 0 else [f"unit {index + 1}" for index in range(sizes[layer])]
+            )
             self._selects["source"].show(source, dict(enumerate(names)) | {BIAS: "(the bias)"})
             layers = [*(f"layer {index + 1}" for index in range(len(sizes) - 2)), "output"]
             self._selects["layer"].show(layer, dict(enumerate(layers)))
-            self._selects["unit"].show(unit, {index: f"unit {index + 1}" for index in range(sizes[layer + 1])})
+            self._selects["unit"].show(
+                unit, {index: f"unit {index + 1}" for index in range(sizes[layer + 1])}
+            )
         if not self.changed("working", run, point, layer, unit, source, self._opened):
             return
         if not len(run.problem.train.x):
@@ -75,7 +87,11 @@ class BackpropView(View):
         parts = [
             _section("1. Forward", f"point {point + 1} through every layer", _forward(working, layer, unit)),
             _section("2. Chain rule", "for this point’s loss", _chain(working, layer, unit, source, index)),
-            _section("3. The error arriving", "weight × error, summed over the next layer", self._arriving(working, layer, unit, 0)),
+            _section(
+                "3. The error arriving",
+                "weight × error, summed over the next layer",
+                self._arriving(working, layer, unit, 0),
+            ),
             _section("4. The next update", "from a whole batch", self._update(working, layer, index)),
         ]
         self.stage.html("backprop", joined(parts))
@@ -84,15 +100,27 @@ class BackpropView(View):
         if working.is_output(layer):
             scale = working.run.network.head.error_scale(working.y)
             difference = f"{_n(working.prediction[unit])} − {_bracketed(working.y[0, unit])}"
-            formula = f"prediction − target = {difference}" if scale == 1 else f"{brief(scale)} × (prediction − target) = {brief(scale)} × ({difference})"
-            return tag("p", f"At the output, error = {formula} = ", tag("b", _n(working.errors[layer][unit])), cls="terms")
+            formula = (
+                f"prediction − target = {difference}"
+                if scale == 1
+                else f"{brief(scale)} × (prediction − target) = {brief(scale)} × ({difference})"
+            )
+            return tag(
+                "p",
+                f"At the output, error = {formula} = ",
+                tag("b", _n(working.errors[layer][unit])),
+                cls="terms",
+            )
         terms, weights = working.arriving(layer, unit), working.run.network.layers[layer + 1].weights[:, unit]
         opened = self._opened[depth] if depth < len(self._opened) else None
         shown = _largest(terms, opened)
         columns = [
             [
                 action(
-                    ("▾ " if reader == opened else "▸ ") + ("output" if len(terms) == 1 and working.is_output(layer + 1) else f"unit {reader + 1}"),
+                    ("▾ " if reader == opened else "▸ ")
+                    + (
+                        "output" if len(terms) == 1 and working.is_output(layer + 1) else f"unit {reader + 1}"
+                    ),
                     "open-error",
                     depth,
                     reader,
@@ -116,7 +144,10 @@ class BackpropView(View):
 
     def _update(self, working: Working, layer: int, index: int) -> Markup:
         run, settings = working.run, working.run.settings
-        if self.session.playing and min(run.recipe.batch or np.inf, len(run.problem.train.x)) > _LARGEST_LIVE_BATCH:
+        if (
+            self.session.playing
+            and min(run.recipe.batch or np.inf, len(run.problem.train.x)) > _LARGEST_LIVE_BATCH
+        ):
             return tag("p", "Pause to see it: the batch is too large to work through twice.", cls="hint")
         update = next_update(run, index)
         penalty = " + penalty" * bool(settings.l1 or settings.l2)
@@ -147,7 +178,12 @@ def _bracketed(value: float) -> str:
 
 
 def _factors(*parts: tuple[float, str] | str) -> Markup:
-    boxes = (tag("span", part) if isinstance(part, str) else tag("div", tag("b", _n(part[0])), tag("small", part[1])) for part in parts)
+    boxes = (
+        tag("span", part)
+        if isinstance(part, str)
+        else tag("div", tag("b", _n(part[0])), tag("small", part[1]))
+        for part in parts
+    )
     return tag("div", *boxes, cls="chain")
 
 
@@ -157,10 +193,17 @@ def _largest(terms: Array, also: int | None = None) -> list[int]:
 
 
 def _sum_table(
-    headings: list[str], columns: Sequence[Sequence[object]], terms: Array, shown: list[int], name: str, total: float
+    headings: list[str],
+    columns: Sequence[Sequence[object]],
+    terms: Array,
+    shown: list[int],
+    name: str,
+    total: float,
 ) -> Markup:
     """A column for each term, those left out added up in one, and the total."""
-    rest = [[f"{len(terms) - len(shown)} more", "", "", _n(np.delete(terms, shown).sum())]] * (len(shown) < len(terms))
+    rest = [[f"{len(terms) - len(shown)} more", "", "", _n(np.delete(terms, shown).sum())]] * (
+        len(shown) < len(terms)
+    )
     header, *rows = zip(headings, *columns, *rest, [name, "", "", tag("b", _n(total))], strict=True)
     return table(header, rows)
 
@@ -171,30 +214,51 @@ def _forward(working: Working, layer: int, unit: int) -> Markup:
     terms = weights[unit] * inputs
     shown = _largest(terms)
     names = run.problem.inputs if layer == 0 else [f"unit {index + 1}" for index in range(len(inputs))]
-    columns = [[shortened(names[index], 14), _n(inputs[index]), _n(weights[unit, index]), _n(terms[index])] for index in shown]
+    columns = [
+        [shortened(names[index], 14), _n(inputs[index]), _n(weights[unit, index]), _n(terms[index])]
+        for index in shown
+    ]
     columns.append(["bias", "1", _n(biases[unit]), _n(biases[unit])])
     z = trace.pre[layer][0, unit]
-    own = _sum_table([sentence(unit_name(run, layer, unit)), "input", "× weight", "="], columns, terms, shown, "sum z", z)
+    own = _sum_table(
+        [sentence(unit_name(run, layer, unit)), "input", "× weight", "="], columns, terms, shown, "sum z", z
+    )
 
     def listed(values: Array) -> str:
         return ",  ".join(map(_n, values[:_MOST_TERMS])) + ", …" * (len(values) > _MOST_TERMS)
 
-    stages = [("inputs", inputs_) if index == 0 else (f"layer {index}", inputs_) for index, [inputs_] in enumerate(trace.inputs)]
+    stages = [
+        ("inputs", inputs_) if index == 0 else (f"layer {index}", inputs_)
+        for index, [inputs_] in enumerate(trace.inputs)
+    ]
     stages += [("output z", trace.logits[0]), ("prediction", working.prediction), ("target", working.y[0])]
     stages.append(("loss", np.array([working.loss])))
     flow = tag("dl", *(joined([tag("dt", name), tag("dd", listed(values))]) for name, values in stages))
-    return joined([tag("div", tag("div", flow, cls="facts flow"), tag("div", own, cls="terms"), cls="columns")])
+    return joined(
+        [tag("div", tag("div", flow, cls="facts flow"), tag("div", own, cls="terms"), cls="columns")]
+    )
 
 
 def _chain(working: Working, layer: int, unit: int, source: int, index: int) -> Markup:
     value, error = working.input(layer, source), working.errors[layer][unit]
-    factors: list[tuple[float, str] | str] = [(value, "a bias’s input" if source == BIAS else "its input"), "×"]
+    factors: list[tuple[float, str] | str] = [
+        (value, "a bias’s input" if source == BIAS else "its input"),
+        "×",
+    ]
     if working.is_output(layer):
         factors.append((error, "output’s error"))
     else:
-        factors += [(working.slope(layer, unit), "unit’s slope"), "×", (working.arriving(layer, unit).sum(), "error arriving")]
+        factors += [
+            (working.slope(layer, unit), "unit’s slope"),
+            "×",
+            (working.arriving(layer, unit).sum(), "error arriving"),
+        ]
     gradient, difference = value * error, working.finite_difference(index)
     agree = abs(gradient - difference) <= 1e-8 * max(1, working.loss) + 1e-4 * abs(gradient)
-    chain = _factors(*factors, "=", (gradient, "∂loss/∂weight"), "≈" if agree else "≠", (difference, "finite difference"))
-    kink = tag("p", "A sum lies on a kink or jump of the activation, where there is no single slope.", cls="hint")
+    chain = _factors(
+        *factors, "=", (gradient, "∂loss/∂weight"), "≈" if agree else "≠", (difference, "finite difference")
+    )
+    kink = tag(
+        "p", "A sum lies on a kink or jump of the activation, where there is no single slope.", cls="hint"
+    )
     return chain if agree else joined([chain, kink])

@@ -9,7 +9,6 @@ from ..session import Session
 from ..stage import Stage
 from ..view import View
 
-
 _SAVE_RUN = action("Save run file", "files:save-run", cls="offer")
 
 
@@ -34,7 +33,10 @@ class ChromeView(View):
         session, settings = self.session, self.session.settings
         if not session.allows("compare"):
             return
-        changes: dict[str, object] = {"compare": not settings.compare, "tab": "unit" if settings.compare else "compare"}
+        changes: dict[str, object] = {
+            "compare": not settings.compare,
+            "tab": "unit" if settings.compare else "compare",
+        }
         if not settings.compare and not settings.versus:
             changes["versus"] = {"activation": "relu" if settings.activation == "tanh" else "tanh"}
         session.change(changes)
@@ -73,7 +75,9 @@ class ChromeView(View):
         if not self.session.lesson_request:  # or a reload now would lose the lesson
             self.stage.command("address", link.fragment)
         # From a frame, the new tab chooses its own layout. Elsewhere this link is the way out of compact.
-        full = write_link(settings.with_values({"layout": "auto" if self.session.surroundings.framed else "full"}))
+        full = write_link(
+            settings.with_values({"layout": "auto" if self.session.surroundings.framed else "full"})
+        )
         self.stage.attribute("full-size", "href", f"#{full.fragment}")
         lost = [key for key in link.left_out if key != "table"]
         if lost != self._left_out:
@@ -93,7 +97,11 @@ class ChromeView(View):
             stage.show(f"{part}-button", session.offers(part))
             stage.attribute(f"{part}-button", "disabled", not session.allows(part))
         stage.attribute("compare-button", "aria-pressed", str(settings.compare).lower())
-        tabs = [name for name in TABS if (name != "compare" or settings.compare) and (name != "code" or session.offers("files"))]
+        tabs = [
+            name
+            for name in TABS
+            if (name != "compare" or settings.compare) and (name != "code" or session.offers("files"))
+        ]
         chosen = settings.tab if settings.tab in tabs else DEFAULTS.tab
         for name in TABS:
             stage.show(f"{name}-tab", name in tabs)
@@ -106,6 +114,8 @@ class ChromeView(View):
         networks = settings.per_network()
         keys = training_differences(networks[0], networks[-1])
         for index, suffix in enumerate(("", "-b")):
-            name = f"{NAMES[index]}: {describe(networks[index], keys) or 'the same'}" if settings.compare else ""
+            name = (
+                f"{NAMES[index]}: {describe(networks[index], keys) or 'the same'}" if settings.compare else ""
+            )
             self.stage.text(f"network{suffix}-name", name)
             self.stage.text(f"prediction{suffix}-name", name)

@@ -18,7 +18,8 @@ class CompareView(View):
     def __init__(self, session: Session, stage: Stage) -> None:
         super().__init__(session, stage)
         self._controls = {
-            key: SettingControl(stage, f"rival-{key}", SPECS[key], self._rival, self._change) for key in RIVAL_CONTROLS
+            key: SettingControl(stage, f"rival-{key}", SPECS[key], self._rival, self._change)
+            for key in RIVAL_CONTROLS
         }
         self._buttons = [
             Button(stage, "rival-match", "Match parameters", self._match),
@@ -56,5 +57,6 @@ class CompareView(View):
         same_batches = first.settings.batch == second.settings.batch
         shared = ["data", *["batches"] * same_batches, *["starting weights"] * same_start, "colour scales"]
         self.stage.text(
-            "rival-note", f"Both have the same {', '.join(shared[:-1])} and {shared[-1]}. B follows A in all you leave alone here."
+            "rival-note",
+            f"Both have the same {', '.join(shared[:-1])} and {shared[-1]}. B follows A in all you leave alone here.",
         )

@@ -35,7 +35,14 @@ class DrawingView(View):
         held = session.pen and min(session.pen, classes - 1)
         pens = [
             action(
-                joined([tag("i", MARKER_SIGNS[label], style=f"color:var(--class-{label})", aria_hidden="true"), label]),
+                joined(
+                    [
+                        tag(
+                            "i", MARKER_SIGNS[label], style=f"color:var(--class-{label})", aria_hidden="true"
+                        ),
+                        label,
+                    ]
+                ),
                 "pen",
                 label,
                 aria_label=f"Paint class {label}",
@@ -43,4 +50,6 @@ class DrawingView(View):
             )
             for label in range(classes)
         ]
-        self.stage.html("pens", joined([*pens, action("Erase", "pen", "eraser", aria_pressed=str(held is None).lower())]))
+        self.stage.html(
+            "pens", joined([*pens, action("Erase", "pen", "eraser", aria_pressed=str(held is None).lower())])
+        )

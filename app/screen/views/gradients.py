@@ -22,8 +22,12 @@ class _Chart:
     def __init__(self, stage: Stage, slot: str, colour: str) -> None:
         figure = self.figure = Figure(stage, slot, log_y=True)
         self._axes = figure.axis("below"), figure.axis("left", grid=True)
-        self.bars = figure.marks(Quad, "left right bottom top", line_color=None, fill_color=Tint(colour), fill_alpha=0.75)
-        self._values = figure.marks(Text, "x y text", text_color=Tint("ink"), text_align="center", text_baseline="bottom", y_offset=-2)
+        self.bars = figure.marks(
+            Quad, "left right bottom top", line_color=None, fill_color=Tint(colour), fill_alpha=0.75
+        )
+        self._values = figure.marks(
+            Text, "x y text", text_color=Tint("ink"), text_align="center", text_baseline="bottom", y_offset=-2
+        )
         figure.mount()
 
     def show(self, names: list[str], values: list[float], em: float) -> None:
@@ -32,7 +36,9 @@ class _Chart:
         high = max(0, math.ceil(max(powers)))
         low = min(high - 3, 2 * math.floor((min(powers) - 0.3) / 2))
         bottom, top = 10.0**low, 10.0 ** (high + (high - low) * 0.2)
-        self.figure.frame((-0.6, len(values) - 0.4, bottom, top), em, Borders(round(3.6 * em), 2, 2, round(1.4 * em)))
+        self.figure.frame(
+            (-0.6, len(values) - 0.4, bottom, top), em, Borders(round(3.6 * em), 2, 2, round(1.4 * em))
+        )
         self._axes[0].show(list(range(len(names))), em, labels=names)
         ticks = decade_ticks(bottom, 10.0**high, max(2, int(height / (2 * em))))
         self._axes[1].show(ticks, em, labels=list(map(decade_label, ticks)))
@@ -41,7 +47,9 @@ class _Chart:
         # Where the numbers would run together, only the first and the last are written.
         crowded = (width - 4 * em) / len(values) < 3.3 * em
         labelled = [0, len(values) - 1] if crowded else x.tolist()
-        self._values.show_rows([(index, tops[index], number(values[index], 1 if crowded else 2)) for index in labelled])
+        self._values.show_rows(
+            [(index, tops[index], number(values[index], 1 if crowded else 2)) for index in labelled]
+        )
 
 
 class GradientsView(View):
@@ -52,7 +60,9 @@ class GradientsView(View):
 
     def draw(self) -> None:
         reading = self.session.reading
-        if not len(reading.examples.x) or not self.changed("all", reading, self._gradients.figure.size, self.em):
+        if not len(reading.examples.x) or not self.changed(
+            "all", reading, self._gradients.figure.size, self.em
+        ):
             return
         hidden = [str(layer + 1) for layer in range(len(reading.health))]
         sizes = gradient_sizes(reading)
@@ -62,11 +72,15 @@ class GradientsView(View):
         ):
             chart.show(names, values, self.em)
             if self.calm:
-                pairs = ", ".join(f"{name}: {number(value, 2)}" for name, value in zip(names, values, strict=True))
+                pairs = ", ".join(
+                    f"{name}: {number(value, 2)}" for name, value in zip(names, values, strict=True)
+                )
                 what = "Gradient size" if chart is self._gradients else "Activation scale"
                 self.describe(chart.figure.slot, f"{what} by layer. {pairs}.")
         rows = "a sample of the training rows" if reading.run.problem.sampled else "all training points"
-        ratio = f" First layer ÷ output layer: {number(sizes[0] / sizes[-1], 2)}." if hidden and sizes[-1] else ""
+        ratio = (
+            f" First layer ÷ output layer: {number(sizes[0] / sizes[-1], 2)}." if hidden and sizes[-1] else ""
+        )
         self.stage.text("gradients-ratio", f"By layer, over {rows}.{ratio}")
         self.stage.text("gradients-copies", _copies(reading))
 
@@ -75,6 +89,10 @@ def _copies(reading: Reading) -> str:
     network, found = reading.run.network, []
     for layer, width in enumerate(network.sizes[1:-1]):
         for group in copies(network, layer):
-            units = f"all {width} units" if len(group) == width else "units " + ", ".join(str(unit + 1) for unit in group)
+            units = (
+                f"all {width} units"
+                if len(group) == width
+                else "units " + ", ".join(str(unit + 1) for unit in group)
+            )
             found.append(f"{units} of layer {layer + 1}")
     return f"Copies of each other: {'; '.join(found)}." if found else ""

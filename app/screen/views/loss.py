@@ -35,7 +35,9 @@ class LossView(View):
             for train, test in (("ink", "test"), ("good", "good"))
         ]
         self._changes = figure.marks(Segment, "x0 y0 x1 y1", True, line_color=Tint("muted"), line_dash=[2, 3])
-        self._change_labels = figure.marks(Text, "x y text text_align", True, text_color=Tint("muted"), text_baseline="top")
+        self._change_labels = figure.marks(
+            Text, "x y text text_align", True, text_color=Tint("muted"), text_baseline="top"
+        )
         figure.mount()
 
     def draw(self) -> None:
@@ -44,7 +46,9 @@ class LossView(View):
             return
         comparing = len(experiment.readings) > 1
         histories = [record.curve.rows for record in experiment.records]
-        previous = experiment.previous.curve.rows if experiment.previous and not comparing else np.zeros((0, 3))
+        previous = (
+            experiment.previous.curve.rows if experiment.previous and not comparing else np.zeros((0, 3))
+        )
         window = self._frame(histories, previous)
         if self.changed("previous", experiment.previous, comparing):
             _show(self._previous, previous, 1)
@@ -65,21 +69,31 @@ class LossView(View):
     def _frame(self, histories: list[Array], previous: Array) -> tuple[float, float, float, float]:
         """The axes grow in round jumps, so that they stand still most of the time."""
         last = round_up(max(50, histories[0][-1, 0]), (1, 1.5, 2, 3, 4, 6, 8, 10))
-        losses = np.concatenate([*(rows[:, 1:].ravel() for rows in histories), previous[previous[:, 0] <= last, 1]])
+        losses = np.concatenate(
+            [*(rows[:, 1:].ravel() for rows in histories), previous[previous[:, 0] <= last, 1]]
+        )
         losses = np.maximum(losses[np.isfinite(losses)], _FLOOR)
         high = round_up(losses.max(initial=0.1) if not len(losses) else losses.max(), (1, 3, 10))
         low = 10.0 ** math.floor(math.log10(min(losses.min(initial=high), high / 10) * 1.0001))
         (width, height), em = self._figure.size, self.em
         window = (0.0, last, low / 1.15, high * 1.15)
         if self.changed("frame", window, width, height, em):
-            self._figure.frame(window, em, Borders(round(3.5 * em), round(1.3 * em), round(0.5 * em), round(1.5 * em)))
+            self._figure.frame(
+                window, em, Borders(round(3.5 * em), round(1.3 * em), round(0.5 * em), round(1.5 * em))
+            )
             steps = round_ticks(0, last, max(2, int(width / (6 * em))))
-            self._axes[0].show(steps, em, labels=[f"{step / 1000:g}k" if last > 5000 and step else brief(step) for step in steps])
+            self._axes[0].show(
+                steps,
+                em,
+                labels=[f"{step / 1000:g}k" if last > 5000 and step else brief(step) for step in steps],
+            )
             decades = decade_ticks(low, high, max(2, int(height / (2.1 * em))))
             self._axes[1].show(decades, em, labels=list(map(decade_label, decades)))
         return window
 
-    def _draw_changes(self, changes: list[tuple[int, str]], window: tuple[float, float, float, float]) -> None:
+    def _draw_changes(
+        self, changes: list[tuple[int, str]], window: tuple[float, float, float, float]
+    ) -> None:
         _, last, bottom, top = window
         self._changes.show_rows([(step, bottom, step, top) for step, _ in changes])
         labels, taken_from = [], math.inf
@@ -105,9 +119,14 @@ class LossView(View):
             self.stage.text(f"score{suffix}", number(score, 3) if regression else percent(score))
         if self.calm:
             first = self.session.experiment.records[0].curve.rows[0]
-            now = "; ".join(f"train {number(train)}, test {number(test)}" for train, test in (r.losses for r in readings))
+            now = "; ".join(
+                f"train {number(train)}, test {number(test)}" for train, test in (r.losses for r in readings)
+            )
             step = self.session.experiment.step
-            self.describe("loss", f"Loss on a log scale. At step {first[0]:.0f}: train {number(first[1])}. At step {step}: {now}.")
+            self.describe(
+                "loss",
+                f"Loss on a log scale. At step {first[0]:.0f}: train {number(first[1])}. At step {step}: {now}.",
+            )
 
     def _draw_key(self, with_previous: bool) -> None:
         experiment = self.session.experiment
@@ -121,7 +140,9 @@ class LossView(View):
             keys = training_differences(before, settings)
             if "activation" in keys and before.init == settings.init:
                 keys = [key for key in keys if key != "init"]
-            entries.append(("faint", "solid", "previous run" + (f": {describe(before, keys)}" if keys else "")))
+            entries.append(
+                ("faint", "solid", "previous run" + (f": {describe(before, keys)}" if keys else ""))
+            )
         self.stage.html(
             "loss-key",
             joined(

@@ -42,12 +42,14 @@ class NetworkView(View):
 
     def draw(self) -> None:
         session = self.session
-        if self._which >= len(session.experiment.readings):
+        if not session.has_network(self._which):
             return
         maps = session.maps(self._which)
         run, (width, height) = maps.run, self._figure.size
         spare_inputs = self._spare_inputs()
-        if self.changed("layout", run.network.sizes, run.problem.inputs, spare_inputs, width, height, self.em):
+        if self.changed(
+            "layout", run.network.sizes, run.problem.inputs, spare_inputs, width, height, self.em
+        ):
             self._lay_out(maps, spare_inputs)
         diagram, palette = self._diagram, self.stage.palette
         reading = session.experiment.readings[self._which]
@@ -62,7 +64,14 @@ class NetworkView(View):
             self._draw_lines(maps, dead)
             self._draw_bars(np.concatenate([np.zeros(0), *(health.active for health in reading.health)]))
         if self.changed(
-            "marks", diagram, palette, dead.tobytes(), saturated.tobytes(), run.settings.cut, run.problem, selection
+            "marks",
+            diagram,
+            palette,
+            dead.tobytes(),
+            saturated.tobytes(),
+            run.settings.cut,
+            run.problem,
+            selection,
         ):
             self._marks.draw(diagram, run, dead, saturated, selection, self.em)
         self._pointing.draw(diagram, self._drawn_lines)
@@ -71,13 +80,19 @@ class NetworkView(View):
     def _spare_inputs(self) -> bool:
         """Whether to show the inputs that are switched off as well, ready to be clicked."""
         session, settings = self.session, self.session.settings
-        wanted = session.more_settings or settings.inputs != DEFAULTS.inputs or "inputs" in (session.featured or ())
+        wanted = (
+            session.more_settings
+            or settings.inputs != DEFAULTS.inputs
+            or "inputs" in (session.featured or ())
+        )
         return wanted and applies("inputs", settings) and session.allows("inputs") and not settings.compare
 
     def _lay_out(self, maps: Maps, spare_inputs: bool) -> None:
         problem, sizes, (width, height) = maps.run.problem, maps.run.network.sizes, self._figure.size
         features = tuple(FEATURES) if spare_inputs else ()
-        inputs = np.array([features.index(name) for name in problem.features] if features else range(sizes[0]))
+        inputs = np.array(
+            [features.index(name) for name in problem.features] if features else range(sizes[0])
+        )
         columns = arrange((len(features) or sizes[0], *sizes[1:]), width, height, self.em)
         self._diagram = Diagram(columns, Wiring(columns, inputs), inputs, features)
         self._figure.frame((0, width, height, 0), self.em)
@@ -88,7 +103,9 @@ class NetworkView(View):
         on_a_line = len(grid.axes) == 1
         # A tile needs one sample for every two pixels or so; smoothing does the rest.
         cells, wanted = grid.side - 1, diagram.usual_size / (1 if self.session.at_rest else 2.2)
-        stride = max(step for step in range(1, 9) if cells % step == 0 and (step == 1 or cells / step >= wanted))
+        stride = max(
+            step for step in range(1, 9) if cells % step == 0 and (step == 1 or cells / step >= wanted)
+        )
         sparse = (slice(None), *[slice(None, None, stride)] * len(grid.axes))
         inputs = expand(grid.real, diagram.features, problem.scale) if diagram.features else grid.inputs
         units = [grid.shaped(values)[sparse] for values in (inputs, *maps.trace.post)]
@@ -98,7 +115,9 @@ class NetworkView(View):
             pixels = palette.signed_pixels(np.zeros((len(diagram.x), 2, 2)))
         else:
             self._curves.clear()
-            pixels = np.concatenate([palette.unit_pixels(np.concatenate(units)), output_pixels(palette, problem, outputs)])
+            pixels = np.concatenate(
+                [palette.unit_pixels(np.concatenate(units)), output_pixels(palette, problem, outputs)]
+            )
         self._tiles.show(**diagram.blocks, pixels=pixels)
 
     def _draw_curves(self, units: list[Array], outputs: Array) -> None:
@@ -118,7 +137,9 @@ class NetworkView(View):
         greyed = idle[wiring.start[lines]] | idle[wiring.end[lines]]
         strength = np.abs(weights)
         strength /= strength + 1.5
-        colour = np.where(weights > 0, np.uint32(palette.rgba("positive")), np.uint32(palette.rgba("negative")))
+        colour = np.where(
+            weights > 0, np.uint32(palette.rgba("positive")), np.uint32(palette.rgba("negative"))
+        )
         # A hairline is far quicker to paint than a wider line, so weak weights fade and do not thin.
         width = np.maximum(1, self._diagram.thickest * strength * strength)
         alpha = np.where(greyed, 90, np.minimum(215, 520 * strength) * self._diagram.ink).astype(np.uint32)
@@ -136,18 +157,24 @@ class NetworkView(View):
         stage, slot, network = self.stage, self._slot, maps.run.network
         units, dead_count, saturated_count = len(dead), int(dead.sum()), int(saturated.sum())
         if network.activation.can_die:
-            status = f"{dead_count} of {plural(units, 'unit')} dead" if counted_at is not None else "counting…"
+            status = (
+                f"{dead_count} of {plural(units, 'unit')} dead" if counted_at is not None else "counting…"
+            )
             if maps.run.problem.sampled and counted_at is not None:
                 status += f" at step {counted_at:,}"
         else:
-            status = f"{saturated_count} of {plural(units, 'unit')} saturated" if network.activation.bounds else ""
+            status = (
+                f"{saturated_count} of {plural(units, 'unit')} saturated" if network.activation.bounds else ""
+            )
         stage.text(f"{slot}-status", status if units else "")
         stage.attribute(f"{slot}-status", "data-tone", "trouble" if dead_count else "plain")
         if self._which == 0:
             marks = ["hatched or ×: dead"] * bool(dead_count) + ["dashed: saturated"] * bool(saturated_count)
             stage.text("network-marks", " ".join(marks))
         drawn, total = len(self._drawn_lines), len(self._diagram.wiring.positions)
-        stage.text(f"{slot}-lines", f"only the {drawn} strongest of {total:,} weights" if drawn < total else "")
+        stage.text(
+            f"{slot}-lines", f"only the {drawn} strongest of {total:,} weights" if drawn < total else ""
+        )
         if self.calm:
             name = f"Network {NAMES[self._which]}" if self.session.settings.compare else "Network"
             reading = self.session.experiment.readings[self._which]

@@ -26,7 +26,9 @@ class OutputView(View):
         figure = self._fit = Figure(stage, "fit")
         self._axes = figure.axis("below"), figure.axis("left")
         self._diagonal = figure.marks(Line, "x y", True, line_color=Tint("ink"))
-        self._points = figure.marks(Scatter, "x y", size=4, line_color=None, fill_color=Tint("positive"), fill_alpha=0.6)
+        self._points = figure.marks(
+            Scatter, "x y", size=4, line_color=None, fill_color=Tint("positive"), fill_alpha=0.6
+        )
         figure.mount()
 
     def draw(self) -> None:
@@ -59,7 +61,9 @@ class OutputView(View):
             self._diagonal.show(x=ends, y=ends)
         self._points.show(x=actual, y=predicted)
         if self.calm:
-            self.describe("fit", f"Predicted against actual on test points. R² is {number(reading.test_score)}.")
+            self.describe(
+                "fit", f"Predicted against actual on test points. R² is {number(reading.test_score)}."
+            )
 
 
 def _facts(head: Head) -> Markup:
@@ -76,7 +80,11 @@ def _facts(head: Head) -> Markup:
 
 def _confusion(reading: Reading) -> Markup:
     has_test = reading.test is not None
-    logits, y = (reading.test_logits, reading.test_examples.y) if has_test else (reading.trace.logits, reading.examples.y)
+    logits, y = (
+        (reading.test_logits, reading.test_examples.y)
+        if has_test
+        else (reading.trace.logits, reading.examples.y)
+    )
     counts, names = confusion(logits, y), [shortened(name, 12) for name in reading.run.problem.real.outputs]
     rows = [
         [name, *(tag("mark", count, style=f"--share:{count / max(1, sum(row)):.2f}") for count in row)]
@@ -90,15 +98,24 @@ def _confusion(reading: Reading) -> Markup:
 def _labels(reading: Reading) -> Markup:
     truth, called = reading.test_examples.y > 0.5, reading.test_logits > 0
     rows = [
-        [shortened(name, 16), percent(float((has == said).mean())), int((has & ~said).sum()), int((~has & said).sum())]
+        [
+            shortened(name, 16),
+            percent(float((has == said).mean())),
+            int((has & ~said).sum()),
+            int((~has & said).sum()),
+        ]
         for name, has, said in zip(reading.run.problem.outputs, truth.T, called.T, strict=True)
     ]
-    return joined([tag("h3", "Each label", tag("small", "test points")), table(["", "right", "missed", "false"], rows)])
+    return joined(
+        [tag("h3", "Each label", tag("small", "test points")), table(["", "right", "missed", "false"], rows)]
+    )
 
 
 def _truth_table(reading: Reading) -> Markup:
     run, trace, y = reading.run, reading.trace, reading.examples.y[:, 0]
-    names = [f"h{layer + 1}.{unit + 1}" for layer, post in enumerate(trace.post) for unit in range(post.shape[1])]
+    names = [
+        f"h{layer + 1}.{unit + 1}" for layer, post in enumerate(trace.post) for unit in range(post.shape[1])
+    ]
     hidden = np.hstack([np.zeros((len(y), 0)), *trace.post])[:, :_MOST_HIDDEN_COLUMNS]
     right = (trace.logits[:, 0] > 0) == (y > 0.5)
     p = run.network.head.predict(trace.logits)[:, 0]
@@ -128,14 +145,25 @@ def _point(reading: Reading, point: int | None) -> Markup:
     place = ", ".join(number(value) for value in x[:4]) + ", …" * (len(x) > 4)
     title = tag("h3", f"Point {point + 1}", tag("small", f"({place})"))
     if problem.head is REGRESSION:
-        rows = [["predicted", number(values[0], 4)], ["actual", number(y[0], 4)], ["error", number(values[0] - y[0], 4)]]
+        rows = [
+            ["predicted", number(values[0], 4)],
+            ["actual", number(y[0], 4)],
+            ["error", number(values[0] - y[0], 4)],
+        ]
         return joined([title, table(["", shortened(problem.outputs[0], 20)], rows)])
     chances: list[list[object]] = [
-        [shortened(name, 14), fixed(logit, 2), tag("mark", f"{p:.3f}", style=f"--share:{p:.2f}"), brief(target)]
+        [
+            shortened(name, 14),
+            fixed(logit, 2),
+            tag("mark", f"{p:.3f}", style=f"--share:{p:.2f}"),
+            brief(target),
+        ]
         for name, logit, p, target in zip(problem.outputs, logits[0], values, y, strict=True)
     ]
     if len(values) > 1:
         chances.append(["sum", "", tag("b", f"{values.sum():.3f}"), ""])
     truth = "" if problem.head is MULTI_LABEL else f"It is {problem.real.outputs[class_of(y[None])[0]]}. "
-    note = {SOFTMAX: "Softmax makes them sum to 1.", MULTI_LABEL: "Separate sigmoids need not sum to 1."}.get(problem.head, "")
+    note = {SOFTMAX: "Softmax makes them sum to 1.", MULTI_LABEL: "Separate sigmoids need not sum to 1."}.get(
+        problem.head, ""
+    )
     return joined([title, table(["", "z", "p", "target"], chances), tag("p", truth + note, cls="hint")])

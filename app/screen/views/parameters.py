@@ -65,7 +65,9 @@ class ParametersView(View):
     def _count(self, text: str) -> None:
         sizes = _SIZES.parse(re.split(r"\s*[-–,;→ ]\s*", text.strip()))
         counts = " + ".join(f"{count_parameters(pair):,}" for pair in pairwise(sizes))
-        self.stage.html("calculator-result", joined([counts, " = ", tag("b", f"{count_parameters(sizes):,}")]))
+        self.stage.html(
+            "calculator-result", joined([counts, " = ", tag("b", f"{count_parameters(sizes):,}")])
+        )
         self._sizes_to_count = text
 
     def draw(self) -> None:
@@ -81,7 +83,9 @@ class ParametersView(View):
         # While training moves the value, the field stays empty, or it would fight the typist.
         self._value.show("" if index is None or session.playing else f"{run.network.parameters[index]:.6g}")
         self._value.update(disabled=not editable)
-        self._cut.update(disabled=not editable, label="Reconnect" if index is not None and run.cut[index] else "Cut")
+        self._cut.update(
+            disabled=not editable, label="Reconnect" if index is not None and run.cut[index] else "Cut"
+        )
         for slot in ("parameter-value", "parameter-cut"):
             stage.show(slot, session.offers("edit"))
         small = len(run.network.parameters) <= _ALL_AT_ONCE
@@ -111,7 +115,12 @@ def _layer_chooser(run: Run, shown: int) -> Markup:
 
 def _shapes(run: Run) -> Markup:
     rows: list[list[object]] = [
-        [_layer_name(run, layer), f"{fan_out} × {fan_in}", fan_out, f"{count_parameters((fan_in, fan_out)):,}"]
+        [
+            _layer_name(run, layer),
+            f"{fan_out} × {fan_in}",
+            fan_out,
+            f"{count_parameters((fan_in, fan_out)):,}",
+        ]
         for layer, (fan_in, fan_out) in enumerate(pairwise(run.network.sizes))
     ]
     rows.append(["In all", "", "", tag("b", f"{len(run.network.parameters):,}")])
@@ -124,20 +133,33 @@ def _matrix(run: Run, layer: int, chosen: int | None, near: int) -> Markup:
     fan_in, fan_out = sizes[layer : layer + 2]
     first = max(0, min(near - _MOST_COLUMNS // 2, fan_in - _MOST_COLUMNS))
     sources = [*range(first, min(fan_in, first + _MOST_COLUMNS)), BIAS]
-    names = [shortened(run.problem.inputs[source], 12) if layer == 0 else f"from {source + 1}" for source in sources[:-1]]
+    names = [
+        shortened(run.problem.inputs[source], 12) if layer == 0 else f"from {source + 1}"
+        for source in sources[:-1]
+    ]
     start, rows = position(sizes, layer, 0, 0), []
     for unit in range(fan_out):
         cells = []
         for source in sources:
             index = start + (fan_in * fan_out + unit if source == BIAS else fan_in * unit + source)
             # One stop for the Tab key in each matrix; the arrow keys do the rest.
-            state = ' aria-pressed="true"' if index == chosen else "" if unit == 0 and source == first else ' tabindex="-1"'
+            state = (
+                ' aria-pressed="true"'
+                if index == chosen
+                else ""
+                if unit == 0 and source == first
+                else ' tabindex="-1"'
+            )
             shown = "cut" if cut[index] else fixed(values[index])
-            cells.append(f'<td><button type="button" data-action="parameter {layer} {unit} {source}"{state}>{shown}</button></td>')
+            cells.append(
+                f'<td><button type="button" data-action="parameter {layer} {unit} {source}"{state}>{shown}</button></td>'
+            )
         rows.append(f'<tr><th scope="row">unit {unit + 1}</th>{"".join(cells)}</tr>')
     header = "".join(f'<th scope="col">{escape(name)}</th>' for name in [*names, "bias"])
     part = f", inputs {first + 1} to {first + len(names)}" if len(names) < fan_in else ""
-    grid = Markup(f'<table class="matrix"><thead><tr><td></td>{header}</tr></thead><tbody>{"".join(rows)}</tbody></table>')
+    grid = Markup(
+        f'<table class="matrix"><thead><tr><td></td>{header}</tr></thead><tbody>{"".join(rows)}</tbody></table>'
+    )
     return tag("div", tag("h3", _layer_name(run, layer), tag("small", f"{fan_out} × {fan_in}{part}")), grid)
 
 
@@ -149,6 +171,11 @@ def _collapsed(reading: Reading) -> list[Markup]:
     [(weights, biases)] = single.layers
     gap = np.abs(forward(single, reading.examples.x).logits - reading.trace.logits).max(initial=0)
     names = [shortened(name, 12) for name in run.problem.inputs[:_MOST_COLUMNS]]
-    rows = [[f"unit {unit + 1}", *map(fixed, weights[unit, :_MOST_COLUMNS]), fixed(bias)] for unit, bias in enumerate(biases)]
-    title = tag("h3", "All layers multiplied out", tag("small", f"its outputs differ by at most {number(gap, 1)}"))
+    rows = [
+        [f"unit {unit + 1}", *map(fixed, weights[unit, :_MOST_COLUMNS]), fixed(bias)]
+        for unit, bias in enumerate(biases)
+    ]
+    title = tag(
+        "h3", "All layers multiplied out", tag("small", f"its outputs differ by at most {number(gap, 1)}")
+    )
     return [tag("div", title, table(["", *names, "bias"], rows), cls="whole-row")]

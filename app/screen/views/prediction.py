@@ -35,7 +35,9 @@ class PredictionView(View):
         self._line = figure.marks(Line, "x y", line_color=Tint("ink"), line_width=1.6, line_join="round")
         self._unit = figure.marks(Line, "x y", line_color=Tint("test"), line_width=2, line_dash=[6, 4])
         self._points = figure.marks(Scatter, POINT_COLUMNS, True)
-        self._chosen = figure.marks(Scatter, "x y", True, size=17, fill_color=None, line_color=Tint("ink"), line_width=2)
+        self._chosen = figure.marks(
+            Scatter, "x y", True, size=17, fill_color=None, line_color=Tint("ink"), line_width=2
+        )
         self._axes = figure.axis("below"), figure.axis("left")
         figure.mount()
         self._tooltip = Tooltip(stage, self._slot)
@@ -45,11 +47,13 @@ class PredictionView(View):
 
     def draw(self) -> None:
         session = self.session
-        if self._which >= len(session.experiment.readings):
+        if not session.has_network(self._which):
             return
         maps, settings, palette = session.maps(self._which), session.settings, self.stage.palette
         problem, selection = maps.run.problem, session.selection
-        if self.changed("frame", problem, maps.grid.axes, self._figure.size, self.em, palette, settings.test_points):
+        if self.changed(
+            "frame", problem, maps.grid.axes, self._figure.size, self.em, palette, settings.test_points
+        ):
             self._draw_frame(maps)
             self._draw_points(maps)
         if self.changed("map", maps, palette, settings.threshold):
@@ -60,9 +64,13 @@ class PredictionView(View):
         if self.changed("chosen", problem, maps.grid.axes, selection.point):
             self._chosen.clear()
             if selection.point is not None:
-                x, y = self._places(maps, Examples(*(part[[selection.point]] for part in problem.real.train))).T
+                x, y = self._places(
+                    maps, Examples(*(part[[selection.point]] for part in problem.real.train))
+                ).T
                 self._chosen.show(x=x, y=y)
-        if self._which == 0 and self.changed("key", problem, maps.grid.axes, settings.test_points, bool(self._unit.data)):
+        if self._which == 0 and self.changed(
+            "key", problem, maps.grid.axes, settings.test_points, bool(self._unit.data)
+        ):
             self._draw_key(maps)
         self.stage.attribute(self._slot, "data-drawing", self._pen.active)
         self._draw_tooltip(maps)
@@ -107,14 +115,18 @@ class PredictionView(View):
         is_test = np.arange(len(real.x)) >= len(splits[0].x)
         size = min(self._figure.size) / (22 if len(real.x) <= 8 else 56 if len(real.x) < 1500 else 80)
         plain = len(maps.grid.axes) == 1 and problem.head is REGRESSION
-        self._points.show(**point_marks(self.stage.palette, problem, self._places(maps, real), real.y, is_test, size, plain))
+        self._points.show(
+            **point_marks(self.stage.palette, problem, self._places(maps, real), real.y, is_test, size, plain)
+        )
 
     def _show_background(self, maps: Maps, pixels: np.ndarray) -> None:
         left, right, bottom, top = np.array(self._window(maps))[:, None]
         self._map.show(x=left, y=bottom, width=right - left, height=top - bottom, pixels=pixels)
 
     def _draw_map(self, maps: Maps) -> None:
-        self._show_background(maps, prediction_pixels(self.stage.palette, maps, self.session.settings.threshold))
+        self._show_background(
+            maps, prediction_pixels(self.stage.palette, maps, self.session.settings.threshold)
+        )
         self._parts.clear()
         if maps.run.problem.head is REGRESSION:
             self._line.clear()
@@ -157,8 +169,18 @@ class PredictionView(View):
                 entries.append(joined([sign, shortened(name, 16)]))
         elif not on_a_line:
             low, high = problem.target_scaling.undo(np.array(target_range(problem)))
-            entries.append(joined([f"{shortened(problem.outputs[0], 20)}: {number(low, 2)}", tag("i", cls="ramp"), number(high, 2)]))
-        if self.session.settings.test_points and not np.array_equal(problem.real.train.x[:5], problem.real.test.x[:5]):
+            entries.append(
+                joined(
+                    [
+                        f"{shortened(problem.outputs[0], 20)}: {number(low, 2)}",
+                        tag("i", cls="ramp"),
+                        number(high, 2),
+                    ]
+                )
+            )
+        if self.session.settings.test_points and not np.array_equal(
+            problem.real.train.x[:5], problem.real.test.x[:5]
+        ):
             entries.append("hollow: test")
         if on_a_line:
             entries += ["line: prediction"] + ["thin: each last unit’s part"] * (head is REGRESSION)
@@ -169,7 +191,9 @@ class PredictionView(View):
         self.stage.html("prediction-key", joined(tag("span", entry) for entry in entries))
         notes = []
         if len(problem.real.inputs) > 2:
-            notes.append(f"Maps are a slice over 2 of {len(problem.real.inputs)} inputs, the others at their mean.")
+            notes.append(
+                f"Maps are a slice over 2 of {len(problem.real.inputs)} inputs, the others at their mean."
+            )
         if problem.sampled:
             notes.append(f"Points, losses and bars use a sample of {problem.sample_size:,} rows.")
         self.stage.text("prediction-note", " ".join(notes))
@@ -182,15 +206,21 @@ class PredictionView(View):
         problem, axes = maps.run.problem, maps.grid.axes
         row = maps.grid.place(at[None, : len(axes)])
         values = problem.target_scaling.undo(predict(maps.run.network, problem.encode(row)))[0]
-        place = ", ".join(f"{shortened(problem.real.inputs[axis], 16)} = {fixed(row[0, axis], 2)}" for axis in axes)
-        self._tooltip.show(joined([tag("b", place), *(tag("div", line) for line in _outputs(problem, values))]))
+        place = ", ".join(
+            f"{shortened(problem.real.inputs[axis], 16)} = {fixed(row[0, axis], 2)}" for axis in axes
+        )
+        self._tooltip.show(
+            joined([tag("b", place), *(tag("div", line) for line in _outputs(problem, values))])
+        )
 
     def _describe(self, maps: Maps) -> None:
         reading, problem = self.session.experiment.readings[self._which], maps.run.problem
         axes = " and ".join(problem.real.inputs[axis] for axis in maps.grid.axes)
         text = f"Prediction over {axes}, with {len(problem.train.x):,} training points. "
         if problem.head is BINARY:
-            text += f"{percent(float((maps.trace.logits > 0).mean()))} of the picture is {problem.outputs[0]}. "
+            text += (
+                f"{percent(float((maps.trace.logits > 0).mean()))} of the picture is {problem.outputs[0]}. "
+            )
         if reading.train and reading.train.accuracy is not None:
             text += f"{percent(reading.train.accuracy)} of the training points are classified rightly. "
         elif reading.train:
@@ -202,7 +232,7 @@ class PredictionView(View):
         at = self._figure.data_at(x, y)
         if self._pen.active:
             self._pen.follow(phase, at)
-        elif phase == "click" and at is not None:
+        elif phase == "click" and at is not None and self.session.has_network(self._which):
             maps = self.session.maps(self._which)
             problem, window = maps.run.problem, self._window(maps)
             offsets = (self._places(maps, problem.sample(problem.real.train)) - at) / np.diff(window)[::2]
@@ -234,5 +264,7 @@ def _outputs(problem: Problem, values: Array) -> list[str | Markup]:
     names = [shortened(name, 20) for name in problem.outputs]
     if problem.head is REGRESSION:
         return [f"{names[0]} = {number(values[0], 4)}"]
-    lines: list[str | Markup] = [f"p({name}) = {value:.3f}" for name, value in zip(names, values, strict=True)]
+    lines: list[str | Markup] = [
+        f"p({name}) = {value:.3f}" for name, value in zip(names, values, strict=True)
+    ]
     return lines + [f"sum = {values.sum():.3f}"] * (len(values) > 1)

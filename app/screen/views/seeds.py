@@ -38,14 +38,25 @@ def _style(index: int) -> tuple[str, str, list[int]]:
 class SeedsView(View):
     def __init__(self, session: Session, stage: Stage) -> None:
         super().__init__(session, stage)
-        self._key = Select(stage, "sweep", SWEEPS, lambda key: session.change({"sweep": key, "sweep-values": ""}))
-        self._fields = {key: Field(stage, key, partial(self._enter, key)) for key in ("sweep-values", "sweep-seeds", "sweep-steps")}
+        self._key = Select(
+            stage, "sweep", SWEEPS, lambda key: session.change({"sweep": key, "sweep-values": ""})
+        )
+        self._fields = {
+            key: Field(stage, key, partial(self._enter, key))
+            for key in ("sweep-values", "sweep-seeds", "sweep-steps")
+        }
         self._run = Button(stage, "sweep-run", "Run", self._start_or_cancel)
         figure = self._figure = Figure(stage, "sweep-plot", log_y=True)
         self._axes = figure.axis("below"), figure.axis("left", grid=True)
         styles = [_style(index) for index in range(MOST_VALUES)]
-        self._bands = [figure.marks(Patch, "x y", line_color=None, fill_color=Tint(colour), fill_alpha=0.16) for colour, *_ in styles]
-        self._medians = [figure.marks(Line, "x y", line_color=Tint(colour), line_width=2, line_dash=dash) for colour, _, dash in styles]
+        self._bands = [
+            figure.marks(Patch, "x y", line_color=None, fill_color=Tint(colour), fill_alpha=0.16)
+            for colour, *_ in styles
+        ]
+        self._medians = [
+            figure.marks(Line, "x y", line_color=Tint(colour), line_width=2, line_dash=dash)
+            for colour, _, dash in styles
+        ]
         figure.mount()
         self.sweep: Sweep | None = None
         self._job: Job[None] | None = None
@@ -86,10 +97,24 @@ class SeedsView(View):
 
     def _download(self) -> None:
         if self.sweep:
-            header = [self.sweep.settings.sweep, "seeds", "solved", "median steps to solve", "lowest test score"]
+            header = [
+                self.sweep.settings.sweep,
+                "seeds",
+                "solved",
+                "median steps to solve",
+                "lowest test score",
+            ]
             header += ["median test score", "highest test score", "median dead units", "diverged"]
             rows = [
-                [row.label, len(row.outcomes), row.solved, row.median_steps, *(row.scores or [None] * 3), row.median_dead, len(row.outcomes) - len(row.finished)]
+                [
+                    row.label,
+                    len(row.outcomes),
+                    row.solved,
+                    row.median_steps,
+                    *(row.scores or [None] * 3),
+                    row.median_dead,
+                    len(row.outcomes) - len(row.finished),
+                ]
                 for row in self.sweep.rows
             ]
             self.stage.command("download", "many-seeds.csv", "text/csv", to_csv(header, rows))
@@ -123,7 +148,8 @@ class SeedsView(View):
         self.stage.html("sweep-table", table(header, rows))
         base, goal = sweep.settings, f"R² of {SOLVED}" if regression else f"{SOLVED:.0%} test accuracy"
         notes = [
-            f"Cancelled after {sweep.done} of {sweep.total} runs." * (not running and sweep.done < sweep.total),
+            f"Cancelled after {sweep.done} of {sweep.total} runs."
+            * (not running and sweep.done < sweep.total),
             f"Medians over seeds from {base.seed}, after {plural(sweep.checks[-1], 'step')}.",
             f"Solved: reached {goal} at one of {min(CHECKS, len(sweep.checks) - 1)} checks; steps: when it first did.",
             "All activations start from the same weights." * (base.sweep == "activation"),
@@ -142,8 +168,16 @@ class SeedsView(View):
         # Runs that blew up leave the top of the plot; they must not flatten all the others.
         high = 10.0 ** math.ceil(math.log10(max(band[1, 0] for band in bands)))
         low = min(high / 10, 10.0 ** math.floor(math.log10(min(band.min() for band in bands))))
-        self._figure.frame((0, steps[-1], low / 1.15, high * 1.15), em, Borders(round(4.6 * em), round(1.4 * em), 5, round(2.6 * em)))
-        self._axes[0].show(round_ticks(0, steps[-1], max(2, int(width / (7 * em)))), em, "step; band: middle half of the seeds")
+        self._figure.frame(
+            (0, steps[-1], low / 1.15, high * 1.15),
+            em,
+            Borders(round(4.6 * em), round(1.4 * em), 5, round(2.6 * em)),
+        )
+        self._axes[0].show(
+            round_ticks(0, steps[-1], max(2, int(width / (7 * em)))),
+            em,
+            "step; band: middle half of the seeds",
+        )
         ticks = decade_ticks(low, high, max(2, int(height / (2.6 * em))))
         self._axes[1].show(ticks, em, "test loss", list(map(decade_label, ticks)))
         for index, (area, line) in enumerate(zip(self._bands, self._medians, strict=True)):
@@ -154,7 +188,9 @@ class SeedsView(View):
             else:
                 area.clear()
                 line.clear()
-        ends = ", ".join(f"{row.label} {number(band[1, -1], 2)}" for row, band in zip(sweep.rows, bands, strict=False))
+        ends = ", ".join(
+            f"{row.label} {number(band[1, -1], 2)}" for row, band in zip(sweep.rows, bands, strict=False)
+        )
         self.describe("sweep-plot", f"Median test loss by step. At the end: {ends}.")
 
 
@@ -166,7 +202,12 @@ def _cells(index: int, row: Row, score: Callable[[float], str]) -> list[object]:
     can_die = ACTIVATIONS[row.settings.activation].can_die
     return [
         action(joined([stroke, row.label]), "sweep-open", index),
-        joined([f"{row.solved} of {len(row.outcomes)}", tag("div", f"{diverged} diverged", cls="trouble") if diverged else ""]),
+        joined(
+            [
+                f"{row.solved} of {len(row.outcomes)}",
+                tag("div", f"{diverged} diverged", cls="trouble") if diverged else "",
+            ]
+        ),
         NOTHING if row.median_steps is None else brief(row.median_steps),
         tag("b", median),
         f"{low.removesuffix('%')} to {high}" if row.scores else NOTHING,

@@ -39,7 +39,9 @@ class ShareView(View):
             kind = DECLARATIONS[key].kind
             assert isinstance(kind, Choice)
             self._controls[key] = Select(stage, f"share-{key}", kind.labels, partial(self._choose, key))
-        self._stop = Field(stage, "share-stop", lambda text: self._choose("stop", text.strip() or 0), placeholder="never")
+        self._stop = Field(
+            stage, "share-stop", lambda text: self._choose("stop", text.strip() or 0), placeholder="never"
+        )
         self._library: Job[None] | None = Job(stage.extras.fetch("qr"))
         self._no_library = ""
         self._enlarged = False
@@ -97,4 +99,11 @@ def _qr_code(url: str) -> Markup:
     name = "QR code of the link. Press to fill the screen with it."
     side = len(modules) + 2 * _QUIET_ZONE
     shapes = tag("rect", width=side, height=side, fill="#fff"), tag("path", d=squares, fill="#000")
-    return tag("svg", *shapes, viewBox=f"0 0 {side} {side}", shape_rendering="crispEdges", role="img", aria_label=name)
+    return tag(
+        "svg",
+        *shapes,
+        viewBox=f"0 0 {side} {side}",
+        shape_rendering="crispEdges",
+        role="img",
+        aria_label=name,
+    )

@@ -35,7 +35,10 @@ class SidebarView(View):
         self._controls: dict[str, SettingControl] = {}
         self._slice: list[Select] = []
         stage.on("more", self._toggle_more)
-        stage.on("forget-edits", lambda: session.restart(session.settings.with_values({"weights": Shaped(), "cut": Shaped()})))
+        stage.on(
+            "forget-edits",
+            lambda: session.restart(session.settings.with_values({"weights": Shaped(), "cut": Shaped()})),
+        )
 
     def _toggle_more(self) -> None:
         self.session.more_settings = not self.session.more_settings
@@ -74,13 +77,17 @@ class SidebarView(View):
     def draw(self) -> None:
         session, stage, settings = self.session, self.stage, self.session.settings
         compact = session.surroundings.layout == "compact"
-        if not self.changed("all", settings, session.more_settings, session.featured, compact, session.events):
+        if not self.changed(
+            "all", settings, session.more_settings, session.featured, compact, session.events
+        ):
             return
         for key, spec in SPECS.items():
             shown = self._shows(key, spec.compact if compact else session.more_settings or not spec.more)
             stage.show(f"{key}-row", shown)
             if shown and key not in self._controls:
-                self._controls[key] = SettingControl(stage, key, spec, lambda: session.settings, session.change)
+                self._controls[key] = SettingControl(
+                    stage, key, spec, lambda: session.settings, session.change
+                )
             if shown:
                 self._controls[key].show(session.allows(key))
         stage.show("dataset-row", self._shows("dataset", True))
@@ -105,13 +112,18 @@ class SidebarView(View):
             return
         labels = dict(enumerate(problem.real.inputs))
         if not self._slice:
-            self._slice = [Select(self.stage, f"slice-{side}", labels, partial(self._slice_over, side)) for side in (0, 1)]
+            self._slice = [
+                Select(self.stage, f"slice-{side}", labels, partial(self._slice_over, side))
+                for side in (0, 1)
+            ]
         for select, axis in zip(self._slice, slice_axes(problem, session.settings.slice), strict=True):
             select.show(axis, labels)
             select.update(disabled=not session.allows("slice"))
 
     def _slice_over(self, side: int, column: int) -> None:
         axes = list(slice_axes(self.session.reading.run.problem, self.session.settings.slice))
+        if len(axes) < 2:  # the dataset changed while this choice was on its way
+            return
         if column == axes[1 - side]:
             axes.reverse()
         axes[side] = column

@@ -33,7 +33,9 @@ class SpaceView(View):
         self._grid = figure.marks(Line, "x y", line_color=Tint("faint"), line_alpha=0.6)
         self._points = figure.marks(Scatter, POINT_COLUMNS)
         self._boundary = figure.marks(Line, "x y", line_color=Tint("ink"), line_width=1.6)
-        self._chosen = figure.marks(Scatter, "x y", size=15, fill_color=None, line_color=Tint("ink"), line_width=2)
+        self._chosen = figure.marks(
+            Scatter, "x y", size=15, fill_color=None, line_color=Tint("ink"), line_width=2
+        )
         figure.mount()
         self._layer: int | None = None  # None follows the last hidden layer
         self._coordinates: list[int] = []
@@ -74,7 +76,9 @@ class SpaceView(View):
             self._layers.show(layer, {index: f"Hidden {index + 1}" for index in range(len(hidden))})
             for select, coordinate in zip(self._selects, self._coordinates, strict=True):
                 select.show(coordinate, labels)
-        if self.changed("plot", reading, layer, *self._coordinates, selection.point, self.stage.palette, self.em):
+        if self.changed(
+            "plot", reading, layer, *self._coordinates, selection.point, self.stage.palette, self.em
+        ):
             titles = [labels[coordinate].lower() for coordinate in self._coordinates]
             self._draw_plot(reading, layer, titles if width > 1 else [titles[0], ""])
 
@@ -102,9 +106,16 @@ class SpaceView(View):
             axis.show(round_ticks(low, high, 4) if title else [], em, title)
         shown = places[:_MOST_POINTS]
         y, size = run.problem.real.train.y[: len(shown)], 12 if len(shown) <= 8 else 5.5
-        self._points.show(**point_marks(self.stage.palette, run.problem, shown, y, np.zeros(len(shown), bool), size))
+        self._points.show(
+            **point_marks(self.stage.palette, run.problem, shown, y, np.zeros(len(shown), bool), size)
+        )
         warped = forward(run.network, self._input_grid()).post[layer] @ projection
-        self._grid.show(**{name: broken_line(values.reshape(-1, _ALONG_A_LINE)) for name, values in zip("xy", warped.T, strict=True)})
+        self._grid.show(
+            **{
+                name: broken_line(values.reshape(-1, _ALONG_A_LINE))
+                for name, values in zip("xy", warped.T, strict=True)
+            }
+        )
         point = self.session.selection.point
         self._chosen.show_rows([places[point].tolist()] if point is not None and point < len(places) else [])
         note += " Grey: the input grid, warped. " + self._draw_boundary(reading, layer, projection, window)
@@ -130,7 +141,9 @@ class SpaceView(View):
         if network.head is REGRESSION:
             return ""
         weights, biases = network.layers[-1]
-        if layer < len(network.layers) - 2 or not np.allclose(weights @ projection @ projection.T, weights, 0, 1e-12):
+        if layer < len(network.layers) - 2 or not np.allclose(
+            weights @ projection @ projection.T, weights, 0, 1e-12
+        ):
             return "The output reads more than this picture, so no line here would be its boundary."
         ticks: list[Array] = [np.linspace(*window[:2], 41), np.linspace(*window[2:], 41)]
         plane = np.column_stack([mesh.ravel() for mesh in np.meshgrid(*ticks)])
@@ -142,5 +155,7 @@ class SpaceView(View):
 def _round_range(values: Array) -> tuple[float, float]:
     """Wide enough for the values, and in round steps so that it seldom moves."""
     low, high = float(values.min()), float(values.max())
-    step = round_up(max(high - low, 1e-6 * max(abs(high), 1e-3)) / 4) if high > low else max(0.5, abs(high) / 4)
+    step = (
+        round_up(max(high - low, 1e-6 * max(abs(high), 1e-3)) / 4) if high > low else max(0.5, abs(high) / 4)
+    )
     return step * (np.floor(low / step) - 0.25), step * (np.ceil(high / step) + 0.25)

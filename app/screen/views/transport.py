@@ -23,7 +23,10 @@ class TransportView(View):
     def __init__(self, session: Session, stage: Stage) -> None:
         super().__init__(session, stage)
         commands: dict[str, tuple[str, Callable[[], None]]] = {
-            "play": ("Play", lambda: session.pause() if session.playing or session.owed > 1 else session.play()),
+            "play": (
+                "Play",
+                lambda: session.pause() if session.playing or session.owed > 1 else session.play(),
+            ),
             "step": ("Step", session.step),
             "reset": ("Reset", session.reset),
         }
@@ -41,7 +44,10 @@ class TransportView(View):
             if self.session.allows("timeline"):
                 steps = [moment.step for moment in self.session.experiment.timeline.moments]
                 now = self.session.experiment.step
-                earlier, later = [step for step in steps if step < now], [step for step in steps if step > now]
+                earlier, later = (
+                    [step for step in steps if step < now],
+                    [step for step in steps if step > now],
+                )
                 self.session.rewind(max(earlier, default=now) if name == "back" else min(later, default=now))
         elif self.session.allows(name):
             self._shortcuts[name]()
@@ -62,7 +68,10 @@ class TransportView(View):
         if self.changed("buttons", running, settings):
             self._buttons["play"].update(label="Pause" if running else "Play")
             speed = settings.speed
-            self._speed.show(speed, _SPEEDS if speed in _SPEEDS else _SPEEDS | {speed: f"{brief(float(speed))} steps a frame"})
+            self._speed.show(
+                speed,
+                _SPEEDS if speed in _SPEEDS else _SPEEDS | {speed: f"{brief(float(speed))} steps a frame"},
+            )
             for name, control in (*self._buttons.items(), ("speed", self._speed)):
                 control.update(disabled=not session.allows(name))
                 stage.show(name, session.offers(name))
@@ -70,8 +79,15 @@ class TransportView(View):
         self._draw_timeline()
         if self._was_playing and not session.playing:
             reading = session.experiment.readings[0]
-            accuracy = f", test accuracy {percent(reading.test.accuracy)}" if reading.test and reading.test.accuracy else ""
-            stage.command("announce", f"Paused at step {state.step}. Training loss {number(reading.losses[0])}{accuracy}.")
+            accuracy = (
+                f", test accuracy {percent(reading.test.accuracy)}"
+                if reading.test and reading.test.accuracy
+                else ""
+            )
+            stage.command(
+                "announce",
+                f"Paused at step {state.step}. Training loss {number(reading.losses[0])}{accuracy}.",
+            )
         self._was_playing = session.playing
 
     def _draw_timeline(self) -> None:

@@ -35,7 +35,9 @@ class UnitView(View):
         figure = self._histogram = Figure(stage, "unit-histogram")
         self._axis = figure.axis("below")
         self._bars = figure.marks(Quad, "left right bottom top fill_color", line_color=None)
-        self._slope = figure.marks(Line, "x y", True, line_color=Tint("muted"), line_width=1.3, line_dash=[3, 3])
+        self._slope = figure.marks(
+            Line, "x y", True, line_color=Tint("muted"), line_width=1.3, line_dash=[3, 3]
+        )
         self._value = figure.marks(Line, "x y", True, line_color=Tint("ink"), line_width=2)
         figure.mount()
         self._side = "post"
@@ -52,7 +54,8 @@ class UnitView(View):
 
     def _edit(self, edit: Callable[[Experiment, int, int, int], None]) -> None:
         which, layer, unit, *_ = self.session.selection
-        if layer is not None and layer < len(self.session.reading.health):
+        reading = self.session.reading
+        if layer is not None and layer < len(reading.health) and len(reading.examples.x):
             edit(self.session.experiment, which, layer, unit)
 
     def _try_leaky(self) -> None:
@@ -121,7 +124,9 @@ class UnitView(View):
         bins = np.clip(np.ceil(pre * (_BINS / 2 / reach)) + (_BINS // 2 - 1), 0, _BINS - 1).astype(int)
         counts, edges = np.bincount(bins, minlength=_BINS), np.linspace(-reach, reach, _BINS + 1)
         palette, gap = self.stage.palette, reach / _BINS / 6
-        colours = np.where(edges[1:] > gap, palette.rgba("positive"), np.uint32(palette.rgba("trouble" if dead else "faint")))
+        colours = np.where(
+            edges[1:] > gap, palette.rgba("positive"), np.uint32(palette.rgba("trouble" if dead else "faint"))
+        )
         self._bars.show(
             left=edges[:-1] + gap,
             right=edges[1:] - gap,
@@ -129,9 +134,15 @@ class UnitView(View):
             top=0.85 * counts / counts.max(),
             fill_color=colours.astype(np.uint32) | np.uint32(130),
         )
-        self.stage.text("unit-histogram-key", "z of each point; dashed: slope" if is_hidden else "z of each training point")
+        self.stage.text(
+            "unit-histogram-key",
+            "z of each point; dashed: slope" if is_hidden else "z of each training point",
+        )
         if self.calm:
-            self.describe("unit-histogram", f"The unit’s weighted sums run from {number(pre.min())} to {number(pre.max())}.")
+            self.describe(
+                "unit-histogram",
+                f"The unit’s weighted sums run from {number(pre.min())} to {number(pre.max())}.",
+            )
 
     def _draw_story(self, reading: Reading, layer: int, unit: int, dead: bool) -> None:
         run, pre = reading.run, reading.trace.pre[layer][:, unit]
@@ -147,12 +158,17 @@ class UnitView(View):
                 status = f"dead now · {status}"
                 story = f"Its sum is never above 0, so its output and gradient are 0. {prognosis(reading, layer, unit)}"
             elif edits.is_off(run, layer, unit):
-                status, story = "switched off", "Every connection out of it is cut, so it has no effect and gets no gradient."
+                status, story = (
+                    "switched off",
+                    "Every connection out of it is cut, so it has no effect and gets no gradient.",
+                )
             elif reading.health[layer].saturated[unit]:
                 status = f"saturated · {status}"
                 story = f"{span}, nearly always where the activation is flat, so little or no gradient gets through."
         title = sentence(unit_name(run, layer, unit))
-        self.stage.html("unit-title", joined([title, " ", tag("small", status, cls="trouble" if dead else None)]))
+        self.stage.html(
+            "unit-title", joined([title, " ", tag("small", status, cls="trouble" if dead else None)])
+        )
         self.stage.text("unit-story", story)
 
     def _draw_buttons(self, reading: Reading, layer: int, unit: int, dead: bool) -> None:
@@ -164,15 +180,29 @@ class UnitView(View):
         for name, button in self._buttons.items():
             self.stage.show(button.slot, shown[name])
             button.update(disabled=not self.session.allows("edit"))
-        self._buttons["switch"].update(label="Switch on" if edits.is_off(reading.run, layer, unit) else "Switch off")
+        self._buttons["switch"].update(
+            label="Switch on" if edits.is_off(reading.run, layer, unit) else "Switch off"
+        )
 
     def _draw_peers(self, reading: Reading, layer: int, unit: int) -> None:
         active = (reading.trace.pre[layer] > 0).sum(axis=0)
         gradients, moved = unit_lengths(reading.gradients[layer]), distances_moved(reading, layer)
         charts = [
             _bar_chart("active", f"{active[unit]:,}", active, unit, "training points on which z is above 0"),
-            _bar_chart("gradient", number(gradients[unit], 2), gradients, unit, "length of the gradient of its weights and bias"),
-            _bar_chart("moved", number(moved[unit], 2), moved, unit, "distance of its weights and bias from their start"),
+            _bar_chart(
+                "gradient",
+                number(gradients[unit], 2),
+                gradients,
+                unit,
+                "length of the gradient of its weights and bias",
+            ),
+            _bar_chart(
+                "moved",
+                number(moved[unit], 2),
+                moved,
+                unit,
+                "distance of its weights and bias from their start",
+            ),
         ]
         self.stage.html("unit-peers", joined(charts))
 
@@ -185,10 +215,17 @@ def _bar_chart(name: str, figure: str, values: Array, unit: int, meaning: str) -
         f'<svg viewBox="0 0 {max(len(bars), 4)} 100" preserveAspectRatio="none" stroke-width=".75" aria-hidden="true">'
         f'<path d="{"".join(bars)}" stroke="var(--line)"/><path d="{bars[unit]}" stroke="var(--ink)"/></svg>'
     )
-    return tag("div", Markup(svg), tag("p", f"{name} ", tag("b", figure)), title=f"The {meaning}, beside the rest of its layer")
+    return tag(
+        "div",
+        Markup(svg),
+        tag("p", f"{name} ", tag("b", figure)),
+        title=f"The {meaning}, beside the rest of its layer",
+    )
 
 
-def _strip(record: Record, hidden: tuple[int, ...], layer: int, unit: int, now: int, reading: Reading) -> Markup:
+def _strip(
+    record: Record, hidden: tuple[int, ...], layer: int, unit: int, now: int, reading: Reading
+) -> Markup:
     """A row for each unit that has ever been dead, filled for as long as it was."""
     censuses = [census for census in record.deaths if census.step <= now and len(census.dead) == sum(hidden)]
     if not reading.run.network.activation.can_die or not censuses or layer == len(hidden):

@@ -1,0 +1,185 @@
+"""A whole lecture of training and random use: no error, no leak, no slowing down.
+
+    .venv/bin/python -m benchmarks.endurance [--minutes 30] [--actions 2000] [--seed 1]
+
+The tab's memory is read from /proc, so this runs on Linux.
+"""
+
+import argparse
+import random
+import sys
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+from playwright.sync_api import Browser, Page
+
+from nn_playground.model.settings import TABS
+from nn_playground.model.timeline import MAX_BYTES
+from nnlib import DATASETS
+
+from .frames import count
+from .harness import PlainHandler, built_site, chromium, open_page, report, serve
+from .monkey import act, lasting_faults
+
+MEGABYTE = 1e6
+WATCH_MEMORY = b"""
+const instantiate = WebAssembly.instantiate;
+WebAssembly.instantiate = async (...args) => {
+  const made = await instantiate(...args);
+  self.memory ??= Object.values({ ...made.exports, ...args[1]?.env }).find((part) => part instanceof WebAssembly.Memory);
+  return made;
+};"""
+TABLE = "a,b,c,kind\\n" + "".join(
+    f"{row % 7},{row % 11}.5,{row % 13},{'xy'[row % 7 > 3]}\\n" for row in range(300)
+)
+
+
+class WatchingHandler(PlainHandler):
+    """Adds a few lines to the worker that note its WebAssembly memory, which nothing else can see."""
+
+    def do_GET(self) -> None:
+        path = Path(self.translate_path(self.path))
+        if not path.match("main.*.js"):
+            return super().do_GET()
+        self.send_response(200)
+        self.send_header("Content-Type", "text/javascript")
+        self.end_headers()
+        self.wfile.write(path.read_bytes() + WATCH_MEMORY)
+
+
+class Footprint(NamedTuple):
+    models: int
+    javascript: float  # megabytes
+    webassembly: float
+
+
+def model_count(page: Page) -> int:
+    return int(page.evaluate("Bokeh.documents[0].all_models.size"))
+
+
+def footprint(page: Page) -> Footprint:
+    devtools = page.context.new_cdp_session(page)
+    devtools.send("HeapProfiler.collectGarbage")
+    javascript = devtools.send("Runtime.getHeapUsage")["usedSize"]
+    webassembly = page.workers[0].evaluate("memory.buffer.byteLength")
+    return Footprint(model_count(page), javascript / MEGABYTE, webassembly / MEGABYTE)
+
+
+def tab_megabytes(browser: Browser) -> float:
+    """The largest renderer's private and shared resident memory, without the browser's own code."""
+    processes = browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")["processInfo"]
+    statuses = [
+        Path(f"/proc/{each['id']}/status").read_text() for each in processes if each["type"] == "renderer"
+    ]
+    kilobytes = [
+        sum(int(line.split()[1]) for line in status.splitlines() if line.startswith(("RssAnon", "RssShmem")))
+        for status in statuses
+    ]
+    return max(kilobytes) * 1024 / MEGABYTE
+
+
+def open_link(page: Page, fragment: str) -> None:
+    page.keyboard.press("Escape")
+    page.evaluate("fragment => { location.hash = fragment }", fragment)
+    page.wait_for_timeout(150)
+    page.evaluate("playground.state().then(() => {})")
+
+
+def lesson_ids() -> list[str]:
+    return sorted(
+        path.stem.lstrip("0123456789-") for path in (Path(__file__).parents[1] / "app/lessons").glob("*.md")
+    )
+
+
+def warm_up(page: Page) -> None:
+    """Bring every part on screen once, since each makes its widgets and figures on first sight."""
+    page.evaluate(f"playground.load('warm.csv', new TextEncoder().encode('{TABLE}'))")
+    page.get_by_role("button", name="More settings").click()
+    for dataset in ("houses", "blobs", "drawn", "moons"):
+        open_link(page, f"dataset={dataset}&compare=1")
+    page.locator("[data-slot=network]").press("ArrowDown")
+    for tab in TABS:
+        page.evaluate("tab => playground.set({tab}).then(() => playground.step(2))", tab)
+    for dialog in ("share", "files", "table", "lessons"):
+        page.evaluate(f"document.querySelector('[data-open={dialog}]').click()")
+        page.wait_for_timeout(700)
+        page.keyboard.press("Escape")
+    open_link(page, f"lesson={lesson_ids()[0]}")
+    open_link(page, "dataset=moons")
+
+
+def frame_rate(page: Page, seconds: float) -> float:
+    """Of the default network, at "Every step", with the inspector idle."""
+    open_link(page, "v=1&seed=2")
+    page.locator("[data-slot=network]").press("Escape")
+    page.mouse.move(0, 0)
+    page.evaluate("playground.reset().then(() => playground.play())")
+    return count(page, seconds).frames
+
+
+def use_at_random(page: Page, rng: random.Random, actions: int, seconds: float = 0) -> list[str]:
+    """Spread the actions over the time. Returns the faults seen."""
+    scenes = [f"dataset={name}" for name in (*DATASETS, "drawn", "table")] + [
+        f"lesson={name}" for name in lesson_ids()
+    ]
+    rng.shuffle(scenes)
+    found, start = [], time.monotonic()
+    for index in range(actions):
+        if index % 25 == 0:  # or chance alone might never reach some dataset or lesson
+            open_link(page, scenes[index // 25 % len(scenes)])
+        if index % 3 == 0:
+            page.evaluate("playground.play()")
+        done = act(page, rng)
+        found += [f"after action {index}, {done}: {fault}" for fault in lasting_faults(page)]
+        page.wait_for_timeout(max(0, 1000 * (start + seconds * (index + 1) / actions - time.monotonic())))
+    return found
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--minutes", type=float, default=30)
+    parser.add_argument("--actions", type=int, default=2000)
+    parser.add_argument("--seed", type=int, default=1)
+    options = parser.parse_args()
+    rng, minute, rounds = random.Random(options.seed), 2 * options.minutes, 10
+    with built_site() as site, serve(site, WatchingHandler) as url, chromium() as browser:
+        page = open_page(browser, url)
+        problems: list[str] = []
+        page.on("pageerror", lambda error: problems.append(str(error)))
+        page.on("console", lambda message: problems.append(message.text) if message.type == "error" else None)
+        warm_up(page)
+        first_rate, prints, peak = frame_rate(page, minute), [], 0.0
+        for index in range(rounds):  # the first is still warm-up: it fills the browser's code caches
+            problems += use_at_random(page, rng, options.actions // rounds, 28 * minute / rounds)
+            peak = max(peak, tab_megabytes(browser))
+            open_link(page, "v=1&seed=3")
+            prints.append(footprint(page))
+            print(
+                f"{(index + 1) * 100 // rounds}%: {prints[-1]}, tab {peak:.0f} MB at most, {len(problems)} faults",
+                flush=True,
+            )
+        last_rate, before, after = frame_rate(page, minute), prints[0], prints[-1]
+    print(
+        *problems,
+        f"Frames a second: {first_rate:.1f} in the first minute, {last_rate:.1f} in the last",
+        sep="\n",
+    )
+    beyond_history = max(0, after.webassembly - before.webassembly - MAX_BYTES / MEGABYTE)
+    met = [
+        report("Errors, NaNs and controls that disagree", len(problems), most=0),
+        report("New Bokeh models", after.models - before.models, most=0),
+        report("JavaScript heap growth, %", 100 * (after.javascript / before.javascript - 1), most=10),
+        report(
+            "WebAssembly heap growth beyond the history cap, %",
+            100 * beyond_history / before.webassembly,
+            most=10,
+        ),
+        report("Tab, MB", peak, most=600),
+        report("Last minute's frame rate over the first's", last_rate / first_rate, least=0.9),
+    ]
+    return not all(met)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,91 @@
+"""Seeded random use of whatever is on screen, by mouse and keyboard, with checks after every action."""
+
+import random
+import re
+from contextlib import suppress
+from typing import Any
+
+from playwright.sync_api import Error, Page
+
+from nn_playground.screen.controls import SPECS
+
+TYPED = ["", "0", "1", "3", "12", "-2.5", "1e6", "4,4", "16,2,8", "nonsense", "<b>", "relu,tanh"]
+# These would leave the page, or wait for a file.
+AVOID = re.compile("choose|open a run|try again|reload", re.IGNORECASE)
+
+# Every control that a user could reach now, inside shadow roots too.
+REACHABLE = """() => {
+  const scope = document.querySelector("dialog[open]") ?? document;
+  const controls = "button, select, summary, input:not([type=file]), [role=slider], [data-interactive]";
+  const roots = [scope, ...[...scope.querySelectorAll("[data-root] > div")].map((host) => host.shadowRoot)];
+  const usable = (element) => element.checkVisibility() && !element.disabled && !element.closest("[disabled], [inert]");
+  const found = roots.flatMap((root) => [...root?.querySelectorAll(controls) ?? []]).filter(usable);
+  // A matrix has hundreds of buttons, which would crowd out all the rest.
+  return window.reachable = found.filter((element, index) => !element.closest(".matrix") || index % 37 == 0);
+}"""
+
+SCREEN = """async () => {
+  await playground.state();
+  const state = await playground.state(), controls = {};
+  for (const view of Bokeh.index) {
+    if (view.el.checkVisibility()) controls[view.model.name] = view.model.value ?? view.model.active ?? view.model.label;
+  }
+  const text = [...document.querySelectorAll("header, main > :not(.lesson), #notices")].map((part) => part.innerText).join(" ");
+  return { state, controls, text, step: document.querySelector("[data-slot=step-count]").textContent };
+}"""
+
+
+def act(page: Page, rng: random.Random) -> str:
+    """Use one control. Returns what was done."""
+    count = page.evaluate(f"({REACHABLE})().length")
+    element = page.evaluate_handle(f"reachable[{rng.randrange(count)}]").as_element()
+    assert element
+    kind, name = element.evaluate("e => [e.role ?? e.type ?? e.localName, e.ariaLabel ?? e.textContent]")
+    across, down, choice = rng.random(), rng.random(), rng.randrange(10_000)
+    # The page lives on meanwhile, so a control may have gone or been covered since it was listed.
+    with suppress(Error):
+        if kind == "select-one":
+            element.select_option(index=choice % element.evaluate("e => e.length"), timeout=2000)
+        elif kind == "text":
+            element.fill(TYPED[choice % len(TYPED)], timeout=2000)
+            element.press("Enter", timeout=2000)
+        elif kind in ("slider", "application"):
+            element.hover(timeout=2000)
+            box = element.evaluate("e => (e.closest('.noUi-base') ?? e).getBoundingClientRect().toJSON()")
+            page.mouse.down()
+            page.mouse.move(box["x"] + across * box["width"], box["y"] + down * box["height"], steps=3)
+            page.mouse.up()
+        elif not AVOID.search(name):
+            element.click(timeout=2000)
+    element.dispose()
+    if choice % 4 == 0 and page.locator("dialog[open]").count():
+        page.keyboard.press("Escape")
+    return f"{kind} {name[:40]!r}"
+
+
+def faults(page: Page) -> list[str]:
+    """NaN on screen, or a control that disagrees with the state."""
+    screen = page.evaluate(SCREEN)
+    state, controls = screen["state"], screen["controls"]
+    found = [
+        f"{word} on screen" for word in re.findall(r"\b(?:NaN|nan|inf|Infinity|undefined)\b", screen["text"])
+    ]
+    settings: dict[str, Any] = state["settings"] | {"depth": len(state["settings"]["hidden"])}
+    settings |= {"width": max(settings["hidden"])} if settings["hidden"] else {}
+    for key in ("dataset", "optimizer", "init", "keep", "threshold", "test-points", "standardize"):
+        if controls.get(key, settings[key]) != settings[key]:
+            found.append(f"{key} shows {controls[key]}, but is {settings[key]}")
+    for key, spec in SPECS.items():
+        if key in controls and settings.get(key) in spec.stops and spec.stops[controls[key]] != settings[key]:
+            found.append(f"{key} shows {spec.stops[controls[key]]}, but is {settings[key]}")
+    if state["playing"] and controls.get("play") == "Play":
+        found.append("the button says Play while playing")
+    if controls.get("play") == "Play" and screen["step"] != f"{state['step']:,}":
+        found.append(f"the counter shows {screen['step']} at step {state['step']}")
+    return found
+
+
+def lasting_faults(page: Page) -> list[str]:
+    """Training goes on between reading the state and reading the screen, so a fault must show twice."""
+    first = faults(page)
+    return first and [fault for fault in faults(page) if fault in first]

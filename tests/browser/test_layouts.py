@@ -1,0 +1,82 @@
+"""Nothing scrolls, is clipped or overlaps at the sizes that matter, and the theme reaches the plots."""
+
+import itertools
+
+MEASURE = """() => {
+  const box = (element) => { const { left, top, right, bottom } = element.getBoundingClientRect(); return [left, top, right, bottom]; };
+  const shown = (selector) => [...document.querySelectorAll(selector)].filter((element) => element.checkVisibility());
+  const root = document.documentElement;
+  return {
+    layout: root.dataset.layout,
+    overflow: [root.scrollWidth - innerWidth, root.scrollHeight - innerHeight],
+    cards: shown("main > .card").map(box),
+    bar: shown(".transport > *, .counters, .timeline, nav > *").map(box),
+    figures: Object.fromEntries(shown(":is(.network, .prediction, .loss) .figure").map((f) => [f.dataset.slot, box(f)])),
+    clipped: shown(".network, .prediction, .loss, .row, header, .value, .counters")
+      .filter((element) => element.scrollWidth > element.clientWidth + 12 * element.matches(".row") + 1
+        || (element.matches(".card") && element.scrollHeight > element.clientHeight + 1))
+      .map((element) => element.dataset.slot ?? element.className),
+  };
+}"""
+
+
+def overlap(one, other):
+    return (
+        min(one[2], other[2]) - max(one[0], other[0]) > 1
+        and min(one[3], other[3]) - max(one[1], other[1]) > 1
+    )
+
+
+def measure(here, width, height):
+    here.page.set_viewport_size({"width": width, "height": height})
+    here.page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    here.call("step", 1)
+    return here.page.evaluate(MEASURE)
+
+
+def test_every_layout_fits(visit):
+    here = visit()
+    sizes = [
+        ("auto", "full", 1440, 900),
+        ("auto", "full", 1280, 720),
+        ("auto", "full", 1024, 768),
+        ("projector", "projector", 1920, 1080),
+        ("projector", "projector", 1280, 720),
+        ("auto", "compact", 960, 700),
+        ("auto", "compact", 720, 450),
+        ("auto", "compact", 525, 450),
+    ]
+    for (wanted, layout, width, height), compare in itertools.product(sizes, (0, 1)):
+        here.call("set", {"layout": wanted, "compare": compare, "activation": "leaky-relu"})
+        found, case = measure(here, width, height), (layout, width, compare)
+        assert (found["layout"], found["overflow"], found["clipped"]) == (layout, [0, 0], []), case
+        for boxes in (found["cards"], found["bar"]):
+            assert all(right <= width and bottom <= height for _, _, right, bottom in boxes), case
+            assert not any(itertools.starmap(overlap, itertools.combinations(boxes, 2))), case
+        assert len(found["figures"]) == (5 if compare else 3)
+        assert all(
+            min(right - left, bottom - top) >= 55 for left, top, right, bottom in found["figures"].values()
+        ), case
+
+    here.call("set", {"compare": 0})
+    found = measure(here, 390, 844)
+    assert (found["layout"], found["overflow"][0], found["clipped"]) == ("phone", 0, [])
+    assert min(found["figures"], key=lambda name: found["figures"][name][1]) == "prediction"
+
+
+def test_the_theme_follows_the_system_or_the_link_into_the_plots(visit):
+    here = visit(color_scheme="dark")
+
+    def colours():
+        here.call("step", 1)
+        return here.page.evaluate(
+            """[getComputedStyle(document.documentElement).backgroundColor,
+                [...Bokeh.index].find((view) => view.model.name == "prediction").model.renderers[2].glyph.line_color.value]"""
+        )
+
+    dark = colours()
+    here.call("set", {"theme": "light"})
+    light = colours()
+    assert (dark, light) == (["rgb(17, 21, 27)", "#e8ecf2"], ["rgb(244, 245, 247)", "#1c2430"])
+    here.call("set", {"theme": "auto"})
+    assert colours() == dark

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from html import escape
 from urllib.parse import urlsplit
 
-from .model.links import read_link, write_link
+from .model.links import describe_left_out, read_link, write_link
 from .model.refusal import Refusal
 
 _HEIGHTS = {"auto": 600, "compact": 450, "full": 800, "phone": 800, "projector": 800}
@@ -45,6 +45,6 @@ def embed(url: str, *, height: int | None = None, **settings: object) -> Embed:
     chosen = base.changed({key.replace("_", "-"): value for key, value in settings.items()})
     link = write_link(chosen)
     if link.left_out:
-        raise Refusal(f"Too long for a link: {', '.join(link.left_out)}.")
+        raise Refusal(f"A link cannot carry {describe_left_out(link.left_out)}.")
     url = f"{address}#{link.fragment}"
     return Embed(url, iframe(url, chosen.layout, height))

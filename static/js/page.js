@@ -131,7 +131,8 @@ if (!shell.failed) {
   fullSize.target = shell.framed ? "_blank" : "";
   fullSize.addEventListener("click", () => {
     if (document.documentElement.dataset.status === "ready") return;
-    fullSize.hash = `${address.fragment}&layout=${shell.framed ? "auto" : "full"}`; // Python has written none yet.
+    const rest = address.fragment.split("&").filter((field) => !field.startsWith("layout=")).join("&");
+    fullSize.hash = `${rest}&layout=${shell.framed ? "auto" : "full"}`; // Python has written none yet.
   });
   setStatus("loading");
   listenForInput(send);

@@ -1,0 +1,193 @@
+"""The playground by keyboard, by screen reader and by touch."""
+
+from nn_playground.model.settings import TABS
+
+CONTROL_ROLES = {"button", "checkbox", "combobox", "link", "slider", "tab", "textbox", "DisclosureTriangle"}
+PLOT_ROLES = {"application", "image"}
+FOCUSED = """() => {
+    let element = document.activeElement;
+    while (element.shadowRoot?.activeElement) element = element.shadowRoot.activeElement;
+    const { outlineStyle, outlineWidth } = getComputedStyle(element), box = element.getBoundingClientRect();
+    const again = element.visited;
+    element.visited = true;
+    return element === document.body || again ? null : {
+        name: element.ariaLabel ?? (element.labels?.[0] ?? element).textContent.trim().slice(0, 40),
+        marked: outlineStyle !== "none" && parseFloat(outlineWidth) >= 2,
+        seen: box.width > 1 && box.bottom > 0 && box.top < innerHeight,
+    };
+}"""
+RECORD_SPEECH = """() => {
+    self.spoken = [];
+    for (const region of document.querySelectorAll("[role=status], [role=alert], [role=log], [aria-live]")) {
+        const changes = { subtree: true, childList: true, characterData: true };
+        new MutationObserver(() => spoken.push(region.textContent)).observe(region, changes);
+    }
+}"""
+
+
+def named(tab, roles):
+    """(role, name) of everything in these roles, as the browser gives it to a screen reader."""
+    nodes = tab.context.new_cdp_session(tab.page).send("Accessibility.getFullAXTree")["nodes"]
+    heard = [node for node in nodes if not node["ignored"] and node["role"]["value"] in roles]
+    return [(node["role"]["value"], node["name"]["value"].strip()) for node in heard]
+
+
+def tab_stops(tab):
+    stops = []
+    tab.page.keyboard.press("Tab")
+    while stop := tab.page.evaluate(FOCUSED):
+        stops.append(stop)
+        tab.page.keyboard.press("Tab")
+    return stops
+
+
+def has_focus(locator):
+    return locator.evaluate("element => element.matches(':focus')")
+
+
+def test_the_keyboard_does_everything_and_shows_where_it_is(visit):
+    tab = visit()
+    press = tab.page.keyboard.press
+    tab.call("step", 2)
+    tab.button("More settings").evaluate("button => button.click()")
+    tab.state()
+    stops = tab_stops(tab)
+    assert [stop for stop in stops if not (stop["marked"] and stop["seen"])] == []
+    offered = {name for _, name in named(tab, CONTROL_ROLES - {"tab"})}
+    assert offered - {stop["name"] for stop in stops} == set() and len(offered) > 30
+
+    tab.button("Play").press("Enter")
+    tab.until("s.playing && s.step > 4")
+    assert has_focus(tab.button("Pause"))
+    press("Space")
+    tab.until("!s.playing")
+    assert has_focus(tab.button("Play"))
+
+    depth = tab.page.get_by_role("slider", name="Depth")
+    depth.focus()
+    for layers in (3, 4):
+        press("ArrowRight")
+        tab.until(f"s.settings.hidden.length === {layers}")
+        assert has_focus(depth) and str(layers) in depth.get_attribute("aria-valuetext")
+    press("s")
+    assert tab.state()["step"] == 1
+
+    tab.slot("network").focus()
+    for key in ("ArrowDown", "ArrowRight", "ArrowDown", "ArrowDown"):
+        press(key)
+    tab.state()
+    chosen = tab.page.locator("#announcer").text_content().removesuffix(", dead").lower()
+    assert (
+        "layer 2" in chosen and "unit 3" in chosen and chosen in tab.slot("unit-title").inner_text().lower()
+    )
+
+    tab.slot("unit-tab").press("ArrowRight")
+    tab.until("s.settings.tab === 'output'")
+    assert has_focus(tab.slot("output-tab"))
+
+    tab.button("Share").press("Enter")
+    tab.slot("share-qr").locator("svg").wait_for()
+    stops = tab_stops(tab)
+    assert len(stops) > 8 and all(stop["marked"] and stop["seen"] for stop in stops)
+    press("Escape")
+    assert has_focus(tab.button("Share"))
+
+
+def test_a_screen_reader_gets_names_descriptions_and_few_announcements(visit):
+    tab = visit("stop=40")
+    tab.page.evaluate(RECORD_SPEECH)
+    before = named(tab, PLOT_ROLES)
+    tab.call("play")
+    tab.until("s.step === 40")
+    [pause] = tab.page.evaluate("spoken")
+    assert pause.startswith("Paused at step 40. Training loss")
+    after = named(tab, PLOT_ROLES)
+    assert {name.split()[0].strip(".:,") for _, name in set(after) - set(before)} == {
+        "Prediction",
+        "Network",
+        "Loss",
+    }
+
+    tab.call("set", {"optimizer": "sgd", "lr": 100, "activation": "identity", "play": 1, "stop": 0})
+    tab.until("s.notices.length")
+    assert any(tab.state()["notices"][0] in speech for speech in tab.page.evaluate("spoken"))
+
+    def check(place):
+        tab.state()
+        assert [role for role, name in named(tab, CONTROL_ROLES) if not name] == [], place
+        # A plot's description has figures in it; its bare title has none.
+        plots = [name for _, name in named(tab, PLOT_ROLES) if not name.startswith("QR code")]
+        assert [name for name in plots if not any(map(str.isdigit, name))] == [], place
+
+    tab.call("set", {"lr": 0.03, "compare": 1, "sweep-seeds": 2, "sweep-steps": 5})
+    tab.button("More settings").click()
+    tab.slot("network").press("ArrowDown")
+    for name in TABS:
+        tab.slot(f"{name}-tab").press("Enter")
+        if name == "seeds":
+            tab.button("Run").press("Enter")
+            tab.slot("sweep-plot").wait_for()
+        tab.page.wait_for_function(
+            "name => document.getElementById(name).checkVisibility()", arg=f"{name}-panel"
+        )
+        tab.call("step")
+        check(name)
+    for name in ("Share", "Help", "Lessons", "Files"):
+        tab.button(name).click()
+        tab.state()
+        tab.page.evaluate(
+            "document.querySelectorAll('dialog[open] details').forEach(each => each.open = true)"
+        )
+        check(name)
+        tab.page.keyboard.press("Escape")
+
+
+def test_reduced_motion_stops_autoplay_and_forced_colours_keep_states_apart(visit):
+    tab = visit("play=1", reduced_motion="reduce", forced_colors="active")
+    assert not tab.state()["playing"] and tab.state()["step"] == 0
+    tab.button("Play").click()
+    tab.until("s.step > 2")
+
+    # With the page's colours overruled, only an outline can tell what is chosen.
+    outline = "element => getComputedStyle(element).outlineStyle"
+    for chosen, other in [
+        (tab.button("Moons"), tab.button("XOR")),
+        (tab.slot("unit-tab"), tab.slot("output-tab")),
+    ]:
+        assert (chosen.evaluate(outline), other.evaluate(outline)) == ("solid", "none")
+
+
+def test_on_a_phone_plots_scroll_and_sliders_drag(visit):
+    tab = visit(size=(390, 760), is_mobile=True, has_touch=True)
+    page, touch = tab.page, tab.context.new_cdp_session(tab.page)
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+
+    def swipe(target, across, down):
+        """Returns how far the page scrolled."""
+        target.evaluate("element => element.scrollIntoView({block: 'center'})")
+        box, start = target.bounding_box(), page.evaluate("scrollY")
+        x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        # The finger rests before it lifts, or the page would coast on.
+        for index, share in enumerate([0, 0.2, 0.4, 0.6, 0.8, 1]):
+            point = {"x": x + across * share, "y": y + down * share}
+            kind = "touchMove" if index else "touchStart"
+            touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
+        page.wait_for_timeout(200)
+        touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        tab.state()
+        return page.evaluate("scrollY") - start
+
+    for plot, down in [("prediction", -120), ("network", -120), ("loss", 120)]:
+        assert abs(swipe(tab.slot(plot), 0, down)) > 60, plot
+
+    before = tab.state()["settings"]
+    assert abs(swipe(tab.slot("width"), 0, -120)) > 60  # A thumb that lands on the track is only scrolling.
+    assert tab.state()["settings"] == before
+    assert swipe(page.get_by_role("slider", name="Depth"), 130, 0) == 0
+    assert len(tab.state()["settings"]["hidden"]) == 5
+
+    tab.slot("width").tap(position={"x": 12, "y": 10})
+    assert tab.state()["settings"]["hidden"] == [1] * 5
+
+    tab.button("Play").tap()
+    tab.until("s.step > 2")

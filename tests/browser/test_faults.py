@@ -1,0 +1,208 @@
+"""Bad input, a worker that dies, and each way of failing to start."""
+
+import re
+import threading
+from urllib.parse import quote
+
+import pytest
+
+from nn_playground.model.settings import DECLARATIONS
+from nn_playground.site.paths import STATIC
+from tests import hosts
+from tests.course import course, frame
+from tests.visit import Visit
+
+MARKUP = "\"'><img src=x id=injected onerror=self.hit=1>"
+
+
+def test_markup_and_oversized_links_get_a_notice(visit, site_url):
+    tab = visit("&".join(f"{key}={quote(MARKUP)}" for key in ("v", MARKUP, *DECLARATIONS)))
+    notices = tab.slot("notices").locator("p").all_inner_texts()
+    assert notices == tab.state()["notices"] and len(notices) == len(DECLARATIONS) + 2
+    assert all("<img src" in notice for notice in notices)
+    assert tab.page.locator("#injected").count() == 0
+
+    tab.page.goto(f"{site_url}#networkShape={quote(MARKUP)}&dataset={quote(MARKUP)}&seed={quote(MARKUP)}")
+    tab.slot("notices").get_by_text("TensorFlow").first.wait_for()
+    assert tab.page.locator("#injected").count() == 0
+
+    tab.page.goto(f"{site_url}#dataset=xor&hidden=9999999999&points={'9' * 9000}&lr=1e999&noise=%ED%A0%80%")
+    tab.until("s.settings.dataset === 'xor' && s.notices.length === 4")
+    assert max(map(len, tab.state()["notices"])) < 300
+
+    tab.page.evaluate("location.hash = 'dataset=circles&hidden=' + '8,'.repeat(500_000); 0")
+    tab.slot("notices").get_by_text("It was not opened").wait_for()
+    assert tab.state()["settings"]["dataset"] == "xor"
+    tab.page.wait_for_function("location.hash.includes('dataset=xor')")  # The address says what is shown.
+    assert tab.page.evaluate("self.hit") is None
+
+
+BAD_MESSAGES = {
+    f"{MARKUP!r}": "<img",
+    f"'set', {{activation: {MARKUP!r}}}": "<img",
+    f"'set', {{[{MARKUP!r}]: 1}}": "<img",
+    "'x'.repeat(1e7)": "no method",
+    "'set'": "takes an object",
+    "'set', {dataset: 'table'}": "table",
+    "'set', {lr: NaN}": "NaN",
+    "'set', {lr: {a: [null]}, weights: 3}": "lr",
+    "'set', {versus: {hidden: {}}}": "versus",
+    "'set', {lesson: '\\ud800'}": "lesson",
+    "'set', {hidden: Array(1000).fill(64)}": "hidden",
+    "'set', {hidden: Array(1e9)}": "too large",
+    "'set', {drawn: 'x'.repeat(5e7)}": "too large",
+    "'set', {lr: [...Array(900)].reduce(inner => [inner], 1)}": "too large",
+    "'set', {lr: [...Array(60)].reduce(inner => [inner, inner], 1)}": "too large",
+    "'set', {lr: 1n}": "lr|BigInt",
+    "'step', 1e12": "whole number",
+    "'step', -1": "whole number",
+    "'load'": "load",
+    "'load', 'a.csv', 'not bytes'": "Uint8Array",
+}
+
+
+def test_bad_messages_are_refused_and_change_nothing(browser, site_url, tmp_path):
+    with course(browser, tmp_path, frame(site_url)) as host:
+        before = host.ready().call("state")
+        for arguments, reason in BAD_MESSAGES.items():
+            error = host.page.evaluate(f"ask(0, {arguments})").get("error", "")
+            assert any(part in error for part in reason.split("|")) and len(error) < 400, (arguments, error)
+        assert host.call("state") == before
+        assert host.frame().locator("#injected").count() == 0 and host.errors() == []
+
+
+DEATHS = {
+    "the browser ended it": "setTimeout(close)",
+    "out of memory": "setTimeout(() => { throw new Error('out of memory'); })",
+    "JSONDecodeError": "setTimeout(() => onmessage({data: {text: 'Python raises on this'}}))",
+}
+
+
+def test_a_dead_worker_is_replaced_until_that_is_hopeless(visit):
+    tab = visit("dataset=xor&hidden=5&tab=gradients&speed=0.1", size=(1100, 700))
+    tab.page.evaluate("Date.now = () => 0")  # Or a slow machine's deaths would be too far apart to count.
+    for seed, (reason, death) in enumerate(DEATHS.items(), 2):
+        tab.call("set", {"seed": seed})
+        tab.call("step", 4)
+        before = tab.state()
+        tab.call("play")
+        tab.button("Share").click()
+        tab.page.workers[-1].evaluate(death)
+        tab.slot("notices").get_by_text(reason).wait_for()
+        after = tab.state()
+        assert after["settings"] == before["settings"] and after["step"] == 0
+        assert "restarted with the same settings" in after["notices"][0]
+        paints = tab.paints("prediction")
+        for _ in range(4):
+            tab.button("Step").click()
+        assert tab.state()["layers"] == before["layers"] and tab.paints("prediction") > paints
+        tab.drag("Width", 1 - seed / 5)
+        assert tab.state()["settings"]["hidden"] != before["settings"]["hidden"]
+    assert len(tab.page.workers) == 1
+
+    tab.page.workers[-1].evaluate("setTimeout(close)")
+    tab.page.get_by_text("Python keeps stopping").wait_for()
+    assert "keeps stopping" in tab.page.evaluate("playground.state().catch(error => error.message)")
+    tab.problems[:] = [problem for problem in tab.problems if "JSONDecodeError" not in problem]
+
+
+def failure(browser, url):
+    """The message on screen, once it is known to be the reason why `ready` and calls are rejected."""
+    tab = Visit(browser, "about:blank")
+    with tab.context:
+        tab.page.goto(url)
+        tab.page.locator("html:not([data-status=loading])").wait_for()
+        message = tab.page.locator("#startup-message").inner_text()
+        assert tab.page.get_by_role("progressbar").count() == 0 and tab.button("Try again").is_visible()
+        for promise in ("playground.ready", "playground.state()"):
+            assert tab.page.evaluate(f"{promise}.catch(error => error.message)") == message
+        return message
+
+
+@pytest.mark.parametrize(
+    ("pattern", "fault", "reason"),
+    [
+        ("*.js", hosts.mistyped, "MIME type"),
+        ("pump.*", hosts.missing, "Could not load page."),
+        ("pump.*", hosts.truncated, "Could not load page."),
+        ("main.*", hosts.mistyped, "MIME type"),
+        ("boot.*", hosts.missing, "Could not start main."),
+        ("boot.*", hosts.truncated, "Could not start main."),
+        ("bokeh.*", hosts.missing, "Could not download bokeh."),
+        ("bokeh-widgets.*", hosts.truncated, "damaged"),
+        ("panel.*", hosts.truncated, "damaged"),
+        ("first-screen.*.json", hosts.truncated, "damaged"),
+        ("first-screen.*.bin", hosts.truncated, "damaged"),
+        ("first-screen.*.bin", hosts.missing, "Could not download first-screen."),
+        ("pyodide-wasm.*", hosts.missing, "pyodide-wasm."),
+        ("packages.*", hosts.truncated, "incomplete or damaged"),
+    ],
+)
+def test_a_bad_download_gives_a_plain_message(browser, site, pattern, fault, reason):
+    with hosts.host(site, {pattern: fault}) as url:
+        assert reason in failure(browser, url)
+
+
+def test_a_worker_that_never_speaks_is_given_up(browser, site):
+    def empty(request, content):
+        hosts.send(request, b"", content_type="text/javascript")
+
+    def impatient(request, script):
+        assert b"PROGRESS = 120" in script
+        hosts.send(
+            request, script.replace(b"PROGRESS = 120", b"PROGRESS = 0"), content_type="text/javascript"
+        )
+
+    with hosts.host(site, {"main.*": empty, "connection.*": impatient}) as url:
+        assert "Python could not start: it did not answer" in failure(browser, url)
+
+
+def test_a_file_address_gives_a_plain_message(browser, site):
+    assert "python -m http.server" in failure(browser, (site / "index.html").as_uri())
+
+
+@pytest.mark.parametrize("lacking", ["WebAssembly", "DecompressionStream", "Promise"])
+def test_an_old_browser_gives_a_plain_message(browser, site_url, lacking):
+    with browser.new_page() as page:
+        # Playwright needs these itself, so they are missing only while the page's first script runs.
+        page.route(
+            site_url, lambda route: route.fulfill(content_type="text/html", body=without(route, lacking))
+        )
+        page.goto(site_url)
+        assert "too old" in page.locator("#startup-message").inner_text()
+        if lacking != "Promise":
+            assert "too old" in page.evaluate("playground.ready.catch(error => error.message)")
+
+
+def test_the_first_script_has_only_syntax_that_an_old_browser_can_read():
+    code = re.sub(r'/\*.*?\*/|"[^"\n]*"|//[^\n]*', "_", (STATIC / "js/early.js").read_text(), flags=re.DOTALL)
+    assert re.findall(r"=>|`|\.\.\.|\?[.?]|,\s*\)|\b(?:let|const|class|async)\b", code) == []
+
+
+def without(route, name):
+    html = route.fetch().text().replace("<script>", f"<script>var kept = {name}; delete self.{name};\n", 1)
+    return html.replace('<link rel="modulepreload"', f"<script>self.{name} = kept</script><link ", 1)
+
+
+def test_the_bar_follows_the_download_and_an_early_play_is_honoured(visit, site):
+    release = threading.Event()
+
+    def held_half_way(request, content):
+        hosts.dropped(request, content)
+        release.wait(60)
+        request.wfile.write(content[len(content) // 2 :])
+
+    with hosts.host(site, {"pyodide-wasm.*": held_half_way, "inter-*": hosts.missing}) as url:
+        tab = visit("stop=10", url=url, wait=False)
+        tab.page.wait_for_function("document.querySelector('#startup-progress').value > 0.1")
+        tab.button("Play").press("Enter")
+        assert tab.button("Pause").is_visible()
+        assert (
+            tab.page.get_by_role("progressbar", name="Downloading Python").evaluate("bar => bar.value") < 0.6
+        )
+        release.set()
+        tab.ready().until("s.step === 10")
+        assert tab.page.locator("#startup-progress").evaluate("bar => bar.value") == 1
+        assert tab.button("Play").evaluate("button => button.matches(':focus')")
+        # The font was missing all along, which is only worth a line in the console.
+        tab.problems[:] = [each for each in tab.problems if "404" not in each and "network error" not in each]

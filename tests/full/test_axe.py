@@ -1,0 +1,77 @@
+"""axe-core's serious and critical findings, wherever a visitor can get to."""
+
+from nn_playground.model.settings import TABS
+
+AUDIT = """async ([part, runOnly]) => {
+    const options = { resultTypes: ["violations"], preload: false, ...runOnly && { runOnly } };
+    const { violations, passes } = await axe.run(part, options);
+    if (!runOnly && !passes.length) throw new Error("Nothing was checked in " + part);
+    return violations.filter(({ impact }) => impact === "serious" || impact === "critical")
+        .flatMap(({ id, nodes }) => nodes.map((node) => `${id} at ${node.target}: ${node.failureSummary}`));
+}"""
+LAYOUTS = {"full": (1440, 900), "projector": (1920, 1080), "compact": (720, 450), "phone": (390, 760)}
+TABLE = "size,town,sold\n" + "".join(
+    f"{row},{'ab'[row % 2]},{'yes' if row % 3 else 'no'}\n" for row in range(60)
+)
+
+
+def test_axe_finds_nothing_serious(visit, npm):
+    tab = visit("lr=wrong&sweep-seeds=2&sweep-steps=5")
+    tab.page.add_script_tag(path=npm / "axe-core/axe.min.js")
+    findings = {}
+
+    def audit(place, part="html"):
+        tab.call("step")
+        for theme, rules in [("dark", ["color-contrast", "link-in-text-block"]), ("light", None)]:
+            tab.call("set", {"theme": theme})  # A theme changes only colours.
+            for finding in tab.page.evaluate(AUDIT, [part, rules]):
+                findings.setdefault(finding, f"{place}, {theme}")
+
+    def audit_layouts(place):
+        for layout, (width, height) in reversed(LAYOUTS.items()):
+            tab.page.set_viewport_size({"width": width, "height": height})
+            tab.call("set", {"layout": layout})
+            audit(f"{place}, {layout}")
+
+    audit_layouts("start")
+    tab.button("Dismiss this notice").click()
+    tab.button("More settings").click()
+    tab.call("set", {"compare": 1, "lr": 3})  # So that units die.
+    tab.call("step", 20)
+    tab.slot("network").press("ArrowDown")
+    audit("compare")
+    for name in TABS:
+        tab.slot(f"{name}-tab").press("Enter")
+        if name == "seeds":
+            tab.button("Run").press("Enter")
+            tab.slot("sweep-plot").wait_for()
+        tab.state()
+        audit(name, ".inspector")
+    tab.call("set", {"compare": 0, "tab": "unit"})
+
+    for name, last_to_arrive in {
+        "Share": ".qr svg",
+        "Help": "dl",
+        "Lessons": "li",
+        "Files": "button",
+    }.items():
+        tab.button(name).click()
+        tab.page.locator(f"dialog[open] {last_to_arrive}").first.wait_for()
+        tab.page.evaluate(
+            "document.querySelectorAll('dialog[open] details').forEach(each => each.open = true)"
+        )
+        audit(name, "dialog[open]")
+        tab.page.keyboard.press("Escape")
+
+    tab.page.locator("#table-picker").set_input_files(
+        {"name": "sales.csv", "mimeType": "text/csv", "buffer": TABLE.encode()}
+    )
+    tab.page.locator("#table-dialog table").first.wait_for()
+    audit("table", "dialog[open]")
+    tab.page.keyboard.press("Escape")
+
+    tab.button("Lessons").click()
+    tab.page.locator("#lessons-dialog [data-action*=lesson-open]").first.click()
+    tab.until("s.settings.lesson")
+    audit_layouts("lesson")
+    assert not findings, "\n\n".join(f"{place}: {finding}" for finding, place in findings.items())

@@ -74,7 +74,8 @@ CONVNET_LOOP = """(hidden) => {
     ...hidden.map((width) => ({ type: "fc", num_neurons: width, activation: "relu" })),
     { type: "softmax", num_classes: 2 },
   ]);
-  const trainer = new convnetjs.Trainer(net, { method: "sgd", learning_rate: 0.03, momentum: 0, batch_size: 10 });
+  const recipe = { method: "sgd", learning_rate: 0.03, momentum: 0, batch_size: 10 };
+  const trainer = new convnetjs.Trainer(net, recipe);
   const points = Array.from({ length: 400 }, () => [Math.random() * 2 - 1, Math.random() * 2 - 1]);
   const examples = points.map((x) => [new convnetjs.Vol(x), Number(x[0] * x[1] > 0)]);
   const start = performance.now();
@@ -88,7 +89,7 @@ BareLoop = Callable[[list[int], str, str, int, int], float]
 
 @contextmanager
 def bare_numpy(browser: Browser) -> Iterator[BareLoop]:
-    """Gives the seconds for (hidden, activation, optimizer, batch, steps), in the page's Pyodide and NumPy."""
+    """Gives the seconds for (hidden, activation, optimizer, batch, steps), in the page's Pyodide."""
     sources = {
         path.name: path.read_text("utf-8") for path in (Path(__file__).parents[1] / "nnlib").glob("*.py")
     }

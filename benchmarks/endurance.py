@@ -27,7 +27,8 @@ WATCH_MEMORY = b"""
 const instantiate = WebAssembly.instantiate;
 WebAssembly.instantiate = async (...args) => {
   const made = await instantiate(...args);
-  self.memory ??= Object.values({ ...made.exports, ...args[1]?.env }).find((part) => part instanceof WebAssembly.Memory);
+  const parts = Object.values({ ...made.exports, ...args[1]?.env });
+  self.memory ??= parts.find((part) => part instanceof WebAssembly.Memory);
   return made;
 };"""
 TABLE = "a,b,c,kind\\n" + "".join(
@@ -156,7 +157,7 @@ def main() -> int:
             open_link(page, "v=1&seed=3")
             prints.append(footprint(page))
             print(
-                f"{(index + 1) * 100 // rounds}%: {prints[-1]}, tab {peak:.0f} MB at most, {len(problems)} faults",
+                f"{index + 1}/{rounds}: {prints[-1]}, tab {peak:.0f} MB at most, {len(problems)} faults",
                 flush=True,
             )
         last_rate, before, after = frame_rate(page, minute), prints[0], prints[-1]

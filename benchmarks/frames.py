@@ -22,8 +22,9 @@ MILLISECONDS_TO_ANSWER = {(2, 8): 100, (8, 64): 400}
 MILLISECONDS_WHEN_SLOWED = 300
 
 COUNT = """async (seconds) => {
-  const plots = [...Bokeh.index].filter((view) => ["network", "prediction", "loss"].includes(view.model.name));
-  const stepShown = () => Number(document.querySelector("[data-slot=step-count]").textContent.replaceAll(",", ""));
+  const plots = [...Bokeh.index].filter((view) => /^(network|prediction|loss)$/.test(view.model.name));
+  const counter = document.querySelector("[data-slot=step-count]");
+  const stepShown = () => Number(counter.textContent.replaceAll(",", ""));
   await new Promise(requestAnimationFrame);
   const start = performance.now(), firstStep = stepShown(), painted = plots.map(() => 0);
   let ticks = 0, counts = plots.map((plot) => plot._render_count);
@@ -46,7 +47,8 @@ TIME_ANSWER = """([event, condition]) => {
     resolve(performance.now() - timeStamp);
   }, { once: true, capture: true }));
 }"""
-PAUSED = """document.querySelector("[data-root=play] > div").shadowRoot.querySelector("button").textContent == "Play" """
+PAUSED = """document.querySelector("[data-root=play] > div").shadowRoot
+  .querySelector("button").textContent == "Play" """
 
 
 class Rates(NamedTuple):

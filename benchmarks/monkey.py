@@ -18,7 +18,7 @@ REACHABLE = """() => {
   const scope = document.querySelector("dialog[open]") ?? document;
   const controls = "button, select, summary, input:not([type=file]), [role=slider], [data-interactive]";
   const roots = [scope, ...[...scope.querySelectorAll("[data-root] > div")].map((host) => host.shadowRoot)];
-  const usable = (element) => element.checkVisibility() && !element.disabled && !element.closest("[disabled], [inert]");
+  const usable = (each) => each.checkVisibility() && !each.disabled && !each.closest("[disabled], [inert]");
   const found = roots.flatMap((root) => [...root?.querySelectorAll(controls) ?? []]).filter(usable);
   // A matrix has hundreds of buttons, which would crowd out all the rest.
   return window.reachable = found.filter((element, index) => !element.closest(".matrix") || index % 37 == 0);
@@ -27,10 +27,11 @@ REACHABLE = """() => {
 SCREEN = """async () => {
   await playground.state();
   const state = await playground.state(), controls = {};
-  for (const view of Bokeh.index) {
-    if (view.el.checkVisibility()) controls[view.model.name] = view.model.value ?? view.model.active ?? view.model.label;
+  for (const { el, model } of Bokeh.index) {
+    if (el.checkVisibility()) controls[model.name] = model.value ?? model.active ?? model.label;
   }
-  const text = [...document.querySelectorAll("header, main > :not(.lesson), #notices")].map((part) => part.innerText).join(" ");
+  const text = [...document.querySelectorAll("header, main > :not(.lesson), #notices")]
+    .map((part) => part.innerText).join(" ");
   return { state, controls, text, step: document.querySelector("[data-slot=step-count]").textContent };
 }"""
 

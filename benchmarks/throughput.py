@@ -47,7 +47,8 @@ def main() -> int:
             )
             speeds[depth, width] = rate.steps
             print(
-                f"{depth} × {width}: bare loop {yardstick:,.0f} steps/s, Max {rate.steps:,.0f} at {rate.frames:.0f} frames/s"
+                f"{depth} × {width}: bare loop {yardstick:,.0f} steps/s, "
+                f"Max {rate.steps:,.0f} at {rate.frames:.0f} frames/s"
             )
             if width == 8:
                 met.append(report("Max, as a share of the bare loop", rate.steps / yardstick, least=0.6))

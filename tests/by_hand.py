@@ -1,4 +1,4 @@
-"""A network worked with loops and `math`, sharing nothing with nnlib: the yardstick for what the page shows."""
+"""A network worked with loops and `math`, sharing nothing with nnlib: a yardstick for the page."""
 
 import copy
 import math

@@ -39,7 +39,7 @@ def encode(drawing: Drawing) -> str:
     high, low = np.divmod(cells, 64)
     mark = drawing.labels + _TEST * drawing.is_test
     code = np.column_stack([high[:, 0], low[:, 0], high[:, 1], low[:, 1], mark])
-    return _ALPHABET[code].tobytes().decode()
+    return bytes(_ALPHABET[code].ravel()).decode()
 
 
 def decode(text: str) -> Drawing:

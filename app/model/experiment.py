@@ -22,6 +22,7 @@ from .timeline import Moment, Timeline
 
 NAMES = ("A", "B")
 _MAX_CENSUSES = 500
+_BRIEF = 30  # steps. A slider dragged during play makes many such runs, which must not displace a real one.
 
 
 class Diverged(Exception):
@@ -72,6 +73,8 @@ class Record:
 
 
 class Experiment:
+    settings: Settings
+
     def __init__(self, settings: Settings) -> None:
         self.previous: Previous | None = None
         self._begin(settings, tuple(map(start, settings.per_network())))
@@ -93,10 +96,8 @@ class Experiment:
         self._begin(settings, runs)
         if any(finished.settings[key] != settings[key] for key in ("dataset", "table")):
             self.previous = None  # a loss on other data is no yardstick
-        elif finished.curve.last_step > 0:
-            # A slider dragged during play restarts many times; those brief runs do not displace a real one.
-            if self.previous is None or finished.curve.last_step >= min(30, self.previous.curve.last_step):
-                self.previous = finished
+        elif finished.curve.last_step >= (min(_BRIEF, self.previous.curve.last_step) if self.previous else 1):
+            self.previous = finished
 
     def change(self, settings: Settings) -> bool:
         """Take on other settings, restarting only if they demand it. Returns whether they did."""

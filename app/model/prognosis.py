@@ -47,7 +47,7 @@ def prognosis(reading: Reading, layer: int, unit: int) -> str:
         return "A whole layer is dead and blocks the gradient, so nothing before it moves and it cannot wake."
     why = "No layer lies before it" if layer == 0 else "None of its weights is positive"
     if settings.l2 and not settings.l1 and settings.optimizer == "sgd" and settings.lr * settings.l2 <= 1:
-        return f"{why}, and under plain SGD the L2 penalty shrinks its weights and bias alike, so it cannot wake."
+        return f"{why}, and under plain SGD L2 shrinks its weights and bias alike, so it cannot wake."
     if penalised:
         return f"{why}, but the penalty still moves its weights and bias, so it may wake."
     weights, bias = travel[layer].weights[unit], travel[layer].biases[unit]

@@ -149,7 +149,7 @@ class Settings:
     seed: int = setting(1, Number(0, 2**32 - 1, whole=True), DATA,
         "Seed", "Decides the random data, starting weights and order of batches.")
     weights: Shaped = setting(Shaped(), PerParameter(positions=False), NETWORK,
-        "Hand-set weights", "Starting values in place of random ones: per layer, weights by row, then biases.")
+        "Hand-set weights", "Starting values for every weight and bias, in place of random ones.")
     cut: Shaped = setting(Shaped(), PerParameter(positions=True), LIVE,
         "Cut connections", "The parameters that stay 0.")
     keep: bool = setting(False, Flag(), DISPLAY,
@@ -187,7 +187,7 @@ class Settings:
         "Inspector tab", "The open tab of the inspector.")
     sweep: str = setting("activation", Choice(SWEEPS), DISPLAY,
         "Vary", "The setting that “Many seeds” varies.")
-    sweep_values: str = setting("", Pattern(r"[\w.,+ -]{0,200}", "a short list of values with commas"), DISPLAY,
+    sweep_values: str = setting("", Pattern(r"[\w.,+ -]{0,200}", "a short list with commas"), DISPLAY,
         "Values", "The values that “Many seeds” tries, with commas; empty tries the usual ones.")
     sweep_seeds: int = setting(10, Number(1, 100, whole=True), DISPLAY,
         "Seeds", "How many seeds “Many seeds” trains for each value.")
@@ -252,7 +252,7 @@ def attribute(key: str) -> str:
 
 
 DECLARATIONS: dict[str, Declaration] = {
-    entry.name.replace("_", "-"): entry.metadata["declaration"] for entry in fields(Settings) if entry.metadata
+    each.name.replace("_", "-"): each.metadata["declaration"] for each in fields(Settings) if each.metadata
 }
 TRAINING_KEYS = [key for key, declared in DECLARATIONS.items() if declared.effect is not DISPLAY]
 # These belong to whoever made the link, so they outlast every step of a lesson.

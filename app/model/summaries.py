@@ -25,7 +25,7 @@ def activation_scales(reading: Reading) -> list[float]:
 
 def unit_lengths(layer: Layer) -> Array:
     """The length of each unit's weights and bias, taken as one vector."""
-    return np.sqrt((layer.weights**2).sum(axis=1) + layer.biases**2)
+    return np.asarray(np.linalg.norm(np.column_stack(layer), axis=1))
 
 
 def distances_moved(reading: Reading, layer: int) -> Array:
@@ -37,7 +37,7 @@ def copies(network: Network, layer: int) -> list[list[int]]:
     """Groups of units that have the same weights and bias, and so compute the same thing."""
     rows = np.column_stack(network.layers[layer])
     groups: list[list[int]] = []
-    # Sorted by an arbitrary weighted sum, copies become neighbours, even if rounding has parted them a little.
+    # Sorted by an arbitrary weighted sum, copies become neighbours, even if rounding has parted them.
     sums = rows @ np.cos(np.arange(rows.shape[1]))
     order = np.argsort(sums, kind="stable")
     tolerance = 1e-9 * np.abs(rows).max()

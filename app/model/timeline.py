@@ -53,9 +53,9 @@ class Timeline:
         if moment.step <= self.moments[-1].step:
             return
         # The newest moment is always kept, but only until a newer one comes.
-        if len(self.moments) > 1 and not self.moments[-1].change:
-            if self.moments[-1].step - self.moments[-2].step < self._spacing:
-                self.bytes -= _bytes_of(self.moments.pop())
+        *older, newest = self.moments[-2:]
+        if older and not newest.change and newest.step - older[0].step < self._spacing:
+            self.bytes -= _bytes_of(self.moments.pop())
         self._append(moment)
 
     def branch(self, moment: Moment) -> None:

@@ -63,7 +63,7 @@ class Working:
         return float(self.run.network.activation.slope(self.trace.pre[layer])[0, unit])
 
     def arriving(self, layer: int, unit: int) -> Array:
-        """What each unit of the next layer sends back to a hidden unit: its error times the weight between them."""
+        """What each unit of the next layer sends back: its error times the weight from this unit."""
         return np.asarray(self.run.network.layers[layer + 1].weights[:, unit] * self.errors[layer + 1])
 
     def finite_difference(self, index: int) -> float:

@@ -136,10 +136,9 @@ class Pointing:
             lines.append(f"bias {fixed(run.network.layers[layer].biases[unit], 4)}")
         if 0 <= layer < len(reading.health):
             points = len(reading.examples.x)
+            active = round(reading.health[layer].active[unit] * points)
             sample = " sampled" if run.problem.sampled else ""
-            lines.append(
-                f"active on {round(reading.health[layer].active[unit] * points):,} of {points:,}{sample} points"
-            )
+            lines.append(f"active on {active:,} of {points:,}{sample} points")
         return lines
 
     def _pointer(self, phase: str, x: float, y: float) -> None:

@@ -10,7 +10,6 @@ from bokeh.models import (
     Block,
     ColumnDataSource,
     FixedTicker,
-    GlyphRenderer,
     Grid,
     LinearAxis,
     LinearScale,
@@ -20,6 +19,7 @@ from bokeh.models import (
     Plot,
     Range1d,
 )
+from bokeh.models.renderers.glyph_renderer import GlyphRenderer
 
 from nnlib.arrays import Array
 
@@ -87,7 +87,8 @@ class Axis:
         self._ticker = FixedTicker(ticks=[])
         self._title = PlainText(text="")  # a plain string would be searched for TeX
         self._shown: object = None
-        self.model = (LogAxis if log else LinearAxis)(
+        kind: Any = LogAxis if log else LinearAxis
+        self.model = kind(
             ticker=self._ticker,
             level="overlay",
             axis_line_color=None,
@@ -103,7 +104,7 @@ class Axis:
         figure.stage.tint(self.model, {"major_label_text_color": "muted", "axis_label_text_color": "muted"})
         figure.plot.add_layout(self.model, side)
         if grid:
-            lines = Grid(dimension=int(side == "left"), ticker=self._ticker, grid_line_alpha=0.7)
+            lines = Grid(dimension=1 if side == "left" else 0, ticker=self._ticker, grid_line_alpha=0.7)
             figure.stage.tint(lines, {"grid_line_color": "line"})
             figure.plot.add_layout(lines)
 
@@ -131,8 +132,8 @@ class Figure:
         self._texts: list[Any] = []
         self._em = 0.0
         self.plot: Any = Plot(
-            x_range=Range1d(0, 1),
-            y_range=Range1d(1, 2),
+            x_range=Range1d(start=0, end=1),
+            y_range=Range1d(start=1, end=2),
             y_scale=LogScale() if log_y else LinearScale(),
             sizing_mode="stretch_both",
             title=None,

@@ -1,10 +1,10 @@
-"""Small pictures as SVG: the datasets' thumbnails, and an activation with its slope."""
+"""Small pictures as SVG: the datasets' thumbnails, an activation with its slope, tiny charts."""
 
 import numpy as np
 from markupsafe import Markup
 
 from nnlib import ACTIVATIONS, make_dataset
-from nnlib.arrays import Array
+from nnlib.arrays import Array, Flags
 
 from .markup import tag
 
@@ -51,3 +51,29 @@ def activation_curve(name: str) -> Markup:
         role="img",
         aria_label=f"{activation.label} and its slope, for z from −3 to 3",
     )
+
+
+def _strokes(width: int, height: int, *paths: tuple[list[str], str]) -> Markup:
+    """Paths, each with the name of its colour, stretched over whatever room there is."""
+    drawn = "".join(f'<path d="{"".join(path)}" stroke="var(--{colour})"/>' for path, colour in paths)
+    frame = f'viewBox="0 0 {width} {height}" preserveAspectRatio="none" stroke-width=".78"'
+    return Markup(f'<svg {frame} aria-hidden="true">{drawn}</svg>')
+
+
+def bars_among(values: Array, chosen: int) -> Markup:
+    """A bar for each value, with the chosen one dark."""
+    heights = np.maximum(100 * values / (values.max() or 1), 3).astype(int).tolist()
+    bars = [f"M{index}.5 100v-{height}" for index, height in enumerate(heights)]
+    return _strokes(max(len(bars), 4), 100, (bars, "line"), ([bars[chosen]], "ink"))
+
+
+def spans_of(flags: Flags, steps: list[int], chosen: int) -> Markup:
+    """A row for each column of `flags` that is ever true, filled over the steps for which it is."""
+    columns = np.flatnonzero(flags.any(axis=0))
+    flips = np.diff(flags[:, columns].T.astype(np.int8), axis=1, prepend=0, append=0)
+    (rows, starts), (_, ends) = np.nonzero(flips == 1), np.nonzero(flips == -1)
+    spans = [
+        f"M{steps[start]} {row}.5H{steps[end]}" for row, start, end in zip(rows, starts, ends, strict=True)
+    ]
+    own = [span for span, column in zip(spans, columns[rows], strict=True) if column == chosen]
+    return _strokes(steps[-1], max(len(columns), 3), (spans, "faint"), (own, "trouble"))

@@ -54,7 +54,9 @@ def zero_lines(ticks: list[Array], values: Array) -> Array:
     """Where any column of `values`, sampled on a grid, crosses 0: (x, y) rows with NaN between lines."""
     pieces = [np.full((1, 2), np.nan)]
     for surface in values.T.reshape(-1, len(ticks[1]), len(ticks[0])):
-        generator = contour_generator(*ticks, surface, name="serial", line_type=LineType.ChunkCombinedNan)
+        generator = contour_generator(
+            ticks[0], ticks[1], surface, name="serial", line_type=LineType.ChunkCombinedNan
+        )
         points = generator.lines(0)[0][0]
         if points is not None:
             pieces += [np.asarray(points), pieces[0]]

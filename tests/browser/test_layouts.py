@@ -3,15 +3,16 @@
 import itertools
 
 MEASURE = """() => {
-  const box = (element) => { const { left, top, right, bottom } = element.getBoundingClientRect(); return [left, top, right, bottom]; };
-  const shown = (selector) => [...document.querySelectorAll(selector)].filter((element) => element.checkVisibility());
+  const box = (each) => ["left", "top", "right", "bottom"].map((side) => each.getBoundingClientRect()[side]);
+  const shown = (css) => [...document.querySelectorAll(css)].filter((each) => each.checkVisibility());
   const root = document.documentElement;
   return {
     layout: root.dataset.layout,
     overflow: [root.scrollWidth - innerWidth, root.scrollHeight - innerHeight],
     cards: shown("main > .card").map(box),
     bar: shown(".transport > *, .counters, .timeline, nav > *").map(box),
-    figures: Object.fromEntries(shown(":is(.network, .prediction, .loss) .figure").map((f) => [f.dataset.slot, box(f)])),
+    figures: Object.fromEntries(shown(":is(.network, .prediction, .loss) .figure")
+      .map((f) => [f.dataset.slot, box(f)])),
     clipped: shown(".network, .prediction, .loss, .row, header, .value, .counters")
       .filter((element) => element.scrollWidth > element.clientWidth + 12 * element.matches(".row") + 1
         || (element.matches(".card") && element.scrollHeight > element.clientHeight + 1))
@@ -71,7 +72,8 @@ def test_the_theme_follows_the_system_or_the_link_into_the_plots(visit):
         here.call("step", 1)
         return here.page.evaluate(
             """[getComputedStyle(document.documentElement).backgroundColor,
-                [...Bokeh.index].find((view) => view.model.name == "prediction").model.renderers[2].glyph.line_color.value]"""
+                [...Bokeh.index].find((view) => view.model.name == "prediction")
+                  .model.renderers[2].glyph.line_color.value]"""
         )
 
     dark = colours()

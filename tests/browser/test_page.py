@@ -10,7 +10,7 @@ from tests import by_hand
 # Notes every step number that reaches the screen, and whether each plot was painted for it.
 WATCH_STEPS = """() => {
   window.seen = [];
-  const plots = [...Bokeh.index].filter((view) => ["network", "prediction", "loss"].includes(view.model.name));
+  const plots = [...Bokeh.index].filter((view) => /^(network|prediction|loss)$/.test(view.model.name));
   const counter = document.querySelector("[data-slot=step-count]");
   new MutationObserver(() => seen.push([+counter.textContent, ...plots.map((plot) => plot._render_count)]))
     .observe(counter, { childList: true, characterData: true, subtree: true });
@@ -112,8 +112,9 @@ def test_the_canvas_has_the_orientation_of_the_data(visit):
     here = visit("hidden=&weights=2-1:0,9,0&test-points=0&points=4")  # class 1 is up
     colours = here.page.evaluate(
         """() => {
-          const { canvas, ctx } = [...Bokeh.index].find((view) => view.model.name == "prediction").canvas_view.primary;
-          return [0.2, 0.75].map((down) => [...ctx.getImageData(canvas.width / 2, canvas.height * down, 1, 1).data]);
+          const plot = [...Bokeh.index].find((view) => view.model.name == "prediction");
+          const { canvas: { width, height }, ctx } = plot.canvas_view.primary;
+          return [0.2, 0.75].map((down) => [...ctx.getImageData(width / 2, height * down, 1, 1).data]);
         }"""
     )
     (top_red, _, top_blue, _), (bottom_red, _, bottom_blue, _) = colours

@@ -116,7 +116,7 @@ def test_tiles_stay_inside_the_figure_and_never_overlap(inputs, hidden, outputs,
 
 def test_hovering_gives_values_that_follow_training():
     driver = Driver("hidden=1&activation=tanh")
-    inputs, hidden, output = driver.view("network")._diagram.columns
+    _, hidden, output = driver.view("network")._diagram.columns
     for _ in range(2):
         driver.send(
             "network-pointer", "hover", (hidden.x[0] + output.x[0]) / 2, (hidden.y[0] + output.y[0]) / 2

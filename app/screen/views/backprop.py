@@ -1,6 +1,7 @@
 """Backpropagation for one point and one weight, as numbers."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 from markupsafe import Markup
@@ -31,9 +32,7 @@ class BackpropView(View):
         super().__init__(session, stage)
         self._point = Field(stage, "backprop-point", self._choose_point)
         self._selects = {
-            part: Select(
-                stage, f"backprop-{part}", {0: ""}, lambda value, part=part: self._choose(part, value)
-            )  # type: ignore[misc]
+            part: Select(stage, f"backprop-{part}", {0: ""}, partial(self._choose, part))
             for part in ("source", "layer", "unit")
         }
         self._opened: tuple[int, ...] = ()  # the unit whose error is opened, in each later layer
@@ -137,7 +136,8 @@ class BackpropView(View):
         if opened is not None:
             if not working.is_output(layer + 1):
                 slope, total = working.slope(layer + 1, opened), working.arriving(layer + 1, opened).sum()
-                text = f"Error of {unit_name(working.run, layer + 1, opened)} = its slope {_n(slope)} × {_bracketed(total)}, from:"
+                name = unit_name(working.run, layer + 1, opened)
+                text = f"Error of {name} = its slope {_n(slope)} × {_bracketed(total)}, from:"
                 parts.append(tag("p", text, cls="terms"))
             parts.append(self._arriving(working, layer + 1, opened, depth + 1))
         return tag("div", *parts, cls="terms")
@@ -154,7 +154,7 @@ class BackpropView(View):
         rule = f"{OPTIMIZERS[settings.optimizer].label}, rate {brief(settings.lr)}"
         fan_in, fan_out = run.network.sizes[layer : layer + 2]
         shapes = (
-            f"For the whole layer at once: gradient ({fan_out} × {fan_in}) = errorsᵀ ({fan_out} × {update.batch}) "
+            f"For the whole layer: gradient ({fan_out} × {fan_in}) = errorsᵀ ({fan_out} × {update.batch}) "
             f"· inputs ({update.batch} × {fan_in})."
         )
         steps = _factors(

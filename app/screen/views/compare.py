@@ -58,5 +58,5 @@ class CompareView(View):
         shared = ["data", *["batches"] * same_batches, *["starting weights"] * same_start, "colour scales"]
         self.stage.text(
             "rival-note",
-            f"Both have the same {', '.join(shared[:-1])} and {shared[-1]}. B follows A in all you leave alone here.",
+            f"Both have the same {', '.join(shared[:-1])} and {shared[-1]}. B otherwise follows A.",
         )

@@ -125,7 +125,7 @@ class LossView(View):
             step = self.session.experiment.step
             self.describe(
                 "loss",
-                f"Loss on a log scale. At step {first[0]:.0f}: train {number(first[1])}. At step {step}: {now}.",
+                f"Loss at step {first[0]:.0f}: train {number(first[1])}. At step {step}: {now}.",
             )
 
     def _draw_key(self, with_previous: bool) -> None:

@@ -181,7 +181,7 @@ class NetworkView(View):
             activity = ", ".join(percent(float(health.active.mean())) for health in reading.health)
             self.describe(
                 slot,
-                f"{name} with layers of {', '.join(map(str, network.sizes))} units, {network.activation.label}. "
+                f"{name} of {', '.join(map(str, network.sizes))} units, {network.activation.label}. "
                 + (f"{status}. " if status and units else "")
                 + (f"Share active in each hidden layer: {activity}. " if activity else "")
                 + "Arrow keys choose a unit.",

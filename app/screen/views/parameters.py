@@ -150,16 +150,13 @@ def _matrix(run: Run, layer: int, chosen: int | None, near: int) -> Markup:
                 if unit == 0 and source == first
                 else ' tabindex="-1"'
             )
+            event = f"parameter {layer} {unit} {source}"
             shown = "cut" if cut[index] else fixed(values[index])
-            cells.append(
-                f'<td><button type="button" data-action="parameter {layer} {unit} {source}"{state}>{shown}</button></td>'
-            )
+            cells.append(f'<td><button type="button" data-action="{event}"{state}>{shown}</button></td>')
         rows.append(f'<tr><th scope="row">unit {unit + 1}</th>{"".join(cells)}</tr>')
     header = "".join(f'<th scope="col">{escape(name)}</th>' for name in [*names, "bias"])
     part = f", inputs {first + 1} to {first + len(names)}" if len(names) < fan_in else ""
-    grid = Markup(
-        f'<table class="matrix"><thead><tr><td></td>{header}</tr></thead><tbody>{"".join(rows)}</tbody></table>'
-    )
+    grid = tag("table", Markup(f"<thead><tr><td></td>{header}</tr></thead>{''.join(rows)}"), cls="matrix")
     return tag("div", tag("h3", _layer_name(run, layer), tag("small", f"{fan_out} × {fan_in}{part}")), grid)
 
 

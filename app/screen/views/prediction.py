@@ -109,7 +109,7 @@ class PredictionView(View):
     def _draw_points(self, maps: Maps) -> None:
         problem = maps.run.problem
         splits = [problem.sample(problem.real.train), problem.sample(problem.real.test)]
-        if not self.session.settings.test_points or np.array_equal(*(split.x for split in splits)):
+        if not self.session.settings.test_points or np.array_equal(splits[0].x, splits[1].x):
             splits.pop()
         real = Examples(*(np.vstack(parts) for parts in zip(*splits, strict=True)))
         is_test = np.arange(len(real.x)) >= len(splits[0].x)

@@ -16,7 +16,7 @@ from ...model.describe import describe, plural, training_differences
 from ...model.jobs import Job
 from ...model.settings import DECLARATIONS, SWEEPS, TRAINING_KEYS
 from ...model.spreadsheet import to_csv
-from ...model.sweep import CHECKS, MOST_VALUES, SOLVED, USUAL_VALUES, Row, Sweep, parse_values
+from ...model.sweep import MOST_VALUES, SOLVED, USUAL_VALUES, Row, Sweep, parse_values
 from ..figures import Borders, Figure, Tint, decade_label, decade_ticks, round_ticks
 from ..markup import NOTHING, action, brief, joined, number, percent, table, tag
 from ..palette import MARKERS
@@ -134,11 +134,11 @@ class SeedsView(View):
         if sweep is None:
             return
         stage.attribute("sweep-progress", "value", f"{sweep.done / sweep.total:.3f}")
-        if (not running or perf_counter() > self._next_results) and sweep.done:
-            if self.changed("results", sweep, sweep.done, running, settings, self._figure.size, self.em):
-                self._next_results = perf_counter() + _SECONDS_BETWEEN_RESULTS
-                self._draw_table(sweep, running)
-                self._draw_plot(sweep)
+        due = sweep.done and (not running or perf_counter() > self._next_results)
+        if due and self.changed("results", sweep, sweep.done, running, settings, self._figure.size, self.em):
+            self._next_results = perf_counter() + _SECONDS_BETWEEN_RESULTS
+            self._draw_table(sweep, running)
+            self._draw_plot(sweep)
 
     def _draw_table(self, sweep: Sweep, running: bool) -> None:
         regression = sweep.head is REGRESSION
@@ -151,7 +151,7 @@ class SeedsView(View):
             f"Cancelled after {sweep.done} of {sweep.total} runs."
             * (not running and sweep.done < sweep.total),
             f"Medians over seeds from {base.seed}, after {plural(sweep.checks[-1], 'step')}.",
-            f"Solved: reached {goal} at one of {min(CHECKS, len(sweep.checks) - 1)} checks; steps: when it first did.",
+            f"Solved: reached {goal} at one of {len(sweep.checks) - 1} checks; steps: when it first did.",
             "All activations start from the same weights." * (base.sweep == "activation"),
             "Select a row to replay its middle run.",
         ]

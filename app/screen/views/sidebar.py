@@ -65,9 +65,9 @@ class SidebarView(View):
         session.change(changes)
         # These datasets have more to show than the prediction plot can.
         source = DATASETS.get(name)
-        if source and (source.fixed or source.real_units or len(source.outputs) > 1):
-            if settings.tab == DEFAULTS.tab and session.selection.layer is None:
-                session.change({"tab": "output"})
+        idle = settings.tab == DEFAULTS.tab and session.selection.layer is None
+        if idle and source and (source.fixed or source.real_units or len(source.outputs) > 1):
+            session.change({"tab": "output"})
 
     def _shows(self, key: str, usually: bool) -> bool:
         session = self.session

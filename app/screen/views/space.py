@@ -39,7 +39,7 @@ class SpaceView(View):
         figure.mount()
         self._layer: int | None = None  # None follows the last hidden layer
         self._coordinates: list[int] = []
-        self._components = np.zeros((0, 2))
+        self._components: Array = np.zeros((0, 2))
         self._layers = Select(stage, "space-layer", {0: "Hidden 1"}, self._choose_layer)
         self._selects = [
             Select(stage, f"space-{name}", _COMPONENTS, partial(self._choose_coordinate, side))
@@ -145,7 +145,7 @@ class SpaceView(View):
             weights @ projection @ projection.T, weights, 0, 1e-12
         ):
             return "The output reads more than this picture, so no line here would be its boundary."
-        ticks: list[Array] = [np.linspace(*window[:2], 41), np.linspace(*window[2:], 41)]
+        ticks: list[Array] = [np.linspace(low, high, 41) for low, high in (window[:2], window[2:])]
         plane = np.column_stack([mesh.ravel() for mesh in np.meshgrid(*ticks)])
         x, y = zero_lines(ticks, margins(network.head, plane @ (weights @ projection).T + biases)).T
         self._boundary.show(x=x, y=y)

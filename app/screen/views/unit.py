@@ -16,6 +16,7 @@ from ...model.selection import unit_name
 from ...model.summaries import distances_moved, unit_lengths
 from ..figures import Borders, Figure, Tiles, Tint, round_ticks, round_up
 from ..markup import fixed, joined, number, sentence, tag
+from ..pictures import bars_among, spans_of
 from ..session import Session
 from ..shading import output_pixels
 from ..stage import Stage
@@ -81,7 +82,10 @@ class UnitView(View):
         self._draw_story(reading, layer, unit, dead)
         self._draw_buttons(reading, layer, unit, dead)
         self._draw_peers(reading, layer, unit)
-        self.stage.html("unit-strip", _strip(record, hidden, layer, unit, session.experiment.step, reading))
+        strip = Markup()
+        if is_hidden and reading.run.network.activation.can_die:
+            strip = _deaths(record, sum(hidden), sum(hidden[:layer]) + unit, session.experiment.step)
+        self.stage.html("unit-strip", strip)
 
     def _draw_map(self, layer: int, unit: int) -> None:
         maps, palette = self.session.maps(self.session.selection.which), self.stage.palette
@@ -156,7 +160,8 @@ class UnitView(View):
             story = f"{span} over the training points. {bias}"
             if dead:
                 status = f"dead now · {status}"
-                story = f"Its sum is never above 0, so its output and gradient are 0. {prognosis(reading, layer, unit)}"
+                story = "Its sum is never above 0, so its output and gradient are 0. "
+                story += prognosis(reading, layer, unit)
             elif edits.is_off(run, layer, unit):
                 status, story = (
                     "switched off",
@@ -164,7 +169,7 @@ class UnitView(View):
                 )
             elif reading.health[layer].saturated[unit]:
                 status = f"saturated · {status}"
-                story = f"{span}, nearly always where the activation is flat, so little or no gradient gets through."
+                story = f"{span}, nearly always where the activation is flat, so gradients barely pass."
         title = sentence(unit_name(run, layer, unit))
         self.stage.html(
             "unit-title", joined([title, " ", tag("small", status, cls="trouble" if dead else None)])
@@ -208,44 +213,19 @@ class UnitView(View):
 
 
 def _bar_chart(name: str, figure: str, values: Array, unit: int, meaning: str) -> Markup:
-    """One bar for each unit of the layer, with the chosen one dark."""
-    heights = np.maximum(100 * values / (values.max() or 1), 3).astype(int).tolist()
-    bars = [f"M{index}.5 100v-{height}" for index, height in enumerate(heights)]
-    svg = (
-        f'<svg viewBox="0 0 {max(len(bars), 4)} 100" preserveAspectRatio="none" stroke-width=".75" aria-hidden="true">'
-        f'<path d="{"".join(bars)}" stroke="var(--line)"/><path d="{bars[unit]}" stroke="var(--ink)"/></svg>'
-    )
-    return tag(
-        "div",
-        Markup(svg),
-        tag("p", f"{name} ", tag("b", figure)),
-        title=f"The {meaning}, beside the rest of its layer",
-    )
+    caption = tag("p", f"{name} ", tag("b", figure))
+    return tag("div", bars_among(values, unit), caption, title=f"The {meaning}, beside the rest of its layer")
 
 
-def _strip(
-    record: Record, hidden: tuple[int, ...], layer: int, unit: int, now: int, reading: Reading
-) -> Markup:
-    """A row for each unit that has ever been dead, filled for as long as it was."""
-    censuses = [census for census in record.deaths if census.step <= now and len(census.dead) == sum(hidden)]
-    if not reading.run.network.activation.can_die or not censuses or layer == len(hidden):
+def _deaths(record: Record, units: int, chosen: int, now: int) -> Markup:
+    censuses = [census for census in record.deaths if census.step <= now and len(census.dead) == units]
+    if not censuses:
         return Markup()
     dead = np.array([census.dead for census in censuses])
-    chosen, steps = sum(hidden[:layer]) + unit, [*(census.step for census in censuses), now + 1]
-    units = np.flatnonzero(dead.any(axis=0))
-    flips = np.diff(dead[:, units].T.astype(int), axis=1, prepend=0, append=0)
-    spans = zip(*np.nonzero(flips == 1), np.nonzero(flips == -1)[1], strict=True)
-    others, own = [], []
-    for row, start, end in spans:
-        (own if units[row] == chosen else others).append(f"M{steps[start]} {row}.5H{steps[end]}")
-    svg = (
-        f'<svg viewBox="0 0 {now + 1} {max(len(units), 3)}" preserveAspectRatio="none" stroke-width=".8" aria-hidden="true">'
-        f'<path d="{"".join(others)}" stroke="var(--trouble)" opacity=".3"/><path d="{"".join(own)}" stroke="var(--trouble)"/></svg>'
-    )
+    steps = [*(census.step for census in censuses), now + 1]
     turns = np.flatnonzero(np.diff(dead[:, chosen], prepend=False))
-    if not len(turns):
-        caption = "never dead"
-    else:
+    caption = "never dead"
+    if len(turns):
         caption = f"{'dead since' if dead[-1, chosen] else 'woke by'} step {steps[turns[-1]]:,}"
     meaning = "When units were dead, from step 0 to now: a row for each, this one dark"
-    return tag("div", Markup(svg), tag("p", f"deaths so far · {caption}"), title=meaning)
+    return tag("div", spans_of(dead, steps, chosen), tag("p", f"deaths so far · {caption}"), title=meaning)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
-from bokeh.models import Bezier, Block, Segment, Text
+from bokeh.models import Bezier, Block, Scatter, Segment, Text
 
 from nnlib.arrays import Array, Flags
 
@@ -46,6 +46,7 @@ class NetworkMarks:
             hatch_weight=0.8,
             hatch_scale=14,
         )
+        self._crosses = figure.marks(Scatter, "x y size", True, marker="x", line_color=Tint("trouble"))
         self._ring = figure.marks(Block, _BLOCK, True, line_color=Tint("ink"), line_width=2, fill_color=None)
         self._words = figure.marks(
             Text, "x y text text_color text_font_style", True, text_align="center", text_baseline="middle"
@@ -79,11 +80,18 @@ class NetworkMarks:
         self._dead.show(**_blocks(diagram, hidden[dead], 0), line_width=1 + (diagram.size[hidden[dead]] > 20))
         self._cuts.show(**wiring.curves(np.flatnonzero(cut)[:500]))
         self._draw_selection(diagram, selection)
-        states = {"dead": hidden[dead], "off": off}
-        notes = {int(tile): state for state, marked in states.items() for tile in marked}
-        self._words.show_rows(
-            self._headings(diagram, em) + self._names(diagram, run, em) + self._notes(diagram, notes, em)
-        )
+        words = self._headings(diagram, em) + self._names(diagram, run, em)
+        crosses, roomy = [], _has_room_beside_tiles(diagram, em)
+        for tile, word in (dict.fromkeys(hidden[dead], "dead") | dict.fromkeys(off, "off")).items():
+            x, y, size = diagram.x[tile], diagram.y[tile], diagram.size[tile]
+            # A word in the tile if it fits, or beside it, or else a cross that the key explains.
+            if size >= 2.4 * em or roomy:
+                x += 0 if size >= 2.4 * em else size / 2 + 1.4 * em
+                words.append(self._word(x, y, word, "trouble" if word == "dead" else "ink", em, bold=True))
+            elif word == "dead":
+                crosses.append((x, y, 0.7 * size))
+        self._crosses.show_rows(crosses)
+        self._words.show_rows(words)
 
     def _draw_selection(self, diagram: Diagram, selection: Selection | None) -> None:
         self._ring.clear()
@@ -134,22 +142,12 @@ class NetworkMarks:
             for x, y, name in zip(column.x, column.y, names, strict=True)
         ]
 
-    def _notes(self, diagram: Diagram, notes: dict[int, str], em: float) -> list[tuple[object, ...]]:
-        """A word in the tile if it fits, beside it if there is room, or else a sign that the key explains."""
-        columns, words = diagram.columns, []
-        gap = columns[1].centre - columns[0].centre
-        folded = any(column.stacks > 1 for column in columns[1:-1])
-        for tile, state in notes.items():
-            x, y, size = diagram.x[tile], diagram.y[tile], diagram.size[tile]
-            word, colour = state, "trouble" if state == "dead" else "ink"
-            if size < 2.4 * em:
-                if folded or gap < size + 4 * em or size < 0.8 * em:
-                    word = "×" if state == "dead" and size >= 8 else ""
-                else:
-                    x += size / 2 + 1.4 * em
-            if word:
-                words.append(self._word(x, y, word, colour, em, bold=state == "dead"))
-        return words
+
+def _has_room_beside_tiles(diagram: Diagram, em: float) -> bool:
+    gap = diagram.columns[1].centre - diagram.columns[0].centre
+    return all(
+        column.stacks == 1 and 0.8 * em <= column.size <= gap - 4 * em for column in diagram.columns[1:-1]
+    )
 
 
 def _blocks(diagram: Diagram, tiles: np.ndarray, outset: float) -> dict[str, Array]:

@@ -54,7 +54,7 @@ class Session:
         self.surroundings = Surroundings()
         self.playing = False
         self.owed = 0  # steps asked for and not yet taken
-        self.at_rest = True  # nothing has changed for a moment, so there is time for sharp maps
+        self.at_rest = False  # nothing has changed for a moment, so there is time for sharp maps
         self.notices: dict[str, str] = {}  # by topic, so that a newer one replaces its like
         self.events = 0  # counts the user's inputs: a refused one changes a widget and nothing else
         self.more_settings = False
@@ -93,7 +93,10 @@ class Session:
 
     def maps(self, which: int) -> Maps:
         run = self.experiment.readings[which].run
-        sharp = not self.playing and not self.owed and (self.at_rest or is_cheap(run))
+        # After a restart another one often follows, as a slider moves on.
+        sharp = (
+            not self.playing and not self.owed and (self.at_rest or (is_cheap(run) and run.state.step > 0))
+        )
         grid = grid_for(run, self.settings.slice, sharp)
         known = self._maps.get(which)
         if known and known.run is run and known.grid.axes == grid.axes and known.grid.side >= grid.side:

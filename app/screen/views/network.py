@@ -102,7 +102,7 @@ class NetworkView(View):
         diagram, grid, palette, problem = self._diagram, maps.grid, self.stage.palette, maps.run.problem
         on_a_line = len(grid.axes) == 1
         # A tile needs one sample for every two pixels or so; smoothing does the rest.
-        cells, wanted = grid.side - 1, diagram.usual_size / (1 if self.session.at_rest else 2.2)
+        cells, wanted = grid.side - 1, diagram.usual_size / (1 if self.session.at_rest else 2.7)
         stride = max(
             step for step in range(1, 9) if cells % step == 0 and (step == 1 or cells / step >= wanted)
         )

@@ -41,9 +41,9 @@ class Field:
         return str(self.value).encode(errors="replace").decode()  # JSON can spell half a character
 
     def whole(self, least: int, most: int) -> int:
-        if type(self.value) is not int or not least <= self.value <= most:
+        if not _is_number(self.value) or self.value % 1 or not least <= self.value <= most:
             raise self.damaged(f"a whole number from {least:,} to {most:,}")
-        return self.value
+        return int(self.value)
 
     def number(self) -> float:
         if not _is_number(self.value):

@@ -2,7 +2,9 @@
 
 import json
 import math
+import re
 from collections.abc import Generator
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -27,10 +29,16 @@ VERSION = 1
 MAX_BYTES = 80 * MEGABYTE  # the largest table, packed, with two of the largest networks
 TOO_LARGE = f"This file is larger than {MAX_BYTES // MEGABYTE} MB, which no run file is."
 KEYS = [*TRAINING_KEYS, "slice"]
+# Every run file has these. A setting that is younger than the file takes its default.
+_FIRST_KEYS = (
+    *("dataset", "points", "noise", "classes", "split", "inputs", "scale", "standardize", "drawn"),
+    *("hidden", "activation", "init", "seed", "weights", "cut"),
+    *("optimizer", "lr", "batch", "l1", "l2", "compare", "versus"),
+)
 
-# Parsing cannot be done in pieces, so what it would build is counted first.
 _MOST_VALUES = 1_600_000
-_MOST_CONTAINERS = 20_000
+_MOST_MARKS = 100_000  # brackets and quotation marks
+_DEEPEST = 12
 _MOST_STEPS = 10**12
 _FOREIGN = "This is not a run file. Those are saved from the playground, under Files."
 
@@ -100,10 +108,10 @@ def read_run(data: bytes, base: Settings = DEFAULTS) -> Generator[None, None, Sa
     saved = _parsed(data)
     yield
     values = {key: saved["settings"][key].value for key in KEYS}
-    # A setting that is younger than the file takes its default.
+    for key in _FIRST_KEYS:
+        if values[key] is None:
+            raise saved["settings"][key].damaged("given")
     values = {key: value for key, value in values.items() if value is not None}
-    if not {"dataset", "hidden", "activation", "optimizer", "seed"} <= values.keys():
-        raise saved["settings"].damaged("a whole set-up")
     try:
         settings = base.with_values({key: DEFAULTS[key] for key in KEYS}).changed(values)
     except Refusal as reason:
@@ -126,14 +134,14 @@ def _parsed(data: bytes) -> Field:
     ours = FORMAT.encode() in data or FORMAT.encode("utf-16-le") in data
     if not ours:
         raise Refusal(_FOREIGN)
-    if data.count(b",") > _MOST_VALUES or data.count(b"[") + data.count(b"{") > _MOST_CONTAINERS:
-        raise Refusal("This run file is damaged: it holds more values than any run has.")
+    text = data.decode(json.detect_encoding(data), errors="replace")
+    _check_size(text)
     try:
-        content = json.loads(data)
+        content = json.loads(text)
     except json.JSONDecodeError as error:
         where = f"line {error.lineno:,}, column {error.colno:,}"
         raise Refusal(f"This run file is damaged or cut short: its JSON breaks off at {where}.") from None
-    except (ValueError, RecursionError):
+    except ValueError:
         raise Refusal("This run file is damaged: it cannot be read as JSON.") from None
     if not isinstance(content, dict) or content.get("format") != FORMAT:
         raise Refusal(_FOREIGN)
@@ -144,16 +152,17 @@ def _parsed(data: bytes) -> Field:
             f"This run file has version {version}, and this page reads up to version {VERSION}. "
             "Open it in the newer playground that saved it."
         )
-    for key in KEYS:
-        _check_flat(saved["settings"][key])
     return saved
 
 
-def _check_flat(setting: Field) -> None:
-    """A refused setting is quoted, and spelling out deeply nested lists would overflow the stack."""
-    parts = setting.value if isinstance(setting.value, list) else [setting.value]
-    if any(isinstance(part, list | dict) for part in parts):
-        raise setting.damaged("a value, or a list of values")
+def _check_size(text: str) -> None:
+    """Before parsing, which cannot be done in pieces, and in which deep nesting is fatal to Pyodide."""
+    if text.count(",") > _MOST_VALUES or sum(map(text.count, '[]{}"')) > _MOST_MARKS:
+        raise Refusal("This run file is damaged: it holds more values than any run has.")
+    outside_strings = "".join(text.replace("\\\\", "").replace('\\"', "").split('"')[::2])
+    depths = accumulate(1 if mark in "[{" else -1 for mark in re.findall(r"[][{}]", outside_strings))
+    if max(depths, default=0) > _DEEPEST:
+        raise Refusal("This run file is damaged: its values are nested too deeply.")
 
 
 @np.errstate(all="ignore")  # overflow is looked for

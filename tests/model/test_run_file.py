@@ -130,6 +130,7 @@ def with_value(content, path, value):
     [
         (["version"], 2, "has version 2"),
         (["format"], "nn-playground-runner", "not a run file"),
+        (["settings", "lr"], None, "settings.lr is missing"),
         (["settings", "lr"], -1, "in its settings, lr"),
         (["settings", "hidden"], [4], "networks[0].layers[0].weights should be a list of 4"),
         (["networks", 0, "layers", 0, "biases", 0], float("nan"), "biases should be a list of 2 finite"),
@@ -153,7 +154,8 @@ def test_a_refusal_gives_the_reason(path, value, reason):
         (lambda: b"a,b\n1,2\n", "not a run file"),
         (lambda: b'{"nbformat": 4}', "not a run file"),
         (lambda: VERSION_1.read_bytes()[:-40], "cut short"),
-        (lambda: b'["nn-playground-run",' + b"[" * 19_000, "damaged"),
+        (lambda: b'["nn-playground-run",' + b"[" * 19_000, "too deeply"),
+        (lambda: b'["nn-playground-run",' + rb'["]\"]\\",' * 5000, "too deeply"),
         (lambda: b'["nn-playground-run",' + b"{}," * 10**6 + b"0]", "more values than any run"),
         (lambda: b'["nn-playground-run",' + b"9" * 10**6 + b"]", "damaged"),
         (lambda: bytes(MAX_BYTES + 1), "larger than"),

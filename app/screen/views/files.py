@@ -24,6 +24,7 @@ _CONTROLS = {
     "versus": ("compare",),
     "slice": (),
 }
+_SLOW_TO_OPEN = 2_000_000  # characters
 _ALTERED = "The loss is not what this run file recorded, so its weights or settings have been altered."
 
 
@@ -81,6 +82,8 @@ class FilesView(View):
 
     def _open(self, upload: Upload) -> Generator[Any, None, None]:
         session = self.session
+        if len(upload.content or "") > _SLOW_TO_OPEN:
+            self.stage.command("open", "files")  # which says what is going on
         try:
             data = yield from upload.decoded(TOO_LARGE)
             outside_lessons = session.settings.with_values({key: DEFAULTS[key] for key in PLACE_KEYS})

@@ -45,6 +45,10 @@ class TableView(View):
         stage.on("table-closed", self._show_present)
         self._show_present()
 
+    @property
+    def _allowed(self) -> bool:
+        return self.session.allows("files") and self.session.allows("dataset")
+
     def work(self) -> bool:
         return self._errand.work()
 
@@ -61,7 +65,7 @@ class TableView(View):
         self._reading = ""
 
     def _take(self, *file: Any) -> None:
-        if not (self.session.allows("files") and self.session.allows("dataset")):
+        if not self._allowed:
             raise Refusal("This page does not allow other data.")
         upload = Upload(*file)
         self._key, self._reading, self._error = upload.key, upload.name, ""
@@ -109,7 +113,7 @@ class TableView(View):
             )
 
     def _use(self) -> None:
-        if self._table and self.session.allows("files") and self.session.allows("dataset"):
+        if self._table and self._allowed:
             try:
                 self.session.use_table(Loaded(self._key, self._table, self._sheet, self._choices))
             except Refusal as reason:
@@ -137,8 +141,10 @@ class TableView(View):
         stage.text("table-error", self._error)
         stage.show("table-preview", sheet is not None)
         stage.show("table-footer", bool(sheet or table))
-        stage.attribute("table-use", "disabled", table is None)
-        stage.show("table-remove", self._on_show is not None and self._on_show.key == self._key)
+        stage.attribute("table-use", "disabled", table is None or not self._allowed)
+        stage.show(
+            "table-remove", self._allowed and self._on_show is not None and self._on_show.key == self._key
+        )
         if self.changed("file", self._reading, sheet, table):
             stage.html("table-name", self._heading())
             stage.html("table-outcome", _outcome(table, [] if sheet else [_NO_SHEET]) if table else Markup())
@@ -178,17 +184,14 @@ def _row(index: int, column: Column, is_target: bool, is_input: bool) -> Markup:
         aria_label=f"Use {column.name} as an input",
         disabled=not column.usable and not is_input,
     )
-    remarks = [
-        tag("div", text, cls=tone)
-        for text, tone in ((column.problem, "error"), (column.note, "hint"))
-        if text
-    ]
+    reading = tag("span", column.problem, cls="error") if column.problem else column.summary
+    note = tag("div", column.note, cls="hint") if column.note else ""
     missing = tag("span", f" · {column.missing:,} missing", cls="hint") if column.missing else ""
     return tag(
         "tr",
         tag("td", tag("span", "target", cls="target") if is_target else use),
         tag("th", shortened(column.name, 60), scope="row"),
-        tag("td", column.summary, missing, *remarks),
+        tag("td", reading, missing, note),
         tag(
             "td",
             tag("div", *(tag("span", shortened(cell, 24) or "–") for cell in column.samples), cls="samples"),

@@ -2,6 +2,9 @@
 
 import pytest
 
+from benchmarks import harness
+from nn_playground.site.builder import build
+from nn_playground.site.lessons.course import BUILT_IN
 from tests.course import course, frame
 from tests.student import built_in
 
@@ -131,3 +134,18 @@ def test_a_course_page_hears_of_steps_and_goals(browser, site_url, tmp_path):
         heard = [each for each in host.page.evaluate("heard") if each["playground"] == "lesson"]
         assert [(each["event"], each["step"]) for each in heard] == [("step", 1), ("goal", 1), ("step", 2)]
         assert host.errors() == []
+
+
+@pytest.mark.full
+def test_an_instructors_lesson_reaches_the_page_as_text(visit, tmp_path):
+    words = "<img src=x onerror=alert(1)> & más"
+    text = f"---\nformat: 1\ntitle: {words}\n---\n## {words}\n{words} $x^2$\n"
+    (tmp_path / "mine.md").write_text(text, encoding="utf-8")
+    build(tmp_path / "site", [BUILT_IN, tmp_path])
+    with harness.serve(tmp_path / "site") as url:
+        tab = visit("lesson=mine", url=url)
+        tab.slot("lesson").locator("math msup").wait_for()
+        assert tab.slot("lesson").inner_text().count(words) == 3
+        tab.button("Lessons").click()
+        tab.slot("lessons-list").get_by_text(words).wait_for()
+        assert tab.slot("lessons-list").get_by_role("button").count() == len(built_in()) + 1

@@ -81,6 +81,7 @@ def test_the_manuals_example_is_read_and_is_true():
         lambda text: text.replace("- [ ]", "* []").replace("- [x]", "* [X]").replace("### Why", "### WHY"),
         lambda text: text.replace("hidden=16,16&", "http://localhost/#v=1&hidden=16%2C16\nsettings: "),
         lambda text: text.replace("\n\n", "\n"),
+        lambda text: text.replace("# ", "#\xa0").replace("- [ ] ", "-\xa0[\xa0]\xa0"),
     ],
 )
 def test_files_read_the_same_however_they_were_saved(saved):
@@ -134,6 +135,7 @@ def test_files_read_the_same_however_they_were_saved(saved):
         ("- [x]", "- [ ]", 23, "exactly one"),
         ("- [x]", "-", 24, "An answer begins"),
         ("### Try", "### Trie", 26, "predict, try, why"),
+        ("### Why", "###Why", 30, "needs a space"),
         ("### Why", "### Try", 30, "already"),
         ("The network bends its border around single noisy points.", "", 30, "empty"),
     ],
@@ -166,6 +168,11 @@ def test_other_encodings_are_refused_by_name(encoding, line):
 )
 def test_prose_cannot_add_markup(prose):
     assert not re.search(r"<script|<img|<[^>]*(href|style)=", intro(prose))
+
+
+def test_a_function_stands_apart_from_its_argument():
+    assert "<mi>ln</mi><mspace" in intro(r"$\ln p$")
+    assert "mspace" not in intro(r"$\ln(p) + x y$")
 
 
 def test_money_is_not_mathematics_and_links_keep_the_page():

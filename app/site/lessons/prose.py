@@ -3,7 +3,7 @@
 import html
 import re
 from collections.abc import Sequence
-from xml.etree.ElementTree import tostring
+from xml.etree.ElementTree import Element, tostring
 
 from latex2mathml.converter import convert_to_element
 from markdown_it import MarkdownIt
@@ -40,7 +40,16 @@ def mathml(tex: str, block: bool, line: int) -> str:
         if element.tag in ("mfrac", "msub", "msup") and len(element) != 2:
             raise Mistake(line, f"{unreadable}: a fraction, subscript or power lacks a part.")
         element.attrib = {name: value for name, value in element.items() if _ATTRIBUTES.fullmatch(name)}
+    _space_out_functions(root)
     return tostring(root, encoding="unicode", short_empty_elements=False)
+
+
+def _space_out_functions(root: Element) -> None:
+    """TeX puts a thin space in “ln p”. MathML does not."""
+    for row in list(root.iter("mrow")):
+        for index in range(len(row) - 1, 0, -1):
+            if row[index - 1].tag == "mi" and len(row[index - 1].text or "") > 1 and row[index].tag != "mo":
+                row.insert(index, Element("mspace", width="0.17em"))
 
 
 def render(tokens: Sequence[Token]) -> str:
@@ -57,6 +66,8 @@ def _prepare(inline: Sequence[Token], line: int) -> None:
     for token in inline:
         if token.type in ("softbreak", "hardbreak"):
             line += 1
+        elif token.type == "text" and re.match(r"###?[^\W\d]", token.content):
+            raise Mistake(line, "A heading needs a space after its # signs.")
         elif token.type == "image":
             raise Mistake(line, "A lesson cannot hold a picture. Link to it instead.")
         elif token.type == "link_open" and not str(token.attrs["href"]).startswith("#"):

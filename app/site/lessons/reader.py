@@ -2,6 +2,7 @@
 
 import codecs
 import re
+import unicodedata
 
 from ...model.kinds import Number
 from ...model.lessons.lesson import Lesson, Step
@@ -15,6 +16,7 @@ FORMAT = "1"
 HEADER_KEYS = ("format", "title", "summary", "order", "settings")
 MAX_STEPS = 30
 _ORDER = Number(-1e6, 1e6)
+_MARKS = re.compile(r"^[\s#*+>\[\]-]+")
 
 
 def read_lesson(name: str, content: bytes) -> Lesson:
@@ -43,8 +45,9 @@ def _lines(content: bytes) -> list[str]:
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         raise Mistake(line, "This is not UTF-8 text. Save the file again with the encoding UTF-8.") from None
-    # Spaces that nobody can see would otherwise be line breaks.
-    return [line.rstrip() for line in re.split(r"\r\n?|\n", text)]
+    # Markdown would take spaces at the end for a line break, and a no-break space after ## for a letter.
+    lines = re.split(r"\r\n?|\n", unicodedata.normalize("NFC", text))
+    return [_MARKS.sub(lambda marks: marks[0].replace("\xa0", " "), line.rstrip()) for line in lines]
 
 
 def _header(lines: list[str]) -> tuple[Fields, int]:

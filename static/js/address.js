@@ -21,7 +21,7 @@ export class Address {
     this.fragment = fragment;
     clearTimeout(this.#timer);
     const wait = this.#lastWritten + DELAY - performance.now();
-    if (wait > 0) this.#timer = setTimeout(() => this.#replace(), wait);
+    if (wait > 0) this.#timer = window.setTimeout(() => this.#replace(), wait);
     else this.#replace();
   }
 

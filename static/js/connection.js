@@ -6,7 +6,9 @@ const SECONDS_WITHOUT_PROGRESS = 120;
 /** @param {string} url */
 function startWorker(url) {
   // A frame sandboxed without allow-same-origin may not start a worker from a URL, but may import one.
-  const source = self.origin === "null" ? `data:text/javascript,import ${encodeURIComponent(JSON.stringify(url))}` : url;
+  const source = self.origin === "null"
+    ? `data:text/javascript,import ${encodeURIComponent(JSON.stringify(url))}`
+    : url;
   return new Worker(source, { type: "module" });
 }
 
@@ -36,7 +38,11 @@ export class Connection {
       this.stopped.then((reason) => reject(new Error(`Python could not start: ${reason}. Try again.`)));
       worker.onerror = (event) => {
         event.preventDefault();
-        reject(new Error(`Could not start ${url.split("/").pop()}. It is missing, has the wrong MIME type, or is blocked.`));
+        reject(
+          new Error(
+            `Could not start ${url.split("/").pop()}. It is missing, has the wrong MIME type, or is blocked.`,
+          ),
+        );
         stop(event.message ?? "the worker failed");
       };
       worker.onmessage = ({ data }) => {

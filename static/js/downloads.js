@@ -60,7 +60,7 @@ function confirm(news, wayOut) {
   text.textContent = byId("announcer").textContent = news;
   Object.assign(button, { hidden: !wayOut, onclick: wayOut });
   clearTimeout(receiptTimer);
-  receiptTimer = setTimeout(() => {
+  receiptTimer = window.setTimeout(() => {
     button.onclick = null;
     receipt.hidden = true;
   }, RECEIPT_TIME);

@@ -41,7 +41,8 @@ export function listenForInput(send) {
   document.addEventListener("click", ({ target }) => {
     if (!(target instanceof Element)) return;
     if (target instanceof HTMLDialogElement) target.close(); // Its backdrop was clicked.
-    const { action, open, close, copy } = /** @type {HTMLElement | null} */ (target.closest("button"))?.dataset ?? {};
+    const { action, open, close, copy } =
+      /** @type {HTMLElement | null} */ (target.closest("button"))?.dataset ?? {};
     if (action) send(.../** @type {[string]} */ (action.split(" ")));
     if (copy) copyText(copy, /** @type {HTMLElement} */ (target.closest("button")));
     if (open) openDialog(open);
@@ -66,7 +67,8 @@ function pressKey(event, send) {
   if (target.matches("[data-interactive]") && PLOT_KEYS.includes(event.key)) {
     send(`${target.dataset.region}-key`, event.key);
   } else if (target.matches("[role=tab]") && /^Arrow(Left|Right)$/.test(event.key)) {
-    const tabs = /** @type {HTMLElement[]} */ ([...document.querySelectorAll("[role=tab]:enabled:not([hidden])")]);
+    const tabs =
+      /** @type {HTMLElement[]} */ ([...document.querySelectorAll("[role=tab]:enabled:not([hidden])")]);
     const next = tabs.at((tabs.indexOf(target) + (event.key === "ArrowLeft" ? -1 : 1)) % tabs.length);
     next?.focus();
     next?.click();

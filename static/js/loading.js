@@ -9,7 +9,8 @@ export const manifest = JSON.parse(byId("manifest").textContent ?? "");
 const PATIENCE = 120_000;
 
 /** @param {string} url */
-const failure = (url) => new Error(`Could not download ${url.split("/").pop()}. Check the connection and try again.`);
+const failure = (url) =>
+  new Error(`Could not download ${url.split("/").pop()}. Check the connection and try again.`);
 
 /**
  * @param {unknown} cause

@@ -52,7 +52,9 @@ const commands = {
 function setStatus(status) {
   if (shell.failed) return;
   document.documentElement.dataset.status = status;
-  for (const element of document.querySelectorAll("[data-waits]")) element.toggleAttribute("inert", status !== "ready");
+  for (const element of document.querySelectorAll("[data-waits]")) {
+    element.toggleAttribute("inert", status !== "ready");
+  }
 }
 
 /** @param {Promise<never>} stopped */
@@ -76,7 +78,10 @@ async function start(notice = "") {
   });
   const scene = new Scene(send);
   try {
-    await Promise.all([connection.booted, loadFirstScreen().then((first) => scene.show(first).catch(damaged))]);
+    await Promise.all([
+      connection.booted,
+      loadFirstScreen().then((first) => scene.show(first).catch(damaged)),
+    ]);
     const running = pump = new Pump(connection, scene, surroundings, commands);
     surroundings.report();
     const stopped = connection.stopped.then((reason) => Promise.reject(new Error(reason)));
@@ -97,7 +102,9 @@ async function start(notice = "") {
   if (shell.wantsPlay) send("play-early");
   shell.wantsPlay = false;
   calls.resume();
-  shell.connect((method, args, fromHost) => calls.make(method, args, fromHost).finally(() => method === "load" && kept.written));
+  shell.connect((method, args, fromHost) =>
+    calls.make(method, args, fromHost).finally(() => method === "load" && kept.written)
+  );
   connection.stopped.then((reason) => restart(scene, reason));
 }
 
@@ -116,7 +123,8 @@ function restart(scene, reason) {
   resetSlots();
   byId("early-play").hidden = false;
   byId("early-play").textContent = "Play";
-  start(`Python stopped (${reason}) and was restarted with the same settings. Training is back at step 0.`).catch(giveUp);
+  start(`Python stopped (${reason}) and was restarted with the same settings. Training is back at step 0.`)
+    .catch(giveUp);
 }
 
 /** @param {Error} error */

@@ -36,7 +36,11 @@ export class Pump {
     this.#connection = connection;
     this.#scene = scene;
     this.#surroundings = surroundings;
-    this.#commands = { ...commands, focus: (/** @type {string} */ slot) => scene.focus(slot), fetch: (/** @type {string} */ name) => connection.fetch(name) };
+    this.#commands = {
+      ...commands,
+      focus: (/** @type {string} */ slot) => scene.focus(slot),
+      fetch: (/** @type {string} */ name) => connection.fetch(name),
+    };
     connection.onExtra = (name, failure) => this.send("fetched", name, failure);
     connection.onFrame = (frame) => this.#receive(frame);
   }
@@ -129,7 +133,7 @@ export class Pump {
     if (this.#askedAt || this.#arrived.length) {
       if (this.#again !== "soon") return;
     } else if (this.#again === "after a rest") {
-      this.#restTimer = setTimeout(() => this.#ask(false, true), REST);
+      this.#restTimer = window.setTimeout(() => this.#ask(false, true), REST);
     } else if (frames.at(-1)?.unanswered) {
       this.#ask(false, true);
     }

@@ -52,7 +52,9 @@ export class Scene {
       this.#painter.mustCheckLayout = true;
     }
     for (const [id, packed] of Object.entries(columns)) {
-      const data = Object.fromEntries(Object.entries(packed).map(([name, column]) => [name, unpack(column, buffer)]));
+      const data = Object.fromEntries(
+        Object.entries(packed).map(([name, column]) => [name, unpack(column, buffer)]),
+      );
       this.#document.get_model_by_id(id).setv({ data }, { sync: false, check_eq: false });
     }
   }

@@ -63,7 +63,9 @@ function morph(node, model) {
     else if (old.nodeName !== fresh.nodeName) old.replaceWith(fresh);
     else if (old instanceof Element && fresh instanceof Element) {
       for (const name of old.getAttributeNames()) if (!fresh.hasAttribute(name)) old.removeAttribute(name);
-      for (const { name, value } of fresh.attributes) if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+      for (const { name, value } of fresh.attributes) {
+        if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+      }
       morph(old, fresh);
     } else if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
   });

@@ -39,7 +39,9 @@ export class Surroundings {
 
   /** @param {Element[]} regions */
   #reportSizes(regions) {
-    const sizes = regions.map((region) => [region.getAttribute("data-region"), [region.clientWidth, region.clientHeight]]);
+    const sizes = regions.map((
+      region,
+    ) => [region.getAttribute("data-region"), [region.clientWidth, region.clientHeight]]);
     this.#send("sizes", Object.fromEntries(sizes));
   }
 

@@ -18,7 +18,11 @@ export function registerTiles() {
       if (atlas.width !== columns || atlas.height !== count * rows) {
         Object.assign(atlas, { width: columns, height: count * rows });
       }
-      atlas.getContext("2d")?.putImageData(new ImageData(new Uint8ClampedArray(pixels.buffer), columns), 0, 0);
+      atlas.getContext("2d")?.putImageData(
+        new ImageData(new Uint8ClampedArray(pixels.buffer), columns),
+        0,
+        0,
+      );
 
       const { corner } = this.model;
       context.save();

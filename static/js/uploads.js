@@ -89,7 +89,7 @@ function listenForDrops(offer) {
     event.dataTransfer.dropEffect = accepting() ? "copy" : "none";
     veil.hidden = !accepting();
     clearTimeout(timer);
-    timer = setTimeout(() => veil.hidden = true, 400); // A drag that is given up does not always say so.
+    timer = window.setTimeout(() => veil.hidden = true, 400); // A drag that is given up does not always say so.
   });
   document.addEventListener("drop", (event) => {
     veil.hidden = true;

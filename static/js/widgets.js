@@ -37,7 +37,9 @@ export function dress(host, slot) {
 
   // Bokeh does not tie a checkbox to its label.
   shadow.addEventListener("click", ({ target }) => {
-    if (slot.classList.contains("checkbox") && !(target instanceof HTMLInputElement)) shadow.querySelector("input")?.click();
+    if (slot.classList.contains("checkbox") && !(target instanceof HTMLInputElement)) {
+      shadow.querySelector("input")?.click();
+    }
   });
 
   function label() {
@@ -54,10 +56,16 @@ export function dress(host, slot) {
     }
     if (!group) return;
     ensure(group, "role", "group");
-    for (const button of group.children) ensure(button, "aria-pressed", String(button.classList.contains("bk-active")));
+    for (const button of group.children) {
+      ensure(button, "aria-pressed", String(button.classList.contains("bk-active")));
+    }
   }
   const observer = new MutationObserver(label);
-  observer.observe(shadow, { subtree: true, childList: true, attributeFilter: ["class", "disabled", "aria-valuetext"] });
+  observer.observe(shadow, {
+    subtree: true,
+    childList: true,
+    attributeFilter: ["class", "disabled", "aria-valuetext"],
+  });
   observer.observe(slot, { attributes: true });
   label();
 }

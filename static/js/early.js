@@ -143,8 +143,10 @@
     return name in self;
   }) && "adoptedStyleSheets" in document && CSS.supports("selector(:has(a))");
   if (location.protocol === "file:") {
-    var reason = "The playground cannot run from a file:// address, because browsers start no worker there.";
-    shell.fail(reason + " Put this folder on any web server, or run “python -m http.server” in it.");
+    shell.fail(
+      "The playground cannot run from a file:// address, because browsers start no worker there. " +
+        "Put this folder on any web server, or run “python -m http.server” in it.",
+    );
   } else if (!modern) {
     shell.fail(tooOld);
   }

@@ -1,3 +1,5 @@
+// deno-lint-ignore-file no-var
+
 /** Calls a method of the page API. `fromHost` is true when the embedding page asks. */
 type Caller = (method: string, args: unknown[], fromHost: boolean) => Promise<unknown>;
 

@@ -63,7 +63,9 @@ def main() -> int:
     action.add_argument("--lint", action="store_true", help="run the linters and type checkers")
     parser.add_argument("--full", action="store_true", help="with --test: add the heavy tier")
     parser.add_argument("--out", type=Path, default=ROOT / "site", help="the site's folder (default: site)")
-    parser.add_argument("--lessons", type=Path, action="append", default=[], help="a folder of your own lessons")
+    parser.add_argument(
+        "--lessons", type=Path, action="append", default=[], help="a folder of your own lessons"
+    )
     parser.add_argument("--no-built-in-lessons", action="store_true", help="offer only those")
     options, rest = parser.parse_known_args()
     if options.full and not options.test:

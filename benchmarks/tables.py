@@ -14,6 +14,7 @@ import openpyxl  # type: ignore[import-untyped]
 
 from nn_playground.model.tables.choices import default_choices, make_table
 from nn_playground.model.tables.reader import read_sheet
+from nn_playground.model.tables.table import Table
 
 Rows = list[list[object]]
 
@@ -63,9 +64,9 @@ def workbook(count: int) -> bytes:
 FILES = {"plain": plain, "german": german, "messages": messages, "workbook": workbook}
 
 
-def load(data: bytes) -> Generator[float, None, None]:
+def load(data: bytes) -> Generator[float, None, Table]:
     sheet = yield from read_sheet("benchmark", data)
-    yield from make_table(sheet, default_choices(sheet))
+    return (yield from make_table(sheet, default_choices(sheet)))
 
 
 def seconds(data: bytes) -> tuple[float, float]:

@@ -8,6 +8,7 @@ import numpy as np
 
 from nn_playground.model.experiment import Experiment
 from nn_playground.screen.controls import SPECS
+from nn_playground.screen.tutor import tutor_of
 from nn_playground.site.lessons.course import read_course
 from tests.driver import Driver
 
@@ -43,7 +44,7 @@ class Student(Driver):
     def __init__(self, lesson, number):
         super().__init__(f"lesson={lesson}&lesson-step={number}")
         self.settle()
-        self.progress = self.session.tutor.progress
+        self.progress = tutor_of(self.session, self.page.stage).progress
         self.step = self.progress.step
         self.scene = self.step.settings()
         if "tab" in self.step.scene:

@@ -38,6 +38,7 @@ GRAPH = {module: imports(module) for module in FILES}
     [
         ("app.model", ("app.screen", "app.site", "panel", "bokeh")),
         ("app.screen", ("app.site",)),
+        ("app.screen.plots", ("app.screen.views", "app.screen.page")),
         ("app.screen.views.", ("app.screen.views.", "app.screen.page", "app.screen.bridge")),
         ("app.screen.session", ("panel", "bokeh")),
     ],

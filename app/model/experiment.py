@@ -22,6 +22,7 @@ from .timeline import Moment, Timeline
 
 NAMES = ("A", "B")
 _MAX_CENSUSES = 500
+_MULTIPLICATIONS_PER_STEP = 200_000  # how much measuring each step of training may pay for
 _BRIEF = 30  # steps. A slider dragged during play makes many such runs, which must not displace a real one.
 
 
@@ -125,8 +126,7 @@ class Experiment:
             raise Refusal("There is nothing to learn from yet. Draw some points first.")
         goal = self.step + steps
         while self.step < goal:
-            # Measure often at first, when the loss changes fast, however many steps a frame takes.
-            stride = min(goal - self.step, max(1, self.step // 48))
+            stride = min(goal - self.step, self._steps_between_readings())
             change = self.timeline.next_change(self.step)
             self._train(min(stride, change.step - self.step) if change else stride, deadline)
             if change and change.step == self.step:
@@ -149,6 +149,13 @@ class Experiment:
 
     def exact_census(self, which: int = 0) -> Census:
         return finish(take_census(self.readings[which]))
+
+    def _steps_between_readings(self) -> int:
+        """Few at first, when the loss changes fast, but enough that measuring does not outweigh training."""
+        reading = self.readings[0]
+        rows = len(reading.examples.x) + len(reading.test_examples.x)
+        cost = rows * len(reading.run.network.parameters) // _MULTIPLICATIONS_PER_STEP
+        return max(1, self.step // 48, min(self.step // 4, cost))
 
     def _begin(self, settings: Settings, runs: tuple[Run, ...]) -> None:
         self.readings = _checked(runs)

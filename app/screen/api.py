@@ -97,7 +97,7 @@ class Api:
     def _await_lesson(self) -> Generator[object, None, None]:
         """Until a lesson that was asked for is on screen, trained as far as its step says."""
         session = self._session
-        while session.lesson_request or (session.tutor and session.tutor.is_preparing):
+        while session.lesson_request or session.is_setting_scene:
             yield WAIT
 
     def _is_private(self, call: Call) -> bool:

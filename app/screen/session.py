@@ -18,7 +18,6 @@ from ..model.settings import DEFAULTS, FRAME_KEYS, PLACE_KEYS, TRAINING_KEYS, Se
 
 if TYPE_CHECKING:
     from ..model.sweep import Sweep
-    from .tutor import Tutor
     from .uploads import Loaded
 
 # Seconds of training in one frame. At "Max" this leaves time to paint about 30 frames a second.
@@ -60,7 +59,7 @@ class Session:
         self.more_settings = False
         self.featured: tuple[str, ...] | None = None  # the only controls to show, if a lesson says so
         self.lesson_request: LessonRequest | None = None
-        self.tutor: Tutor | None = None  # made when lessons are first wanted
+        self.scene_starts_at = 0  # the step up to which a lesson trains before it hands over
         self.loaded: Loaded | None = None  # the file behind `settings.table`
         self.opened = DEFAULTS  # as the link gave them, to tell the student's own work from its author's
         self.sweep: Sweep | None = None  # the latest of "Many seeds"
@@ -83,6 +82,10 @@ class Session:
     def reading(self) -> Reading:
         """Of the network that the inspector is on."""
         return self.experiment.readings[self.selection.which]
+
+    @property
+    def is_setting_scene(self) -> bool:
+        return self.owed > 0 and self.experiment.step < self.scene_starts_at
 
     def has_network(self, which: int) -> bool:
         """An event or a frame for the second network can arrive just after it has gone."""

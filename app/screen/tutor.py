@@ -1,6 +1,7 @@
 """Takes the session into a lesson, from step to step, and back to where it was."""
 
 from collections.abc import Callable, Generator
+from functools import cache
 from importlib import import_module
 from typing import NamedTuple
 
@@ -40,12 +41,6 @@ class Tutor:
         is_this_steps = sweep and sweep.settings.lesson_scene == session.settings.lesson_scene
         selection = self.progress.step.selected() if self.progress else Selection()
         return Situation(session.experiment.readings, selection, sweep.done if sweep and is_this_steps else 0)
-
-    @property
-    def is_preparing(self) -> bool:
-        """Whether the step's own training is still under way."""
-        session = self._session
-        return bool(self.progress and session.owed and session.experiment.step < self.progress.step.trained)
 
     def fetch(self) -> Generator[object, None, None]:
         if not self.course:
@@ -90,6 +85,7 @@ class Tutor:
         self._before = before
         self._put(experiment, step.selected())
         session.featured = tuple(step.controls)
+        session.scene_starts_at = step.trained
         session.step(max(0, step.trained - experiment.step))
         if step.settings().play and not session.surroundings.reduced_motion:
             session.play()
@@ -122,7 +118,7 @@ class Tutor:
 
     def check_goal(self) -> None:
         progress = self.progress
-        if progress is None or progress.index in progress.reached or self.is_preparing:
+        if progress is None or progress.index in progress.reached or self._session.is_setting_scene:
             return
         if is_met(self.goal, self.situation):
             progress.reach()
@@ -140,7 +136,7 @@ class Tutor:
     def _close(self) -> None:
         self._report("leave")
         self.progress = self._before = self._session.featured = None
-        self.goal = ()
+        self.goal, self._session.scene_starts_at = (), 0
 
     def _report(self, event: str, **details: object) -> None:
         if self.progress:
@@ -153,8 +149,7 @@ def _place(lesson: Lesson, index: int) -> dict[str, object]:
     return {"lesson": lesson.id, "lesson-step": index + 1, "lesson-scene": f"{lesson.id}.{index + 1}"}
 
 
+@cache
 def tutor_of(session: Session, stage: Stage) -> Tutor:
     """The one that the lesson panel and the list of lessons share."""
-    if session.tutor is None:
-        session.tutor = Tutor(session, stage.extras, lambda message: stage.command("post", message))
-    return session.tutor
+    return Tutor(session, stage.extras, lambda message: stage.command("post", message))

@@ -55,8 +55,7 @@ def assemble(lesson_folders: Sequence[Path]) -> Files:
     downloads = {f"{name}.bin": content for name, content in archives.items()}
     assets = Assets(read_folder(STATIC), third_party_assets(npm, wheels) | runtime.first_screen | downloads)
     files = {
-        name: {"url": assets.url(f"{name}.bin"), "size": len(content)}
-        for name, content in archives.items()
+        name: {"url": assets.url(f"{name}.bin"), "size": len(content)} for name, content in archives.items()
     }
     extras = {name: files.pop(name) for name in (*EXTRAS, "lessons")}
     page = render_page(assets, {"files": files, "extras": extras, "lock": runtime.lock})

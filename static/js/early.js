@@ -142,11 +142,10 @@
   var modern = needs.every(function (name) {
     return name in self;
   }) && "adoptedStyleSheets" in document && CSS.supports("selector(:has(a))");
+  var onFile = "The playground cannot run from a file:// address, because browsers start no worker there. " +
+    "Put this folder on any web server, or run “python -m http.server” in it.";
   if (location.protocol === "file:") {
-    shell.fail(
-      "The playground cannot run from a file:// address, because browsers start no worker there. " +
-        "Put this folder on any web server, or run “python -m http.server” in it.",
-    );
+    shell.fail(onFile);
   } else if (!modern) {
     shell.fail(tooOld);
   }

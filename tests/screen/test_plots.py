@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from nn_playground.model.drawing import decode
 from nn_playground.screen.markup import fixed, number, percent, tag
-from nn_playground.screen.network_layout import arrange
 from nn_playground.screen.pictures import dataset_thumbnail
+from nn_playground.screen.plots.network_layout import arrange
 from nnlib import make_dataset
 from tests import by_hand
 from tests.driver import Driver, numbers

@@ -7,8 +7,8 @@ from bokeh.models import Quad, Text
 
 from ...model.reading import Reading
 from ...model.summaries import activation_scales, copies, gradient_sizes
-from ..figures import Borders, Figure, Tint, decade_label, decade_ticks
 from ..markup import number
+from ..plots.figures import Borders, Figure, Tint, decade_label, decade_ticks
 from ..session import Session
 from ..stage import Stage
 from ..view import View

@@ -3,21 +3,22 @@
 import math
 
 import numpy as np
-from bokeh.models import Line, Segment, Text
+from bokeh.models import Line, Scatter, Segment, Text
 
 from nnlib.arrays import Array
 from nnlib.heads import REGRESSION
 
 from ...model.describe import describe, training_differences
 from ...model.experiment import NAMES
-from ..figures import Borders, Figure, Marks, Tint, decade_label, decade_ticks, round_ticks, round_up
 from ..markup import brief, joined, number, percent, shortened, tag
+from ..plots.figures import Borders, Figure, Marks, Tint, decade_label, decade_ticks, round_ticks, round_up
 from ..session import Session
 from ..stage import Stage
 from ..view import View
 
 _FLOOR = 1e-12  # a log axis has no place for a loss of 0
 _MOST_MARKS = 40
+_COLOURS = (("ink", "test"), ("good", "good"))  # train and test, for each network
 
 
 class LossView(View):
@@ -32,17 +33,18 @@ class LossView(View):
                 figure.marks(Line, "x y", line_color=Tint(test), line_width=1.3, line_dash=[4, 3]),
                 figure.marks(Line, "x y", line_color=Tint(train), line_width=1.6),
             )
-            for train, test in (("ink", "test"), ("good", "good"))
+            for train, test in _COLOURS
         ]
         self._changes = figure.marks(Segment, "x0 y0 x1 y1", True, line_color=Tint("muted"), line_dash=[2, 3])
         self._change_labels = figure.marks(
             Text, "x y text text_align", True, text_color=Tint("muted"), text_baseline="top"
         )
+        self._start = figure.marks(Scatter, "x y fill_color", True, size=7, line_color=None)
         figure.mount()
 
     def draw(self) -> None:
-        experiment = self.session.experiment
-        if not self.changed("loss", experiment.readings, experiment.previous, self._figure.size, self.em):
+        experiment, look = self.session.experiment, (self._figure.size, self.em, self.stage.palette)
+        if not self.changed("loss", experiment.readings, experiment.previous, *look):
             return
         comparing = len(experiment.readings) > 1
         histories = [record.curve.rows for record in experiment.records]
@@ -59,12 +61,25 @@ class LossView(View):
             _show(test, past, 2)
             if index == 0:
                 _show(self._ahead, rows[max(0, len(past) - 1) :] if len(past) < len(rows) else rows[:0], 1)
+        self._draw_start(alone=experiment.step == histories[0][0, 0])
         changes = [(moment.step, moment.change) for moment in experiment.timeline.changes if moment.step]
         if self.changed("changes", changes, window, self._figure.size):
             self._draw_changes(changes[-_MOST_MARKS:], window)
         self._draw_figures()
         if self.changed("key", experiment.previous, experiment.settings):
             self._draw_key(len(previous) > 0)
+
+    def _draw_start(self, alone: bool) -> None:
+        """One value makes no line, so until the first step the losses are dots."""
+        experiment = self.session.experiment
+        self._start.show_rows(
+            [
+                (experiment.step, max(loss, _FLOOR), self.stage.palette[colour])
+                for reading, colours in zip(experiment.readings, _COLOURS, strict=False)
+                for loss, colour in reversed(list(zip(reading.losses, colours, strict=True)))
+                if alone and not math.isnan(loss)
+            ]
+        )
 
     def _frame(self, histories: list[Array], previous: Array) -> tuple[float, float, float, float]:
         """The axes grow in round jumps, so that they stand still most of the time."""

@@ -12,16 +12,17 @@ from ...model.experiment import NAMES
 from ...model.maps import Maps
 from ...model.problem import applies
 from ...model.settings import DEFAULTS
-from ..diagram import Diagram, Pointing
-from ..figures import Figure, Tiles, Tint, broken_line
 from ..markup import percent
-from ..network_layout import arrange
-from ..network_marks import NetworkMarks
+from ..plots.diagram import Diagram
+from ..plots.figures import Figure, Tiles, Tint, broken_line
+from ..plots.network_layout import arrange
+from ..plots.network_marks import NetworkMarks
+from ..plots.pointing import Pointing
+from ..plots.shading import levels, output_pixels
+from ..plots.wiring import Wiring
 from ..session import Session
-from ..shading import levels, output_pixels
 from ..stage import Stage
 from ..view import View
-from ..wiring import Wiring
 
 
 class NetworkView(View):

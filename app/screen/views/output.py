@@ -10,8 +10,8 @@ from nnlib.heads import MULTI_LABEL, REGRESSION, SOFTMAX, Head
 from ...model.drawing import class_of
 from ...model.reading import Reading
 from ...model.summaries import confusion
-from ..figures import Borders, Figure, Tint, round_ticks
 from ..markup import brief, fixed, joined, number, percent, shortened, table, tag
+from ..plots.figures import Borders, Figure, Tint, round_ticks
 from ..session import Session
 from ..stage import Stage
 from ..view import View

@@ -10,15 +10,15 @@ from nnlib.heads import BINARY, REGRESSION, SOFTMAX
 
 from ...model.maps import Maps
 from ...model.problem import Problem
-from ..figures import Borders, Figure, Tiles, Tint, broken_line, round_ticks
 from ..markup import fixed, joined, number, percent, shortened, tag
 from ..palette import MARKER_SIGNS
-from ..pen import Pen
-from ..points import POINT_COLUMNS, point_marks
+from ..plots.figures import Borders, Figure, Tiles, Tint, broken_line, round_ticks
+from ..plots.pen import Pen
+from ..plots.points import POINT_COLUMNS, point_marks
+from ..plots.shading import margins, prediction_pixels, target_range, zero_lines
+from ..plots.tooltip import Tooltip
 from ..session import Session
-from ..shading import margins, prediction_pixels, target_range, zero_lines
 from ..stage import Stage
-from ..tooltip import Tooltip
 from ..view import View
 
 _MOST_CONTRIBUTIONS = 32

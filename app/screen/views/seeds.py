@@ -17,9 +17,9 @@ from ...model.jobs import Job
 from ...model.settings import DECLARATIONS, SWEEPS, TRAINING_KEYS
 from ...model.spreadsheet import to_csv
 from ...model.sweep import MOST_VALUES, SOLVED, USUAL_VALUES, Row, Sweep, parse_values
-from ..figures import Borders, Figure, Tint, decade_label, decade_ticks, round_ticks
 from ..markup import NOTHING, action, brief, joined, number, percent, table, tag
 from ..palette import MARKERS
+from ..plots.figures import Borders, Figure, Tint, decade_label, decade_ticks, round_ticks
 from ..session import Session
 from ..stage import Stage
 from ..view import View

@@ -11,11 +11,11 @@ from nnlib.heads import REGRESSION
 
 from ...model.reading import Reading
 from ...model.summaries import principal_axes
-from ..figures import Borders, Figure, Tint, broken_line, round_ticks, round_up
 from ..markup import number, percent
-from ..points import POINT_COLUMNS, point_marks
+from ..plots.figures import Borders, Figure, Tint, broken_line, round_ticks, round_up
+from ..plots.points import POINT_COLUMNS, point_marks
+from ..plots.shading import margins, zero_lines
 from ..session import Session
-from ..shading import margins, zero_lines
 from ..stage import Stage
 from ..view import View
 from ..widgets import Select

@@ -14,11 +14,11 @@ from ...model.prognosis import prognosis
 from ...model.reading import Reading
 from ...model.selection import unit_name
 from ...model.summaries import distances_moved, unit_lengths
-from ..figures import Borders, Figure, Tiles, Tint, round_ticks, round_up
 from ..markup import fixed, joined, number, sentence, tag
 from ..pictures import bars_among, spans_of
+from ..plots.figures import Borders, Figure, Tiles, Tint, round_ticks, round_up
+from ..plots.shading import output_pixels
 from ..session import Session
-from ..shading import output_pixels
 from ..stage import Stage
 from ..view import View
 from ..widgets import Button, Select

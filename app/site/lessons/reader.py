@@ -1,6 +1,5 @@
 """From the bytes of a lesson file to a lesson, or to the first mistake in it."""
 
-import codecs
 import re
 import unicodedata
 
@@ -39,11 +38,10 @@ def read_lesson(name: str, content: bytes) -> Lesson:
 
 
 def _lines(content: bytes) -> list[str]:
-    content = content.removeprefix(codecs.BOM_UTF8)
     try:
-        text = content.decode("utf-8")
+        text = content.decode("utf-8-sig")
     except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
+        line = error.object.count(b"\n", 0, error.start) + 1
         raise Mistake(line, "This is not UTF-8 text. Save the file again with the encoding UTF-8.") from None
     # Markdown would take spaces at the end for a line break, and a no-break space after ## for a letter.
     lines = re.split(r"\r\n?|\n", unicodedata.normalize("NFC", text))

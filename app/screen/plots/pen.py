@@ -4,9 +4,9 @@ import numpy as np
 
 from nnlib.arrays import Array
 
-from ..model.drawing import MAX_DRAWN, with_points, without_points_near
-from ..model.refusal import Refusal
-from .session import Session
+from ...model.drawing import MAX_DRAWN, with_points, without_points_near
+from ...model.refusal import Refusal
+from ..session import Session
 
 _SPACING = 0.055  # between the points of a stroke
 _ERASER = 0.11

@@ -23,8 +23,8 @@ from bokeh.models.renderers.glyph_renderer import GlyphRenderer
 
 from nnlib.arrays import Array
 
-from .markup import brief, number
-from .stage import Stage
+from ..markup import brief, number
+from ..stage import Stage
 
 FONT = "Inter, system-ui, sans-serif"
 

@@ -7,11 +7,11 @@ from bokeh.models import Bezier, Block, Scatter, Segment, Text
 
 from nnlib.arrays import Array, Flags
 
-from ..model.run import Run
-from ..model.selection import BIAS, Selection
+from ...model.run import Run
+from ...model.selection import BIAS, Selection
+from ..markup import shortened
 from .diagram import Diagram
 from .figures import Figure, Tint
-from .markup import shortened
 
 _BLOCK = "x y width height"
 _CHARACTER = 0.5  # the width of an average one, in ems

@@ -7,9 +7,9 @@ import numpy as np
 from nnlib.arrays import Array, Flags
 from nnlib.heads import MULTI_LABEL, REGRESSION
 
-from ..model.drawing import class_of
-from ..model.problem import Problem
-from .palette import MARKERS, Palette
+from ...model.drawing import class_of
+from ...model.problem import Problem
+from ..palette import MARKERS, Palette
 from .shading import levels
 
 POINT_COLUMNS = "x y size marker fill_color line_color line_width"

@@ -2,7 +2,7 @@
 
 from markupsafe import Markup
 
-from .stage import Stage
+from ..stage import Stage
 
 
 class Tooltip:

@@ -6,9 +6,9 @@ from contourpy import LineType, contour_generator
 from nnlib.arrays import Array
 from nnlib.heads import BINARY, REGRESSION, SOFTMAX, Head
 
-from ..model.maps import Maps
-from ..model.problem import Problem
-from .palette import Palette, Pixels
+from ...model.maps import Maps
+from ...model.problem import Problem
+from ..palette import Palette, Pixels
 
 
 def target_range(problem: Problem) -> tuple[float, float]:

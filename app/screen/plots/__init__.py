@@ -1,0 +1,1 @@
+"""What the views draw with: figures, colours for maps and points, and the network diagram."""

@@ -1,0 +1,155 @@
+"""Damaged links, lessons, tables and run files: each must be read or refused, soon and in little memory.
+
+    .venv/bin/python -m benchmarks.fuzz [--cases 2000] [--seed 1]
+
+The readers run on the host, where their memory can be traced. The tests run a few cases without the caps.
+"""
+
+import argparse
+import io
+import random
+import re
+import sys
+import tracemalloc
+import zipfile
+from collections.abc import Callable, Iterator
+from time import process_time
+from typing import NamedTuple
+
+from nn_playground.model.experiment import Experiment
+from nn_playground.model.jobs import finish
+from nn_playground.model.links import read_link, write_link
+from nn_playground.model.refusal import Refusal
+from nn_playground.model.run_file import read_run, write_run
+from nn_playground.model.settings import DEFAULTS
+from nn_playground.site.lessons.course import BUILT_IN
+from nn_playground.site.lessons.mistake import Mistake
+from nn_playground.site.lessons.reader import read_lesson
+
+from . import tables
+from .harness import report
+
+MOST_SECONDS = 3
+MOST_MEGABYTES = 100
+WORDS = [
+    *(b"", b"0", b"-1", b"64", b"2000", b"1e308", b"1e-320", b"1e999", b"9" * 400, b"nan", b"null", b"true"),
+    *(b"[]", b"{}", b'"', b"\0", b"\xff\xfe", b"%", b"$", b"\\", b"<b>", b"\n", b"\r", b",", b";", b"\t"),
+    *("٣²½İß".encode(), b"XFD1048576"),
+]
+LINKS = [
+    "dataset=spirals&classes=4&hidden=3,2&compare=1&versus=hidden:9;lr:0.1&inputs=x1,x2&hide=lr&stop=9",
+    "dataset=drawn&drawn=gAgABiAkAA&hidden=&weights=2-1:1,1,-1.5&cut=2-1:0&sweep-values=1,2&slice=1,2",
+]
+TF_LINK = b"activation=tanh&batchSize=10&dataset=gauss&learningRate=0.03&networkShape=4,2&seed=0.4&sinX=true"
+
+
+def damaged(data: bytes, rng: random.Random) -> bytes:
+    """Most changes replace a whole word or number, as those get furthest into a reader."""
+    for _ in range(rng.choice([1, 1, 2, 4])):
+        start, end = rng.choice([word.span() for word in re.finditer(rb"[\w.-]+", data)] or [(0, 0)])
+        far = min(len(data), end + rng.randrange(60))
+        data = rng.choices(
+            [
+                data[:start] + rng.choice(WORDS) + data[end:],
+                data[:start] + data[far:],
+                data[:start] + data[start:far] * rng.choice([2, 30, 300]) + data[far:],
+                data[:start] + rng.choice(WORDS)[:1] * 5000 + data[start:],
+                data[:start] + rng.randbytes(3) + data[start:],
+                data[:start],
+            ],
+            [12, 3, 3, 1, 1, 1],
+        )[0]
+    return data
+
+
+def damaged_workbook(data: bytes, rng: random.Random) -> bytes:
+    """Inside the archive, whose checksums would catch any other damage."""
+    saved = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(data)) as book, zipfile.ZipFile(saved, "w") as copy:
+        chosen = rng.choice([*book.namelist(), *["xl/worksheets/sheet1.xml"] * 10])
+        for name in book.namelist():
+            copy.writestr(name, damaged(book.read(name), rng) if name == chosen else book.read(name))
+    return saved.getvalue()
+
+
+def open_link(data: bytes) -> None:
+    settings = read_link(data.decode(errors="replace")).settings
+    Experiment(settings)
+    write_link(settings)
+
+
+def open_table(data: bytes) -> None:
+    Experiment(DEFAULTS.with_values({"dataset": "table", "table": finish(tables.load(data))}))
+
+
+def open_run(data: bytes) -> None:
+    finish(read_run(data)).resume_in(Experiment(DEFAULTS))
+
+
+def run_files() -> list[bytes]:
+    table = {"dataset": "table", "table": finish(tables.load(tables.plain(12))), "hidden": ()}
+    experiments = [Experiment(read_link(link).settings) for link in LINKS]
+    experiments.append(Experiment(DEFAULTS.with_values(table)))
+    for experiment in experiments:
+        experiment.advance(3)
+    return [finish(write_run(experiment)).encode() for experiment in experiments]
+
+
+class Reader(NamedTuple):
+    read: Callable[[bytes], object]
+    samples: Callable[[], list[bytes]]
+    damage: Callable[[bytes, random.Random], bytes] = damaged
+
+    def cases(self, count: int, seed: int) -> Iterator[bytes]:
+        rng, samples = random.Random(seed), self.samples()
+        return (self.damage(rng.choice(samples), rng) for _ in range(count))
+
+    def accepts(self, data: bytes) -> bool:
+        """Any exception but a refusal with a message is a fault, and is let through."""
+        try:
+            self.read(data)
+        except (Refusal, Mistake) as reason:
+            if not str(reason):
+                raise
+            return False
+        return True
+
+
+READERS = {
+    "link": Reader(open_link, lambda: [*map(str.encode, LINKS), TF_LINK]),
+    "lesson": Reader(
+        lambda data: read_lesson("fuzz", data),
+        lambda: [path.read_bytes() for path in sorted(BUILT_IN.glob("*.md"))],
+    ),
+    "text table": Reader(open_table, lambda: [tables.plain(20), tables.german(20), tables.messages(20)]),
+    "workbook": Reader(open_table, lambda: [tables.workbook(12)], damaged_workbook),
+    "run file": Reader(open_run, run_files),
+}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--cases", type=int, default=2000, help="for each reader")
+    parser.add_argument("--seed", type=int, default=1)
+    options = parser.parse_args()
+    met = []
+    for name, reader in READERS.items():
+        reader.accepts(reader.samples()[0])  # imports are paid for once
+        accepted, slowest = 0, 0.0
+        cases = list(reader.cases(options.cases, options.seed))
+        for data in cases:
+            start = process_time()
+            accepted += reader.accepts(data)
+            slowest = max(slowest, process_time() - start)
+        tracemalloc.start()  # on a second pass, as it slows everything
+        for data in cases:
+            reader.accepts(data)
+        peak = tracemalloc.get_traced_memory()[1] / 1e6
+        tracemalloc.stop()
+        print(f"{name}: {accepted:,} read, {options.cases - accepted:,} refused")
+        met += [report("  slowest, s", slowest, most=MOST_SECONDS), report("  MB", peak, most=MOST_MEGABYTES)]
+    return not all(met)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

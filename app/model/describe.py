@@ -1,13 +1,11 @@
 """Settings in words, for captions and labels."""
 
+import re
 from collections.abc import Iterable
 
+from .grammar import plural
 from .kinds import Choice
 from .settings import DECLARATIONS, TRAINING_KEYS, Settings
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def shape(hidden: tuple[int, ...]) -> str:
@@ -16,6 +14,12 @@ def shape(hidden: tuple[int, ...]) -> str:
     return (
         f"{len(hidden)} × {hidden[0]}" if len(set(hidden)) == 1 else "layers " + ", ".join(map(str, hidden))
     )
+
+
+def file_stem(settings: Settings) -> str:
+    """What the names of downloads begin with."""
+    name = settings.table.name.rsplit(".", 1)[0] if settings.table and settings.dataset == "table" else ""
+    return "-".join(re.findall(r"[^\W_]+", name))[:40] or settings.dataset
 
 
 def describe_one(settings: Settings, key: str) -> str:
@@ -29,6 +33,8 @@ def describe_one(settings: Settings, key: str) -> str:
         return "hand-set weights" if settings.weights.values else "random weights"
     if key == "cut":
         return plural(len(settings.cut.values), "cut")
+    if key == "dataset" and settings.table and settings.dataset == "table":
+        return settings.table.name
     if key == "drawn":
         return "drawn points"
     if isinstance(declared.kind, Choice):

@@ -1,7 +1,6 @@
 """Changes that a student makes to a network by hand."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -12,19 +11,8 @@ from .experiment import Experiment
 from .kinds import Number, Shaped
 from .run import Run
 from .selection import position
-from .settings import RIVAL_KEYS, Settings
 
 TYPED_WEIGHT = Number(-1_000_000, 1_000_000)
-
-
-def for_network(settings: Settings, which: int, values: Mapping[str, Any]) -> Settings:
-    """Settings in which only one of the networks has the given values."""
-    if which == 0:
-        return settings.with_values(values)
-    overrides = dict(settings.versus) | dict(values)
-    return settings.with_values(
-        {"versus": tuple((key, overrides[key]) for key in RIVAL_KEYS if key in overrides)}
-    )
 
 
 def _overwrite(experiment: Experiment, which: int, parameters: Array, label: str, hand_set: bool) -> None:
@@ -33,10 +21,8 @@ def _overwrite(experiment: Experiment, which: int, parameters: Array, label: str
     if hand_set:
         values = np.where(run.cut, run.parked, parameters)
         if which == 0 and settings.compare:  # the second network would otherwise follow the first
-            settings = for_network(settings, 1, {"weights": settings.rival().weights})
-        settings = for_network(
-            settings, which, {"weights": Shaped(run.network.sizes, tuple(values.tolist()))}
-        )
+            settings = settings.for_network(1, {"weights": settings.rival().weights})
+        settings = settings.for_network(which, {"weights": Shaped(run.network.sizes, tuple(values.tolist()))})
     experiment.edit(which, parameters, label, settings)
 
 
@@ -56,9 +42,9 @@ def set_cut(experiment: Experiment, which: int, indices: Iterable[int], cut: boo
     if after == before:
         return
     if which == 0 and settings.compare:
-        settings = for_network(settings, 1, {"cut": settings.rival().cut})
+        settings = settings.for_network(1, {"cut": settings.rival().cut})
     experiment.change(
-        for_network(settings, which, {"cut": Shaped(sizes, tuple(sorted(after))) if after else Shaped()})
+        settings.for_network(which, {"cut": Shaped(sizes, tuple(sorted(after))) if after else Shaped()})
     )
 
 
@@ -93,6 +79,6 @@ def revive(experiment: Experiment, which: int, layer: int, unit: int) -> None:
 def try_leaky(experiment: Experiment, which: int) -> None:
     """Swap the activation under the present weights, whether or not "Keep weights" is on."""
     keep = experiment.settings.keep
-    settings = for_network(experiment.settings, which, {"activation": "leaky-relu"})
+    settings = experiment.settings.for_network(which, {"activation": "leaky-relu"})
     experiment.change(settings.with_values({"keep": True}))
     experiment.change(experiment.settings.with_values({"keep": keep}))

@@ -16,7 +16,7 @@ from .describe import describe, training_differences
 from .jobs import Job, finish
 from .reading import Reading
 from .refusal import Refusal
-from .run import Run, advance, must_restart, retune, start
+from .run import Run, advance, carried_cuts, must_restart, retune, start
 from .settings import TRAINING_KEYS, Settings
 from .timeline import Moment, Timeline
 
@@ -108,7 +108,8 @@ class Experiment:
             return True
         changes = [describe(new, training_differences(old, new)) for old, new in pairs]
         if any(changes):
-            runs = tuple(retune(run, new) for run, (_, new) in zip(self.runs, pairs, strict=True))
+            settings = self._with_cuts_carried(settings)
+            runs = tuple(map(retune, self.runs, settings.per_network()))
             self._branch(runs, next(filter(None, changes)))
         self.settings = settings
         return False
@@ -149,6 +150,18 @@ class Experiment:
 
     def exact_census(self, which: int = 0) -> Census:
         return finish(take_census(self.readings[which]))
+
+    def _with_cuts_carried(self, settings: Settings) -> Settings:
+        """Cuts are positions in one shape of network, so under "Keep weights" they must move with a width."""
+        cuts = []
+        for run, new in zip(self.runs, settings.per_network(), strict=True):
+            sizes = run.problem.sizes(new.hidden)
+            moves = sizes != run.network.sizes and new.cut == run.settings.cut
+            cuts.append(carried_cuts(run, sizes) if moves else new.cut)
+        for which, cut in enumerate(cuts):
+            if cut != settings.per_network()[which].cut:
+                settings = settings.for_network(which, {"cut": cut})
+        return settings
 
     def _steps_between_readings(self) -> int:
         """Few at first, when the loss changes fast, but enough that measuring does not outweigh training."""

@@ -1,7 +1,9 @@
 """Settings as the part of an address after `#`."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 from urllib.parse import parse_qsl, quote
+from zlib import crc32
 
 from .problem import applies, make_problem
 from .refusal import Refusal, quoted
@@ -14,6 +16,8 @@ MAX_FIELD = 8_000  # characters written for hand-set weights, cuts or drawn poin
 # Written only when in use: their absence means "none", which no later default can change.
 _OPTIONAL = ("drawn", "weights", "cut", "compare", "versus")
 
+Held = Mapping[str, Mapping[str, object]]  # the values that links left out, by their tickets
+
 
 class Opened(NamedTuple):
     settings: Settings
@@ -23,9 +27,10 @@ class Opened(NamedTuple):
 class Link(NamedTuple):
     fragment: str
     left_out: list[str]  # the keys whose values a link cannot carry; "table" for a loaded table
+    ticket: str  # stands in the fragment for those values, the table apart
 
 
-def read_link(link: str, base: Settings = DEFAULTS) -> Opened:
+def read_link(link: str, base: Settings = DEFAULTS, held: Held | None = None) -> Opened:
     """Read a whole address or just its fragment. A bad value costs only its own key."""
     if len(link) > MAX_LINK:
         raise Refusal(
@@ -43,11 +48,16 @@ def read_link(link: str, base: Settings = DEFAULTS) -> Opened:
         notices.append(
             f"This link has version {quoted(version)}; this page reads v={VERSION} and may misread it."
         )
-    fields.pop("local", None)  # the page's own: it names what this browser has kept for the link
+    ticket = fields.pop("left-out", "")
+    if ticket and ticket not in (held or {}):
+        notices.append(
+            "This link was made with more hand-set weights, cuts or drawn points than a link can carry, "
+            "and opens without them. Its run file would have them."
+        )
     unknown = [key for key in fields if key not in DECLARATIONS]
     if unknown:
         notices.append(f"The link has keys that mean nothing here: {quoted(', '.join(unknown), 120)}.")
-    values = {}
+    values = dict((held or {}).get(ticket, {}))
     for key in DECLARATIONS.keys() & fields.keys():
         try:
             values[key] = parse(key, fields[key])
@@ -62,6 +72,7 @@ def read_link(link: str, base: Settings = DEFAULTS) -> Opened:
 def write_link(settings: Settings) -> Link:
     """It names every setting that affects training, so a later change of defaults cannot alter it."""
     parts, left_out = [f"v={VERSION}"], ["table"] if settings.dataset == "table" else []
+    checksum = 0
     for key, declared in DECLARATIONS.items():
         optional = declared.effect is DISPLAY or key in _OPTIONAL
         if optional and (settings[key] == DEFAULTS[key] or not in_use(key, settings)):
@@ -69,9 +80,11 @@ def write_link(settings: Settings) -> Link:
         text = quote(settings.text(key), safe=",:;")
         if len(text) > MAX_FIELD:
             left_out.append(key)
+            checksum = crc32(text.encode(), checksum)
         else:
             parts.append(f"{key}={text}")
-    return Link("&".join(parts), left_out)
+    ticket = f"{checksum:08x}" if set(left_out) - {"table"} else ""
+    return Link("&".join(parts + [f"left-out={ticket}"] * bool(ticket)), left_out, ticket)
 
 
 def in_use(key: str, settings: Settings) -> bool:

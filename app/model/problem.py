@@ -8,7 +8,7 @@ import numpy as np
 from nnlib import DATASETS, Dataset, Examples, make_dataset
 from nnlib.arrays import Array
 from nnlib.features import FEATURES, expand
-from nnlib.heads import REGRESSION, Head
+from nnlib.heads import BINARY, REGRESSION, Head
 from nnlib.scaling import Scaling, standardize, unscaled
 
 from .drawing import drawn_dataset
@@ -16,6 +16,7 @@ from .refusal import Refusal
 from .settings import DATA, DECLARATIONS, DEFAULTS, MAX_POINTS, Settings
 
 PLANE_EXTENT = 1.25
+_AFFIRMATIVE = ("1", "2", "yes", "y", "true", "t")
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +26,7 @@ class Problem:
     scale: float
     input_scaling: Scaling
     target_scaling: Scaling
+    target: str  # the name of a table's target column
     window: Array  # (2, columns): the lowest and the highest value that the plots show
 
     def encode(self, real_x: Array) -> Array:
@@ -49,15 +51,19 @@ class Problem:
 
     @cached_property
     def inputs(self) -> tuple[str, ...]:
-        if not self.features:
-            return self.real.inputs
-        frequency = f"{5 / self.scale:.3g}".removesuffix("1" if self.scale == 5 else "")
-        return tuple(FEATURES[name].label.replace("5", frequency) for name in self.features)
+        return tuple(feature_label(name, self.scale) for name in self.features) or self.real.inputs
 
     @property
     def outputs(self) -> tuple[str, ...]:
         """A name for each output unit. The one unit of two classes stands for the second."""
-        return self.real.outputs[-self.real.train.y.shape[1] :]
+        return self.classes[-self.real.train.y.shape[1] :]
+
+    @cached_property
+    def classes(self) -> tuple[str, ...]:
+        """Names for the plots. “1” or “yes” alone would not say what is predicted."""
+        names = self.real.outputs
+        bare = self.target and self.head is BINARY and names[1].lower() in _AFFIRMATIVE
+        return tuple(f"{self.target}: {name}" for name in names) if bare else names
 
     @cached_property
     def centre(self) -> Array:
@@ -78,6 +84,11 @@ class Problem:
 
     def sample(self, examples: Examples) -> Examples:
         return Examples(examples.x[: self.sample_size], examples.y[: self.sample_size])
+
+
+def feature_label(name: str, scale: float) -> str:
+    """The waves stretch with the plane, so their frequency depends on the input scale."""
+    return FEATURES[name].label.replace("5", "" if scale == 5 else f"{5 / scale:.3g}")
 
 
 def applies(key: str, settings: Settings) -> bool:
@@ -147,4 +158,5 @@ def _make_problem(settings: Settings) -> Problem:
                 inputs.mean[settings.table.indicators] = 0
                 inputs.spread[settings.table.indicators] = 1
     features = settings.inputs if applies("inputs", settings) else ()
-    return Problem(real, features, settings.scale, inputs, targets, _window(real, settings))
+    target = settings.table.target if settings.table else ""
+    return Problem(real, features, settings.scale, inputs, targets, target, _window(real, settings))

@@ -7,9 +7,11 @@ import numpy as np
 
 from nnlib import ACTIVATIONS, Network, Recipe, State, make_network, train_step
 from nnlib.arrays import Array, Flags
+from nnlib.network import count_parameters, unflatten
 from nnlib.optimizers import Memory
 from nnlib.surgery import resize, transplant
 
+from .kinds import Shaped
 from .problem import Problem, applies, make_problem
 from .settings import DATA, DECLARATIONS, Settings
 
@@ -89,6 +91,15 @@ def retune(run: Run, settings: Settings) -> Run:
     if problem.sizes(settings.hidden) != network.sizes:
         return _resized(tuned)
     return tuned.with_parameters(uncut)
+
+
+def carried_cuts(run: Run, sizes: tuple[int, ...]) -> Shaped:
+    """The same cuts in a network of other widths. A unit that was switched off stays off."""
+    flags = transplant(run.cut * 1.0, run.network.sizes, np.zeros(count_parameters(sizes)), sizes)
+    for old, new in zip(unflatten(run.cut * 1.0, run.network.sizes), unflatten(flags, sizes), strict=True):
+        off = np.flatnonzero(old.weights[:, : new.weights.shape[1]].all(axis=0))
+        new.weights[:, off] = 1
+    return Shaped(sizes, tuple(np.flatnonzero(flags).tolist())) if flags.any() else Shaped()
 
 
 def _resized(run: Run) -> Run:

@@ -243,6 +243,13 @@ class Settings:
         """
         return self.with_values({"init": self.resolved_init, **dict(self.versus)})
 
+    def for_network(self, which: int, values: Mapping[str, Any]) -> "Settings":
+        """A copy in which one of the networks has the given values."""
+        if which == 0:
+            return self.with_values(values)
+        overrides = dict(self.versus) | dict(values)
+        return replace(self, versus=tuple((key, overrides[key]) for key in RIVAL_KEYS if key in overrides))
+
     def per_network(self) -> tuple["Settings", ...]:
         return (self, self.rival()) if self.compare else (self,)
 

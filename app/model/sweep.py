@@ -11,8 +11,9 @@ from nnlib.arrays import Array
 
 from .architecture import with_depth, with_width
 from .census import take_census
-from .describe import describe_one, plural
+from .describe import describe_one
 from .divergence import ceiling, has_diverged
+from .grammar import plural
 from .kinds import Kind, Number, Series, Shaped
 from .reading import Reading, merit, score_in_chunks
 from .refusal import Refusal

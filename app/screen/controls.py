@@ -8,9 +8,9 @@ from nnlib import ACTIVATIONS, INITIALIZERS
 from nnlib.features import FEATURES
 
 from ..model.architecture import with_depth, with_width
-from ..model.describe import plural
+from ..model.grammar import plural
 from ..model.kinds import Choice
-from ..model.problem import make_problem
+from ..model.problem import feature_label, make_problem
 from ..model.settings import DECLARATIONS, DEFAULTS, MAX_DEPTH, SETTING_CONTROLS, Settings
 from .markup import brief
 
@@ -52,7 +52,7 @@ class ControlSpec:
 
     def labels(self, settings: Settings) -> Mapping[str, str]:
         if self.key == "inputs":
-            return {name: feature.label.replace("5", "") for name, feature in FEATURES.items()}
+            return {name: feature_label(name, settings.scale) for name in FEATURES}
         kind = DECLARATIONS[self.key].kind
         assert isinstance(kind, Choice)
         if self.key == "init":
@@ -78,7 +78,7 @@ def _batch(settings: Settings) -> str:
     rows = len(make_problem(settings).train.x)
     return (
         f"all {rows:,}"
-        if isinstance(settings.batch, str) or settings.batch >= rows
+        if isinstance(settings.batch, str) or settings.batch >= rows > 0
         else f"{settings.batch:,}"
     )
 

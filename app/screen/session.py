@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from ..model.experiment import Diverged, Experiment
 from ..model.kinds import Shaped
-from ..model.links import read_link
+from ..model.links import read_link, write_link
 from ..model.maps import Maps, grid_for, is_cheap
 from ..model.reading import Reading
 from ..model.refusal import Refusal
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 TRAINING_BUDGET = 0.027
 _CENSUS_BUDGET = 0.008
 _AS_MANY_AS_FIT = 10**9
+_MOST_HELD = 8
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,7 @@ class Session:
         self._selection = Selection()
         self._credit = 0.0  # the fraction of a step that slow motion has earned
         self._just_restarted = False
+        self._held: dict[str, dict[str, object]] = {}
         self._maps: dict[int, Maps] = {}
 
     @property
@@ -115,6 +117,14 @@ class Session:
 
     def play(self) -> None:
         self.playing, self._credit = True, 1.0
+        if self._is_frozen:
+            self.notices["frozen"] = (
+                "The learning rate is 0 here, so training leaves the weights as they are."
+            )
+
+    @property
+    def _is_frozen(self) -> bool:
+        return not any(each.lr for each in self.settings.per_network())
 
     def pause(self) -> None:
         self.playing, self.owed = False, 0
@@ -169,7 +179,7 @@ class Session:
             "dataset": "table",
             "table": table,
             "split": 80,
-            "slice": DEFAULTS.slice,
+            "slice": tuple(column + 1 for column in table.telling_inputs()),
             "standardize": True,
         }
         self.restart(self.settings.with_values(fresh))
@@ -182,9 +192,11 @@ class Session:
 
     def open_link(self, link: str, kept: Mapping[str, object] | None = None) -> None:
         """A link is a whole set-up: it starts at step 0, unless only the display differs from now."""
-        settings, notices = read_link(
-            link, DEFAULTS.with_values({"table": self.settings.table, **(kept or {})})
-        )
+        base = DEFAULTS.with_values({"table": self.settings.table, **(kept or {})})
+        self._hold(self.settings)
+        if kept:
+            self._hold(read_link(link, base).settings)
+        settings, notices = read_link(link, base, self._held)
         if kept is None:
             self.opened = settings
         if settings.lesson and any(settings[key] != self.settings[key] for key in PLACE_KEYS):
@@ -193,6 +205,14 @@ class Session:
         else:
             self.open_settings(settings)
         self.notices = {f"link {index}": notice for index, notice in enumerate(notices)}
+
+    def _hold(self, settings: Settings) -> None:
+        """Keep what is too large for the address, so that editing it or going Back does not lose it."""
+        link = write_link(settings)
+        if link.ticket:
+            self._held.pop(link.ticket, None)
+            self._held[link.ticket] = {key: settings[key] for key in link.left_out if key != "table"}
+            self._held = dict(list(self._held.items())[-_MOST_HELD:])
 
     def open_settings(self, settings: Settings) -> None:
         self.lesson_request = None
@@ -213,6 +233,8 @@ class Session:
 
     def tick(self) -> None:
         """Do one frame's worth of training."""
+        if "frozen" in self.notices and not self._is_frozen:
+            del self.notices["frozen"]
         just_restarted, self._just_restarted = self._just_restarted, False
         if self.owed:
             taken = self._train(self.owed)
@@ -249,5 +271,6 @@ class Session:
     def _restarted(self, before: Settings) -> None:
         if before.dataset != self.settings.dataset:
             self.select(point=None)
+            self.notices.pop("file", None)
         self.owed, self._just_restarted = 0, True
         self.notices.pop("diverged", None)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from ..model.locks import check_locks
 from ..model.refusal import Refusal
 from ..model.settings import DECLARATIONS, DEFAULTS, Settings
 from .controls import ControlSpec
@@ -32,11 +33,16 @@ class SettingControl:
         if spec.widget == "toggles":
             self._controls.append(Toggles(stage, slot, spec.labels(read()), self._toggled))
         if spec.widget == "field":
-            kind = DECLARATIONS[spec.key].kind
-            self._controls.append(Field(stage, slot, lambda text: self._changed(kind.parse(text))))
+            self._controls.append(Field(stage, slot, self._typed))
 
     def _changed(self, value: Any) -> None:
         self._write(self._spec.changes(self._read(), value, self._last_width))
+
+    def _typed(self, text: str) -> None:
+        settings, key = self._read(), self._spec.key
+        value = DECLARATIONS[key].kind.parse(text)
+        check_locks(settings, settings.with_values({key: value}))
+        self._changed(value)
 
     def _toggled(self, chosen: list[str]) -> None:
         if not chosen:
@@ -51,10 +57,10 @@ class SettingControl:
             if isinstance(control, Slider):
                 control.show(value, spec.words(settings))
                 self._stage.text(f"{self._slot}-value", spec.words(settings))
-            elif isinstance(control, Select):
+            elif isinstance(control, Select | Toggles):
                 control.show(value, spec.labels(settings))
             elif isinstance(control, Field):
                 control.show(settings.text(spec.key))
-            elif isinstance(control, Checkbox | Toggles):
+            elif isinstance(control, Checkbox):
                 control.show(value)
             control.update(disabled=not enabled or (spec.key == "width" and not settings.hidden))

@@ -130,7 +130,7 @@ class Tutor:
         session.pause()
         session.experiment = experiment
         session.select(**selection._asdict())
-        for topic in ("diverged", "refused", "lesson"):
+        for topic in ("diverged", "refused", "lesson", "frozen"):
             session.notices.pop(topic, None)
 
     def _close(self) -> None:

@@ -85,7 +85,9 @@ class Toggles(Control):
         self._order = list(labels)
         self._watch(lambda chosen: on_change(sorted(chosen, key=self._order.index)))
 
-    def show(self, chosen: Sequence[Any]) -> None:
+    def show(self, chosen: Sequence[Any], labels: Mapping[Any, str] | None = None) -> None:
+        if labels is not None:
+            self.update(options=_options(labels))
         if set(chosen) != set(self.widget.value):
             self.update(value=list(chosen))
 

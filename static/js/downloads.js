@@ -33,7 +33,7 @@ dialog.addEventListener("close", () => {
  * @param {string} reason
  * @param {string | HTMLCanvasElement} content
  */
-function show(reason, content) {
+export function show(reason, content) {
   const isText = typeof content === "string";
   byId("copy-reason").textContent = reason;
   area.hidden = byId("copy-tools").hidden = !isText;

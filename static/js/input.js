@@ -60,11 +60,16 @@ export function listenForInput(send) {
  */
 function pressKey(event, send) {
   const [target] = /** @type {HTMLElement[]} */ (event.composedPath());
-  if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]")) return;
+  if (event.altKey || document.querySelector("dialog[open]")) return;
   if (target.matches("input:not([type=checkbox]), textarea, select")) return;
+  if (event.ctrlKey || event.metaKey) {
+    if (event.key === "z" && document.querySelector("[data-drawing]")) send("undo");
+    return;
+  }
   if (event.key === " " && target.matches("button, input, summary, a")) return; // Space is theirs.
   const shortcut = SHORTCUTS[event.key.toLowerCase()];
-  if (target.matches("[data-interactive]") && PLOT_KEYS.includes(event.key)) {
+  const paints = event.key === "Enter" && target.matches("[data-drawing]");
+  if (paints || (target.matches("[data-interactive]") && PLOT_KEYS.includes(event.key))) {
     send(`${target.dataset.region}-key`, event.key);
   } else if (target.matches("[role=tab]") && /^Arrow(Left|Right)$/.test(event.key)) {
     const tabs =

@@ -3,6 +3,7 @@ import { Address } from "./address.js";
 import { Calls } from "./calls.js";
 import { Connection } from "./connection.js";
 import { offerDownloads } from "./files.js";
+import { offerFullSize } from "./full-size.js";
 import { listenForInput, openDialog } from "./input.js";
 import { lessonCommands } from "./lesson.js";
 import { damaged, loadFirstScreen, manifest } from "./loading.js";
@@ -135,13 +136,7 @@ function giveUp(error) {
 
 shell.started = true;
 if (!shell.failed) {
-  const fullSize = /** @type {HTMLAnchorElement} */ (byId("full-size"));
-  fullSize.target = shell.framed ? "_blank" : "";
-  fullSize.addEventListener("click", () => {
-    if (document.documentElement.dataset.status === "ready") return;
-    const rest = address.fragment.split("&").filter((field) => !field.startsWith("layout=")).join("&");
-    fullSize.hash = `${rest}&layout=${shell.framed ? "auto" : "full"}`; // Python has written none yet.
-  });
+  offerFullSize(address, send);
   setStatus("loading");
   listenForInput(send);
   listenForFiles(send);

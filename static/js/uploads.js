@@ -109,7 +109,9 @@ function listenForPastes(offer) {
     if (target !== box && target instanceof Element && target.matches("input, textarea")) return;
     // Cells copied from a spreadsheet come with a picture of themselves, so text goes first.
     const text = event.clipboardData?.getData("text/plain") ?? "", file = event.clipboardData?.files[0];
-    if (/[\r\n]|^\{"/.test(text.trim())) offerText(text);
+    const link = /^https?:\S*?(#\S*\b(?:networkShape|v)=\S*)$/.exec(text.trim());
+    if (link && !shell.framed && accepting()) location.hash = link[1];
+    else if (/[\r\n]|^\{"/.test(text.trim())) offerText(text);
     else if (file && !file.type.startsWith("image/")) offer(file);
     else if (target === box) offerText(text);
     else return;

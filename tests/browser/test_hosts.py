@@ -204,3 +204,15 @@ def test_what_is_chosen_under_share_is_what_the_class_gets(visit, browser, tmp_p
         inside.get_by_role("button", name="Step", exact=True).press("r")  # Hidden means its key too.
         assert student.call("state")["step"] == 25
         assert student.errors() == []
+
+
+def test_a_frame_that_may_open_no_tab_gives_its_address_and_says_what_would_stay_behind(
+    browser, site_url, tmp_path
+):
+    with course(browser, tmp_path, frame(site_url, 'sandbox="allow-scripts allow-same-origin"')) as host:
+        inside = host.ready().frame()
+        inside.evaluate("playground.load('t.csv', new TextEncoder().encode('a,y\\n1,2\\n3,5\\n4,9'))")
+        inside.get_by_role("link", name="Open full size").click()
+        inside.get_by_text("may not open a tab").wait_for()
+        assert inside.locator("#copy-text").input_value().startswith(f"{site_url}#v=1&dataset=table")
+        assert "cannot be given a loaded table" in host.call("state")["notices"][-1]

@@ -43,6 +43,7 @@ def test_every_layout_fits(visit):
         ("auto", "full", 1024, 768),
         ("projector", "projector", 1920, 1080),
         ("projector", "projector", 1280, 720),
+        ("projector", "projector", 1024, 768),
         ("auto", "compact", 960, 700),
         ("auto", "compact", 720, 450),
         ("auto", "compact", 525, 450),
@@ -59,7 +60,13 @@ def test_every_layout_fits(visit):
             min(right - left, bottom - top) >= 55 for left, top, right, bottom in found["figures"].values()
         ), case
 
-    here.call("set", {"compare": 0})
+    here.call("set", {"compare": 0, "dataset": "drawn"})
+    assert measure(here, 525, 450)["clipped"] == []
+    here.page.evaluate("document.documentElement.dataset.framed = ''")  # which adds "Open full size"
+    bar = measure(here, 1000, 560)["bar"]
+    assert all(right <= 1000 and bottom < 60 for _, _, right, bottom in bar)
+    assert not any(itertools.starmap(overlap, itertools.combinations(bar, 2)))
+    assert measure(here, 390, 450)["figures"]["prediction"][3] <= 450
     found = measure(here, 390, 844)
     assert (found["layout"], found["overflow"][0], found["clipped"]) == ("phone", 0, [])
     assert min(found["figures"], key=lambda name: found["figures"][name][1]) == "prediction"

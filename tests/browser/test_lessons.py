@@ -23,7 +23,7 @@ FAULTS = """() => {
         }
     }
     for (const name of ["lesson", ...root.dataset.watch.split(" ").filter(Boolean)]) {
-        const part = document.querySelector(`[data-slot="${name}-row"], .card.${name}, p.${name}`);
+        const part = document.querySelector(`[data-slot="${name}-row"], :is(.card, p, div).${name}`);
         const { width, height } = part.getBoundingClientRect();
         if (width < 60 || height < (part.matches(".card") ? 80 : 12)) faults.push(`${name} is out of sight`);
     }

@@ -206,3 +206,15 @@ def test_drawing_with_the_mouse_while_training(visit):
     here.button("Undo").click()
     here.until("s.playing && s.settings.drawn.length < 150")
     assert {y for [y] in here.call("data")["train"]["y"]} == {0}
+
+
+def test_drawing_by_keyboard_and_pasting_a_link(visit):
+    here = visit("dataset=drawn")
+    for key in ["ArrowUp", "Enter", "ArrowLeft", "ArrowLeft", "Enter", "ArrowDown", "Enter", "Control+z"]:
+        here.slot("prediction").press(key)
+    assert here.call("data")["train"] == {"x": [[0, 0.1], [-0.2, 0.1]], "y": [[0], [0]]}
+    here.context.grant_permissions(["clipboard-write"])
+    link = "https://playground.tensorflow.org/#activation=tanh&dataset=xor&networkShape=3&seed=0.1"
+    here.page.evaluate("text => navigator.clipboard.writeText(text)", link)
+    here.page.keyboard.press("ControlOrMeta+v")
+    here.until("s.settings.dataset == 'xor' && s.settings.hidden == 3")

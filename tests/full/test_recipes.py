@@ -87,8 +87,8 @@ def test_slides_start_it_on_its_slide_and_keep_the_run(browser, site, npm, tmp_p
         train(page)
         page.mouse.click(5, 5)
         page.keyboard.press("ArrowLeft")
-        page.locator("iframe").wait_for(state="hidden")
-        page.wait_for_timeout(1500)
+        page.locator(".present h1").wait_for()
+        page.wait_for_timeout(1500)  # for the slide to fly out
         left_at = step()
         page.wait_for_timeout(500)
         assert step() == left_at >= 10

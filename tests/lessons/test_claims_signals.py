@@ -109,8 +109,10 @@ def test_a_leak_rescues_the_unit_under_adam_only(learn):
 
 def test_a_high_rate_kills(learn):
     student = learn("dead-relu", 4)
-    student.reads("about six of the 16", "about one")
-    dead = {rate: row.median_dead for rate, row in student.sweep().items()}
+    student.reads("about six of the 16", "about one", "still solve it")
+    rows = student.sweep()
+    assert rows["0.3"].solved == 10
+    dead = {rate: row.median_dead for rate, row in rows.items()}
     assert (dead["0.01"], dead["0.3"]) == approx((1, 6), abs=1)
     assert student.answer == max(dead, key=dead.get)
 

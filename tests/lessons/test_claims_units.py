@@ -15,7 +15,7 @@ from tests.student import is_straight
 
 def test_a_neurons_sum(learn):
     student = learn("neuron", 1)
-    student.reads("w1=2", "w2=−1", "b=0.5", "(0.5,1)", "p=0.62", "Forward")
+    student.reads("w1=2", "w2=−1", "b=0.5", "(0.5,1)", "p=0.62")
     assert student.answer == "0.5"
     assert predict(student.a.run.network, np.array([[0.5, 1]]))[0, 0] == approx(1 / (1 + math.exp(-0.5)))
     assert round(1 / (1 + math.exp(-0.5)), 2) == 0.62
@@ -61,7 +61,7 @@ def test_the_or_gate(learn):
 @pytest.mark.parametrize("bias", [-1.99, -1.01])
 def test_the_and_gate(learn, bias):
     student = learn("gates", 2)
-    student.reads("two rows are wrong", "between −2 and −1")
+    student.reads("two of the four points", "between −2 and −1")
     assert student.a.train.accuracy == 0.5
     for wrong in (-2.01, -0.99):
         student.type(wrong)
@@ -74,7 +74,7 @@ def test_no_single_unit_is_xor(learn):
     x, y = student.a.examples
     tries = np.array(list(itertools.product(np.linspace(-2, 2, 17), repeat=3)))
     right = ((tries[:, :2] @ x.T + tries[:, 2:] > 0) == y.T).sum(axis=1)
-    assert (right.max(), student.answer) == (3, "Three")
+    assert (right.max(), student.answer, student.a.train.accuracy) == (3, "Three", 0.75)
 
 
 @pytest.mark.parametrize("bias", [-0.99, -0.01])

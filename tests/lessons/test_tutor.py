@@ -188,3 +188,31 @@ def test_a_clicked_step_that_no_longer_exists_is_ignored():
     student = Student("universal", 1)
     student.send("lesson-go", "4")
     assert student.text("lesson-heading") == "Build a bump"
+
+
+@pytest.mark.parametrize("event", [("lesson-predict", "0"), ("lesson-explain",), ("shortcut", "step")])
+def test_a_veil_lasts_until_the_student_commits_and_returns_when_the_step_starts_again(event):
+    student = Student("dead-relu", 5)
+    veils = [student.stage.shown["page", "data-veil"]]
+    for each in (event, ("lesson-go", "4")):
+        student.send(*each)
+        veils.append(student.stage.shown["page", "data-veil"])
+    assert veils == ["inspector", "", "inspector"]
+
+
+def test_the_goal_line_tells_the_truth_about_the_network_on_screen():
+    student = Student("gates", 2)
+    student.type(-1.5)
+    assert student.text("lesson-status") == "✓ Goal reached"
+    student.type(-0.5)
+    assert student.text("lesson-status").startswith("✓ Goal reached earlier. Now:")
+    student.send("lesson-go", "1")
+    assert student.text("lesson-status").startswith("Now:") and not student.reached
+
+
+def test_play_says_why_nothing_moves_at_a_rate_of_zero():
+    student = Student("neuron", 2)
+    student.click("play")
+    assert "learning rate is 0" in student.text("notices")
+    student.send("lesson-go", "2")
+    assert student.text("notices") == ""

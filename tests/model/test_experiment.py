@@ -179,3 +179,19 @@ def test_points_can_be_drawn_and_erased_while_training():
         experiment.advance(steps)
     assert experiment.readings[0].train.accuracy == 1
     assert experiment.readings[0].test is None
+
+
+@pytest.mark.parametrize("compare", [0, 1])
+def test_cuts_and_a_switched_off_unit_outlast_a_change_of_width(compare):
+    # In 2-2-2-1, position 1 is from x2 to unit 1; positions 6 and 8 are all that leave unit 1.
+    experiment = begun(5, keep=1, hidden=[2, 2], activation="tanh", cut="2-2-2-1:1,6,8", compare=compare)
+    before = experiment.readings[0].trace.logits
+    assert not change(experiment, hidden=[3, 3])
+    assert_allclose(experiment.readings[0].trace.logits, before, atol=1e-12)
+    experiment.advance(20)
+    for run in experiment.runs:
+        first, second, _ = run.network.layers
+        assert np.argwhere(first.weights == 0).tolist() == [[0, 1]]
+        assert np.argwhere(second.weights == 0).tolist() == [[0, 0], [1, 0], [2, 0]]
+    assert not change(experiment, hidden=[1, 1])
+    assert experiment.settings.text("cut") == "2-1-1-1:1,3"

@@ -50,7 +50,7 @@ def test_the_documented_link():
 
 @pytest.mark.parametrize(
     "link",
-    ["hidden=4,2&lr=10", "#hidden=4%2C2&amp;LR=1e+1", "https://a.example/?lr=2#hidden=4,2&&lr=10&local=x"],
+    ["hidden=4,2&lr=10", "#hidden=4%2C2&amp;LR=1e+1", "https://a.example/?lr=2#hidden=4,2&&lr=10"],
 )
 def test_links_survive_the_ways_in_which_they_get_pasted(link):
     assert read_link(link) == (DEFAULTS.changed({"hidden": "4,2", "lr": 10}), [])

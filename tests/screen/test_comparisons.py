@@ -125,3 +125,24 @@ def test_bad_sweep_values_are_refused_in_place():
     driver.enter("sweep-values", "relu,rellu")
     assert "“rellu” is not one of" in driver.text("sweep-values-error")
     assert driver.session.settings.sweep_values == ""
+
+
+@pytest.mark.parametrize(
+    ("control", "refused", "allowed"), [("depth", "8,8,8", (4, 8)), ("width", "4,8", (8, 8, 8))]
+)
+def test_a_lock_holds_against_every_other_way_to_the_setting(control, refused, allowed):
+    driver = Driver(f"lock={control},activation&sweep-seeds=1&sweep-steps=2")
+    driver.send("more")
+    driver.enter("hidden", refused)
+    assert f"would change {control}" in driver.text("hidden-error")
+    driver.enter("hidden", ",".join(map(str, allowed)))
+    driver.reveal("seeds", "compare")
+    driver.click("sweep-run")
+    driver.settle()
+    driver.send("sweep-open", "0")
+    assert "would change activation" in driver.text("notices")
+    driver.send("compare")
+    assert driver.widget("rival-match").disabled
+    assert [(run.settings.hidden, run.settings.activation) for run in driver.session.experiment.runs] == [
+        (allowed, "relu")
+    ] * 2

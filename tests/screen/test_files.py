@@ -40,7 +40,7 @@ def restored(driver, file=None):
 
 def test_the_preview_follows_the_choices_and_changes_nothing_until_it_is_used():
     driver = previewing(flowers())
-    assert "left out id numbers that identify" in driver.text("table-columns")
+    assert "left out id numbers that seem to identify" in driver.text("table-columns")
     assert "60 rows, 3 inputs → 3 classes" in driver.text("table-outcome")
     choose(driver, "table-target", 1)
     assert "5 inputs → petal (cm) identity output" in driver.text("table-outcome")
@@ -183,7 +183,7 @@ def test_the_code_follows_the_settings_but_not_the_training():
     assert "nn.ReLU()" in shown and "400 rows" in shown
     driver.call("step", 3)
     assert driver.html("code-text") == shown
-    choose(driver, "code-network", 1)
+    driver.send("inspect", "1")
     assert "nn.GELU()" in driver.text("code-text")
     choose(driver, "code-library", "nnlib")
     choose(driver, "code-weights", "trained")
@@ -193,3 +193,39 @@ def test_the_code_follows_the_settings_but_not_the_training():
     assert repr(float(driver.session.experiment.runs[1].network.parameters[0])) in json.dumps(
         json.loads(text)
     )
+
+
+@pytest.mark.parametrize("detour", ["&theme=dark", "#dataset=circles"])
+def test_work_too_large_for_a_link_outlasts_an_edited_address_and_back(detour):
+    driver = Driver("hidden=32,32&tab=parameters")
+    driver.reveal("parameters")
+    driver.send("parameter", "0", "0", "0")
+    driver.enter("parameter-value", "5")
+    reloaded = restored(driver)
+    link, layers = driver.call("link"), driver.call("state")["layers"]
+    assert "weights=" not in link
+    for page in (driver, reloaded):
+        page.send("link", link + detour if detour[0] == "&" else detour)
+        page.send("link", link)
+        state = page.call("state")
+        assert state["layers"] == layers and not any("without them" in text for text in state["notices"])
+    [notice] = Driver(link).call("state")["notices"]
+    assert "opens without them" in notice
+
+
+def test_many_seeds_forgets_a_table_that_was_replaced():
+    driver = Driver("sweep-seeds=1&sweep-steps=5")
+    driver.call("load", upload(flowers()), None)
+    driver.reveal("seeds")
+    driver.click("sweep-run")
+    driver.settle()
+    assert driver.visible("sweep-results")
+    driver.call("set", {"dataset": "xor"})
+    assert driver.text("sweep-stale").startswith(
+        f"These results are for {driver.session.settings.table.name}"
+    )
+    driver.call("load", upload("a,y\n1,0\n2,1\n3,0\n4,1\n"), None)
+    driver.send("sweep-open", "0")
+    assert not driver.visible("sweep-results")
+    assert driver.session.settings.table is driver.session.loaded.table
+    assert "y: 1" in driver.text("prediction-key")

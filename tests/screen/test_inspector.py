@@ -89,7 +89,7 @@ def test_kill_revive_leaky_and_switching_off():
     driver.click("unit-kill")
     assert [0, 1] in driver.call("state")["dead"]
     assert "dead now" in driver.text("unit-title")
-    assert "dead since step 7" in driver.text("unit-strip")
+    assert "this one since step 7" in driver.text("unit-strip")
     driver.call("step", 3)
     driver.click("unit-revive")
     assert [0, 1] not in driver.call("state")["dead"]

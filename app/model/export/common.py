@@ -12,7 +12,7 @@ from nnlib.features import FEATURES
 from nnlib.heads import REGRESSION, SOFTMAX
 from nnlib.scaling import Scaling
 
-from ..describe import plural
+from ..grammar import plural
 from ..kinds import spell
 from ..problem import Problem
 from ..run import Run

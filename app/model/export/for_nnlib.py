@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..describe import plural
+from ..grammar import plural
 from ..kinds import spell
 from ..run import Run
 from .common import batch_size, data_cell, docstring, epochs, listing, matrix_lines, steps_per_epoch

@@ -9,7 +9,7 @@ from nnlib import OPTIMIZERS
 from nnlib.heads import BINARY, MULTI_LABEL, SOFTMAX
 from nnlib.network import unflatten
 
-from ..describe import plural
+from ..grammar import plural
 from ..kinds import spell
 from ..run import Run
 from .common import batch_size, data_cell, docstring, epochs, listing, matrix_lines

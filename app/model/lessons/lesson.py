@@ -8,11 +8,14 @@ from ..selection import Selection
 from ..settings import DEFAULTS, Settings
 
 # What a step can point at besides its controls, and the words for a student who cannot see the highlight.
-PARTS = {
+CARDS = {
     "prediction": "the prediction plot",
     "network": "the network",
     "loss": "the loss",
     "inspector": "the inspector",
+}
+PARTS = CARDS | {
+    "forward": "its forward pass",
     "counters": "the step and epoch counters",
 }
 
@@ -25,6 +28,7 @@ class Step(NamedTuple):
     controls: list[str]
     selection: dict[str, int]
     watch: list[str]
+    veil: list[str]  # the cards that would give the prediction away
     goal: str
     intro: str
     question: str

@@ -38,6 +38,12 @@ class Progress:
     def explain(self) -> None:
         self.explained.add(self.index)
 
+    def forget(self) -> None:
+        """Begin the present step afresh."""
+        self.predictions.pop(self.index, None)
+        self.reached.discard(self.index)
+        self.explained.discard(self.index)
+
     def is_done(self, index: int) -> bool:
         step = self.lesson.steps[index]
         if step.goal:

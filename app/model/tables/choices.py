@@ -9,6 +9,7 @@ import numpy as np
 from nnlib.arrays import Flags
 from nnlib.randomness import stream
 
+from ..grammar import plural
 from ..refusal import Refusal, quoted
 from .cells import folded
 from .inputs import make_inputs, most_inputs
@@ -16,7 +17,7 @@ from .limits import MAX_VALUES
 from .sheet import Column, Kind, Sheet
 from .table import Table
 from .targets import CLASSES, TASKS, make_target, tasks_for, why_no_target
-from .wording import counted, listed, rows_named
+from .wording import listed, rows_named
 
 
 @dataclass(frozen=True)
@@ -128,6 +129,11 @@ def _target_notes(sheet: Sheet, choices: Choices) -> list[str]:
         notes.append(
             f"The target is {quoted(target.name)}, not the last column, {quoted(last.name)} ({reason})."
         )
+    counts = np.bincount(target.codes[target.codes >= 0])
+    if choices.task == CLASSES and sheet.row_count >= 20 and len(lone := np.flatnonzero(counts == 1)):
+        rows = sheet.row_numbers[np.isin(target.codes, lone)].tolist()
+        names = listed([quoted(target.levels[code]) for code in lone])
+        notes.append(f"Only one row has the class {names} ({rows_named(rows)}). Is it mistyped?")
     if len(target.levels) > 2 and len(tasks := tasks_for(target)) > 1:
         other = next(task for task in tasks if task != choices.task)
         notes.append(
@@ -176,7 +182,7 @@ def _affordable_rows(keep: Flags, columns: list[Column], notes: list[str]) -> Fl
         return keep
     notes.append(
         f"Using a random sample of {most:,} of the {len(rows):,} rows, as many as fit in memory with "
-        f"{counted(inputs, 'input')}. Choose fewer inputs to use more rows."
+        f"{plural(inputs, 'input')}. Choose fewer inputs to use more rows."
     )
     sample = np.zeros_like(keep)
     sample[stream(0, "table rows").permutation(rows)[:most]] = True

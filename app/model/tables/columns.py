@@ -28,6 +28,7 @@ _IDENTIFYING = re.compile(
     r"(?i:^(#|no\.?|nr\.?|n°|index|idx|row|key|unnamed: 0)$"
     r"|^(row|serial|sample|case|record)[ _.]?(no\.?|number)$|(^|[\W_])(id|uuid|guid)$|^id[\W_])|[a-z](Id|ID)$"
 )
+_NUMBERING = re.compile(r"(number|nummer|num[eé]ro|[\W_](no|nr|num)\.?)$", re.IGNORECASE)
 _NAMING = re.compile(r"(^|[\W_])name$", re.IGNORECASE)
 
 
@@ -149,8 +150,9 @@ def _from_numbers(raw: _Raw, values: Array, decimal_comma: bool) -> Column:
     if whole and max(-low, high) <= 2**24:
         values = values.astype(np.float32)  # exact, and short cells are those of which a file holds most
     if whole and _identifies_rows(raw, known, len(distinct)):
-        return raw.column(Kind.IDENTIFIER, "numbers that identify the rows", present, numbers=values)
-    summary = f"{'whole ' * whole}numbers from {low:.7g} to {high:.7g}"
+        return raw.column(Kind.IDENTIFIER, "numbers that seem to identify the rows", present, numbers=values)
+    digits = 15 if whole else 7
+    summary = f"{'whole ' * whole}numbers from {low:.{digits}g} to {high:.{digits}g}"
     column = raw.column(
         Kind.NUMBER, summary + ", with decimal commas" * decimal_comma, present, numbers=values
     )
@@ -168,6 +170,12 @@ def _distinct(values: Array) -> Array:
 def _identifies_rows(raw: _Raw, known: Array, distinct: int) -> bool:
     if _IDENTIFYING.search(raw.name):
         return 2 * distinct > len(known) or distinct > MAX_CATEGORIES
+    if re.search(r"[(\[]", raw.name):  # a unit, so a measurement
+        return False
+    # “Student number”, but not “atomic number” or “Reynolds number”.
+    same_length = known.min() >= 1000 and known.max() < 10 * known.min()
+    if _NUMBERING.search(raw.name) and same_length and distinct == len(known):
+        return True
     # In a short table typed by hand, 1, 2, 3 under a name is more likely a measurement.
     counts_up = known[0] in (0, 1) and bool((np.diff(known) == 1).all())
     return raw.leftmost and counts_up and len(known) >= (20 if raw.named else 4)
@@ -187,7 +195,11 @@ def _with_strays(raw: _Raw, values: Array) -> Steps[Column]:
     if len(strays) > max(10, 0.1 * np.count_nonzero(present)) and words.kind is not Kind.CATEGORY:
         summary = f"numbers mixed with text, such as {quoted(cell)} in row {raw.row_numbers[strays[0]]}"
         return words if words.kind is Kind.TEXT else replace(words, summary=summary)
-    fault = "is not written like the other numbers, or is too large" if is_number(cell) else "is not a number"
+    fault = (
+        "has another unit or notation than the rest, or is too large"
+        if is_number(cell)
+        else "is not a number"
+    )
     others = f" (one of {len(strays):,} such cells)" if len(strays) > 1 else ""
     problem = f"{where}: {quoted(cell)} {fault}{others}. Correct it, empty the cell, or leave the column out."
     return raw.column(Kind.NUMBER, problem, present, problem=problem, numbers=values)

@@ -1,6 +1,5 @@
 """Gathering the rows below the header into columns, and accounting for those that are not data."""
 
-import re
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 from itertools import chain
@@ -16,10 +15,11 @@ from .limits import MAX_BYTES, MAX_CELLS, MAX_CHARACTERS, MAX_COLUMNS, MAX_LINES
 from .numerals import is_number
 from .sheet import BETWEEN
 from .source import Row, Source
+from .totals import ends_with_summary
 from .wording import rows_named
 
 FIRST_ROWS = 100  # the header is looked for among these
-_TOTAL = re.compile(r"((grand |sub)?totals?|sum|summe|gesamt|totale|totaal):?", re.IGNORECASE)
+_FOOT_ROWS = 8  # and totals among these
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,11 +87,11 @@ class _Gatherer:
             cells = (cells + [""] * self.width)[: self.width]
         # Small enough to be worked through within a frame, but not only a few cells to a piece.
         if self.block_size > max(10_000, 200 * self.width):
-            self._store_block()
+            self._store_block(spare=_FOOT_ROWS)
         self.block.append(cells)
         self.block_size += sum(map(len, cells)) + self.width
         self.numbers.append(row.number)
-        if len(self.numbers) > MAX_ROWS + 1:  # the last may yet prove to be a total
+        if len(self.numbers) > MAX_ROWS + _FOOT_ROWS:  # the last few may yet prove to be totals
             raise _too_many_rows()
 
     def _is_remark(self, row: Row) -> bool:
@@ -120,26 +120,23 @@ class _Gatherer:
     def _skip(self, number: int, note: str) -> None:
         self.skipped.setdefault(note, []).append(number)
 
-    def _store_block(self) -> None:
+    def _store_block(self, spare: int = 0) -> None:
+        """The last `spare` rows stay behind, where `finish` can still take them back."""
+        cut = max(0, len(self.block) - spare)
         self.size += self.block_size
         if self.size > MAX_CHARACTERS or len(self.numbers) * self.width > MAX_CELLS:
             raise Refusal(f"Written out in full, this table is over the {MAX_BYTES // MEGABYTE} MB limit.")
-        for pieces, cells in zip(self.columns, zip(*self.block, strict=True), strict=False):
+        for pieces, cells in zip(self.columns, zip(*self.block[:cut], strict=True), strict=False):
             pieces.append(BETWEEN.join(cells))
-        self.block, self.block_size = [], 0
-
-    def _ends_with_total(self) -> bool:
-        label = next(filter(None, self.block[-1]), "")
-        if not _TOTAL.fullmatch(label):
-            return False
-        index = self.block[-1].index(label)
-        is_category = any(cells[index] == label for cells in self.block[:-1])
-        return not is_category and not any(label in piece for piece in self.columns[index])
+        self.block, self.block_size = self.block[cut:], 0
 
     def finish(self) -> Grid:
-        if self.block and self._ends_with_total():
+        summaries = []
+        while self.block and ends_with_summary(self.block, self.columns):
             self.block.pop()
-            self._skip(self.numbers.pop(), "Skipped {}, which holds totals.")
+            summaries.append(self.numbers.pop())
+        for number in reversed(summaries):
+            self._skip(number, "Skipped {}: totals or averages.")
         if len(self.numbers) > MAX_ROWS:
             raise _too_many_rows()
         if len(self.numbers) < 2:

@@ -7,11 +7,11 @@ import numpy as np
 
 from nnlib.arrays import Array, Flags
 
+from ..grammar import plural
 from ..refusal import Refusal, quoted
 from .limits import MAX_INPUTS, MAX_VALUES, MAX_WORDS
 from .progress import stage
 from .sheet import Column, Kind
-from .wording import counted
 from .words import frequent_words, mark_words
 
 FEWEST_WORDS = 25  # for each column: rather fewer rows than fewer words than this
@@ -72,7 +72,7 @@ def make_inputs(columns: list[Column], keep: Flags) -> Generator[float, None, In
         texts.append((column, words, len(names)))
         names += [f"{column.name} " * (len(free) > 1) + f"has {quoted(word)}" for word in words]
         notes.append(
-            f"{quoted(column.name)} became {counted(len(words), 'input')}, one for each frequent word."
+            f"{quoted(column.name)} became {plural(len(words), 'input')}, one for each frequent word."
             if words
             else f"Left out {quoted(column.name)}: no word in it tells some rows from others."
         )

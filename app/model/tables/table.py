@@ -8,6 +8,7 @@ from nnlib import Dataset, Examples
 from nnlib.arrays import Array, Flags, Indices
 from nnlib.heads import BINARY, SOFTMAX, Head
 from nnlib.randomness import stream
+from nnlib.scaling import standardize
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +22,17 @@ class Table:
     target: str
     indicators: Flags  # which inputs are 0 or 1, for a category or a word
     notes: tuple[str, ...] = ()  # what was left out, and why
+
+    def telling_inputs(self) -> tuple[int, int]:
+        """For the maps: the two that correlate most with an output. A yes-or-no one makes a poor axis."""
+        if len(self.inputs) <= 2:
+            return 0, 1
+        every = 1 + self.x.size // 200_000
+        x, y = (standardize(values).apply(values) for values in (self.x[::every], self.y[::every]))
+        strength = np.abs(x.T @ y).max(axis=1) / len(x)
+        two_valued = ((x == x.min(axis=0)) | (x == x.max(axis=0))).all(axis=0)
+        across, up = sorted(np.argsort(two_valued - strength, kind="stable")[:2].tolist())
+        return across, up
 
     def split(self, train_share: float, seed: int) -> Dataset:
         """Training and test rows, shuffled, so that the first few of each are a fair sample."""

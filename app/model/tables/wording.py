@@ -5,10 +5,6 @@ from collections.abc import Sequence
 from ..refusal import quoted
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
-
-
 def listed(items: Sequence[str], most: int = 5) -> str:
     """`a, b and c`, cut short if there are many."""
     if len(items) > most:

@@ -114,7 +114,7 @@ class Axis:
             self._ticker.ticks = list(ticks)
             self._title.text = title
             self.model.update(
-                major_label_overrides=dict(zip(ticks, labels or map(brief, ticks), strict=True)),
+                major_label_overrides=dict(zip(ticks, labels or map(_tick_label, ticks), strict=True)),
                 major_label_text_font_size=font_size(em),
                 axis_label_text_font_size=font_size(em),
                 visible=bool(ticks),
@@ -197,6 +197,11 @@ class Figure:
         left, right, bottom, top = self._window
         inside = 0 <= across <= 1 and 0 <= down <= 1
         return np.array([left + across * (right - left), top + down * (bottom - top)]) if inside else None
+
+
+def _tick_label(value: float) -> str:
+    """Four digits go without a comma, as they may be a year."""
+    return brief(value) if abs(value) >= 10_000 else brief(value).replace(",", "")
 
 
 def font_size(em: float) -> str:

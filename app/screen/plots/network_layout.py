@@ -20,6 +20,7 @@ class Column:
     size: float
     pitch: float  # from one tile's centre to the next
     stacks: int
+    margin: float = 0  # the room for names on the left, where there is none beneath the tiles
 
     @property
     def centre(self) -> float:
@@ -54,11 +55,17 @@ def arrange(sizes: tuple[int, ...], width: int, height: int, em: float) -> list[
         named = index in (0, len(sizes) - 1) and units * 2.2 * em < room
         fill = 1 - units * 1.35 * em / room if named else _FILL
         folds.append((*_fold(units, 0.62 * share, room, largest, fill), named))
+    # Folded inputs would lose their names, and look like two layers.
+    margin = 0.0
+    if not folds[0][2] and sizes[0] * 0.95 * em <= room:
+        margin = min(7 * em, 0.18 * width)
+        folds[0] = (1, min(largest, 0.88 * room / sizes[0]), False)
     hidden = [size for _, size, _ in folds[1:-1]]
     ends = max(2.4 * em, max(hidden, default=largest))
     first, last = (
         max(1.7 * em, (1 + (stacks - 1) / _FILL) * size / 2 + 5) for stacks, size, _ in (folds[0], folds[-1])
     )
+    first = margin + folds[0][1] / 2 + 4 if margin else first
     columns = []
     for index, (units, (stacks, size, named)) in enumerate(zip(sizes, folds, strict=True)):
         size = math.floor(min(size, ends)) or size
@@ -69,7 +76,6 @@ def arrange(sizes: tuple[int, ...], width: int, height: int, em: float) -> list[
         x = centre + (stack - stack.max() / 2) * size / _FILL
         y = top + room / 2 + (row - (rows - 1) / 2) * pitch - (0.6 * em if named else 0.05 * size)
         # Edges on whole pixels keep the frames crisp.
-        columns.append(
-            Column(np.round(x - size / 2) + size / 2, np.round(y - size / 2) + size / 2, size, pitch, stacks)
-        )
+        x, y = (np.round(middles - size / 2) + size / 2 for middles in (x, y))
+        columns.append(Column(x, y, size, pitch, stacks, margin if index == 0 else 0))
     return columns

@@ -48,6 +48,9 @@ class NetworkMarks:
         )
         self._crosses = figure.marks(Scatter, "x y size", True, marker="x", line_color=Tint("trouble"))
         self._ring = figure.marks(Block, _BLOCK, True, line_color=Tint("ink"), line_width=2, fill_color=None)
+        self._margin = figure.marks(
+            Text, "x y text", True, text_color=Tint("ink"), text_align="right", text_baseline="middle"
+        )
         self._words = figure.marks(
             Text, "x y text text_color text_font_style", True, text_align="center", text_baseline="middle"
         )
@@ -92,6 +95,9 @@ class NetworkMarks:
                 crosses.append((x, y, 0.7 * size))
         self._crosses.show_rows(crosses)
         self._words.show_rows(words)
+        first, letters = diagram.columns[0], int(diagram.columns[0].margin / (_CHARACTER * em))
+        beside = zip(first.y, _input_names(diagram, run), strict=True) if first.margin else []
+        self._margin.show_rows([(first.margin, y, shortened(name, letters)) for y, name in beside])
 
     def _draw_selection(self, diagram: Diagram, selection: Selection | None) -> None:
         self._ring.clear()
@@ -133,14 +139,18 @@ class NetworkMarks:
 
     def _names(self, diagram: Diagram, run: Run, em: float) -> list[tuple[object, ...]]:
         problem, first, last = run.problem, diagram.columns[0], diagram.columns[-1]
-        inputs = replace(problem, features=diagram.features).inputs if diagram.features else problem.inputs
         letters = int(0.62 * (diagram.columns[1].centre - first.centre) / (_CHARACTER * em)) + 2
+        outputs = [name.removeprefix("class ") if len(name) > letters else name for name in problem.outputs]
         return [
-            self._word(x, y + column.size / 2 + 0.75 * em, shortened(name, min(letters, 14)), "ink", em)
-            for column, names in ((first, inputs), (last, problem.outputs))
-            if column.stacks == 1 and column.pitch - column.size >= 1.15 * em
+            self._word(x, y + column.size / 2 + 0.75 * em, shortened(name, min(letters, 16)), "ink", em)
+            for column, names in ((first, _input_names(diagram, run)), (last, outputs))
+            if column.stacks == 1 and not column.margin and column.pitch - column.size >= 1.15 * em
             for x, y, name in zip(column.x, column.y, names, strict=True)
         ]
+
+
+def _input_names(diagram: Diagram, run: Run) -> tuple[str, ...]:
+    return (replace(run.problem, features=diagram.features) if diagram.features else run.problem).inputs
 
 
 def _has_room_beside_tiles(diagram: Diagram, em: float) -> bool:

@@ -1,4 +1,4 @@
-"""Painting and erasing points with the pointer."""
+"""Painting and erasing points with the pointer or the keyboard."""
 
 import numpy as np
 
@@ -10,12 +10,15 @@ from ..session import Session
 
 _SPACING = 0.055  # between the points of a stroke
 _ERASER = 0.11
+_ARROWS = {"ArrowLeft": (-0.1, 0), "ArrowRight": (0.1, 0), "ArrowUp": (0, 0.1), "ArrowDown": (0, -0.1)}
+_KEYBOARD_REACH = 1.2
 
 
 class Pen:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._last: Array | None = None  # where the stroke under way last left a mark
+        self.cursor: tuple[float, float] | None = None  # where Enter would leave one
 
     @property
     def active(self) -> bool:
@@ -33,6 +36,19 @@ class Pen:
             if distance >= _SPACING:
                 along = np.arange(1, int(distance / _SPACING) + 1) * _SPACING / distance
                 self._mark(self._last + along[:, None] * (at - self._last))
+
+    def press(self, key: str) -> str:
+        """Returns what to announce."""
+        if key == "Escape":
+            self.cursor = None
+            return ""
+        place = np.add(self.cursor or (0, 0), _ARROWS.get(key, (0, 0)))
+        x, y = self.cursor = tuple(np.clip(place, -_KEYBOARD_REACH, _KEYBOARD_REACH).round(1).tolist())
+        if key != "Enter":
+            return f"{x:g}, {y:g}"
+        self.follow("down", np.array([x, y]))
+        self.follow("up", None)
+        return f"{'Erased' if self._session.pen is None else 'Added a point'} at {x:g}, {y:g}"
 
     def _mark(self, places: Array) -> None:
         session, text = self._session, self._session.settings.drawn

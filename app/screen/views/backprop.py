@@ -9,7 +9,7 @@ from markupsafe import Markup
 from nnlib import OPTIMIZERS
 from nnlib.arrays import Array
 
-from ...model.describe import plural
+from ...model.grammar import plural
 from ...model.kinds import Number
 from ...model.selection import BIAS, position, unit_name
 from ...model.working import Working, next_update
@@ -19,7 +19,7 @@ from ..stage import Stage
 from ..view import View
 from ..widgets import Field, Select
 
-_MOST_TERMS = 12
+_MOST_LISTED = 12
 _LARGEST_LIVE_BATCH = 5000
 
 
@@ -42,6 +42,11 @@ class BackpropView(View):
     def _weight(self) -> tuple[int, int, int]:
         _, layer, unit, source, _ = self.session.selection
         return layer or 0, unit, source or 0
+
+    @property
+    def _most_terms(self) -> int:
+        """As many as fit side by side, so that what is in sight adds up."""
+        return max(2, int(self.stage.sizes["backprop"][0] / self.em - 19) // 5)
 
     def _choose(self, part: str, value: int) -> None:
         layer, unit, source = self._weight
@@ -77,14 +82,19 @@ class BackpropView(View):
             self._selects["unit"].show(
                 unit, {index: f"unit {index + 1}" for index in range(sizes[layer + 1])}
             )
-        if not self.changed("working", run, point, layer, unit, source, self._opened):
+        if not self.changed("working", run, point, layer, unit, source, self._opened, self._most_terms):
             return
         if not len(run.problem.train.x):
             self.stage.html("backprop", tag("p", "There are no training points yet.", cls="empty"))
             return
         working, index = Working(run, point), position(sizes, layer, unit, source)
         parts = [
-            _section("1. Forward", f"point {point + 1} through every layer", _forward(working, layer, unit)),
+            _section(
+                "1. Forward",
+                f"point {point + 1} through every layer",
+                _forward(working, layer, unit, self._most_terms),
+                "forward",
+            ),
             _section("2. Chain rule", "for this point’s loss", _chain(working, layer, unit, source, index)),
             _section(
                 "3. The error arriving",
@@ -112,7 +122,7 @@ class BackpropView(View):
             )
         terms, weights = working.arriving(layer, unit), working.run.network.layers[layer + 1].weights[:, unit]
         opened = self._opened[depth] if depth < len(self._opened) else None
-        shown = _largest(terms, opened)
+        shown = _largest(terms, self._most_terms + 1, opened)
         columns = [
             [
                 action(
@@ -131,7 +141,7 @@ class BackpropView(View):
             ]
             for reader in shown
         ]
-        place = "outputs" if working.is_output(layer + 1) else f"layer {layer + 2}"
+        place = "from" if working.is_output(layer + 1) else f"from layer {layer + 2}"
         parts = [_sum_table([place, "weight", "× its error", "="], columns, terms, shown, "sum", terms.sum())]
         if opened is not None:
             if not working.is_output(layer + 1):
@@ -169,8 +179,8 @@ class BackpropView(View):
         return joined([steps, tag("p", shapes, cls="hint")])
 
 
-def _section(title: str, note: str, body: Markup) -> Markup:
-    return tag("div", tag("h3", title, tag("small", note)), body)
+def _section(title: str, note: str, body: Markup, cls: str | None = None) -> Markup:
+    return tag("div", tag("h3", title, tag("small", note)), body, cls=cls)
 
 
 def _bracketed(value: float) -> str:
@@ -187,8 +197,9 @@ def _factors(*parts: tuple[float, str] | str) -> Markup:
     return tag("div", *boxes, cls="chain")
 
 
-def _largest(terms: Array, also: int | None = None) -> list[int]:
-    chosen = set(np.argsort(-np.abs(terms), kind="stable")[:_MOST_TERMS].tolist())
+def _largest(terms: Array, most: int, also: int | None = None) -> list[int]:
+    most += len(terms) == most + 1  # “1 more” would take the same room
+    chosen = set(np.argsort(-np.abs(terms), kind="stable")[:most].tolist())
     return sorted(chosen if also is None else chosen | {also})
 
 
@@ -208,14 +219,14 @@ def _sum_table(
     return table(header, rows)
 
 
-def _forward(working: Working, layer: int, unit: int) -> Markup:
+def _forward(working: Working, layer: int, unit: int, most_terms: int) -> Markup:
     run, trace = working.run, working.trace
     (weights, biases), inputs = run.network.layers[layer], trace.inputs[layer][0]
     terms = weights[unit] * inputs
-    shown = _largest(terms)
+    shown = _largest(terms, most_terms)
     names = run.problem.inputs if layer == 0 else [f"unit {index + 1}" for index in range(len(inputs))]
     columns = [
-        [shortened(names[index], 14), _n(inputs[index]), _n(weights[unit, index]), _n(terms[index])]
+        [shortened(names[index], 9), _n(inputs[index]), _n(weights[unit, index]), _n(terms[index])]
         for index in shown
     ]
     columns.append(["bias", "1", _n(biases[unit]), _n(biases[unit])])
@@ -225,7 +236,7 @@ def _forward(working: Working, layer: int, unit: int) -> Markup:
     )
 
     def listed(values: Array) -> str:
-        return ",  ".join(map(_n, values[:_MOST_TERMS])) + ", …" * (len(values) > _MOST_TERMS)
+        return ",  ".join(map(_n, values[:_MOST_LISTED])) + ", …" * (len(values) > _MOST_LISTED)
 
     stages = [
         ("inputs", inputs_) if index == 0 else (f"layer {index}", inputs_)

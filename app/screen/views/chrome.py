@@ -16,15 +16,23 @@ class ChromeView(View):
     def __init__(self, session: Session, stage: Stage) -> None:
         super().__init__(session, stage)
         self._left_out: list[str] = []
-        self._enlarged = {"backprop", "code"}  # the tabs that get more of the height
+        self._enlarged = {"backprop", "seeds", "code"}  # the tabs that get more of the height
         stage.on("dismiss", self._dismiss)
         stage.on("notice", lambda text: session.notices.update(page=text))
         stage.on("tab", lambda name: session.change({"tab": name}))
+        stage.on("inspect", lambda which: session.select(which=int(which)))
         stage.on("enlarge", self._toggle_size)
         stage.on("compare", self._toggle_compare)
+        stage.on("full-size", self._warn_of_what_stays)
 
     def _dismiss(self, *words: str) -> None:
         self.session.notices.pop(" ".join(words), None)
+
+    def _warn_of_what_stays(self) -> None:
+        if lost := write_link(self.session.settings).left_out:
+            self.session.notices["carry"] = (
+                f"A new tab cannot be given {describe_left_out(lost)}. Save a run file, and open it there."
+            )
 
     def _toggle_size(self) -> None:
         self._enlarged ^= {self.session.settings.tab}
@@ -37,7 +45,7 @@ class ChromeView(View):
             "compare": not settings.compare,
             "tab": "unit" if settings.compare else "compare",
         }
-        if not settings.compare and not settings.versus:
+        if not settings.compare and not settings.versus and session.allows("activation"):
             changes["versus"] = {"activation": "relu" if settings.activation == "tanh" else "tanh"}
         session.change(changes)
 
@@ -50,6 +58,10 @@ class ChromeView(View):
         enlarged = session.settings.tab in self._enlarged and session.offers("inspector")
         self.stage.attribute("page", "data-enlarged", enlarged)
         self.stage.attribute("enlarge", "aria-pressed", str(enlarged).lower())
+        for which in range(len(NAMES)):
+            self.stage.attribute(
+                f"inspect-{which}", "aria-pressed", str(which == session.selection.which).lower()
+            )
         self.stage.show("unit", session.selection.layer is not None)
         self.stage.show("unit-empty", session.selection.layer is None)
         if self.changed("notices", *session.notices.items()):
@@ -114,8 +126,7 @@ class ChromeView(View):
         networks = settings.per_network()
         keys = training_differences(networks[0], networks[-1])
         for index, suffix in enumerate(("", "-b")):
-            name = (
-                f"{NAMES[index]}: {describe(networks[index], keys) or 'the same'}" if settings.compare else ""
-            )
+            difference = describe(networks[-index], keys) or "as A" * index
+            name = ": ".join(filter(None, [NAMES[index], difference])) if settings.compare else ""
             self.stage.text(f"network{suffix}-name", name)
             self.stage.text(f"prediction{suffix}-name", name)

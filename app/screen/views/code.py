@@ -6,7 +6,7 @@ from functools import partial
 
 from markupsafe import Markup
 
-from ...model.experiment import NAMES
+from ...model.describe import file_stem
 from ...model.export.code import LIBRARIES, script_for
 from ...model.export.script import Long, Script, as_notebook, as_python, outline
 from ...model.refusal import Refusal
@@ -31,8 +31,6 @@ class CodeView(View):
         self._chosen = {"library": "pytorch", "weights": "start"}
         for name, labels in (("library", LIBRARIES), ("weights", _WEIGHTS)):
             Select(stage, f"code-{name}", labels, partial(self._chosen.__setitem__, name))
-        networks = {index: f"Network {name}" for index, name in enumerate(NAMES)}
-        self._network = Select(stage, "code-network", networks, lambda which: session.select(which=which))
         stage.on("code", self._hand_over)
 
     def work(self) -> bool:
@@ -51,8 +49,6 @@ class CodeView(View):
             "code", session.settings, session.selection.which, run.problem, *self._chosen.values()
         ):
             return
-        self.stage.show("code-network", session.settings.compare)
-        self._network.show(session.selection.which)
         try:
             lines = [_coloured(line) for line in outline(self._script())]
         except Refusal as reason:
@@ -67,7 +63,7 @@ class CodeView(View):
             self._errand.start(self._write(self._script(), form))
 
     def _write(self, script: Script, form: str) -> Generator[None, None, None]:
-        name = f"{self.session.settings.dataset}_{self._chosen['library']}".replace("-", "_")
+        name = f"{file_stem(self.session.settings)}_{self._chosen['library']}".replace("-", "_")
         if form == "notebook":
             self.stage.command(
                 "download", f"{name}.ipynb", "application/x-ipynb+json", (yield from as_notebook(script))

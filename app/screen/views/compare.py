@@ -3,8 +3,7 @@
 from typing import Any
 
 from ...model.architecture import matched
-from ...model.describe import plural
-from ...model.edits import for_network
+from ...model.grammar import plural
 from ...model.settings import Settings, parse
 from ..controls import RIVAL_CONTROLS, SPECS
 from ..session import Session
@@ -21,17 +20,15 @@ class CompareView(View):
             key: SettingControl(stage, f"rival-{key}", SPECS[key], self._rival, self._change)
             for key in RIVAL_CONTROLS
         }
-        self._buttons = [
-            Button(stage, "rival-match", "Match parameters", self._match),
-            Button(stage, "rival-copy", "Same as A", lambda: session.change({"versus": ""})),
-        ]
+        self._match_button = Button(stage, "rival-match", "Match parameters", self._match)
+        self._copy_button = Button(stage, "rival-copy", "Same as A", lambda: session.change({"versus": ""}))
 
     def _rival(self) -> Settings:
         return self.session.settings.rival()
 
     def _change(self, raw: dict[str, Any]) -> None:
         values = {key: parse(key, value) for key, value in raw.items()}
-        self.session.apply(for_network(self.session.settings, 1, values))
+        self.session.apply(self.session.settings.for_network(1, values))
 
     def _match(self) -> None:
         """B keeps its depth. If that is A's too, it becomes the wide one, or the deep one if A is wide."""
@@ -48,8 +45,8 @@ class CompareView(View):
         for key, control in self._controls.items():
             self.stage.show(f"rival-{key}-row", session.offers(key))
             control.show(session.allows(key) and session.allows("compare"))
-        for button in self._buttons:
-            button.update(disabled=not session.allows("compare"))
+        self._match_button.update(disabled=not all(map(session.allows, ("compare", "depth", "width"))))
+        self._copy_button.update(disabled=not session.allows("compare"))
         first, second = session.experiment.runs
         counts = [len(run.network.parameters) for run in (first, second)]
         self.stage.text("rival-summary", f"{plural(counts[1], 'parameter')}; A has {counts[0]:,}")

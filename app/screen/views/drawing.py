@@ -13,6 +13,7 @@ class DrawingView(View):
         super().__init__(session, stage)
         self._undo = Button(stage, "undo", "Undo", self._take_back)
         self._clear = Button(stage, "clear", "Clear", self._erase_all)
+        stage.on("undo", self._take_back)
         stage.on("pen", self._pick_up)
 
     def _pick_up(self, pen: str) -> None:

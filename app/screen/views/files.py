@@ -3,11 +3,13 @@
 from collections.abc import Generator
 from typing import Any
 
-from ...model.describe import plural
+from ...model.describe import file_stem
 from ...model.export.sheets import dataset_csv, history_csv
+from ...model.grammar import plural
+from ...model.locks import check_locks
 from ...model.refusal import Refusal
-from ...model.run_file import KEYS, TOO_LARGE, read_run, write_run
-from ...model.settings import DEFAULTS, PLACE_KEYS, Settings
+from ...model.run_file import TOO_LARGE, read_run, write_run
+from ...model.settings import DEFAULTS, PLACE_KEYS
 from ..errand import Errand
 from ..markup import shortened
 from ..session import Session
@@ -15,15 +17,6 @@ from ..stage import Stage
 from ..uploads import Loaded, Upload
 from ..view import View
 
-# The controls that change a setting, where they are not just the one of the same name.
-_CONTROLS = {
-    "hidden": ("hidden", "depth", "width"),
-    "weights": ("edit",),
-    "cut": ("edit",),
-    "drawn": ("draw",),
-    "versus": ("compare",),
-    "slice": (),
-}
 _SLOW_TO_OPEN = 2_000_000  # characters
 _ALTERED = "The loss is not what this run file recorded, so its weights or settings have been altered."
 
@@ -61,7 +54,7 @@ class FilesView(View):
             self._errand.start(steps)
 
     def _name(self, what: str) -> str:
-        return f"{self.session.settings.dataset}-{what}"
+        return f"{file_stem(self.session.settings)}-{what}"
 
     def _save(self) -> Generator[None, None, None]:
         name = self._name(f"step-{self.session.experiment.step}.run.json")
@@ -88,7 +81,7 @@ class FilesView(View):
             data = yield from upload.decoded(TOO_LARGE)
             outside_lessons = session.settings.with_values({key: DEFAULTS[key] for key in PLACE_KEYS})
             saved = yield from read_run(data, outside_lessons)
-            self._check_locks(saved.settings)
+            check_locks(session.settings, saved.settings)
         except Refusal as reason:
             raise Refusal(f"{shortened(upload.name, 60)}: {reason}") from None
         session.pause()
@@ -103,14 +96,3 @@ class FilesView(View):
         altered = not all(network.as_saved for network in saved.networks)
         session.notices["file-opened"] = f"{news} {_ALTERED if altered else 'Press Play to go on.'}"
         self.stage.command("close", "files")
-
-    def _check_locks(self, settings: Settings) -> None:
-        now = self.session.settings
-        changed = [key for key in KEYS if settings[key] != now[key]] + ["dataset"] * (
-            settings.table is not now.table
-        )
-        fixed = [key for key in changed if not all(map(self.session.allows, _CONTROLS.get(key, (key,))))]
-        if fixed:
-            raise Refusal(
-                f"This run differs in {', '.join(dict.fromkeys(fixed))}, which this page keeps fixed."
-            )

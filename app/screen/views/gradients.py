@@ -48,7 +48,7 @@ class _Chart:
         crowded = (width - 4 * em) / len(values) < 3.3 * em
         labelled = [0, len(values) - 1] if crowded else x.tolist()
         self._values.show_rows(
-            [(index, tops[index], number(values[index], 1 if crowded else 2)) for index in labelled]
+            [(index, tops[index], _bar_label(values[index], 1 if crowded else 2)) for index in labelled]
         )
 
 
@@ -81,8 +81,16 @@ class GradientsView(View):
         ratio = (
             f" First layer ÷ output layer: {number(sizes[0] / sizes[-1], 2)}." if hidden and sizes[-1] else ""
         )
-        self.stage.text("gradients-ratio", f"By layer, over {rows}.{ratio}")
+        self.stage.text("gradients-ratio", f"Root mean square by layer, over {rows}.{ratio}")
         self.stage.text("gradients-copies", _copies(reading))
+
+
+def _bar_label(value: float, digits: int) -> str:
+    return (
+        number(value, digits)
+        if value < 1000
+        else f"{value:.{digits - 1}e}".replace("e+0", "e").replace("+", "")
+    )
 
 
 def _copies(reading: Reading) -> str:

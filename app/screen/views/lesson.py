@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from ...model.experiment import NAMES
 from ...model.jobs import Job
-from ...model.lessons.goals import MEASURES, Condition
+from ...model.lessons.goals import MEASURES, Condition, is_met
 from ...model.lessons.lesson import PARTS, Lesson
 from ...model.lessons.progress import Progress
 from ...model.refusal import Refusal
@@ -41,6 +41,8 @@ class LessonView(View):
     def _go(self, index: str) -> None:
         # A second click can arrive from a lesson that has since been left.
         if (progress := self._tutor.progress) and int(index) < len(progress.lesson.steps):
+            if int(index) == progress.index:
+                progress.forget()
             self._tutor.open(progress.lesson, int(index))
             self.stage.command("lesson", "focus")
 
@@ -92,6 +94,7 @@ class LessonView(View):
             self._draw_place(progress)
         has_tab = progress is not None and "tab" in progress.step.scene
         self.stage.attribute("page", "data-lesson-tab", has_tab and self.session.offers("inspector"))
+        self.stage.attribute("page", "data-veil", " ".join(self._veiled(progress)) if progress else "")
         if progress is None:
             return
         opened = self.changed("explained", progress.is_explained) and not moved
@@ -99,7 +102,7 @@ class LessonView(View):
         chosen, free = progress.predictions.get(progress.index), self.session.allows("lessons")
         if self.changed("step", chosen, free) or moved or opened or reached:
             self._draw_step(progress, free)
-        if opened or reached:
+        if (opened or reached) and progress.is_explained:
             self.stage.command("lesson", "explained")
             news = [
                 "Goal reached." * reached,
@@ -108,6 +111,10 @@ class LessonView(View):
             ]
             self.stage.command("announce", " ".join(filter(None, news)))
         self.stage.text("lesson-status", self._status(progress))
+
+    def _veiled(self, progress: Progress) -> list[str]:
+        answered = progress.is_explained or progress.index in progress.predictions
+        return [] if answered or self.session.experiment.step > progress.step.trained else progress.step.veil
 
     def _draw_place(self, progress: Progress | None) -> None:
         stage, step = self.stage, progress.step if progress else None
@@ -177,13 +184,13 @@ class LessonView(View):
         return next(iter(course[course.index(lesson) + 1 :]), None)
 
     def _status(self, progress: Progress) -> str:
-        if progress.index in progress.reached:
+        situation, reached = self._tutor.situation, progress.index in progress.reached
+        if reached and is_met(self._tutor.goal, situation):
             return "✓ Goal reached"
-        situation = self._tutor.situation
         # An equality that holds already, such as depth = 1, is only a guard.
         wanted = [each for each in self._tutor.goal if each.sign != "=" or not each.holds(situation)]
         measured = dict.fromkeys(self._measured(each) for each in wanted if each.name in MEASURES)
-        return "Now: " + " · ".join(measured) if measured else ""
+        return "✓ Goal reached earlier. " * reached + ("Now: " + " · ".join(measured) if measured else "")
 
     def _measured(self, condition: Condition) -> str:
         readings, measure = self.session.experiment.readings, MEASURES[condition.name]

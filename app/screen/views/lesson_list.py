@@ -2,7 +2,7 @@
 
 from markupsafe import Markup
 
-from ...model.describe import plural
+from ...model.grammar import plural
 from ...model.jobs import Job
 from ...model.lessons.lesson import Lesson
 from ...model.refusal import Refusal

@@ -1,6 +1,7 @@
 """The loss over the steps so far, and its present value."""
 
 import math
+from itertools import pairwise
 
 import numpy as np
 from bokeh.models import Line, Scatter, Segment, Text
@@ -64,9 +65,9 @@ class LossView(View):
         self._draw_start(alone=experiment.step == histories[0][0, 0])
         changes = [(moment.step, moment.change) for moment in experiment.timeline.changes if moment.step]
         if self.changed("changes", changes, window, self._figure.size):
-            self._draw_changes(changes[-_MOST_MARKS:], window)
+            self._draw_changes(changes, window)
         self._draw_figures()
-        if self.changed("key", experiment.previous, experiment.settings):
+        if self.changed("key", experiment.previous, experiment.settings, self.session.surroundings):
             self._draw_key(len(previous) > 0)
 
     def _draw_start(self, alone: bool) -> None:
@@ -110,6 +111,12 @@ class LossView(View):
         self, changes: list[tuple[int, str]], window: tuple[float, float, float, float]
     ) -> None:
         _, last, bottom, top = window
+        # A stroke of the pen or a dragged slider is many changes in a row, and gets one mark.
+        changes = [
+            (step, label)
+            for (before, earlier), (step, label) in pairwise([(0, ""), *changes])
+            if label != earlier or step - before > last / 40
+        ][-_MOST_MARKS:]
         self._changes.show_rows([(step, bottom, step, top) for step, _ in changes])
         labels, taken_from = [], math.inf
         steps_per_letter = 0.5 * self.em * last / max(1, self._figure.size[0] - 5 * self.em)
@@ -148,8 +155,9 @@ class LossView(View):
         settings = experiment.settings
         entries = [("ink", "solid", "train"), ("test", "dashed", "test")]
         if settings.compare:
-            entries = [("ink", "solid", f"{NAMES[0]} train"), ("test", "dashed", f"{NAMES[0]} test")]
-            entries += [("good", "solid", f"{NAMES[1]} train"), ("good", "dashed", f"{NAMES[1]} test")]
+            train = "" if self.session.surroundings.layout == "compact" else " train"
+            entries = [("ink", "solid", NAMES[0] + train), ("test", "dashed", "test")]
+            entries += [("good", "solid", NAMES[1] + train), ("good", "dashed", "test")]
         if with_previous and experiment.previous:
             before = experiment.previous.settings
             keys = training_differences(before, settings)

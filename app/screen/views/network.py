@@ -7,8 +7,8 @@ from nnlib.arrays import Array, Flags, Indices
 from nnlib.features import FEATURES, expand
 from nnlib.heads import REGRESSION
 
-from ...model.describe import plural
 from ...model.experiment import NAMES
+from ...model.grammar import plural
 from ...model.maps import Maps
 from ...model.problem import applies
 from ...model.settings import DEFAULTS
@@ -81,11 +81,8 @@ class NetworkView(View):
     def _spare_inputs(self) -> bool:
         """Whether to show the inputs that are switched off as well, ready to be clicked."""
         session, settings = self.session, self.session.settings
-        wanted = (
-            session.more_settings
-            or settings.inputs != DEFAULTS.inputs
-            or "inputs" in (session.featured or ())
-        )
+        usually = session.more_settings or settings.inputs != DEFAULTS.inputs
+        wanted = usually if session.featured is None else "inputs" in session.featured
         return wanted and applies("inputs", settings) and session.allows("inputs") and not settings.compare
 
     def _lay_out(self, maps: Maps, spare_inputs: bool) -> None:

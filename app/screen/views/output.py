@@ -18,6 +18,7 @@ from ..view import View
 
 _MOST_POINTS = 400
 _MOST_HIDDEN_COLUMNS = 64
+_FEW_HIDDEN = 6
 
 
 class OutputView(View):
@@ -74,7 +75,7 @@ def _facts(head: Head) -> Markup:
         "PyTorch": tag("code", head.torch.removeprefix("nn.").removesuffix("()")),
     }
     titles = {"regression": "A real number", "binary": "One of two classes", "softmax": "One of K classes"}
-    rows = (joined([tag("dt", name), tag("dd", value)]) for name, value in facts.items())
+    rows = (tag("div", tag("dt", name), tag("dd", value)) for name, value in facts.items())
     return joined([tag("h3", titles.get(head.name, "Any set of labels")), tag("dl", *rows)])
 
 
@@ -92,7 +93,7 @@ def _confusion(reading: Reading) -> Markup:
     ]
     short = [name.removeprefix("class ") for name in names]
     split = ("test" if has_test else "training") + (" sample" if reading.run.problem.sampled else " points")
-    return joined([tag("h3", "Confusion", tag("small", split)), table(["is ↓  called →", *short], rows)])
+    return joined([tag("h3", "Confusion", tag("small", split)), table(["true ↓  predicted →", *short], rows)])
 
 
 def _labels(reading: Reading) -> Markup:
@@ -130,7 +131,9 @@ def _truth_table(reading: Reading) -> Markup:
         ]
         for row in range(len(y))
     ]
-    header = ["x1", "x2", *names[:_MOST_HIDDEN_COLUMNS], "z", "output", "target", ""]
+    header: list[str] = ["x1", "x2", *names[:_MOST_HIDDEN_COLUMNS], "z", "output", "target", ""]
+    if len(names) > _FEW_HIDDEN:  # the verdict must not be pushed out of sight
+        header, *rows = ([*cells[:2], *cells[-4:], *cells[2:-4]] for cells in (header, *rows))
     note = f"{int(right.sum())} of {len(y)} right" + "; h1.2 is layer 1, unit 2" * bool(names)
     return joined([tag("h3", "Truth table", tag("small", note)), table(header, rows)])
 
@@ -162,7 +165,11 @@ def _point(reading: Reading, point: int | None) -> Markup:
     ]
     if len(values) > 1:
         chances.append(["sum", "", tag("b", f"{values.sum():.3f}"), ""])
-    truth = "" if problem.head is MULTI_LABEL else f"It is {problem.real.outputs[class_of(y[None])[0]]}. "
+    truth = (
+        ""
+        if problem.head is MULTI_LABEL
+        else f"Its true class is {problem.real.outputs[class_of(y[None])[0]].removeprefix('class ')}. "
+    )
     note = {SOFTMAX: "Softmax makes them sum to 1.", MULTI_LABEL: "Separate sigmoids need not sum to 1."}.get(
         problem.head, ""
     )

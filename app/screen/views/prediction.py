@@ -61,9 +61,12 @@ class PredictionView(View):
         unit = (selection.layer, selection.unit) if selection.which == self._which else (None, 0)
         if self.changed("unit", maps, unit):
             self._draw_unit(maps, *unit)
-        if self.changed("chosen", problem, maps.grid.axes, selection.point):
+        cursor = self._pen.cursor if self._pen.active else None
+        if self.changed("chosen", problem, maps.grid.axes, selection.point, cursor):
             self._chosen.clear()
-            if selection.point is not None:
+            if cursor:
+                self._chosen.show_rows([cursor])
+            elif selection.point is not None:
                 x, y = self._places(
                     maps, Examples(*(part[[selection.point]] for part in problem.real.train))
                 ).T
@@ -164,9 +167,10 @@ class PredictionView(View):
         self.stage.text("prediction-head", f"{head.output} output, {head.loss_name}")
         entries: list[object] = []
         if head is not REGRESSION:
-            for index, name in enumerate(problem.real.outputs):
+            prefix = "class " if len(problem.classes) > 3 else ""
+            for index, name in enumerate(problem.classes):
                 sign = tag("i", MARKER_SIGNS[index], style=f"color:var(--class-{index})", aria_hidden="true")
-                entries.append(joined([sign, shortened(name, 16)]))
+                entries.append(joined([sign, shortened(name.removeprefix(prefix), 20)]))
         elif not on_a_line:
             low, high = problem.target_scaling.undo(np.array(target_range(problem)))
             entries.append(
@@ -178,9 +182,8 @@ class PredictionView(View):
                     ]
                 )
             )
-        if self.session.settings.test_points and not np.array_equal(
-            problem.real.train.x[:5], problem.real.test.x[:5]
-        ):
+        train, test = problem.real.train.x[:5], problem.real.test.x[:5]
+        if self.session.settings.test_points and len(test) and not np.array_equal(train, test):
             entries.append("hollow: test")
         if on_a_line:
             entries += ["line: prediction"] + ["thin: each last unit’s part"] * (head is REGRESSION)
@@ -189,7 +192,7 @@ class PredictionView(View):
         if self._unit.data:
             entries.append("dashed: chosen unit" if on_a_line else "dashed: z = 0")
         self.stage.html("prediction-key", joined(tag("span", entry) for entry in entries))
-        notes = []
+        notes = ["Click or drag to draw."] * self._pen.active
         if len(problem.real.inputs) > 2:
             notes.append(
                 f"Maps are a slice over 2 of {len(problem.real.inputs)} inputs, the others at their mean."
@@ -225,7 +228,8 @@ class PredictionView(View):
             text += f"{percent(reading.train.accuracy)} of the training points are classified rightly. "
         elif reading.train:
             text += f"The mean squared error on them is {number(reading.train.loss)}. "
-        self.describe(self._slot, text + "Arrow keys choose a point.")
+        keys = "move the pen, and Enter uses it" if self._pen.active else "choose a point"
+        self.describe(self._slot, f"{text}Arrow keys {keys}.")
 
     def _pointer(self, phase: str, x: float, y: float) -> None:
         self._tooltip.follow(phase, x, y)
@@ -240,6 +244,12 @@ class PredictionView(View):
                 self._choose(int(np.hypot(*offsets.T).argmin()))
 
     def _key(self, key: str) -> None:
+        if self._pen.active:
+            self.stage.command("announce", self._pen.press(key))
+        elif key != "Enter":
+            self._step_through_points(key)
+
+    def _step_through_points(self, key: str) -> None:
         point, rows = self.session.selection.point, len(self.session.reading.examples.x)
         if key == "Escape" or not rows:
             self.session.select(point=None)

@@ -12,9 +12,11 @@ from markupsafe import Markup
 from nnlib import ACTIVATIONS
 from nnlib.heads import REGRESSION
 
-from ...model.describe import describe, plural, training_differences
+from ...model.describe import describe, file_stem, training_differences
+from ...model.grammar import plural
 from ...model.jobs import Job
-from ...model.settings import DECLARATIONS, SWEEPS, TRAINING_KEYS
+from ...model.locks import check_locks
+from ...model.settings import DECLARATIONS, SWEEPS, TRAINING_KEYS, Settings
 from ...model.spreadsheet import to_csv
 from ...model.sweep import MOST_VALUES, SOLVED, USUAL_VALUES, Row, Sweep, parse_values
 from ..markup import NOTHING, action, brief, joined, number, percent, table, tag
@@ -33,6 +35,12 @@ _DASHES = [("solid", []), ("dashed", [6, 3]), ("dotted", [2, 2])]
 def _style(index: int) -> tuple[str, str, list[int]]:
     """Colour, CSS line style and dash pattern: no two rows have all three alike."""
     return f"class-{index % len(MARKERS)}", *_DASHES[index % len(_DASHES)]
+
+
+def _is_gone(then: Settings, now: Settings) -> bool:
+    """Whether a sweep was of a lesson's step that is over, or of a table that has been replaced."""
+    other_table = then.dataset == "table" and then.table is not now.table
+    return other_table or then.lesson_scene not in ("", now.lesson_scene)
 
 
 class SeedsView(View):
@@ -78,8 +86,8 @@ class SeedsView(View):
         self.session.pause()
 
     def work(self) -> bool:
-        if self.sweep and self.sweep.settings.lesson_scene not in ("", self.session.settings.lesson_scene):
-            self.sweep = self._job = None  # it belonged to a step of a lesson, which is over
+        if self.sweep and _is_gone(self.sweep.settings, self.session.settings):
+            self.sweep = self.session.sweep = self._job = None
         if self._job:
             self._job.work(perf_counter() + _BUDGET)
             if self._job.done:
@@ -91,8 +99,9 @@ class SeedsView(View):
         """Replay the row's middle run on the page, up to the step at which the sweep left it."""
         if self.sweep:
             run = self.sweep.rows[int(index)].typical.settings
-            values = {key: run[key] for key in (*TRAINING_KEYS, "table")}
-            self.session.restart(self.session.settings.with_values(values))
+            replay = self.session.settings.with_values({key: run[key] for key in TRAINING_KEYS})
+            check_locks(self.session.settings, replay)
+            self.session.restart(replay)
             self.session.step(self.sweep.checks[-1])
 
     def _download(self) -> None:
@@ -117,7 +126,12 @@ class SeedsView(View):
                 ]
                 for row in self.sweep.rows
             ]
-            self.stage.command("download", "many-seeds.csv", "text/csv", to_csv(header, rows))
+            self.stage.command(
+                "download",
+                f"{file_stem(self.sweep.settings)}-many-seeds.csv",
+                "text/csv",
+                to_csv(header, rows),
+            )
 
     def draw(self) -> None:
         stage, settings, sweep, running = self.stage, self.session.settings, self.sweep, self._job is not None
@@ -150,15 +164,16 @@ class SeedsView(View):
         notes = [
             f"Cancelled after {sweep.done} of {sweep.total} runs."
             * (not running and sweep.done < sweep.total),
-            f"Medians over seeds from {base.seed}, after {plural(sweep.checks[-1], 'step')}.",
+            f"Medians over the seeds from {base.seed} on, after {plural(sweep.checks[-1], 'step')}.",
+            "A band holds the middle half of the seeds.",
             f"Solved: reached {goal} at one of {len(sweep.checks) - 1} checks; steps: when it first did.",
             "All activations start from the same weights." * (base.sweep == "activation"),
             "Select a row to replay its middle run.",
         ]
         varied = {"seed", "weights", "cut", "init" if base.sweep == "activation" else "", base.sweep}
         varied |= {"hidden"} if base.sweep in ("width", "depth") else set()
-        if stale := [key for key in training_differences(base, self.session.settings) if key not in varied]:
-            notes.insert(0, f"These results are for {describe(base, stale)}.")
+        stale = [key for key in training_differences(base, self.session.settings) if key not in varied]
+        self.stage.text("sweep-stale", f"These results are for {describe(base, stale)}." if stale else "")
         download = action("Save as CSV", "sweep-csv", cls="quiet") if self.session.allows("files") else ""
         self.stage.html("sweep-note", joined([" ".join(filter(None, notes)), " ", download]))
 
@@ -176,7 +191,7 @@ class SeedsView(View):
         self._axes[0].show(
             round_ticks(0, steps[-1], max(2, int(width / (7 * em)))),
             em,
-            "step; band: middle half of the seeds",
+            "step",
         )
         ticks = decade_ticks(low, high, max(2, int(height / (2.6 * em))))
         self._axes[1].show(ticks, em, "test loss", list(map(decade_label, ticks)))

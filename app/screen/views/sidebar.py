@@ -5,8 +5,8 @@ from functools import partial
 from nnlib import ACTIVATIONS, DATASETS
 from nnlib.heads import BINARY, SOFTMAX
 
-from ...model.describe import plural
 from ...model.drawing import trace_over
+from ...model.grammar import plural
 from ...model.kinds import Shaped
 from ...model.links import in_use
 from ...model.maps import slice_axes

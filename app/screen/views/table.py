@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup
 
-from ...model.describe import plural
+from ...model.grammar import plural
 from ...model.refusal import Refusal
 from ...model.settings import DEFAULTS
 from ...model.tables.sheet import Column, Sheet

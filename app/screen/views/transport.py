@@ -12,8 +12,8 @@ _SPEEDS: dict[float | str, str] = {
     0.02: "Very slow",
     0.1: "Slow motion",
     1.0: "Every step",
-    5.0: "5 steps a frame",
-    25.0: "25 steps a frame",
+    5.0: "5 steps/frame",
+    25.0: "25 steps/frame",
     "max": "Max",
 }
 _NOTCHES = 200
@@ -70,7 +70,7 @@ class TransportView(View):
             speed = settings.speed
             self._speed.show(
                 speed,
-                _SPEEDS if speed in _SPEEDS else _SPEEDS | {speed: f"{brief(float(speed))} steps a frame"},
+                _SPEEDS if speed in _SPEEDS else _SPEEDS | {speed: f"{brief(float(speed))} steps/frame"},
             )
             for name, control in (*self._buttons.items(), ("speed", self._speed)):
                 control.update(disabled=not session.allows(name))

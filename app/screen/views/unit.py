@@ -6,6 +6,7 @@ import numpy as np
 from bokeh.models import Line, Quad
 from markupsafe import Markup
 
+from nnlib.activations import Activation
 from nnlib.arrays import Array
 
 from ...model import edits
@@ -14,7 +15,7 @@ from ...model.prognosis import prognosis
 from ...model.reading import Reading
 from ...model.selection import unit_name
 from ...model.summaries import distances_moved, unit_lengths
-from ..markup import fixed, joined, number, sentence, tag
+from ..markup import brief, fixed, joined, number, sentence, tag
 from ..pictures import bars_among, spans_of
 from ..plots.figures import Borders, Figure, Tiles, Tint, round_ticks, round_up
 from ..plots.shading import output_pixels
@@ -34,7 +35,7 @@ class UnitView(View):
         self._curve = self._map.marks(Line, "x y", line_color=Tint("ink"), line_width=2)
         self._map.mount()
         figure = self._histogram = Figure(stage, "unit-histogram")
-        self._axis = figure.axis("below")
+        self._axes = figure.axis("below"), figure.axis("left", grid=True)
         self._bars = figure.marks(Quad, "left right bottom top fill_color", line_color=None)
         self._slope = figure.marks(
             Line, "x y", True, line_color=Tint("muted"), line_width=1.3, line_dash=[3, 3]
@@ -42,7 +43,7 @@ class UnitView(View):
         self._value = figure.marks(Line, "x y", True, line_color=Tint("ink"), line_width=2)
         figure.mount()
         self._side = "post"
-        Select(stage, "unit-side", {"post": "After: out", "pre": "Before: z"}, self._choose_side)
+        Select(stage, "unit-side", {"post": "Its output", "pre": "Its sum z"}, self._choose_side)
         self._buttons = {
             "kill": Button(stage, "unit-kill", "Kill", lambda: self._edit(edits.kill)),
             "revive": Button(stage, "unit-revive", "Revive", lambda: self._edit(edits.revive)),
@@ -113,17 +114,7 @@ class UnitView(View):
         is_hidden = layer < len(reading.health)
         reach = round_up(max(2, np.abs(pre).max()), (1, 1.5, 2, 3, 5, 10))
         if self.changed("curves", reach, network.activation, is_hidden, em):
-            self._histogram.frame((-reach, reach, -0.02, 1.04), em, Borders(8, 8, 0, round(1.4 * em)))
-            self._axis.show(round_ticks(-reach, reach, 5), em)
-            z = np.linspace(-reach, reach, 200)
-            value, slope = network.activation.value(z), network.activation.slope(z)
-            low, high = min(value.min(), 0), max(value.max(), 1)
-            self._value.show(x=z, y=(value - low) / (high - low))
-            # The slope has a scale of its own, or it would vanish beside a wide range of values.
-            self._slope.show(x=z, y=(slope * (high / 2 if high > 2 else 1) - low) / (high - low))
-            if not is_hidden:
-                self._value.clear()
-                self._slope.clear()
+            self._draw_curves(network.activation if is_hidden else None, reach)
         # An edge lies at 0, and a sum of exactly 0 counts as inactive.
         bins = np.clip(np.ceil(pre * (_BINS / 2 / reach)) + (_BINS // 2 - 1), 0, _BINS - 1).astype(int)
         counts, edges = np.bincount(bins, minlength=_BINS), np.linspace(-reach, reach, _BINS + 1)
@@ -138,15 +129,38 @@ class UnitView(View):
             top=0.85 * counts / counts.max(),
             fill_color=colours.astype(np.uint32) | np.uint32(130),
         )
-        self.stage.text(
-            "unit-histogram-key",
-            "z of each point; dashed: slope" if is_hidden else "z of each training point",
-        )
         if self.calm:
             self.describe(
                 "unit-histogram",
                 f"The unit’s weighted sums run from {number(pre.min())} to {number(pre.max())}.",
             )
+
+    def _draw_curves(self, activation: Activation | None, reach: float) -> None:
+        """They are scaled to the height of the bars, and the axis is labelled to match."""
+        em, z = self.em, np.linspace(-reach, reach, 200)
+        self._histogram.frame(
+            (-reach, reach, -0.02, 1.04), em, Borders(round(2.2 * em), 8, 4, round(1.4 * em))
+        )
+        self._axes[0].show(round_ticks(-reach, reach, 5), em)
+        if activation is None:
+            self._value.clear()
+            self._slope.clear()
+            self._axes[1].show([], em)
+            self.stage.text("unit-histogram-key", "z of each training point")
+            return
+        value, slope = activation.value(z), activation.slope(z)
+        low, high = activation.bounds or (min(value.min(), slope.min(), 0), max(value.max(), 1))
+        # Magnified, or the slope would vanish beside a wide range of values.
+        factor = round_up(high / 5) if high > 5 else 1
+        self._value.show(x=z, y=(value - low) / (high - low))
+        self._slope.show(x=z, y=(slope * factor - low) / (high - low))
+        ticks = round_ticks(low, high, 3)
+        self._axes[1].show(
+            [(tick - low) / (high - low) for tick in ticks], em, labels=list(map(brief, ticks))
+        )
+        self.stage.text(
+            "unit-histogram-key", "z of each point; dashed: slope" + f" × {brief(factor)}" * (factor > 1)
+        )
 
     def _draw_story(self, reading: Reading, layer: int, unit: int, dead: bool) -> None:
         run, pre = reading.run, reading.trace.pre[layer][:, unit]
@@ -157,7 +171,7 @@ class UnitView(View):
             status, story = f"{network.head.output}", f"{span}, and the loss is computed from that. {bias}"
         else:
             status = f"active on {int((pre > 0).sum()):,} of {points} points"
-            story = f"{span} over the training points. {bias}"
+            story = f"{span} over the training points; it is active where z is positive. {bias}"
             if dead:
                 status = f"dead now · {status}"
                 story = "Its sum is never above 0, so its output and gradient are 0. "
@@ -169,7 +183,8 @@ class UnitView(View):
                 )
             elif reading.health[layer].saturated[unit]:
                 status = f"saturated · {status}"
-                story = f"{span}, nearly always where the activation is flat, so gradients barely pass."
+                passing = "little gradient" if network.activation.slope(pre).any() else "no gradient"
+                story = f"{span}, nearly always where the activation is flat, so {passing} passes."
         title = sentence(unit_name(run, layer, unit))
         self.stage.html(
             "unit-title", joined([title, " ", tag("small", status, cls="trouble" if dead else None)])
@@ -181,7 +196,8 @@ class UnitView(View):
         self.stage.show("unit-buttons", is_hidden and self.session.offers("edit"))
         if not is_hidden:
             return
-        shown = {"kill": can_die and not dead, "revive": dead, "leaky": dead, "switch": True}
+        leaky = dead and self.session.allows("activation")
+        shown = {"kill": can_die and not dead, "revive": dead, "leaky": leaky, "switch": True}
         for name, button in self._buttons.items():
             self.stage.show(button.slot, shown[name])
             button.update(disabled=not self.session.allows("edit"))
@@ -224,8 +240,8 @@ def _deaths(record: Record, units: int, chosen: int, now: int) -> Markup:
     dead = np.array([census.dead for census in censuses])
     steps = [*(census.step for census in censuses), now + 1]
     turns = np.flatnonzero(np.diff(dead[:, chosen], prepend=False))
-    caption = "never dead"
+    caption = "not this one"
     if len(turns):
-        caption = f"{'dead since' if dead[-1, chosen] else 'woke by'} step {steps[turns[-1]]:,}"
+        caption = f"this one {'since' if dead[-1, chosen] else 'until'} step {steps[turns[-1]]:,}"
     meaning = "When units were dead, from step 0 to now: a row for each, this one dark"
-    return tag("div", spans_of(dead, steps, chosen), tag("p", f"deaths so far · {caption}"), title=meaning)
+    return tag("div", spans_of(dead, steps, chosen), tag("p", f"dead so far: {caption}"), title=meaning)

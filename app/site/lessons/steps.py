@@ -8,7 +8,7 @@ from markdown_it.token import Token
 from ...model.experiment import Experiment
 from ...model.kinds import Number
 from ...model.lessons.goals import Situation, parse_goal
-from ...model.lessons.lesson import PARTS, Step
+from ...model.lessons.lesson import CARDS, PARTS, Step
 from ...model.problem import applies
 from ...model.refusal import Refusal
 from ...screen.controls import SPECS
@@ -17,7 +17,7 @@ from .mistake import Mistake, blaming
 from .prose import render
 
 CONTROLS = ("dataset", "slice", *SPECS)
-SCENE_KEYS = ("settings", "run", "trained", "controls", "select", "watch", "goal")
+SCENE_KEYS = ("settings", "run", "trained", "controls", "select", "watch", "veil", "goal")
 SECTIONS = ("predict", "try", "why")
 _TRAINED = Number(0, 100_000, whole=True)
 _BOX = re.compile(r"\[([ xX]?)\]\s+")
@@ -54,6 +54,10 @@ def read_step(heading: Token, tokens: Tokens, shared: dict[str, str], before: St
         raise Mistake(scene["run"].line, "The first step has no run to keep.")
     if scene["goal"].text and not task:
         raise Mistake(scene["goal"].line, "A goal needs a “### Try” section that puts it in words.")
+    if scene["veil"].text and not options:
+        raise Mistake(
+            scene["veil"].line, "A veil lifts on a prediction, so it needs a “### Predict” section."
+        )
     with blaming(scene["trained"].line):
         trained = _TRAINED.parse(scene["trained"].text or 0)
     controls = names(scene["controls"], CONTROLS, "control")
@@ -65,6 +69,7 @@ def read_step(heading: Token, tokens: Tokens, shared: dict[str, str], before: St
         controls=controls,
         selection=read_selection(scene["select"]),
         watch=names(scene["watch"], [*PARTS, *controls], "part or control of this step"),
+        veil=names(scene["veil"], list(CARDS), "card"),
         goal=scene["goal"].text,
         intro=render(intro),
         question=question,

@@ -40,7 +40,7 @@ def test_numbers_come_first_and_each_category_is_an_input():
     assert table.indicators.tolist() == [False, True, True]
     assert table.x.dtype == table.y.dtype == np.float64
     assert (table.head, table.y.tolist()) == (REGRESSION, [[100.5], [130.5], [170.5]])
-    assert noted(table, "Left out “id”: numbers that identify") and noted(table, "Left out “notes”")
+    assert noted(table, "Left out “id”: numbers that seem to identify") and noted(table, "Left out “notes”")
 
 
 def test_only_the_chosen_columns_cost_rows():
@@ -188,3 +188,50 @@ def test_only_the_reader_needs_the_file_libraries():
         "assert 'openpyxl' not in sys.modules"
     )
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
+
+
+ROWS = [[row * 7 % 11 + 0.5, row * 5 % 13, row % 2] for row in range(30)]
+SUMS = [sum(column) for column in zip(*ROWS, strict=True)]
+
+
+@pytest.mark.parametrize("rows", [ROWS, ROWS * 70])
+@pytest.mark.parametrize(
+    "foot",
+    [["sums"], [[], "sums"], [["Average", 6, 0.5], ["Total", 9, 9]], [["min", 0, 0], [], ["max", 9, 1]]],
+)
+def test_rows_that_sum_up_the_table_are_not_examples(rows, foot):
+    foot = [[total * len(rows) // 30 for total in SUMS] if row == "sums" else row for row in foot]
+    table = table_of(text_of([["a", "b", "y"], *rows, *foot]))
+    assert np.column_stack([table.x, table.y]).tolist() == rows
+    assert noted(table, "totals or averages")
+
+
+def test_a_last_row_that_is_a_sum_by_chance_stays():
+    rows = [[0, 0, 0]] * 4 + [[1, 0, 0], [0, 1, 0], [0, 0, 1], [1, 1, 1]]
+    assert len(table_of(text_of([["a", "b", "y"], *rows])).x) == 8
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "is_input"),
+    [
+        ("Student number", range(7_340_012, 7_341_000, 33), False),
+        ("Matrikelnummer", range(7_340_012, 7_341_000, 33), False),
+        ("Employee No", range(1000, 1030), False),
+        ("atomic number", range(3, 93, 3), True),
+        ("Reynolds number", range(1000, 31_000, 1000), True),
+        ("dose (mg)", range(1, 31), True),
+    ],
+)
+def test_numbers_that_name_a_row_are_told_from_measurements(name, cells, is_input):
+    rows = ([cell, *row] for cell, row in zip(cells, ROWS, strict=True))
+    assert (name in table_of(text_of([[name, "a", "b", "y"], *rows])).inputs) == is_input
+
+
+def test_a_class_of_one_row_is_pointed_out():
+    rows = [[a, "setossa" if row == 3 else ["setosa", "other"][y]] for row, (a, _, y) in enumerate(ROWS)]
+    assert noted(table_of(text_of([["a", "kind"], *rows])), "Only one row has the class “setossa” (row 5)")
+
+
+def test_the_maps_are_over_the_measurements_that_tell_most():
+    rows = [[a, y, a + 20 * y, b, b - 30 * y, y] for a, b, y in ROWS]
+    assert table_of(text_of([list("abcdey"), *rows])).telling_inputs() == (2, 4)

@@ -84,7 +84,7 @@ def test_each_form_gives_the_same_table(form):
         ("title with separators", "Skipped rows 1 and 2, above the table"),
         ("repeated header", "row 5, where the header is repeated"),
         ("footer", "row 9: a remark"),
-        ("totals", "row 8, which holds totals"),
+        ("totals", "row 8: totals"),
         ("cp1252", "Western European"),
         ("workbook with a cover", "the sheet “data”"),
     ],

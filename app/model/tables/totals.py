@@ -1,0 +1,48 @@
+"""Rows at the foot of a table that sum it up, and are not examples."""
+
+import math
+import re
+
+from .numerals import COMMA, POINT, read_number
+from .sheet import BETWEEN
+
+_LABEL = re.compile(
+    r"((grand |sub)?totals?|sum|summe|gesamt|totale|totaal|average|avg\.?|mean|median|mittelwert|durchschnitt"
+    r"|moyenne|min|max|minimum|maximum|count|std\.?|std\.? ?dev\.?|sd|standard deviation):?",
+    re.IGNORECASE,
+)
+_FEWEST_ROWS = 5  # among fewer, a row can be the sum of the others by chance
+_MOST_CELLS = 20_000  # a larger table was not summed by hand, and checking it would hold up the page
+
+
+def ends_with_summary(rows: list[list[str]], earlier: list[list[str]]) -> bool:
+    """`earlier` has the rows before these: for each column, its cells in pieces."""
+    *above, last = rows
+    label = next(filter(None, last), "")
+    if _LABEL.fullmatch(label):
+        index = last.index(label)
+        in_use = any(cells[index] == label for cells in above)
+        return not in_use and not any(label in piece for piece in earlier[index])
+    count = len(above) + sum(piece.count(BETWEEN) + 1 for piece in earlier[0])
+    if count < _FEWEST_ROWS or count * len(last) > _MOST_CELLS:
+        return False
+    columns = {
+        index: [
+            *(cell for piece in earlier[index] for cell in piece.split(BETWEEN)),
+            *(r[index] for r in above),
+        ]
+        for index, total in enumerate(last)
+        if total
+    }
+    is_new = any(last[index] not in cells for index, cells in columns.items())
+    sums = all(_is_sum(last[index], cells) for index, cells in columns.items())
+    return len(columns) > 1 and is_new and sums
+
+
+def _is_sum(total: str, cells: list[str]) -> bool:
+    for mark in (POINT, COMMA):
+        if claimed := read_number(total, mark):
+            values = [found[0] for cell in cells if (found := read_number(cell, mark))]
+            if values and math.isclose(claimed[0], sum(values), rel_tol=1e-3):
+                return True
+    return False

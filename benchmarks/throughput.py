@@ -6,16 +6,17 @@
 import statistics
 import sys
 import time
+from urllib.parse import urlencode
 
 from playwright.sync_api import Page
 
-from .bare import bare_numpy, convnetjs_speeds
+from .bare import BareLoop, bare_numpy, convnetjs_speeds
 from .frames import count, play
 from .harness import open_page, playground, report
 
 ACTIVATIONS = ["sigmoid", "tanh", "relu", "leaky-relu", "gelu"]
 SEEDS, STEPS = 10, 500
-ROUNDS = 3
+ROUNDS = 9  # the page and its yardstick take turns, so that a busy moment hits both alike
 
 
 def sweep_seconds(page: Page) -> float:
@@ -27,46 +28,51 @@ def sweep_seconds(page: Page) -> float:
     return time.perf_counter() - start
 
 
+def max_speed(page: Page, bare: BareLoop, depth: int, width: int, steps: int) -> list[float]:
+    """Medians: the bare loop's steps a second, the page's, their ratio, and the page's frames a second."""
+    rounds = []
+    for _ in range(ROUNDS):
+        yardstick = steps / bare([width] * depth, "relu", "sgd", 10, steps)
+        play(page, depth, width, optimizer="sgd", batch=10, speed="max")
+        rate = count(page, 2)
+        page.evaluate("playground.pause()")
+        page.wait_for_timeout(600)
+        rounds.append((yardstick, rate.steps, rate.steps / yardstick, rate.frames))
+    return [statistics.median(column) for column in zip(*rounds, strict=True)]
+
+
 def main() -> int:
     met = []
     with playground() as (browser, url), bare_numpy(browser) as bare:
         page = open_page(browser, url)
         idle = count(page, 2).ticks
-        speeds = {}
-        for depth, width, steps in [(2, 8, 20_000), (5, 64, 1000)]:
-            yardsticks, rates = [], []
-            for _ in range(ROUNDS):  # in turns, so that a busy moment hits both alike
-                yardsticks.append(steps / bare([width] * depth, "relu", "sgd", 10, steps))
-                play(page, depth, width, optimizer="sgd", batch=10, speed="max")
-                rates.append(count(page, 3))
-                page.evaluate("playground.pause()")
-                page.wait_for_timeout(600)
-            yardstick, rate = (
-                statistics.median(yardsticks),
-                sorted(rates, key=lambda each: each.steps)[ROUNDS // 2],
-            )
-            speeds[depth, width] = rate.steps
+        for depth, width, steps in [(2, 8, 20_000), (5, 64, 2000)]:
+            yardstick, ours, share, frames = max_speed(page, bare, depth, width, steps)
+            [rival] = convnetjs_speeds(browser, [[width] * depth])
             print(
-                f"{depth} × {width}: bare loop {yardstick:,.0f} steps/s, "
-                f"Max {rate.steps:,.0f} at {rate.frames:.0f} frames/s"
+                f"{depth} × {width}, steps a second: Max {ours:,.0f} at {frames:.0f} frames a second, "
+                f"bare loop {yardstick:,.0f}, ConvNetJS {rival:,.0f} drawing nothing"
             )
             if width == 8:
-                met.append(report("Max, as a share of the bare loop", rate.steps / yardstick, least=0.6))
-                met.append(report("Max, steps per display tick", rate.steps / idle, least=50))
-                met.append(report("Max, painted frames a second", rate.frames, least=25))
-        rivals = convnetjs_speeds(browser, [[width] * depth for depth, width in speeds])
-        for (depth, width), rival in zip(speeds, rivals, strict=True):
-            print(f"{depth} × {width}: ConvNetJS {rival:,.0f} steps/s, drawing nothing")
+                met.append(report("Max, as a share of the bare loop", share, least=0.6))
+                met.append(report("Max, steps per display tick", ours / idle, least=50))
+                met.append(report("Max, painted frames a second", frames, least=25))
 
+        sweep = {
+            "tab": "seeds",
+            "sweep-values": ",".join(ACTIVATIONS),
+            "sweep-seeds": SEEDS,
+            "sweep-steps": STEPS,
+        }
         page.close()
-        page = open_page(
-            browser,
-            f"{url}#tab=seeds&sweep-values={','.join(ACTIVATIONS)}&sweep-seeds={SEEDS}&sweep-steps={STEPS}",
+        page = open_page(browser, f"{url}#{urlencode(sweep)}")
+        multiples = []
+        for _ in range(ROUNDS // 2 + 1):
+            yardstick = sum(bare([8, 8], activation, "adam", 32, SEEDS * STEPS) for activation in ACTIVATIONS)
+            multiples.append(sweep_seconds(page) / yardstick)
+        met.append(
+            report("Many seeds, as a multiple of the bare loop", statistics.median(multiples), most=1.5)
         )
-        yardstick = sum(bare([8, 8], activation, "adam", 32, SEEDS * STEPS) for activation in ACTIVATIONS)
-        seconds = sweep_seconds(page)
-        print(f"Many seeds: {seconds:.1f} s, bare loop {yardstick:.1f} s")
-        met.append(report("Many seeds, as a multiple of the bare loop", seconds / yardstick, most=1.5))
     return not all(met)
 
 

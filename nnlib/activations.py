@@ -28,8 +28,8 @@ class Activation:
 
 def sigmoid(z: Array) -> Array:
     """1 / (1 + exp(-z)), written with tanh so that a large z cannot overflow."""
-    centred: Array = np.tanh(z / 2)
-    return (1 + centred) / 2
+    centred: Array = np.tanh(0.5 * z)
+    return 0.5 + 0.5 * centred
 
 
 def softplus(z: Array) -> Array:
@@ -110,8 +110,8 @@ _ALL = [
         "relu",
         "ReLU",
         formula="max(0, z)",
-        value=lambda z: np.maximum(z, 0),
-        slope=lambda z: (z > 0).astype(float),
+        value=lambda z: np.maximum(z, 0.0),
+        slope=lambda z: np.heaviside(z, 0.0),  # 1 if z > 0, else 0
         torch="nn.ReLU()",
         init="he",
         can_die=True,

@@ -1,11 +1,12 @@
 """One network at one step of its training. A run never changes: each function returns a new one."""
 
 from dataclasses import dataclass, replace
+from itertools import islice
 from time import perf_counter
 
 import numpy as np
 
-from nnlib import ACTIVATIONS, Network, Recipe, State, make_network, train_step
+from nnlib import ACTIVATIONS, Network, Recipe, State, make_network
 from nnlib.arrays import Array, Flags
 from nnlib.network import count_parameters, unflatten
 from nnlib.optimizers import Memory
@@ -14,6 +15,7 @@ from nnlib.surgery import resize, transplant
 from .kinds import Shaped
 from .problem import Problem, applies, make_problem
 from .settings import DATA, DECLARATIONS, Settings
+from .sprint import sprint
 
 # A loss cannot grow a millionfold unless the weights grow first, and they are far cheaper to watch.
 _SUSPECT_GROWTH = 1.2
@@ -129,21 +131,14 @@ def advance(runs: tuple[Run, ...], steps: int, deadline: float = np.inf) -> tupl
     They stop early at the deadline, and as soon as some weights jump, so that the caller can look
     for divergence before it has a chance to pass unseen.
     """
-    states = [run.state for run in runs]
-    tasks = [
-        (
-            index,
-            run.problem.train,
-            run.recipe,
-            _SUSPECT_GROWTH * run.network.parameters.dot(run.network.parameters),
-        )
-        for index, run in enumerate(runs)
-    ]
-    calm = True
-    for _ in range(steps):
-        for index, data, recipe, limit in tasks:
-            state = states[index] = train_step(states[index], data, recipe)
-            calm = calm and state.network.parameters.dot(state.network.parameters) <= limit
-        if not calm or perf_counter() > deadline:
+    sprints = [sprint(run.state, run.problem.train, run.recipe) for run in runs]
+    limits = [_SUSPECT_GROWTH * float(run.network.parameters.dot(run.network.parameters)) for run in runs]
+    states = tuple(run.state for run in runs)
+    for states in islice(zip(*sprints, strict=True), steps):
+        if not all(map(_is_within, states, limits)) or perf_counter() > deadline:
             break
     return tuple(map(Run.at, runs, states))
+
+
+def _is_within(state: State, limit: float) -> bool:
+    return float(state.network.parameters.dot(state.network.parameters)) <= limit

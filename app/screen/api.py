@@ -15,10 +15,11 @@ from ..model.links import write_link
 from ..model.reading import whole_score
 from ..model.refusal import Refusal, quoted
 from .keeper import restore
-from .session import TRAINING_BUDGET, Session
+from .session import Session
 from .stage import Stage
 from .uploads import Upload, load_table
 
+_BUDGET = 0.025  # seconds in one frame
 _STEPS = Number(0, 1_000_000, whole=True)
 _PRIVATE = "The visitor loaded this table, so it is not handed to the embedding page."
 
@@ -47,7 +48,7 @@ class Api:
                 self._session.pause()  # it must not have to wait for a million steps
             call, job = self._under_way
             try:
-                job.work(perf_counter() + TRAINING_BUDGET)
+                job.work(perf_counter() + _BUDGET)
                 if not job.done:
                     return True
                 self._stage.command("reply", call.id, job.result, None)

@@ -20,8 +20,9 @@ if TYPE_CHECKING:
     from ..model.sweep import Sweep
     from .uploads import Loaded
 
-# Seconds of training in one frame. At "Max" this leaves time to paint about 30 frames a second.
-TRAINING_BUDGET = 0.027
+# All in seconds. Training gets what drawing leaves of a frame, so "Max" paints 27 frames a second.
+_LONGEST_FRAME = 0.037
+_LEAST_TRAINING = 0.025
 _CENSUS_BUDGET = 0.008
 _AS_MANY_AS_FIT = 10**9
 _MOST_HELD = 8
@@ -57,6 +58,7 @@ class Session:
         self.at_rest = False  # nothing has changed for a moment, so there is time for sharp maps
         self.notices: dict[str, str] = {}  # by topic, so that a newer one replaces its like
         self.events = 0  # counts the user's inputs: a refused one changes a widget and nothing else
+        self.ticks = 0  # counts the frames of training
         self.more_settings = False
         self.featured: tuple[str, ...] | None = None  # the only controls to show, if a lesson says so
         self.lesson_request: LessonRequest | None = None
@@ -68,6 +70,7 @@ class Session:
         self.drawings: deque[str] = deque(maxlen=100)  # earlier ones, for Undo
         self._selection = Selection()
         self._credit = 0.0  # the fraction of a step that slow motion has earned
+        self._trained_until = 0.0  # the last deadline, if training ran up to it
         self._just_restarted = False
         self._held: dict[str, dict[str, object]] = {}
         self._maps: dict[int, Maps] = {}
@@ -233,6 +236,7 @@ class Session:
 
     def tick(self) -> None:
         """Do one frame's worth of training."""
+        self.ticks += 1
         if "frozen" in self.notices and not self._is_frozen:
             del self.notices["frozen"]
         just_restarted, self._just_restarted = self._just_restarted, False
@@ -261,7 +265,9 @@ class Session:
         before = self.experiment.step
         try:
             if steps:
-                self.experiment.advance(steps, perf_counter() + TRAINING_BUDGET)
+                deadline = max(self._trained_until + _LONGEST_FRAME, perf_counter() + _LEAST_TRAINING)
+                self.experiment.advance(steps, deadline)
+                self._trained_until = deadline if perf_counter() > deadline else 0.0
                 self.notices.pop("diverged", None)
         except (Diverged, Refusal) as reason:
             self.pause()

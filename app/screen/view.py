@@ -36,8 +36,6 @@ class View:
     @property
     def calm(self) -> bool:
         """Whether this is a frame in which to do what need not be done on every one."""
-        return (
-            not self.session.playing
-            or self.session.experiment.step % 30 == 0
-            or self.session.settings.speed != 1
-        )
+        session, speed = self.session, self.session.settings.speed
+        in_slow_motion = not isinstance(speed, str) and speed < 1
+        return not session.playing or in_slow_motion or session.ticks % 30 == 0

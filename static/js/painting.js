@@ -10,10 +10,24 @@ export function streamlineBokeh() {
   // And every paint rewrites the style sheets that would hold a model's own variables.
   Bokeh.require("core/dom_view").DOMComponentView.prototype._update_css_variables = nothing;
 
-  const { Indices } = Bokeh.require("core/types");
+  // Each kind of mark, grid and axis has an empty element for menus, moved in the same way on every paint.
+  Bokeh.require("models/renderers/renderer").RendererView.prototype.update_position = nothing;
+
+  // No rows are ever filtered out, so there is nothing to copy, and only a new length needs new indices.
+  const { Indices } = Bokeh.require("core/types"), { select } = Indices.prototype;
+  /** @param {ArrayLike<unknown>} array */
+  Indices.prototype.select = function (array) {
+    return this.count === array.length ? array : select.call(this, array);
+  };
+  /** @this {any} */
+  Bokeh.require("models/sources/cds_view").CDSViewView.prototype.compute_indices = function () {
+    const size = this.parent.data_source.get_value().get_length() ?? 1;
+    if (size === this.size) return;
+    this.size = size;
+    this.model.setv({ indices: Indices.all_set(size) }, { silent: true });
+  };
+
   Object.assign(Bokeh.require("models/renderers/glyph_renderer").GlyphRendererView.prototype, {
-    // Each kind of mark has an empty element for menus, moved on every paint by rewriting a style sheet.
-    update_position: nothing,
     // Each glyph has four twins, for selected, unselected, muted and panning, all kept up to date.
     /** @this {any} */
     async set_data() {

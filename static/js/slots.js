@@ -39,13 +39,24 @@ export function resetSlots() {
  */
 function write(element, aspect, value) {
   if (typeof value === "boolean") element.toggleAttribute(aspect, value);
-  else if (aspect === "text") element.textContent = value;
+  else if (aspect === "text") writeText(element, value);
   else if (aspect !== "html") element.setAttribute(aspect, value);
   else {
     const template = document.createElement("template");
     template.innerHTML = value;
     morph(element, template.content);
   }
+}
+
+/**
+ * A new text node, unlike new characters in the old one, has the page's styles worked out again.
+ * @param {HTMLElement} element
+ * @param {string} text
+ */
+function writeText(element, text) {
+  const [first, ...rest] = element.childNodes;
+  if (text && first instanceof Text && !rest.length) first.data = text;
+  else element.textContent = text;
 }
 
 /**

@@ -168,7 +168,7 @@ class Experiment:
         reading = self.readings[0]
         rows = len(reading.examples.x) + len(reading.test_examples.x)
         cost = rows * len(reading.run.network.parameters) // _MULTIPLICATIONS_PER_STEP
-        return max(1, self.step // 24, min(self.step // 4, cost))
+        return max(1, self.step // 48, min(self.step // 4, cost))
 
     def _begin(self, settings: Settings, runs: tuple[Run, ...]) -> None:
         self.readings = _checked(runs)

@@ -93,7 +93,7 @@ def test_kill_revive_leaky_and_switching_off():
     driver.call("step", 3)
     driver.click("unit-revive")
     assert [0, 1] not in driver.call("state")["dead"]
-    assert "woke by step 10" in driver.text("unit-strip")
+    assert "this one until step 10" in driver.text("unit-strip")
     before = driver.call("state")["layers"]
     driver.click("unit-switch")
     assert driver.call("state")["layers"][1]["weights"][0][1] == 0

@@ -14,7 +14,7 @@ from .run import Run
 
 # (most parameters, grid points along a side while training, and at rest). The cells along a side
 # have many divisors, so that small tiles can take every second or third point and keep both edges.
-_SIDES = ((200, 49, 145), (1000, 41, 121), (5000, 37, 97), (12_000, 33, 73), (np.inf, 25, 61))
+_SIDES = ((200, 49, 145), (1000, 37, 121), (5000, 33, 97), (12_000, 29, 73), (np.inf, 25, 61))
 _POINTS_ON_A_LINE = 193
 
 

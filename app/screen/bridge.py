@@ -26,4 +26,6 @@ def _page() -> Page:
 def handle(text: str) -> tuple[str, bytes]:
     request, page = json.loads(text), _page()
     again = page.frame(request["events"], request["tick"], request["rested"])
-    return page.stage.flush(again=again, unanswered=page.unanswered)
+    return page.stage.flush(
+        again=again, unanswered=page.unanswered, heard=bool(request["events"]), urgent=page.interrupted
+    )

@@ -50,6 +50,7 @@ class Page:
         stage.sizes = dict(_FIRST_SIZES)
         self._api = Api(session, stage)
         self.unanswered = False  # whether a call of the page API is still being worked on
+        self.interrupted = False  # whether the last frame's events paused or restarted the run
         with stage.document.models.freeze():
             self._regions: dict[str, View] = {
                 "network": NetworkView(session, stage),
@@ -82,7 +83,8 @@ class Page:
     def frame(self, events: Sequence[Sequence[Any]], tick: bool, rested: bool) -> str | None:
         """Returns when the page should ask again: "soon", "after a rest", or None."""
         session = self.session
-        before = session.experiment.readings
+        before, timeline = session.experiment.readings, session.experiment.timeline
+        was_playing = session.playing
         for name, *arguments in events:
             session.events += not name.endswith("-pointer")
             with session.reporting():
@@ -90,6 +92,8 @@ class Page:
         if tick or session.owed:
             session.tick()
         busy = self.unanswered = self._api.work()
+        paused, restarted = was_playing and not session.playing, session.experiment.timeline is not timeline
+        self.interrupted = bool(events) and (paused or restarted)
         busy |= not session.count_dead()
         if (session.lesson_request or session.settings.lesson) and self.view("lesson") not in self._always:
             self._always.append(self.view("lesson"))

@@ -19,6 +19,7 @@ export class Connection {
   onExtra = () => {};
   #worker;
   #patience = SECONDS_WITHOUT_PROGRESS; // Seconds left for the worker to speak; endless if it owes nothing.
+  #owed = 0; // Answers.
   #watchdog;
 
   /**
@@ -47,7 +48,7 @@ export class Connection {
       };
       worker.onmessage = ({ data }) => {
         if ("text" in data) {
-          this.#patience = Infinity;
+          this.#patience = --this.#owed ? SECONDS_WITHOUT_ANSWER : Infinity;
           this.onFrame({ ...JSON.parse(data.text), buffer: data.buffer });
         } else if ("extra" in data) this.onExtra(data.extra, data.failure);
         else if ("progress" in data) {
@@ -70,10 +71,14 @@ export class Connection {
     worker.postMessage({ boot: { ...manifest.python, base } });
   }
 
-  /** @param {object} request */
-  ask(request) {
+  /**
+   * @param {object} request
+   * @param {boolean} first Whether it goes before any that the worker has not begun.
+   */
+  ask(request, first) {
+    this.#owed++;
     this.#patience = SECONDS_WITHOUT_ANSWER;
-    this.#worker.postMessage({ text: JSON.stringify(request) });
+    this.#worker.postMessage({ text: JSON.stringify(request), first });
   }
 
   /** @param {string} extra */

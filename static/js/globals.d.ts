@@ -28,6 +28,10 @@ interface Frame {
   commands: [string, ...unknown[]][];
   again?: "soon" | "after a rest" | null;
   unanswered?: boolean;
+  /** It answers events. */
+  heard?: boolean;
+  /** It pauses or restarts the run, so it does not wait for earlier frames to have their turn. */
+  urgent?: boolean;
   buffer: ArrayBuffer;
 }
 

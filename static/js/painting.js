@@ -55,6 +55,22 @@ export function streamlineBokeh() {
   });
   Object.defineProperty(Bokeh.require("models/glyphs/glyph").GlyphView.prototype, "bbox", { get: nothing });
 
+  // Bokeh sets six properties of the pen for each curve. Ours differ in colour and width alone.
+  const { color2css } = Bokeh.require("core/util/color");
+  /** @this {any} @param {CanvasRenderingContext2D} context @param {number[]} indices */
+  Bokeh.require("models/glyphs/bezier").BezierView.prototype._paint = function (context, indices) {
+    const { sx0, sy0, scx0, scy0, scx1, scy1, sx1, sy1, line_color, line_alpha, line_width } = this;
+    this.visuals.line.set_vectorize(context, 0);
+    for (const index of indices) {
+      context.strokeStyle = color2css(line_color.get(index), line_alpha.get(index));
+      context.lineWidth = line_width.get(index);
+      context.beginPath();
+      context.moveTo(sx0[index], sy0[index]);
+      context.bezierCurveTo(scx0[index], scy0[index], scx1[index], scy1[index], sx1[index], sy1[index]);
+      context.stroke();
+    }
+  };
+
   // Canvases are shifted by half a pixel. That leaves a rim uncleared, blurs every tile, and makes each
   // clip an anti-aliased one, which is slow.
   Bokeh.require("core/util/canvas").CanvasLayer.prototype.clear = function () {

@@ -1,9 +1,9 @@
-// The page pulls frames from Python, one question at a time. So a slow device gets fewer frames, never
-// a backlog, and a page that nobody can see does no work.
+// The page pulls frames from Python, and asks for another only as it paints one. So a slow device gets
+// fewer frames, never a backlog, and a page that nobody can see does no work.
 import { applySlots } from "./slots.js";
 
 const REST = 120; // Milliseconds of quiet after which Python may sharpen its maps.
-const SLOW_ANSWER = 11; // Milliseconds. A slower Python works on the next frame while this one waits.
+const AHEAD = 2; // Frames asked for but not yet painted. With one in hand, a late answer misses no tick.
 
 export class Pump {
   /** @type {unknown[][]} */
@@ -16,7 +16,8 @@ export class Pump {
   #whenDrained = [];
   /** @type {Frame["again"]} */
   #again = null;
-  #askedAt = 0; // 0 while no question is open.
+  #open = 0; // Questions without an answer yet.
+  #telling = false; // Whether one of them carries events.
   #scheduled = false;
   #stopped = false;
   #restTimer = 0;
@@ -68,11 +69,21 @@ export class Pump {
     this.#stopped = true;
   }
 
-  #ask(tick = false, rested = false) {
-    if (this.#stopped || this.#askedAt || !(tick || rested || this.#events.length)) return;
+  /** Events go one batch at a time, and the first of them does not wait for room. */
+  #ask() {
+    const hasRoom = () => this.#open + this.#arrived.length < AHEAD;
+    if (this.#events.length && !this.#telling && (hasRoom() || !this.#arrived.some(({ heard }) => heard))) {
+      this.#question(this.#events.splice(0));
+    }
+    while (this.#wantsFrame && hasRoom()) this.#question([]);
+  }
+
+  /** @param {unknown[][]} events */
+  #question(events, rested = false) {
     clearTimeout(this.#restTimer);
-    this.#askedAt = performance.now();
-    this.#connection.ask({ events: this.#events.splice(0), tick, rested });
+    this.#open++;
+    this.#telling ||= events.length > 0;
+    if (!this.#stopped) this.#connection.ask({ events, tick: this.#wantsFrame, rested }, events.length > 0);
   }
 
   /** Training goes on only in view. Unseen, only a call from a script keeps Python busy. */
@@ -82,11 +93,11 @@ export class Pump {
 
   /** @param {Frame} frame */
   #receive(frame) {
-    const slow = performance.now() - this.#askedAt > SLOW_ANSWER;
-    this.#askedAt = 0;
+    this.#open--;
+    this.#telling &&= !frame.heard;
     this.#again = frame.again;
     this.#arrived.push(frame);
-    if (this.#arrived.length === 1 && (slow || !this.#wantsFrame)) this.#ask(this.#wantsFrame);
+    this.#ask();
     this.#schedule();
   }
 
@@ -108,15 +119,18 @@ export class Pump {
   #apply() {
     this.#scheduled = false;
     if (this.#stopped) return;
-    const frame = this.#arrived.shift();
-    if (!this.#arrived.length) this.#ask(this.#wantsFrame); // Python computes while the page paints.
-    if (frame) {
+    const frames = this.#arrived.splice(
+      0,
+      1 + Math.max(0, this.#arrived.findLastIndex(({ urgent }) => urgent)),
+    );
+    this.#ask(); // Python computes while the page paints.
+    for (const frame of frames) {
       applySlots(frame.slots);
       this.#scene.apply(frame);
       this.#applied.push(frame);
     }
     // Booked now, or an answer that comes during this paint would miss the next display tick.
-    if (this.#arrived.length || (this.#askedAt && this.#surroundings.visible)) this.#schedule();
+    if (this.#arrived.length || (this.#open && this.#surroundings.visible)) this.#schedule();
   }
 
   #paint() {
@@ -130,12 +144,12 @@ export class Pump {
     await this.#scene.mounted;
     if (this.#stopped) return;
     for (const [name, ...args] of frames.flatMap((frame) => frame.commands)) this.#commands[name](...args);
-    if (this.#askedAt || this.#arrived.length) {
+    if (this.#open || this.#arrived.length) {
       if (this.#again !== "soon") return;
     } else if (this.#again === "after a rest") {
-      this.#restTimer = window.setTimeout(() => this.#ask(false, true), REST);
+      this.#restTimer = window.setTimeout(() => this.#question([], true), REST);
     } else if (frames.at(-1)?.unanswered) {
-      this.#ask(false, true);
+      this.#question([], true);
     }
     for (const resolve of this.#whenDrained.splice(0)) resolve();
   }

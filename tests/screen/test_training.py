@@ -295,3 +295,17 @@ def test_rewinding_and_playing_on_repeats_the_run_with_its_changes():
     driver.send("shortcut", "back")
     driver.call("step", 46)
     assert (driver.text("lr-value"), weights(driver)) == ("0.1", end)
+
+
+def test_only_a_pause_or_a_restart_may_be_painted_over_waiting_frames():
+    driver = Driver("stop=2")
+    calls = [("play",), ("set", {"lr": 0.1}), ("set", {"hidden": [3]}), ("state",), ("pause",)]
+    interrupted = []
+    for call in calls:
+        driver.call(*call)
+        interrupted.append(driver.page.interrupted)
+    assert interrupted == [False, False, True, False, True]
+    driver.call("play")
+    while driver.session.playing:  # reaching the stop step is no input, so every step is shown
+        driver.tick()
+        assert not driver.page.interrupted

@@ -185,3 +185,15 @@ def test_a_browser_that_cannot_run_the_binary_says_so(probe, browser):
         hosts.send(request, binary[:3] + b"\x08" + binary[4:10] + padding + binary[10:])
 
     assert "up-to-date Chrome" in failure(browser, probe, {"pyodide-wasm.*": unknown_version})
+
+
+def test_a_request_marked_first_overtakes_those_that_wait(started):
+    order = started.evaluate("""() => {
+      const slow = "str(sum(range(2_000_000)))[:0] + 'begun', b''", heard = [];
+      const all = until(({ text }) => heard.push(text) === 3);
+      worker.postMessage({ text: slow, first: true });
+      worker.postMessage({ text: "'waiting', b''" });
+      worker.postMessage({ text: "'first', b''", first: true });
+      return all.then(() => heard);
+    }""")
+    assert order.index("first") < order.index("waiting")

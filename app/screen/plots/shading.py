@@ -1,7 +1,9 @@
 """From what a network computes to the colours and lines that show it."""
 
+from typing import Any
+
 import numpy as np
-from contourpy import LineType, contour_generator
+from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
 
 from nnlib.arrays import Array
 from nnlib.heads import BINARY, REGRESSION, SOFTMAX, Head
@@ -9,6 +11,15 @@ from nnlib.heads import BINARY, REGRESSION, SOFTMAX, Head
 from ...model.maps import Maps
 from ...model.problem import Problem
 from ..palette import Palette, Pixels
+
+_NO_MASK: Any = None
+_CONTOURS: dict[str, Any] = {
+    "line_type": LineType.ChunkCombinedNan,
+    "fill_type": FillType.OuterOffset,
+    "z_interp": ZInterp.Linear,
+    "corner_mask": False,
+    "quad_as_tri": False,
+}
 
 
 def target_range(problem: Problem) -> tuple[float, float]:
@@ -53,11 +64,10 @@ def prediction_pixels(palette: Palette, maps: Maps, hard: bool) -> Pixels:
 def zero_lines(ticks: list[Array], values: Array) -> Array:
     """Where any column of `values`, sampled on a grid, crosses 0: (x, y) rows with NaN between lines."""
     pieces = [np.full((1, 2), np.nan)]
-    for surface in values.T.reshape(-1, len(ticks[1]), len(ticks[0])):
-        generator = contour_generator(
-            ticks[0], ticks[1], surface, name="serial", line_type=LineType.ChunkCombinedNan
-        )
-        points = generator.lines(0)[0][0]
+    x, y = np.array(np.meshgrid(*ticks), np.float64)
+    for surface in values.T.reshape(-1, *x.shape):
+        # `contourpy.contour_generator` takes longer to check its arguments than this does to draw.
+        points = SerialContourGenerator(x, y, surface, _NO_MASK, **_CONTOURS).lines(0)[0][0]
         if points is not None:
             pieces += [np.asarray(points), pieces[0]]
     return np.concatenate(pieces)

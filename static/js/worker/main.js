@@ -40,6 +40,26 @@ function answer(handle, request) {
 }
 
 /**
+ * Answers each request in a task of its own, so that one marked `first` can overtake those that wait.
+ * @param {(text: string) => any} handle
+ * @returns {(request: {text: string, first?: boolean}) => void}
+ */
+function inbox(handle) {
+  /** @type {string[]} */
+  const waiting = [];
+  const { port1, port2 } = new MessageChannel();
+  const next = () => port2.postMessage(null);
+  port1.onmessage = () => {
+    answer(handle, waiting[0]);
+    waiting.shift();
+    if (waiting.length) next();
+  };
+  return ({ text, first }) => {
+    if ((first ? waiting.unshift(text) : waiting.push(text)) === 1) next();
+  };
+}
+
+/**
  * Hold a lock for life, so that the page can tell when this worker has been ended.
  * @returns {Promise<string | null>} Its name, or null where there are no locks: plain http, or a sandbox.
  */
@@ -53,21 +73,22 @@ function holdLock() {
 
 /** @param {import("./boot.js").Manifest} manifest */
 async function start(manifest) {
-  /** @type {string[]} */
+  /** @type {{text: string}[]} */
   const early = [];
-  self.onmessage = ({ data }) => early.push(data.text);
+  self.onmessage = ({ data }) => early.push(data);
   let failed = false;
   try {
     const { handle, install } = await boot(manifest, (progress, stage) => {
       if (!failed) self.postMessage({ progress, stage });
     });
     self.postMessage({ booted: true, lock: await holdLock() });
+    const receive = inbox(handle);
     self.onmessage = ({ data }) => {
-      if (!data.extra) return answer(handle, data.text);
+      if (!data.extra) return receive(data);
       const outcome = install(data.extra).then(() => "", lastLine);
       outcome.then((failure) => self.postMessage({ extra: data.extra, failure }));
     };
-    for (const text of early) answer(handle, text);
+    early.forEach(receive);
   } catch (error) {
     failed = true;
     console.error(error);

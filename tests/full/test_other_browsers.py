@@ -90,5 +90,11 @@ def test_it_trains_and_a_slider_drags_in_a_frame_from_another_site(start, site_u
         until(lambda now: len(now["settings"]["hidden"]) == 4 and now["step"] > 20)  # Before it is let go.
         hand.release().perform()
         assert state()["notices"] == []
+        driver.set_window_size(1440, 800)  # now the height is what limits the prediction plot
+        plot, room = driver.execute_script(
+            "const room = document.querySelector('.square');"
+            "return [room.firstElementChild, room].map(each => [each.offsetWidth, each.offsetHeight])"
+        )
+        assert plot == [min(room)] * 2
         driver.switch_to.default_content()
         driver.save_screenshot(tmp_path / "screen.png")

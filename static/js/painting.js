@@ -79,6 +79,15 @@ export function streamlineBokeh() {
   };
 }
 
+/**
+ * Assigning to `data` would also search it for models, and make a patch that nobody wants.
+ * @param {any} source
+ * @param {object} data
+ */
+export function replaceData(source, data) {
+  source._setv(new Map([[source.properties.data, data]]), { check_eq: false });
+}
+
 /** Paints the plots when the page's frame loop says so. Bokeh's own timer drops up to a quarter of the frames. */
 export class Painter {
   /** @type {Set<any>} */

@@ -1,5 +1,5 @@
 // The Bokeh document in the page: each root mounted in its slot, kept in step with Python's.
-import { Painter } from "./painting.js";
+import { Painter, replaceData } from "./painting.js";
 import { applySlots } from "./slots.js";
 import { dress, focusControl } from "./widgets.js";
 
@@ -12,6 +12,7 @@ function unpack(column, buffer) {
   const { dtype, shape, offset } = column;
   const end = offset + 4 * shape.reduce((product, side) => product * side);
   if (end > buffer.byteLength) throw new RangeError("The frame's arrays are cut short.");
+  if (dtype === "float32" && shape.length === 1) return new Float32Array(buffer, offset, shape[0]); // No copy.
   return Bokeh.require("core/util/ndarray").ndarray(buffer.slice(offset, end), { dtype, shape });
 }
 
@@ -55,7 +56,7 @@ export class Scene {
       const data = Object.fromEntries(
         Object.entries(packed).map(([name, column]) => [name, unpack(column, buffer)]),
       );
-      this.#document.get_model_by_id(id).setv({ data }, { sync: false, check_eq: false });
+      replaceData(this.#document.get_model_by_id(id), data);
     }
   }
 

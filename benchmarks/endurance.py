@@ -9,6 +9,7 @@ import argparse
 import random
 import sys
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -69,7 +70,9 @@ def footprint(page: Page) -> Footprint:
 
 def tab_megabytes(browser: Browser) -> float:
     """The largest renderer's private and shared resident memory, without the browser's own code."""
-    processes = browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")["processInfo"]
+    devtools = browser.new_browser_cdp_session()
+    processes = devtools.send("SystemInfo.getProcessInfo")["processInfo"]
+    devtools.detach()
     statuses = [
         Path(f"/proc/{each['id']}/status").read_text() for each in processes if each["type"] == "renderer"
     ]
@@ -119,8 +122,10 @@ def frame_rate(page: Page, seconds: float) -> float:
     return count(page, seconds).frames
 
 
-def use_at_random(page: Page, rng: random.Random, actions: int, seconds: float = 0) -> list[str]:
-    """Spread the actions over the time. Returns the faults seen."""
+def use_at_random(
+    page: Page, rng: random.Random, actions: int, seconds: float = 0, watch: Callable[[], object] = bool
+) -> list[str]:
+    """Spread the actions over the time, calling `watch` before each. Returns the faults seen."""
     scenes = [f"dataset={name}" for name in (*DATASETS, "drawn", "table")] + [
         f"lesson={name}" for name in lesson_ids()
     ]
@@ -131,6 +136,7 @@ def use_at_random(page: Page, rng: random.Random, actions: int, seconds: float =
             open_link(page, scenes[index // 25 % len(scenes)])
         if index % 3 == 0:
             page.evaluate("playground.play()")
+        watch()
         done = act(page, rng)
         found += [f"after action {index}, {done}: {fault}" for fault in lasting_faults(page)]
         page.wait_for_timeout(max(0, 1000 * (start + seconds * (index + 1) / actions - time.monotonic())))
@@ -150,14 +156,20 @@ def main() -> int:
         page.on("pageerror", lambda error: problems.append(str(error)))
         page.on("console", lambda message: problems.append(message.text) if message.type == "error" else None)
         warm_up(page)
-        first_rate, prints, peak = frame_rate(page, minute), [], 0.0
+        first_rate, prints = frame_rate(page, minute), []
+        sizes: list[float] = []
         for index in range(rounds):  # the first is still warm-up: it fills the browser's code caches
-            problems += use_at_random(page, rng, options.actions // rounds, 28 * minute / rounds)
-            peak = max(peak, tab_megabytes(browser))
+            problems += use_at_random(
+                page,
+                rng,
+                options.actions // rounds,
+                28 * minute / rounds,
+                lambda: sizes.append(tab_megabytes(browser)),
+            )
             open_link(page, "v=1&seed=3")
             prints.append(footprint(page))
             print(
-                f"{index + 1}/{rounds}: {prints[-1]}, tab {peak:.0f} MB at most, {len(problems)} faults",
+                f"{index + 1}/{rounds}: {prints[-1]}, tab {max(sizes):.0f} MB at most, {len(problems)} faults",
                 flush=True,
             )
         last_rate, before, after = frame_rate(page, minute), prints[0], prints[-1]
@@ -176,7 +188,7 @@ def main() -> int:
             100 * beyond_history / before.webassembly,
             most=10,
         ),
-        report("Tab, MB", peak, most=600),
+        report("Tab, MB", max(sizes), most=600),
         report("Last minute's frame rate over the first's", last_rate / first_rate, least=0.9),
     ]
     return not all(met)

@@ -15,9 +15,15 @@ from playwright.sync_api import Page
 
 from .harness import open_page, playground, report
 
-# (depth, width): the least share of the idle frame rate
-TARGETS = {(2, 8): 0.95, (6, 8): 0.92, (4, 32): 0.70, (5, 64): 0.33}
-WITH_A_UNIT = 0.8
+# (depth, width, whether a unit is selected): the least share of the idle frame rate
+TARGETS = {
+    (2, 8, False): 0.95,
+    (6, 8, False): 0.92,
+    (4, 32, False): 0.70,
+    (5, 64, False): 0.33,
+    (2, 8, True): 0.8,
+}
+ROUNDS = 5  # the networks take turns, so that a busy moment does not fall on one alone
 MILLISECONDS_TO_ANSWER = {(2, 8): 100, (8, 64): 400}
 MILLISECONDS_WHEN_SLOWED = 300
 
@@ -71,6 +77,16 @@ def play(page: Page, depth: int, width: int, **settings: Any) -> None:
     page.wait_for_timeout(1000)
 
 
+def frame_rate(page: Page, depth: int, width: int, selected: bool, seconds: float) -> float:
+    play(page, depth, width)
+    if selected:
+        page.locator("[data-slot=network]").press("ArrowDown")
+        page.wait_for_timeout(1000)
+    frames = count(page, seconds).frames
+    page.locator("[data-slot=network]").press("Escape")
+    return frames
+
+
 def pause_delay(page: Page) -> float:
     delays = []
     for _ in range(7):
@@ -95,23 +111,25 @@ def slider_delay(page: Page) -> float:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=float, default=8)
+    parser.add_argument("--seconds", type=float, default=5)
     seconds = parser.parse_args().seconds
     met = []
     with playground() as (browser, url):
         page = open_page(browser, url)
         idle = count(page, 2).ticks
         print(f"Idle: {idle:.1f} ticks a second")
-        for (depth, width), target in TARGETS.items():
-            play(page, depth, width)
+        rounds = [[frame_rate(page, *scene, seconds) / idle for scene in TARGETS] for _ in range(ROUNDS)]
+        for ((depth, width, selected), target), shares in zip(
+            TARGETS.items(), zip(*rounds, strict=True), strict=True
+        ):
+            name = f"{depth} × {width}{', a unit selected' * selected}, painted frames"
             met.append(
-                report(f"{depth} × {width}, painted frames", count(page, seconds).frames / idle, least=target)
+                report(
+                    f"{name} ({min(shares):.2f} to {max(shares):.2f})",
+                    statistics.median(shares),
+                    least=target,
+                )
             )
-        play(page, 2, 8)
-        page.locator("[data-slot=network]").press("ArrowDown")
-        page.wait_for_timeout(1000)
-        met.append(report("2 × 8, a unit selected", count(page, seconds).frames / idle, least=WITH_A_UNIT))
-        page.keyboard.press("Escape")
         for (depth, width), limit in MILLISECONDS_TO_ANSWER.items():
             play(page, depth, width, lr=0.003)
             met.append(report(f"{depth} × {width}, Pause, ms", pause_delay(page), most=limit))

@@ -74,6 +74,8 @@ class Page:
             self.stage.sizes.pop(region, None)
             if width > 0 and height > 0:
                 self.stage.sizes[region] = (width, height)
+            elif region in self._regions:
+                self._regions[region].forget()
 
     def _moved(self, surroundings: dict[str, Any]) -> None:
         self.session.surroundings = Surroundings(**surroundings)

@@ -25,6 +25,10 @@ class View:
         self._drawn[part] = inputs
         return True
 
+    def forget(self) -> None:
+        """Let go of what was last drawn, which for a large network is tens of megabytes."""
+        self._drawn.clear()
+
     @property
     def em(self) -> float:
         return self.session.surroundings.em

@@ -90,6 +90,7 @@ class Axis:
         kind: Any = LogAxis if log else LinearAxis
         self.model = kind(
             ticker=self._ticker,
+            tags=[self._title],  # in the document from the start, though only a label takes up room
             level="overlay",
             axis_line_color=None,
             major_tick_line_color=None,

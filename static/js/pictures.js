@@ -176,7 +176,9 @@ export function savePicture(card) {
   let left = MARGIN + Math.round((width - plotsWidth) / 2);
   figures.forEach((figure, index) => {
     paintLines(captions[index], left, captionsTop - 3);
-    context.drawImage(repaint(figure, scale), left, plotsTop, figure.clientWidth, figure.clientHeight);
+    const plot = repaint(figure, scale);
+    context.drawImage(plot, left, plotsTop, figure.clientWidth, figure.clientHeight);
+    plot.width = 0; // Frees its megabytes now.
     left += figure.clientWidth + GAP;
   });
   paintLines(below, MARGIN, keyTop);

@@ -1,4 +1,5 @@
 // The parts of the page that Python writes to: elements with a `data-slot` name.
+import { urgeCollection } from "./litter.js";
 
 /** @param {string} id */
 export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
@@ -45,6 +46,7 @@ function write(element, aspect, value) {
     const template = document.createElement("template");
     template.innerHTML = value;
     morph(element, template.content);
+    urgeCollection();
   }
 }
 

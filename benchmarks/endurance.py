@@ -169,7 +169,7 @@ def main() -> int:
             open_link(page, "v=1&seed=3")
             prints.append(footprint(page))
             print(
-                f"{index + 1}/{rounds}: {prints[-1]}, tab {max(sizes):.0f} MB at most, {len(problems)} faults",
+                f"{index + 1}/{rounds}: {prints[-1]}, tab up to {max(sizes):.0f} MB, {len(problems)} faults",
                 flush=True,
             )
         last_rate, before, after = frame_rate(page, minute), prints[0], prints[-1]

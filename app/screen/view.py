@@ -1,5 +1,7 @@
 """What all views have in common."""
 
+from ..model.maps import Maps
+from ..model.reading import Reading
 from .session import Session
 from .stage import Stage
 
@@ -26,8 +28,10 @@ class View:
         return True
 
     def forget(self) -> None:
-        """Let go of what was last drawn, which for a large network is tens of megabytes."""
-        self._drawn.clear()
+        """Let go of the readings and maps last drawn, which for a large network are tens of megabytes."""
+        for part, inputs in list(self._drawn.items()):
+            if any(isinstance(each, Reading | Maps) for each in inputs):
+                del self._drawn[part]
 
     @property
     def em(self) -> float:

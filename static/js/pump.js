@@ -1,5 +1,6 @@
 // The page pulls frames from Python, and asks for another only as it paints one. So a slow device gets
 // fewer frames, never a backlog, and a page that nobody can see does no work.
+import { urgeCollection } from "./litter.js";
 import { applySlots } from "./slots.js";
 
 const REST = 120; // Milliseconds of quiet after which Python may sharpen its maps.
@@ -128,6 +129,7 @@ export class Pump {
       applySlots(frame.slots);
       this.#scene.apply(frame);
       this.#applied.push(frame);
+      if (frame.heard || frame.slots.some(([, aspect]) => aspect === "html")) urgeCollection();
     }
     // Booked now, or an answer that comes during this paint would miss the next display tick.
     if (this.#arrived.length || (this.#open && this.#surroundings.visible)) this.#schedule();

@@ -1,5 +1,4 @@
 // The parts of the page that Python writes to: elements with a `data-slot` name.
-import { urgeCollection } from "./litter.js";
 
 /** @param {string} id */
 export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
@@ -46,7 +45,6 @@ function write(element, aspect, value) {
     const template = document.createElement("template");
     template.innerHTML = value;
     morph(element, template.content);
-    urgeCollection();
   }
 }
 

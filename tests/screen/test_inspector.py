@@ -1,7 +1,9 @@
 """Each number in the inspector against a calculation by hand, and what its buttons do."""
 
+import gc
 import math
 import re
+import weakref
 from functools import partial
 
 import numpy as np
@@ -380,3 +382,16 @@ def test_keep_weights_widens_without_changing_the_function():
     assert after["trainLoss"] == pytest.approx(before["trainLoss"], rel=1e-12)
     driver.call("step", 30)
     assert all(driver.call("state")["layers"][2]["weights"][0][3:])
+
+
+def test_a_hidden_tab_lets_go_of_old_readings_but_keeps_its_choices():
+    driver = Scene("hidden=4,3", "space").driver
+    view = driver.view("space")
+    view._coordinates = [2, 0]
+    drawn = weakref.ref(driver.session.reading)
+    driver.reveal("space", size=(0, 0))
+    driver.call("step", 1)
+    gc.collect()
+    assert drawn() is None
+    driver.reveal("space")
+    assert view._coordinates == [2, 0]

@@ -5,6 +5,8 @@ from ..model.reading import Reading
 from .session import Session
 from .stage import Stage
 
+LEGIBLE = 5  # frames for which a sheet of numbers may stand: nobody reads sixty a second
+
 
 class View:
     """Makes its widgets and figures once. `draw` then brings them up to date, on every frame."""
@@ -44,6 +46,10 @@ class View:
     @property
     def calm(self) -> bool:
         """Whether this is a frame in which to do what need not be done on every one."""
+        return self.every(30)
+
+    def every(self, frames: int) -> bool:
+        """True in one of so many frames while training runs fast, and otherwise in all."""
         session, speed = self.session, self.session.settings.speed
         in_slow_motion = not isinstance(speed, str) and speed < 1
-        return not session.playing or in_slow_motion or session.ticks % 30 == 0
+        return not session.playing or in_slow_motion or session.ticks % frames == 0

@@ -16,7 +16,7 @@ from ...model.working import Working, next_update
 from ..markup import action, brief, joined, number, sentence, shortened, table, tag
 from ..session import Session
 from ..stage import Stage
-from ..view import View
+from ..view import LEGIBLE, View
 from ..widgets import Field, Select
 
 _MOST_LISTED = 12
@@ -82,7 +82,10 @@ class BackpropView(View):
             self._selects["unit"].show(
                 unit, {index: f"unit {index + 1}" for index in range(sizes[layer + 1])}
             )
-        if not self.changed("working", run, point, layer, unit, source, self._opened, self._most_terms):
+        chosen = self.changed(
+            "choice", run.settings, point, layer, unit, source, self._opened, self._most_terms
+        )
+        if not chosen | (self.every(LEGIBLE) and self.changed("values", run)):
             return
         if not len(run.problem.train.x):
             self.stage.html("backprop", tag("p", "There are no training points yet.", cls="empty"))

@@ -19,7 +19,7 @@ from ...model.selection import BIAS, parameter_name, position
 from ..markup import action, fixed, joined, number, sentence, shortened, table, tag
 from ..session import Session
 from ..stage import Stage
-from ..view import View
+from ..view import LEGIBLE, View
 from ..widgets import Button, Field
 
 _ALL_AT_ONCE = 300  # parameters; a larger network shows one layer at a time
@@ -92,7 +92,7 @@ class ParametersView(View):
         layers = list(range(len(run.network.layers))) if small else [selection.layer or 0]
         if self.changed("shapes", run.network.sizes):
             stage.html("shapes", _shapes(run))
-        waiting = session.playing and perf_counter() < self._next_refresh
+        waiting = not self.every(LEGIBLE) or (session.playing and perf_counter() < self._next_refresh)
         if self.changed("choice", selection, session.events) | (not waiting and self.changed("values", run)):
             cells = sum(run.network.layers[layer].weights[:, :_MOST_COLUMNS].size for layer in layers)
             self._next_refresh = perf_counter() + cells / _CELLS_A_SECOND

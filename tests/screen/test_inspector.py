@@ -395,3 +395,13 @@ def test_a_hidden_tab_lets_go_of_old_readings_but_keeps_its_choices():
     assert drawn() is None
     driver.reveal("space")
     assert view._coordinates == [2, 0]
+
+
+@pytest.mark.parametrize("tab, slot", [("backprop", "backprop"), ("parameters", "matrices")])
+def test_a_sheet_of_numbers_catches_up_on_pause(tab, slot):
+    played, stepped = Scene("hidden=2", tab).driver, Scene("hidden=2", tab).driver
+    played.call("play")
+    played.tick(7)
+    played.call("pause")
+    stepped.call("step", played.session.experiment.step - stepped.session.experiment.step)
+    assert played.text(slot) == stepped.text(slot)

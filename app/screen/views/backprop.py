@@ -82,10 +82,9 @@ class BackpropView(View):
             self._selects["unit"].show(
                 unit, {index: f"unit {index + 1}" for index in range(sizes[layer + 1])}
             )
-        chosen = self.changed(
-            "choice", run.settings, point, layer, unit, source, self._opened, self._most_terms
-        )
-        if not chosen | (self.every(LEGIBLE) and self.changed("values", run)):
+        choice = (run.settings, point, layer, unit, source, self._opened, self._most_terms)
+        due = self.changed("choice", *choice) or self.every(LEGIBLE)
+        if not (due and self.changed("working", run, *choice)):
             return
         if not len(run.problem.train.x):
             self.stage.html("backprop", tag("p", "There are no training points yet.", cls="empty"))

@@ -11,6 +11,7 @@ import pytest
 
 from tests import by_hand
 from tests.driver import Driver, numbers
+from tests.scene import Scene, box, row
 
 HEADS = {
     "dataset=moons": "binary",
@@ -18,28 +19,6 @@ HEADS = {
     "dataset=overlap": "multi",
     "dataset=houses": "regression",
 }
-
-
-class Scene:
-    def __init__(self, link, region, steps=7):
-        self.driver = driver = Driver(f"points=30&{link}")
-        driver.reveal(region)
-        driver.call("step", steps)
-        self.layers, self.data = driver.call("state")["layers"], driver.call("data")
-        self.x, self.y = self.data["train"]["x"], self.data["train"]["y"]
-
-    def select(self, **parts):
-        self.driver.session.select(**parts)
-        self.driver.frame()
-
-
-def row(html, heading):
-    """The numbers in the first row of a table that has this heading."""
-    return numbers(re.sub("<[^>]*>", " ", re.search(f'<th scope="row">{heading}</th>(.*?)</tr>', html)[1]))
-
-
-def box(html, label):
-    return numbers(re.search(f"<b>([^<]*)</b><small>{label}", html)[1])[0]
 
 
 def test_the_inspector_costs_nothing_until_it_is_used():
@@ -305,83 +284,6 @@ def test_predicted_against_actual_is_in_real_units():
     assert (points["x"].tolist(), points["y"]) == (real.test.y[:, 0].tolist(), pytest.approx(predicted))
     r2 = 1 - np.mean((real.test.y[:, 0] - predicted) ** 2) / real.test.y.var()
     assert numbers(scene.driver.text("score")) == [pytest.approx(r2, rel=0.01)]
-
-
-def type_weight(driver, layer, unit, source, text):
-    driver.send("parameter", str(layer), str(unit), str(source))
-    driver.enter("parameter-value", text)
-
-
-def test_wiring_xor_by_hand_fills_the_truth_table_and_travels_in_the_link():
-    driver = Driver("dataset=xor-gate&hidden=2&activation=step")
-    driver.reveal("parameters", "output")
-    wiring = {(0, 0): ["1", "−1", "-0,5"], (0, 1): ["-1", "+1", "-.5"], (1, 0): ["1", "1e0", " -0.5 "]}
-    for (layer, unit), texts in wiring.items():
-        for source, text in zip((0, 1, -1), texts, strict=True):
-            type_weight(driver, layer, unit, source, text)
-    assert "4 of 4 right" in driver.text("output-table")
-    assert "1 0 1 0 0.50 0.62 1 ✓" in driver.text("output-table")
-    assert row(driver.html("matrices"), "unit 2") == [-1, 1, -0.5]
-    assert "weights=2-2-1:1,-1,-1,1,-0.5,-0.5,1,1,-0.5" in driver.call("link")
-    driver.call("step", 3)
-    driver.click("reset")
-    assert Driver(driver.call("link")).call("state")["layers"] == driver.call("state")["layers"]
-
-
-@pytest.mark.parametrize("text", ["abc", "nan", "inf", "1e400", "1,000", "1 2", "<b>", "0x10"])
-def test_nonsense_typed_as_a_weight_is_refused_in_place(text):
-    scene = Scene("", "parameters")
-    type_weight(scene.driver, 0, 0, 0, text)
-    assert "is not a number" in scene.driver.text("parameter-value-error")
-    assert scene.driver.call("state")["layers"] == scene.layers
-
-
-def test_too_many_hand_set_weights_for_a_link_are_announced():
-    scene = Scene("hidden=32,32", "parameters")
-    type_weight(scene.driver, 0, 0, 0, "2")
-    assert "A link cannot carry this many hand-set weights" in scene.driver.text("notices")
-    assert "weights=" not in scene.driver.call("link")
-
-
-def test_a_cut_connection_stays_zero_and_travels_in_the_link():
-    driver = Scene("l2=0.01", "parameters").driver
-    driver.send("parameter", "1", "2", "3")
-    driver.click("parameter-cut")
-    for each in (driver, Driver(driver.call("link"))):
-        each.call("step", 20)
-        assert each.call("state")["layers"][1]["weights"][2][3] == 0
-
-
-def test_identity_layers_collapse_to_one_matrix():
-    scene = Scene("hidden=3,4&activation=identity", "parameters")
-    bias, along_x1, along_x2 = (
-        by_hand.sums(scene.layers, "identity", x)[-1][0] for x in ([0, 0], [1, 0], [0, 1])
-    )
-    assert row(scene.driver.html("matrices"), "unit 1") == pytest.approx(
-        [along_x1 - bias, along_x2 - bias, bias], abs=1e-3
-    )
-    assert row(scene.driver.html("shapes"), "In all") == [9 + 16 + 5]
-
-
-def test_the_calculator():
-    driver = Scene("", "parameters", 0).driver
-    assert driver.text("calculator-result") == "100,480 + 8,256 + 650 = 109,386"
-    driver.enter("calculator", "3, 4 – 1")
-    assert driver.text("calculator-result") == "16 + 5 = 21"
-    driver.enter("calculator", "3-0-1")
-    assert "“0” is not" in driver.text("calculator-error")
-
-
-def test_keep_weights_widens_without_changing_the_function():
-    driver = Driver("keep=1&hidden=3,3")
-    driver.call("step", 30)
-    before = driver.call("state")
-    driver.enter("width", 5)
-    after = driver.call("state")
-    assert (after["step"], after["settings"]["hidden"]) == (30, [6, 6])
-    assert after["trainLoss"] == pytest.approx(before["trainLoss"], rel=1e-12)
-    driver.call("step", 30)
-    assert all(driver.call("state")["layers"][2]["weights"][0][3:])
 
 
 def test_a_hidden_tab_lets_go_of_old_readings_but_keeps_its_choices():

@@ -1,6 +1,6 @@
-"""The only changes made to third-party code. Each spares start-up some work whose result goes unused.
+"""The only changes made to third-party code. Each spares the page some work whose result goes unused.
 
-None changes what a widget, a plot or an array does. The versions are pinned, and the build stops if a
+None changes a widget, a plot, an array or a table. The versions are pinned, and the build stops if a
 text to be replaced is gone, so an upgrade cannot quietly lose a shortcut.
 """
 
@@ -59,6 +59,8 @@ EDITS = [
     ("bokeh/themes/theme.py", "import yaml", ""),
     ("bokeh/__init__.py", "import importlib.metadata as importlib_metadata", "importlib_metadata = None"),
     ("bokeh/__init__.py", 'importlib_metadata.version("bokeh")', '"3.9.2"'),
+    # Guessing the language of a text whose encoding is already known, which unpacks 23 MB of models.
+    ("chardet/pipeline/orchestrator.py", "results = fill_languages(data[:max_bytes], results)", ""),
 ]
 
 

@@ -102,6 +102,11 @@ def test_an_exception_is_reported_and_the_worker_carries_on(started):
     assert ask(started, "str(gc.isenabled()), b''")["text"] == "True"
 
 
+def test_the_files_of_imported_modules_are_freed(started):
+    files = "(np.__file__, np._core._multiarray_umath.__file__, json.__file__)"
+    assert ask(started, f"str(any(map(__import__('os').path.exists, {files}))), b''")["text"] == "False"
+
+
 def test_replies_are_not_leaked(started):
     count = "str([sys.getrefcount(REPLY), sys.getrefcount(REPLY[1])]), b''"
     before = ask(started, count)
@@ -137,14 +142,25 @@ def test_it_starts_with_an_opaque_origin_and_asks_only_its_own_host(probe, brows
 
 def test_an_extra_is_fetched_on_request_and_may_be_tried_again(probe, browser):
     faults = {"tables.*": hosts.missing}
-    detect = "__import__('chardet').detect(('日本語の表です。' * 9).encode('cp932'))['language'], b''"
+    japanese = "('日本語の表です。' * 9).encode('cp932')"
+    detect = f"__import__('chardet').detect({japanese}, compat_names=False)['encoding'], b''"
     with hosts.host(probe, faults) as url, browser.new_page() as page:
         page.goto(url)
         assert page.evaluate("outcome").get("booted")
         assert "assets/tables." in page.evaluate("install('tables')")["failure"]
         faults.clear()
         assert page.evaluate("install('tables')")["failure"] == ""
-        assert ask(page, f"importlib.invalidate_caches() or {detect}") == {"text": "ja", "buffer": []}
+        assert ask(page, f"importlib.invalidate_caches() or {detect}") == {"text": "cp932", "buffer": []}
+
+
+def test_unicode_is_recognised_without_the_language_models(probe, browser):
+    with hosts.host(probe) as url, browser.new_page() as page:
+        page.goto(url)
+        assert page.evaluate("outcome.then(() => install('tables'))")["failure"] == ""
+        detect = "__import__('chardet').detect('a,café'.encode())['encoding'], b''"
+        assert ask(page, f"importlib.invalidate_caches() or {detect}")["text"] == "utf-8"
+        loads = "sys.modules['chardet.models']._load_models_data.cache_info().misses"
+        assert ask(page, f"str({loads}), b''")["text"] == "0"
 
 
 def failure(browser, site, faults):

@@ -12,6 +12,14 @@ import { ENVIRONMENT, unpack } from "./python.js";
 
 const DOWNLOAD_SHARE = 0.6; // Of the progress bar. The stages of start-up fill the rest.
 
+// The file system is in memory, and no module is read twice.
+const DELETE_IMPORTED_FILES = `
+import os, sys
+for path in {str(getattr(module, "__file__", "")) for module in list(sys.modules.values())}:
+    if path.endswith((".pyc", ".so")):
+        os.remove(path)
+`;
+
 /**
  * Import a script from memory, where no server can give it the wrong type. WebKit refuses blob: addresses
  * in a sandboxed frame, hence data:, with a short name to stand for it in stack traces.
@@ -99,6 +107,7 @@ export async function boot(manifest, report) {
   reach(0.5, "Loading the playground");
   const bridge = pyodide.pyimport("nn_playground.screen.bridge");
   pyodide.runPython("gc.freeze(); gc.enable()");
+  pyodide.runPython(DELETE_IMPORTED_FILES);
   reach(1, "Building the network");
   return {
     handle: bridge.handle,

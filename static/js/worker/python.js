@@ -10,7 +10,7 @@ const BLOCK = 512;
 const decoder = new TextDecoder();
 
 /**
- * Write the files of a ustar archive into Pyodide's file system, without copying them.
+ * Write the files of a ustar archive into Pyodide's file system. Each is a copy, so that it can be freed alone.
  * @param {any} fileSystem
  * @param {Uint8Array} archive
  */
@@ -25,7 +25,7 @@ export function unpack(fileSystem, archive) {
     const folder = path.slice(0, path.lastIndexOf("/"));
     if (folder !== lastFolder) fileSystem.mkdirTree(lastFolder = folder);
     const start = header + BLOCK;
-    fileSystem.writeFile(path, archive.subarray(start, start + size), { canOwn: true });
+    fileSystem.writeFile(path, archive.subarray(start, start + size));
     header = start + Math.ceil(size / BLOCK) * BLOCK;
   }
 }

@@ -7,7 +7,7 @@ import numpy as np
 
 from .run import Run
 
-MAX_BYTES = 64_000_000
+MAX_BYTES = 32_000_000
 MAX_MOMENTS = 1000  # finer than a slider can point
 _OVERHEAD_BYTES = 2000  # of the Python objects around one run's arrays
 

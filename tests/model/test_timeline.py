@@ -54,14 +54,14 @@ def test_a_long_run_is_thinned_evenly_and_keeps_its_ends_and_changes():
 
 
 @pytest.mark.parametrize("changes", [(), range(300)], ids=["training", "a change at every step"])
-def test_two_of_the_largest_networks_stay_within_64_mb(changes):
+def test_two_of_the_largest_networks_stay_within_32_mb(changes):
     tracemalloc.start()
     try:
         timeline = filled(300, changes, runs=(LARGEST, LARGEST))
         held, _ = tracemalloc.get_traced_memory()
     finally:
         tracemalloc.stop()
-    assert 10e6 < held <= timeline.bytes <= 64e6
+    assert 10e6 < held <= timeline.bytes <= 32e6
     assert timeline.moments[-1].step == 300
     # Whatever can be rewound to can be replayed.
     assert steps_of(timeline.changes) == [step for step in changes if step >= timeline.moments[0].step]

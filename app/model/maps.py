@@ -5,9 +5,8 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from nnlib import forward
+from nnlib import Layer
 from nnlib.arrays import Array
-from nnlib.network import Trace
 
 from .problem import Problem
 from .run import Run
@@ -58,12 +57,33 @@ class Maps:
     grid: Grid
 
     @cached_property
-    def trace(self) -> Trace:
-        return forward(self.run.network, self.grid.inputs)
+    def inputs(self) -> list[Array]:
+        """What each layer receives. The sums in between are not kept: they would double the memory."""
+        network, inputs = self.run.network, [self.grid.inputs]
+        for layer in network.layers[:-1]:
+            inputs.append(network.activation.value(_sums(layer, inputs[-1])))
+        return inputs
+
+    @property
+    def post(self) -> list[Array]:
+        return self.inputs[1:]
+
+    def pre(self, layer: int) -> Array:
+        return _sums(self.run.network.layers[layer], self.inputs[layer])
+
+    @cached_property
+    def logits(self) -> Array:
+        return self.pre(-1)
 
     @cached_property
     def predictions(self) -> Array:
-        return self.run.network.head.predict(self.trace.logits)
+        return self.run.network.head.predict(self.logits)
+
+
+def _sums(layer: Layer, inputs: Array) -> Array:
+    sums: Array = inputs @ layer.weights.T
+    sums += layer.biases
+    return sums
 
 
 def slice_axes(problem: Problem, wanted: tuple[int, ...]) -> tuple[int, ...]:

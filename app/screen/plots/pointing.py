@@ -55,7 +55,7 @@ class Pointing:
         across = 0.5 + (x - column.x[unit]) / column.size, 0.5 - (y - column.y[unit]) / column.size
         cell = np.clip(np.rint(np.array(across) * (maps.grid.side - 1)), 0, maps.grid.side - 1).astype(int)
         row = cell[0] + (cell[1] * maps.grid.side if len(maps.grid.axes) == 2 else 0)
-        value = [*maps.trace.inputs, maps.predictions][layer + 1][row, unit]
+        value = [*maps.inputs, maps.predictions][layer + 1][row, unit]
         place = ", ".join(fixed(maps.grid.real[row, axis], 2) for axis in maps.grid.axes)
         lines = [
             ("input " if layer < 0 else "") + unit_name(run, layer, unit),

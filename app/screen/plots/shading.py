@@ -49,9 +49,7 @@ def prediction_pixels(palette: Palette, maps: Maps, hard: bool) -> Pixels:
         scaled = np.clip(levels(problem, predictions), -1, 1)
         pixels = palette.signed_pixels(0.8 * (np.sign(scaled) if hard else scaled))
     elif problem.head is BINARY:
-        pixels = palette.signed_pixels(
-            strength * (np.sign(maps.trace.logits) if hard else 2 * predictions - 1)
-        )
+        pixels = palette.signed_pixels(strength * (np.sign(maps.logits) if hard else 2 * predictions - 1))
     elif problem.head is SOFTMAX:
         top, chance = predictions.max(axis=1, keepdims=True), 1 / predictions.shape[1]
         confidence = 1 if hard else (top - chance) / (1 - chance)

@@ -106,7 +106,7 @@ class NetworkView(View):
         )
         sparse = (slice(None), *[slice(None, None, stride)] * len(grid.axes))
         inputs = expand(grid.real, diagram.features, problem.scale) if diagram.features else grid.inputs
-        units = [grid.shaped(values)[sparse] for values in (inputs, *maps.trace.post)]
+        units = [grid.shaped(values)[sparse] for values in (inputs, *maps.post)]
         outputs = grid.shaped(maps.predictions)[sparse]
         if on_a_line:
             self._draw_curves(units, levels(problem, outputs) if problem.head is REGRESSION else outputs)

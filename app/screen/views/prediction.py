@@ -134,7 +134,7 @@ class PredictionView(View):
         if maps.run.problem.head is REGRESSION:
             self._line.clear()
         else:
-            x, y = zero_lines(maps.grid.ticks, margins(maps.run.problem.head, maps.trace.logits)).T
+            x, y = zero_lines(maps.grid.ticks, margins(maps.run.problem.head, maps.logits)).T
             self._line.show(x=x, y=y)
 
     def _draw_curve(self, maps: Maps) -> None:
@@ -143,18 +143,18 @@ class PredictionView(View):
         curves = problem.target_scaling.undo(maps.predictions).T
         self._line.show(x=broken_line(np.broadcast_to(x, curves.shape)), y=broken_line(curves))
         self._parts.clear()
-        if problem.head is REGRESSION and maps.trace.post:
+        if problem.head is REGRESSION and maps.post:
             parts = _contributions(maps)
             parts = parts[np.argsort(-np.ptp(parts, axis=1))[:_MOST_CONTRIBUTIONS]]
             self._parts.show(x=broken_line(np.broadcast_to(x, parts.shape)), y=broken_line(parts))
 
     def _draw_unit(self, maps: Maps, layer: int | None, unit: int) -> None:
         """Where the chosen hidden unit's sum is 0 or, along a line, what it adds to the output."""
-        depth = len(maps.trace.post)
+        depth = len(maps.post)
         if layer is None or layer == depth:
             self._unit.clear()
         elif len(maps.grid.axes) == 2:
-            x, y = zero_lines(maps.grid.ticks, maps.trace.pre[layer][:, [unit]]).T
+            x, y = zero_lines(maps.grid.ticks, maps.pre(layer)[:, [unit]]).T
             self._unit.show(x=x, y=y)
         elif layer == depth - 1 and maps.run.problem.head is REGRESSION:
             self._unit.show(x=maps.grid.ticks[0], y=_contributions(maps)[unit])
@@ -221,9 +221,7 @@ class PredictionView(View):
         axes = " and ".join(problem.real.inputs[axis] for axis in maps.grid.axes)
         text = f"Prediction over {axes}, with {len(problem.train.x):,} training points. "
         if problem.head is BINARY:
-            text += (
-                f"{percent(float((maps.trace.logits > 0).mean()))} of the picture is {problem.outputs[0]}. "
-            )
+            text += f"{percent(float((maps.logits > 0).mean()))} of the picture is {problem.outputs[0]}. "
         if reading.train and reading.train.accuracy is not None:
             text += f"{percent(reading.train.accuracy)} of the training points are classified rightly. "
         elif reading.train:
@@ -267,7 +265,7 @@ class PredictionView(View):
 def _contributions(maps: Maps) -> Array:
     """Each last-layer unit's output times its weight, in the target's units, one row for each."""
     spread = maps.run.problem.target_scaling.spread
-    return np.asarray((maps.trace.post[-1] * maps.run.network.layers[-1].weights[0] * spread).T)
+    return np.asarray((maps.post[-1] * maps.run.network.layers[-1].weights[0] * spread).T)
 
 
 def _outputs(problem: Problem, values: Array) -> list[str | Markup]:

@@ -90,9 +90,9 @@ class UnitView(View):
 
     def _draw_map(self, layer: int, unit: int) -> None:
         maps, palette = self.session.maps(self.session.selection.which), self.stage.palette
-        is_prediction = self._side == "post" and layer == len(maps.trace.post)
-        layers = maps.trace.pre if self._side == "pre" else [*maps.trace.post, maps.predictions]
-        values = maps.grid.shaped(layers[layer])
+        is_prediction = self._side == "post" and layer == len(maps.post)
+        outputs = maps.pre(layer) if self._side == "pre" else [*maps.post, maps.predictions][layer]
+        values = maps.grid.shaped(outputs)
         self._curve.clear()
         if len(maps.grid.axes) == 1:
             pixels = palette.signed_pixels(np.zeros((1, 2, 2)))

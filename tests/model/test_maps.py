@@ -1,0 +1,19 @@
+import numpy as np
+import pytest
+
+from nn_playground.model.maps import Maps, grid_for
+from nn_playground.model.run import start
+from nn_playground.model.settings import DEFAULTS
+from nnlib import ACTIVATIONS, forward
+
+
+@pytest.mark.parametrize("activation", ACTIVATIONS)
+@pytest.mark.parametrize(("dataset", "hidden"), [("moons", "5,3,4"), ("blobs", ""), ("sine", "6")])
+def test_the_maps_are_the_engines_forward_pass(activation, dataset, hidden):
+    changes = {"dataset": dataset, "hidden": hidden, "activation": activation, "init": "pytorch"}
+    run = start(DEFAULTS.changed(changes))
+    maps = Maps(run, grid_for(run, (1, 2), sharp=False))
+    trace = forward(run.network, maps.grid.inputs)
+    found = [*maps.inputs, *map(maps.pre, range(len(trace.pre))), maps.logits]
+    for ours, engines in zip(found, [*trace.inputs, *trace.pre, trace.logits], strict=True):
+        np.testing.assert_array_equal(ours, engines)

@@ -26,12 +26,14 @@ byId("copy-all").addEventListener("click", () => {
     : "Selected: press Ctrl+C or ⌘C.";
 });
 dialog.addEventListener("close", () => {
-  if (!dialog.open) area.value = wholeText = "";
+  if (dialog.open) return;
+  area.value = wholeText = "";
+  picture.removeAttribute("src");
 });
 
 /**
  * @param {string} reason
- * @param {string | HTMLCanvasElement} content
+ * @param {string | Blob} content Text, or a picture.
  */
 export function show(reason, content) {
   const isText = typeof content === "string";
@@ -44,7 +46,11 @@ export function show(reason, content) {
     byId("copy-remark").textContent = content.length > MOST_SHOWN
       ? "Only the start is shown, but all is copied."
       : "";
-  } else picture.src = content.toDataURL();
+  } else {
+    const reader = new FileReader(); // WebKit refuses blob: addresses in a sandboxed frame.
+    reader.onload = () => picture.src = String(reader.result);
+    reader.readAsDataURL(content);
+  }
   if (!dialog.open) dialog.showModal();
 }
 
@@ -69,9 +75,9 @@ function confirm(news, wayOut) {
 /**
  * @param {string} name
  * @param {Blob} blob
- * @param {string | HTMLCanvasElement} content The same, in the form in which it can be shown.
+ * @param {string | Blob} content The same as text, unless it is a picture.
  */
-export function save(name, blob, content) {
+export function save(name, blob, content = blob) {
   const href = URL.createObjectURL(blob);
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), BLOB_TIME);

@@ -183,5 +183,6 @@ export function savePicture(card) {
   });
   paintLines(below, MARGIN, keyTop);
   const name = `${card.classList[0].replace("-panel", "")}.png`;
-  canvas.toBlob((blob) => blob && save(name, blob, canvas));
+  canvas.toBlob((blob) => blob && save(name, blob));
+  canvas.width = 0; // The blob is made from a snapshot.
 }

@@ -1,5 +1,6 @@
 """Files in and out of the built page, and the work that outlives it."""
 
+import base64
 import json
 import subprocess
 import sys
@@ -107,6 +108,15 @@ def test_everything_can_be_taken_away(visit):
     other.until("s.step === 25")
     other.call("step", 30)
     assert other.state()["layers"] == expected
+
+
+def test_a_picture_that_did_not_arrive_can_be_copied(visit):
+    tab = visit()
+    tab.button("Files").click()
+    saved = downloaded(tab, "Loss as PNG").read_bytes()
+    tab.button("No file? Copy it instead").click()
+    shown = tab.page.locator("#copy-picture[src]").get_attribute("src")
+    assert shown == f"data:image/png;base64,{base64.b64encode(saved).decode()}"
 
 
 def test_work_outlives_a_reload_and_a_restart_but_stays_out_of_links(visit):

@@ -2,6 +2,7 @@
 import { streamlineBokeh } from "./painting.js";
 import { byId } from "./slots.js";
 import { registerTiles } from "./tiles.js";
+import { stopButtonLeak } from "./widgets.js";
 
 /** @type {{python: object, worker: string, scripts: string[], firstScreen: string[]}} */
 export const manifest = JSON.parse(byId("manifest").textContent ?? "");
@@ -52,6 +53,7 @@ async function load() {
   try {
     streamlineBokeh();
     registerTiles();
+    stopButtonLeak();
     return /** @type {Frame} */ ({ ...JSON.parse(new TextDecoder().decode(text)), buffer });
   } catch (cause) {
     return damaged(cause);

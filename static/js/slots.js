@@ -66,18 +66,39 @@ function writeText(element, text) {
  * @param {Node} model
  */
 function morph(node, model) {
-  const wanted = [...model.childNodes], present = [...node.childNodes];
-  for (const extra of present.slice(wanted.length)) extra.remove();
-  wanted.forEach((fresh, index) => {
-    const old = present[index];
-    if (!old) node.appendChild(fresh);
+  // Reading `childNodes` or `attributes` would make several more objects for every cell of a table.
+  let old = node.firstChild, fresh = model.firstChild;
+  while (old || fresh) {
+    const nextOld = old?.nextSibling ?? null, nextFresh = fresh?.nextSibling ?? null;
+    if (!fresh) old?.remove();
+    else if (!old) node.appendChild(fresh);
     else if (old.nodeName !== fresh.nodeName) old.replaceWith(fresh);
     else if (old instanceof Element && fresh instanceof Element) {
-      for (const name of old.getAttributeNames()) if (!fresh.hasAttribute(name)) old.removeAttribute(name);
-      for (const { name, value } of fresh.attributes) {
-        if (old.getAttribute(name) !== value) old.setAttribute(name, value);
-      }
+      copyAttributes(old, fresh);
       morph(old, fresh);
     } else if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
-  });
+    old = nextOld;
+    fresh = nextFresh;
+  }
+}
+
+/**
+ * @param {Element} element
+ * @param {Element} model
+ */
+function copyAttributes(element, model) {
+  for (const name of element.getAttributeNames()) {
+    if (!model.hasAttribute(name)) element.removeAttribute(name);
+  }
+  for (const name of model.getAttributeNames()) ensure(element, name, model.getAttribute(name) ?? "");
+}
+
+/**
+ * Set an attribute, unless it has that value already.
+ * @param {Element} element
+ * @param {string} name
+ * @param {string} value
+ */
+export function ensure(element, name, value) {
+  if (element.getAttribute(name) !== value) element.setAttribute(name, value);
 }

@@ -1,5 +1,5 @@
 // Gives Panel's widgets the page's look, and the accessible names and states that they lack.
-import { byId } from "./slots.js";
+import { byId, ensure } from "./slots.js";
 
 const CONTROL = "button, select, input, [role=slider]";
 
@@ -12,13 +12,10 @@ export function focusControl(slot) {
   /** @type {HTMLElement | null | undefined} */ (host?.shadowRoot?.querySelector(CONTROL))?.focus();
 }
 
-/**
- * @param {Element} element
- * @param {string} name
- * @param {string} value
- */
-function ensure(element, name, value) {
-  if (element.getAttribute(name) !== value) element.setAttribute(name, value);
+/** Each time that it changes, Panel's button adds two listeners for a tooltip. Ours have no tooltips. */
+export function stopButtonLeak() {
+  const button = Bokeh.require("base").default_resolver.get("panel.models.widgets.Button");
+  delete button.prototype.default_view.prototype.render;
 }
 
 /**

@@ -11,3 +11,17 @@ def test_random_use_raises_nothing_and_makes_no_new_models(visit):
     models = model_count(page)
     assert use_at_random(page, random.Random(1), 75) == []
     assert model_count(page) == models
+
+
+def test_a_button_that_changes_gains_no_listeners(visit):
+    tab = visit()
+    devtools = tab.context.new_cdp_session(tab.page)
+
+    def listeners_after(toggles):
+        for method in ("play", "pause") * toggles:
+            tab.call(method)
+        devtools.send("HeapProfiler.collectGarbage")
+        return devtools.send("Memory.getDOMCounters")["jsEventListeners"]
+
+    before = listeners_after(1)
+    assert listeners_after(10) - before < 10  # left alone, Panel adds two for each change

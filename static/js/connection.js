@@ -17,9 +17,10 @@ export class Connection {
   onFrame = () => {};
   /** @type {(name: string, failure: string) => void} */
   onExtra = () => {};
+  /** How many requests have no answer yet. */
+  owed = 0;
   #worker;
   #patience = SECONDS_WITHOUT_PROGRESS; // Seconds left for the worker to speak; endless if it owes nothing.
-  #owed = 0; // Answers.
   #watchdog;
 
   /**
@@ -48,7 +49,7 @@ export class Connection {
       };
       worker.onmessage = ({ data }) => {
         if ("text" in data) {
-          this.#patience = --this.#owed ? SECONDS_WITHOUT_ANSWER : Infinity;
+          this.#patience = --this.owed ? SECONDS_WITHOUT_ANSWER : Infinity;
           this.onFrame({ ...JSON.parse(data.text), buffer: data.buffer });
         } else if ("extra" in data) this.onExtra(data.extra, data.failure);
         else if ("progress" in data) {
@@ -76,7 +77,7 @@ export class Connection {
    * @param {boolean} first Whether it goes before any that the worker has not begun.
    */
   ask(request, first) {
-    this.#owed++;
+    this.owed++;
     this.#patience = SECONDS_WITHOUT_ANSWER;
     this.#worker.postMessage({ text: JSON.stringify(request), first });
   }

@@ -17,8 +17,7 @@ export class Pump {
   #whenDrained = [];
   /** @type {Frame["again"]} */
   #again = null;
-  #open = 0; // Questions without an answer yet.
-  #telling = false; // Whether one of them carries events.
+  #telling = false; // Whether an unanswered question carries events.
   #scheduled = false;
   #stopped = false;
   #restTimer = 0;
@@ -72,7 +71,8 @@ export class Pump {
 
   /** Events go one batch at a time, and the first of them does not wait for room. */
   #ask() {
-    const hasRoom = () => this.#open + this.#arrived.length < AHEAD;
+    if (this.#stopped) return;
+    const hasRoom = () => this.#connection.owed + this.#arrived.length < AHEAD;
     if (this.#events.length && !this.#telling && (hasRoom() || !this.#arrived.some(({ heard }) => heard))) {
       this.#question(this.#events.splice(0));
     }
@@ -82,9 +82,8 @@ export class Pump {
   /** @param {unknown[][]} events */
   #question(events, rested = false) {
     clearTimeout(this.#restTimer);
-    this.#open++;
     this.#telling ||= events.length > 0;
-    if (!this.#stopped) this.#connection.ask({ events, tick: this.#wantsFrame, rested }, events.length > 0);
+    this.#connection.ask({ events, tick: this.#wantsFrame, rested }, events.length > 0);
   }
 
   /** Training goes on only in view. Unseen, only a call from a script keeps Python busy. */
@@ -94,7 +93,6 @@ export class Pump {
 
   /** @param {Frame} frame */
   #receive(frame) {
-    this.#open--;
     this.#telling &&= !frame.heard;
     this.#again = frame.again;
     this.#arrived.push(frame);
@@ -129,10 +127,10 @@ export class Pump {
       applySlots(frame.slots);
       this.#scene.apply(frame);
       this.#applied.push(frame);
-      if (frame.heard || frame.slots.some(([, aspect]) => aspect === "html")) urgeCollection();
     }
+    urgeCollection();
     // Booked now, or an answer that comes during this paint would miss the next display tick.
-    if (this.#arrived.length || (this.#open && this.#surroundings.visible)) this.#schedule();
+    if (this.#arrived.length || (this.#connection.owed && this.#surroundings.visible)) this.#schedule();
   }
 
   #paint() {
@@ -146,7 +144,7 @@ export class Pump {
     await this.#scene.mounted;
     if (this.#stopped) return;
     for (const [name, ...args] of frames.flatMap((frame) => frame.commands)) this.#commands[name](...args);
-    if (this.#open || this.#arrived.length) {
+    if (this.#connection.owed || this.#arrived.length) {
       if (this.#again !== "soon") return;
     } else if (this.#again === "after a rest") {
       this.#restTimer = window.setTimeout(() => this.#question([], true), REST);

@@ -16,11 +16,13 @@ def number(value: float | None, digits: int = 3) -> str:
         return "0"
     magnitude = math.floor(math.log10(abs(value)))
     if -4 < magnitude < 6:
-        text = f"{value:,.{max(0, digits - 1 - magnitude)}f}"
-    else:
-        mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
-        text = f"{mantissa}e{int(exponent)}"
-    return text.replace("-", "−")
+        return f"{value:,.{max(0, digits - 1 - magnitude)}f}".replace("-", "−")
+    return scientific(value, digits)
+
+
+def scientific(value: float, digits: int) -> str:
+    mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
+    return f"{mantissa}e{int(exponent)}".replace("-", "−")
 
 
 def fixed(value: float, decimals: int = 3) -> str:

@@ -5,8 +5,6 @@ from ..model.reading import Reading
 from .session import Session
 from .stage import Stage
 
-LEGIBLE = 5  # frames for which a sheet of numbers may stand: nobody reads sixty a second
-
 
 class View:
     """Makes its widgets and figures once. `draw` then brings them up to date, on every frame."""

@@ -23,7 +23,7 @@ from bokeh.models.renderers.glyph_renderer import GlyphRenderer
 
 from nnlib.arrays import Array
 
-from ..markup import brief, number
+from ..markup import brief, scientific
 from ..stage import Stage
 
 FONT = "Inter, system-ui, sans-serif"
@@ -231,13 +231,7 @@ def decade_ticks(low: float, high: float, most: int) -> list[float]:
 
 
 def decade_label(value: float) -> str:
-    return (
-        brief(value)
-        if 1e-4 < value < 1e4
-        else number(value, 1)
-        if value < 1
-        else f"{value:.0e}".replace("e+0", "e").replace("e+", "e")
-    )
+    return brief(value) if 1e-4 < value < 1e4 else scientific(value, 1)
 
 
 def broken_line(rows: Array) -> Array:

@@ -16,9 +16,10 @@ from ...model.working import Working, next_update
 from ..markup import action, brief, joined, number, sentence, shortened, table, tag
 from ..session import Session
 from ..stage import Stage
-from ..view import LEGIBLE, View
+from ..view import View
 from ..widgets import Field, Select
 
+_LEGIBLE = 5  # frames for which the sheet may stand: nobody reads sixty a second
 _MOST_LISTED = 12
 _LARGEST_LIVE_BATCH = 5000
 
@@ -83,7 +84,7 @@ class BackpropView(View):
                 unit, {index: f"unit {index + 1}" for index in range(sizes[layer + 1])}
             )
         choice = (run.settings, point, layer, unit, source, self._opened, self._most_terms)
-        due = self.changed("choice", *choice) or self.every(LEGIBLE)
+        due = self.changed("choice", *choice) or self.every(_LEGIBLE)
         if not (due and self.changed("working", run, *choice)):
             return
         if not len(run.problem.train.x):

@@ -7,7 +7,7 @@ from bokeh.models import Quad, Text
 
 from ...model.reading import Reading
 from ...model.summaries import activation_scales, copies, gradient_sizes
-from ..markup import number
+from ..markup import number, scientific
 from ..plots.figures import Borders, Figure, Tint, decade_label, decade_ticks
 from ..session import Session
 from ..stage import Stage
@@ -86,11 +86,7 @@ class GradientsView(View):
 
 
 def _bar_label(value: float, digits: int) -> str:
-    return (
-        number(value, digits)
-        if value < 1000
-        else f"{value:.{digits - 1}e}".replace("e+0", "e").replace("+", "")
-    )
+    return scientific(value, digits) if 1000 <= value < math.inf else number(value, digits)
 
 
 def _copies(reading: Reading) -> str:

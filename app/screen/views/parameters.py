@@ -19,12 +19,13 @@ from ...model.selection import BIAS, parameter_name, position
 from ..markup import action, fixed, joined, number, sentence, shortened, table, tag
 from ..session import Session
 from ..stage import Stage
-from ..view import LEGIBLE, View
+from ..view import View
 from ..widgets import Button, Field
 
 _ALL_AT_ONCE = 300  # parameters; a larger network shows one layer at a time
 _MOST_COLUMNS = 64
-_CELLS_A_SECOND = 8000  # the page needs time to lay out a table, so a large one is refreshed less often
+# During play, the page needs time to lay out a large table, and the reader to take in a small one.
+_CELLS_A_SECOND, _SHORTEST_WAIT = 8000, 0.08
 _SIZES = Series(Number(1, 10**9, whole=True), most=200, least=2)
 
 
@@ -92,10 +93,10 @@ class ParametersView(View):
         layers = list(range(len(run.network.layers))) if small else [selection.layer or 0]
         if self.changed("shapes", run.network.sizes):
             stage.html("shapes", _shapes(run))
-        waiting = not self.every(LEGIBLE) or (session.playing and perf_counter() < self._next_refresh)
+        waiting = session.playing and perf_counter() < self._next_refresh
         if self.changed("choice", selection, session.events) | (not waiting and self.changed("values", run)):
             cells = sum(run.network.layers[layer].weights[:, :_MOST_COLUMNS].size for layer in layers)
-            self._next_refresh = perf_counter() + cells / _CELLS_A_SECOND
+            self._next_refresh = perf_counter() + max(_SHORTEST_WAIT, cells / _CELLS_A_SECOND)
             chooser = [] if small else [_layer_chooser(run, layers[0])]
             matrices = [_matrix(run, layer, index, selection.source or 0) for layer in layers]
             stage.html("matrices", joined([*chooser, *_collapsed(reading), *matrices]))

@@ -6,12 +6,13 @@ The tab's memory is read from /proc, so this runs on Linux.
 """
 
 import argparse
+import json
 import random
 import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from playwright.sync_api import Browser, Page
 
@@ -52,7 +53,8 @@ class WatchingHandler(PlainHandler):
 
 class Footprint(NamedTuple):
     models: int
-    javascript: float  # megabytes
+    javascript: float  # megabytes, in the page
+    worker_javascript: float
     webassembly: float
 
 
@@ -60,12 +62,35 @@ def model_count(page: Page) -> int:
     return int(page.evaluate("Bokeh.documents[0].all_models.size"))
 
 
+def worker_heap_bytes(page: Page) -> int:
+    """After a collection. Playwright has no DevTools session for a worker, so the page's relays for it."""
+    devtools, replies = page.context.new_cdp_session(page), dict[int, Any]()
+
+    def receive(event: dict[str, str]) -> None:
+        reply = json.loads(event["message"])
+        replies[reply.get("id")] = reply.get("result")
+
+    devtools.on("Target.receivedMessageFromTarget", receive)
+    [worker] = [
+        each for each in devtools.send("Target.getTargets")["targetInfos"] if each["type"] == "worker"
+    ]
+    session = devtools.send("Target.attachToTarget", {"targetId": worker["targetId"]})
+    for number, method in enumerate(["HeapProfiler.collectGarbage", "Runtime.getHeapUsage"]):
+        message = json.dumps({"id": number, "method": method})
+        devtools.send("Target.sendMessageToTarget", session | {"message": message})
+        while number not in replies:
+            page.wait_for_timeout(20)
+    devtools.detach()
+    return int(replies[1]["usedSize"])
+
+
 def footprint(page: Page) -> Footprint:
     devtools = page.context.new_cdp_session(page)
     devtools.send("HeapProfiler.collectGarbage")
     javascript = devtools.send("Runtime.getHeapUsage")["usedSize"]
     webassembly = page.workers[0].evaluate("memory.buffer.byteLength")
-    return Footprint(model_count(page), javascript / MEGABYTE, webassembly / MEGABYTE)
+    heaps = javascript, worker_heap_bytes(page), webassembly
+    return Footprint(model_count(page), *(round(size / MEGABYTE, 2) for size in heaps))
 
 
 def tab_megabytes(browser: Browser) -> float:
@@ -183,6 +208,9 @@ def main() -> int:
         report("Errors, NaNs and controls that disagree", len(problems), most=0),
         report("New Bokeh models", after.models - before.models, most=0),
         report("JavaScript heap growth, %", 100 * (after.javascript / before.javascript - 1), most=10),
+        report(
+            "And the worker's, %", 100 * (after.worker_javascript / before.worker_javascript - 1), most=10
+        ),
         report(
             "WebAssembly heap growth beyond the history cap, %",
             100 * beyond_history / before.webassembly,

@@ -1,6 +1,6 @@
 // The page pulls frames from Python, and asks for another only as it paints one. So a slow device gets
 // fewer frames, never a backlog, and a page that nobody can see does no work.
-import { urgeCollection } from "./litter.js";
+import { noteLitter } from "./litter.js";
 import { applySlots } from "./slots.js";
 
 const REST = 120; // Milliseconds of quiet after which Python may sharpen its maps.
@@ -127,8 +127,8 @@ export class Pump {
       applySlots(frame.slots);
       this.#scene.apply(frame);
       this.#applied.push(frame);
+      noteLitter(frame);
     }
-    urgeCollection();
     // Booked now, or an answer that comes during this paint would miss the next display tick.
     if (this.#arrived.length || (this.#connection.owed && this.#surroundings.visible)) this.#schedule();
   }

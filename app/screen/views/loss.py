@@ -38,7 +38,13 @@ class LossView(View):
         ]
         self._changes = figure.marks(Segment, "x0 y0 x1 y1", True, line_color=Tint("muted"), line_dash=[2, 3])
         self._change_labels = figure.marks(
-            Text, "x y text text_align", True, text_color=Tint("muted"), text_baseline="top"
+            Text,
+            "x y text text_align",
+            True,
+            text_color=Tint("muted"),
+            text_baseline="top",
+            background_fill_color=Tint("card"),  # other changes' lines would run through the words
+            background_fill_alpha=0.85,
         )
         self._start = figure.marks(Scatter, "x y fill_color", True, size=7, line_color=None)
         figure.mount()

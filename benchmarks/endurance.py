@@ -182,21 +182,20 @@ def main() -> int:
         page.on("console", lambda message: problems.append(message.text) if message.type == "error" else None)
         warm_up(page)
         first_rate, prints = frame_rate(page, minute), []
-        sizes: list[float] = []
+        sizes: list[tuple[float, str]] = []  # each with the link of the moment
         for index in range(rounds):  # the first is still warm-up: it fills the browser's code caches
             problems += use_at_random(
                 page,
                 rng,
                 options.actions // rounds,
                 28 * minute / rounds,
-                lambda: sizes.append(tab_megabytes(browser)),
+                lambda: sizes.append((tab_megabytes(browser), page.url.partition("#")[2])),
             )
             open_link(page, "v=1&seed=3")
             prints.append(footprint(page))
-            print(
-                f"{index + 1}/{rounds}: {prints[-1]}, tab up to {max(sizes):.0f} MB, {len(problems)} faults",
-                flush=True,
-            )
+            peak, link = max(sizes)
+            print(f"{index + 1}/{rounds}: {prints[-1]}, {len(problems)} faults")
+            print(f"  tab up to {peak:.0f} MB, at #{link[:300]}", flush=True)
         last_rate, before, after = frame_rate(page, minute), prints[0], prints[-1]
     print(
         *problems,
@@ -216,7 +215,7 @@ def main() -> int:
             100 * beyond_history / before.webassembly,
             most=10,
         ),
-        report("Tab, MB", max(sizes), most=600),
+        report("Tab, MB", peak, most=600),
         report("Last minute's frame rate over the first's", last_rate / first_rate, least=0.9),
     ]
     return not all(met)

@@ -38,13 +38,7 @@ class LossView(View):
         ]
         self._changes = figure.marks(Segment, "x0 y0 x1 y1", True, line_color=Tint("muted"), line_dash=[2, 3])
         self._change_labels = figure.marks(
-            Text,
-            "x y text text_align",
-            True,
-            text_color=Tint("muted"),
-            text_baseline="top",
-            background_fill_color=Tint("card"),  # other changes' lines would run through the words
-            background_fill_alpha=0.85,
+            Text, "x y text text_align", True, text_color=Tint("muted"), text_baseline="top"
         )
         self._start = figure.marks(Scatter, "x y fill_color", True, size=7, line_color=None)
         figure.mount()
@@ -123,7 +117,6 @@ class LossView(View):
             for (before, earlier), (step, label) in pairwise([(0, ""), *changes])
             if label != earlier or step - before > last / 40
         ][-_MOST_MARKS:]
-        self._changes.show_rows([(step, bottom, step, top) for step, _ in changes])
         labels, taken_from = [], math.inf
         steps_per_letter = 0.5 * self.em * last / max(1, self._figure.size[0] - 5 * self.em)
         for step, label in reversed(changes):  # the newest keeps its label, and older ones where they fit
@@ -134,6 +127,12 @@ class LossView(View):
                 labels.append((step, top, text, "left" if rightwards else "right"))
                 taken_from = step if rightwards else step - length
         self._change_labels.show_rows(labels)
+        # A line without a label of its own stops short of the others' words. The axis is logarithmic.
+        share = self.em / max(2 * self.em, self._figure.size[1] - 2 * self.em)
+        below_labels, labelled = top * (bottom / top) ** share, {step for step, *_ in labels}
+        self._changes.show_rows(
+            [(step, bottom, step, top if step in labelled else below_labels) for step, _ in changes]
+        )
 
     def _draw_figures(self) -> None:
         readings = self.session.experiment.readings

@@ -71,6 +71,11 @@ class Maps:
     def pre(self, layer: int) -> Array:
         return _sums(self.run.network.layers[layer], self.inputs[layer])
 
+    def unit_pre(self, layer: int, unit: int) -> Array:
+        """One column of `pre`, without the work for the rest."""
+        weights, biases = self.run.network.layers[layer]
+        return _sums(Layer(weights[[unit]], biases[[unit]]), self.inputs[layer])
+
     @cached_property
     def logits(self) -> Array:
         return self.pre(-1)

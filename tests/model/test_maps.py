@@ -17,3 +17,6 @@ def test_the_maps_are_the_engines_forward_pass(activation, dataset, hidden):
     found = [*maps.inputs, *map(maps.pre, range(len(trace.pre))), maps.logits]
     for ours, engines in zip(found, [*trace.inputs, *trace.pre, trace.logits], strict=True):
         np.testing.assert_array_equal(ours, engines)
+    for layer, pre in enumerate(trace.pre):
+        last = pre.shape[1] - 1
+        np.testing.assert_allclose(maps.unit_pre(layer, last), pre[:, [last]], rtol=0, atol=1e-12)

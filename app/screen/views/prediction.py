@@ -154,7 +154,7 @@ class PredictionView(View):
         if layer is None or layer == depth:
             self._unit.clear()
         elif len(maps.grid.axes) == 2:
-            x, y = zero_lines(maps.grid.ticks, maps.pre(layer)[:, [unit]]).T
+            x, y = zero_lines(maps.grid.ticks, maps.unit_pre(layer, unit)).T
             self._unit.show(x=x, y=y)
         elif layer == depth - 1 and maps.run.problem.head is REGRESSION:
             self._unit.show(x=maps.grid.ticks[0], y=_contributions(maps)[unit])

@@ -46,14 +46,14 @@ class Record:
         self.deaths: deque[Census] = deque(maxlen=_MAX_CENSUSES)  # each census that differed from the last
         self.census: Census | None = None
         self._counting: Job[Census] | None = None
-        self._counted: Reading | None = None
+        self._counted: Run | None = None
 
     def count(self, reading: Reading, deadline: float) -> None:
         """Work on the census under way, or begin one of this reading."""
         if self._counting is None:
-            if self._counted is reading:
+            if self._counted is reading.run:
                 return
-            self._counting, self._counted = Job(take_census(reading)), reading
+            self._counting, self._counted = Job(take_census(reading)), reading.run
         self._counting.work(deadline)
         if census := self._counting.result:
             self.census, self._counting = census, None
@@ -62,7 +62,7 @@ class Record:
                 self.deaths.append(census)
 
     def is_counted(self, reading: Reading) -> bool:
-        return self._counted is reading and self._counting is None
+        return self._counted is reading.run and self._counting is None
 
     def drop_census(self) -> None:
         self.census = self._counting = self._counted = None
@@ -94,6 +94,7 @@ class Experiment:
     def resume(self, settings: Settings, runs: tuple[Run, ...]) -> None:
         """Begin a new history from these runs, at whatever step they are."""
         finished = Previous(self.settings, self.records[0].curve)
+        self._drop_traces()
         self._begin(settings, runs)
         if any(finished.settings[key] != settings[key] for key in ("dataset", "table")):
             self.previous = None  # a loss on other data is no yardstick
@@ -178,6 +179,7 @@ class Experiment:
         self._measure()
 
     def _branch(self, runs: tuple[Run, ...], label: str) -> None:
+        self._drop_traces()
         self.readings = _checked(runs)
         self.timeline.branch(Moment(runs, label))
         for record, reading in zip(self.records, self.readings, strict=True):
@@ -207,6 +209,7 @@ class Experiment:
 
     @np.errstate(all="ignore")  # overflow is looked for, and reported
     def _train(self, steps: int, deadline: float) -> None:
+        self._drop_traces()
         readings = self._trained(steps, deadline)
         if self._culprit(readings) is None:
             self.readings = readings
@@ -218,6 +221,10 @@ class Experiment:
         self._measure()
         name = f" of network {NAMES[culprit]}" if len(readings) > 1 else ""
         raise Diverged(divergence.explain(readings[culprit], name))
+
+    def _drop_traces(self) -> None:
+        """Make room before the next readings are taken, as WebAssembly never gives memory back."""
+        self.readings = tuple(map(Reading, self.runs))
 
     def _trained(self, steps: int, deadline: float) -> tuple[Reading, ...]:
         return tuple(map(Reading, advance(self.runs, steps, deadline)))

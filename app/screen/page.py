@@ -74,8 +74,6 @@ class Page:
             self.stage.sizes.pop(region, None)
             if width > 0 and height > 0:
                 self.stage.sizes[region] = (width, height)
-            elif region in self._regions:
-                self._regions[region].forget()
 
     def _moved(self, surroundings: dict[str, Any]) -> None:
         self.session.surroundings = Surroundings(**surroundings)
@@ -85,7 +83,7 @@ class Page:
     def frame(self, events: Sequence[Sequence[Any]], tick: bool, rested: bool) -> str | None:
         """Returns when the page should ask again: "soon", "after a rest", or None."""
         session = self.session
-        before, timeline = session.experiment.readings, session.experiment.timeline
+        runs, timeline = session.experiment.runs, session.experiment.timeline
         was_playing = session.playing
         for name, *arguments in events:
             session.events += not name.endswith("-pointer")
@@ -101,7 +99,7 @@ class Page:
             self._always.append(self.view("lesson"))
         for view in self._regions.values():
             busy |= view.work()
-        moved = session.experiment.readings is not before
+        moved = session.experiment.runs != runs
         session.at_rest = not session.playing and not moved and (rested or session.at_rest)
         self._draw()
         if busy or session.playing or session.owed:

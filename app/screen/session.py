@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from time import perf_counter
 from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
 
 from ..model.experiment import Diverged, Experiment
 from ..model.kinds import Shaped
@@ -73,7 +74,7 @@ class Session:
         self._trained_until = 0.0  # the last deadline, if training ran up to it
         self._just_restarted = False
         self._held: dict[str, dict[str, object]] = {}
-        self._maps: dict[int, Maps] = {}
+        self._maps = WeakKeyDictionary[Reading, Maps]()  # each goes when its reading does
 
     @property
     def settings(self) -> Settings:
@@ -100,17 +101,18 @@ class Session:
         self._selection = self.selection._replace(**parts)  # type: ignore[arg-type]
 
     def maps(self, which: int) -> Maps:
-        run = self.experiment.readings[which].run
+        reading = self.experiment.readings[which]
+        run = reading.run
         # After a restart another one often follows, as a slider moves on.
         sharp = (
             not self.playing and not self.owed and (self.at_rest or (is_cheap(run) and run.state.step > 0))
         )
         grid = grid_for(run, self.settings.slice, sharp)
-        known = self._maps.get(which)
-        if known and known.run is run and known.grid.axes == grid.axes and known.grid.side >= grid.side:
+        known = self._maps.get(reading)
+        if known and known.grid.axes == grid.axes and known.grid.side >= grid.side:
             return known
-        self._maps[which] = Maps(run, grid)
-        return self._maps[which]
+        maps = self._maps[reading] = Maps(run, grid)
+        return maps
 
     def offers(self, control: str) -> bool:
         return control not in self.settings.hide

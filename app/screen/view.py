@@ -1,9 +1,15 @@
 """What all views have in common."""
 
+from weakref import ref
+
 from ..model.maps import Maps
 from ..model.reading import Reading
+from ..model.run import Run
 from .session import Session
 from .stage import Stage
+
+_HEAVY = (Reading, Maps)  # tens of megabytes for a large network, so no view may keep an old one alive
+_LEGIBLE = 5  # frames for which a sheet of numbers may stand: nobody reads sixty a second
 
 
 class View:
@@ -11,7 +17,7 @@ class View:
 
     def __init__(self, session: Session, stage: Stage) -> None:
         self.session, self.stage = session, stage
-        self._drawn: dict[str, tuple[object, ...]] = {}
+        self._drawn: dict[str, list[object]] = {}
 
     def draw(self) -> None:
         raise NotImplementedError
@@ -22,16 +28,16 @@ class View:
 
     def changed(self, part: str, *inputs: object) -> bool:
         """Whether anything that this part depends on differs from when it was last asked."""
-        if self._drawn.get(part) == inputs:
+        key = [ref(each) if type(each) in _HEAVY else each for each in inputs]
+        if self._drawn.get(part) == key:
             return False
-        self._drawn[part] = inputs
+        self._drawn[part] = key
         return True
 
-    def forget(self) -> None:
-        """Let go of the readings and maps last drawn, which for a large network are tens of megabytes."""
-        for part, inputs in list(self._drawn.items()):
-            if any(isinstance(each, Reading | Maps) for each in inputs):
-                del self._drawn[part]
+    def sheet_changed(self, run: Run, *choices: object) -> bool:
+        """A sheet of numbers follows the user's choices at once, and training at a pace fit for reading."""
+        due = self.changed("choices", *choices) or self._every(_LEGIBLE)
+        return due and self.changed("sheet", run, *choices)
 
     @property
     def em(self) -> float:
@@ -44,9 +50,9 @@ class View:
     @property
     def calm(self) -> bool:
         """Whether this is a frame in which to do what need not be done on every one."""
-        return self.every(30)
+        return self._every(30)
 
-    def every(self, frames: int) -> bool:
+    def _every(self, frames: int) -> bool:
         """True in one of so many frames while training runs fast, and otherwise in all."""
         session, speed = self.session, self.session.settings.speed
         in_slow_motion = not isinstance(speed, str) and speed < 1

@@ -52,6 +52,32 @@ def test_a_cut_connection_stays_zero_and_travels_in_the_link():
         assert each.call("state")["layers"][1]["weights"][2][3] == 0
 
 
+def test_a_large_matrix_comes_in_parts_that_hold_every_weight():
+    scene = Scene("hidden=21,20", "parameters")
+    driver, layer = scene.driver, scene.layers[1]
+    driver.send("parameter-layer", "1")
+    menu = driver.widget("parameter-inputs").options
+    assert list(menu) == ["Inputs 1 to 10", "Inputs 11 to 20", "Input 21"]
+    weights = []
+    for part in menu.values():
+        driver.enter("parameter-inputs", part)
+        *some, bias = row(driver.html("matrices"), "unit 20")
+        weights += some
+        assert bias == pytest.approx(layer["biases"][19], abs=1e-3)
+    assert weights == pytest.approx(layer["weights"][19], abs=1e-3)
+
+
+def test_the_part_on_screen_follows_the_chosen_weight_but_not_a_bias():
+    driver = Scene("hidden=21,20", "parameters").driver
+    for source in ("14", "-1"):
+        driver.send("parameter", "1", "3", source)
+        assert f'"parameter 1 3 {source}" aria-pressed="true"' in driver.html("matrices")
+        assert "from 11 from 12" in driver.text("matrices")
+    driver.send("parameter", "0", "3", "-1")
+    assert "x1 x2 bias" in driver.text("matrices")
+    assert not driver.visible("parameter-inputs")
+
+
 def test_identity_layers_collapse_to_one_matrix():
     scene = Scene("hidden=3,4&activation=identity", "parameters")
     bias, along_x1, along_x2 = (

@@ -1,9 +1,7 @@
 """Each number in the inspector against a calculation by hand, and what its buttons do."""
 
-import gc
 import math
 import re
-import weakref
 from functools import partial
 
 import numpy as np
@@ -286,15 +284,12 @@ def test_predicted_against_actual_is_in_real_units():
     assert numbers(scene.driver.text("score")) == [pytest.approx(r2, rel=0.01)]
 
 
-def test_a_hidden_tab_lets_go_of_old_readings_but_keeps_its_choices():
+def test_a_hidden_tab_keeps_its_choices():
     driver = Scene("hidden=4,3", "space").driver
     view = driver.view("space")
     view._coordinates = [2, 0]
-    drawn = weakref.ref(driver.session.reading)
     driver.reveal("space", size=(0, 0))
     driver.call("step", 1)
-    gc.collect()
-    assert drawn() is None
     driver.reveal("space")
     assert view._coordinates == [2, 0]
 

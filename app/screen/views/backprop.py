@@ -19,7 +19,6 @@ from ..stage import Stage
 from ..view import View
 from ..widgets import Field, Select
 
-_LEGIBLE = 5  # frames for which the sheet may stand: nobody reads sixty a second
 _MOST_LISTED = 12
 _LARGEST_LIVE_BATCH = 5000
 
@@ -83,9 +82,9 @@ class BackpropView(View):
             self._selects["unit"].show(
                 unit, {index: f"unit {index + 1}" for index in range(sizes[layer + 1])}
             )
-        choice = (run.settings, point, layer, unit, source, self._opened, self._most_terms)
-        due = self.changed("choice", *choice) or self.every(_LEGIBLE)
-        if not (due and self.changed("working", run, *choice)):
+        if not self.sheet_changed(
+            run, run.settings, point, layer, unit, source, self._opened, self._most_terms
+        ):
             return
         if not len(run.problem.train.x):
             self.stage.html("backprop", tag("p", "There are no training points yet.", cls="empty"))

@@ -45,7 +45,7 @@ class LossView(View):
 
     def draw(self) -> None:
         experiment, look = self.session.experiment, (self._figure.size, self.em, self.stage.palette)
-        if not self.changed("loss", experiment.readings, experiment.previous, *look):
+        if not self.changed("loss", *experiment.readings, experiment.previous, *look):
             return
         comparing = len(experiment.readings) > 1
         histories = [record.curve.rows for record in experiment.records]

@@ -2,7 +2,6 @@
 
 import re
 from itertools import pairwise
-from time import perf_counter
 
 import numpy as np
 from markupsafe import Markup, escape
@@ -20,12 +19,10 @@ from ..markup import action, fixed, joined, number, sentence, shortened, table, 
 from ..session import Session
 from ..stage import Stage
 from ..view import View
-from ..widgets import Button, Field
+from ..widgets import Button, Field, Select
 
-_ALL_AT_ONCE = 300  # parameters; a larger network shows one layer at a time
-_MOST_COLUMNS = 64
-# During play, the page needs time to lay out a large table, and the reader to take in a small one.
-_CELLS_A_SECOND, _SHORTEST_WAIT = 8000, 0.08
+_ALL_AT_ONCE = 300  # parameters; a larger network shows one part of one layer at a time
+_COLUMNS = 10  # in such a part: with the biases, they fill the card of a laptop
 _SIZES = Series(Number(1, 10**9, whole=True), most=200, least=2)
 
 
@@ -37,7 +34,8 @@ class ParametersView(View):
         self._calculator = Field(stage, "calculator", self._count)
         self._sizes_to_count = "784-128-64-10"
         self._count(self._sizes_to_count)
-        self._next_refresh = 0.0
+        self._part = 0
+        self._inputs = Select(stage, "parameter-inputs", {0: ""}, self._choose_part)
         stage.on("parameter", self._choose)
         stage.on("parameter-layer", lambda layer: session.select(layer=int(layer), unit=0, source=None))
 
@@ -51,6 +49,9 @@ class ParametersView(View):
     def _choose(self, layer: str, unit: str, source: str) -> None:
         self.session.select(layer=int(layer), unit=int(unit), source=int(source))
         self.stage.command("focus", "parameter-value")
+
+    def _choose_part(self, part: int) -> None:
+        self._part = part
 
     def _type(self, text: str) -> None:
         if self._index is not None and text.strip():
@@ -89,17 +90,37 @@ class ParametersView(View):
         )
         for slot in ("parameter-value", "parameter-cut"):
             stage.show(slot, session.offers("edit"))
-        small = len(run.network.parameters) <= _ALL_AT_ONCE
-        layers = list(range(len(run.network.layers))) if small else [selection.layer or 0]
         if self.changed("shapes", run.network.sizes):
             stage.html("shapes", _shapes(run))
-        waiting = session.playing and perf_counter() < self._next_refresh
-        if self.changed("choice", selection, session.events) | (not waiting and self.changed("values", run)):
-            cells = sum(run.network.layers[layer].weights[:, :_MOST_COLUMNS].size for layer in layers)
-            self._next_refresh = perf_counter() + max(_SHORTEST_WAIT, cells / _CELLS_A_SECOND)
-            chooser = [] if small else [_layer_chooser(run, layers[0])]
-            matrices = [_matrix(run, layer, index, selection.source or 0) for layer in layers]
-            stage.html("matrices", joined([*chooser, *_collapsed(reading), *matrices]))
+        self._draw_matrices(reading)
+
+    def _draw_matrices(self, reading: Reading) -> None:
+        run, selection = reading.run, self.session.selection
+        sizes, layer = run.network.sizes, selection.layer or 0
+        small = len(run.network.parameters) <= _ALL_AT_ONCE
+        if self.changed("selection", selection) and selection.source != BIAS:
+            self._part = (selection.source or 0) // _COLUMNS
+        parts = _parts(sizes[layer])
+        self._part = min(self._part, len(parts) - 1)
+        if not self.sheet_changed(run, selection, self._part, self.session.events):
+            return
+        self.stage.show("parameter-choosers", not small)
+        self.stage.html("parameter-layers", _layer_chooser(run, layer))
+        self.stage.show("parameter-inputs", len(parts) > 1)
+        self._inputs.show(self._part, {index: _span(part) for index, part in enumerate(parts)})
+        shown = dict(enumerate(map(range, sizes[:-1]))) if small else {layer: parts[self._part]}
+        matrices = [_matrix(run, layer, inputs, self._index) for layer, inputs in shown.items()]
+        self.stage.html(
+            "matrices", joined([*_collapsed(reading, shown.get(0, _parts(sizes[0])[0])), *matrices])
+        )
+
+
+def _parts(inputs: int) -> list[range]:
+    return [range(inputs)[first : first + _COLUMNS] for first in range(0, inputs, _COLUMNS)]
+
+
+def _span(part: range) -> str:
+    return f"Inputs {part.start + 1:,} to {part.stop:,}" if len(part) > 1 else f"Input {part.stop:,}"
 
 
 def _layer_name(run: Run, layer: int) -> str:
@@ -111,7 +132,7 @@ def _layer_chooser(run: Run, shown: int) -> Markup:
         action(_layer_name(run, layer), "parameter-layer", layer, aria_pressed=str(layer == shown).lower())
         for layer in range(len(run.network.layers))
     )
-    return tag("div", *buttons, cls="buttons whole-row")
+    return joined(buttons)
 
 
 def _shapes(run: Run) -> Markup:
@@ -128,27 +149,24 @@ def _shapes(run: Run) -> Markup:
     return tag("div", tag("h3", "Shapes"), table(["", "weights", "biases", "parameters"], rows))
 
 
-def _matrix(run: Run, layer: int, chosen: int | None, near: int) -> Markup:
-    """Built from plain strings, as this can be thousands of cells. Only the headings hold users' text."""
+def _matrix(run: Run, layer: int, inputs: range, chosen: int | None) -> Markup:
+    """Built from plain strings, as this can be hundreds of cells. Only the headings hold users' text."""
     sizes, cut, values = run.network.sizes, run.cut, run.network.parameters
     fan_in, fan_out = sizes[layer : layer + 2]
-    first = max(0, min(near - _MOST_COLUMNS // 2, fan_in - _MOST_COLUMNS))
-    sources = [*range(first, min(fan_in, first + _MOST_COLUMNS)), BIAS]
     names = [
-        shortened(run.problem.inputs[source], 12) if layer == 0 else f"from {source + 1}"
-        for source in sources[:-1]
+        shortened(run.problem.inputs[source], 12) if layer == 0 else f"from {source + 1}" for source in inputs
     ]
     start, rows = position(sizes, layer, 0, 0), []
     for unit in range(fan_out):
         cells = []
-        for source in sources:
+        for source in [*inputs, BIAS]:
             index = start + (fan_in * fan_out + unit if source == BIAS else fan_in * unit + source)
             # One stop for the Tab key in each matrix; the arrow keys do the rest.
             state = (
                 ' aria-pressed="true"'
                 if index == chosen
                 else ""
-                if unit == 0 and source == first
+                if unit == 0 and source == inputs.start
                 else ' tabindex="-1"'
             )
             event = f"parameter {layer} {unit} {source}"
@@ -156,24 +174,22 @@ def _matrix(run: Run, layer: int, chosen: int | None, near: int) -> Markup:
             cells.append(f'<td><button type="button" data-action="{event}"{state}>{shown}</button></td>')
         rows.append(f'<tr><th scope="row">unit {unit + 1}</th>{"".join(cells)}</tr>')
     header = "".join(f'<th scope="col">{escape(name)}</th>' for name in [*names, "bias"])
-    part = f", inputs {first + 1} to {first + len(names)}" if len(names) < fan_in else ""
     grid = tag("table", Markup(f"<thead><tr><td></td>{header}</tr></thead>{''.join(rows)}"), cls="matrix")
-    return tag("div", tag("h3", _layer_name(run, layer), tag("small", f"{fan_out} × {fan_in}{part}")), grid)
+    return tag("div", tag("h3", _layer_name(run, layer), tag("small", f"{fan_out} × {fan_in}")), grid)
 
 
-def _collapsed(reading: Reading) -> list[Markup]:
+def _collapsed(reading: Reading, inputs: range) -> list[Markup]:
     run = reading.run
     if run.network.activation.name != "identity" or len(run.network.layers) == 1:
         return []
     single = collapse(run.network)
     [(weights, biases)] = single.layers
     gap = np.abs(forward(single, reading.examples.x).logits - reading.trace.logits).max(initial=0)
-    names = [shortened(name, 12) for name in run.problem.inputs[:_MOST_COLUMNS]]
+    names = [shortened(run.problem.inputs[source], 12) for source in inputs]
     rows = [
-        [f"unit {unit + 1}", *map(fixed, weights[unit, :_MOST_COLUMNS]), fixed(bias)]
+        [f"unit {unit + 1}", *map(fixed, weights[unit, inputs]), fixed(bias)]
         for unit, bias in enumerate(biases)
     ]
-    title = tag(
-        "h3", "All layers multiplied out", tag("small", f"its outputs differ by at most {number(gap, 1)}")
-    )
+    note = f"{len(weights)} × {len(weights.T)}; its outputs differ by at most {number(gap, 1)}"
+    title = tag("h3", "All layers multiplied out", tag("small", note))
     return [tag("div", title, table(["", *names, "bias"], rows), cls="whole-row")]

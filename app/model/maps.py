@@ -68,17 +68,14 @@ class Maps:
     def post(self) -> list[Array]:
         return self.inputs[1:]
 
-    def pre(self, layer: int) -> Array:
-        return _sums(self.run.network.layers[layer], self.inputs[layer])
-
     def unit_pre(self, layer: int, unit: int) -> Array:
-        """One column of `pre`, without the work for the rest."""
+        """One unit's sums, as a column."""
         weights, biases = self.run.network.layers[layer]
         return _sums(Layer(weights[[unit]], biases[[unit]]), self.inputs[layer])
 
     @cached_property
     def logits(self) -> Array:
-        return self.pre(-1)
+        return _sums(self.run.network.layers[-1], self.inputs[-1])
 
     @cached_property
     def predictions(self) -> Array:

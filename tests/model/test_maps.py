@@ -14,8 +14,7 @@ def test_the_maps_are_the_engines_forward_pass(activation, dataset, hidden):
     run = start(DEFAULTS.changed(changes))
     maps = Maps(run, grid_for(run, (1, 2), sharp=False))
     trace = forward(run.network, maps.grid.inputs)
-    found = [*maps.inputs, *map(maps.pre, range(len(trace.pre))), maps.logits]
-    for ours, engines in zip(found, [*trace.inputs, *trace.pre, trace.logits], strict=True):
+    for ours, engines in zip([*maps.inputs, maps.logits], [*trace.inputs, trace.logits], strict=True):
         np.testing.assert_array_equal(ours, engines)
     for layer, pre in enumerate(trace.pre):
         last = pre.shape[1] - 1

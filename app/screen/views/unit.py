@@ -91,22 +91,22 @@ class UnitView(View):
     def _draw_map(self, layer: int, unit: int) -> None:
         maps, palette = self.session.maps(self.session.selection.which), self.stage.palette
         is_prediction = self._side == "post" and layer == len(maps.post)
-        outputs = maps.pre(layer) if self._side == "pre" else [*maps.post, maps.predictions][layer]
-        values = maps.grid.shaped(outputs)
+        outputs = [*maps.post, maps.predictions][layer][:, unit]
+        [values] = maps.grid.shaped(maps.unit_pre(layer, unit) if self._side == "pre" else outputs)
         self._curve.clear()
         if len(maps.grid.axes) == 1:
             pixels = palette.signed_pixels(np.zeros((1, 2, 2)))
-            heights = values[unit] / max(1, np.abs(values[unit]).max())
+            heights = values / max(1, np.abs(values).max())
             self._curve.show(x=np.linspace(0.03, 0.97, len(heights)), y=0.5 + 0.45 * heights)
         elif is_prediction:
-            pixels = output_pixels(palette, maps.run.problem, values)[[unit]]
+            pixels = output_pixels(palette, maps.run.problem, maps.grid.shaped(maps.predictions))[[unit]]
         else:
-            pixels = palette.unit_pixels(values[[unit]])
+            pixels = palette.unit_pixels(values[None])
         self._map.frame((0, 1, 0, 1), self.em)
         self._pixels.show(x=np.zeros(1), y=np.zeros(1), width=np.ones(1), height=np.ones(1), pixels=pixels)
         if self.calm:
             side = "before" if self._side == "pre" else "after"
-            low, high = number(values[unit].min()), number(values[unit].max())
+            low, high = number(values.min()), number(values.max())
             self.describe("unit-map", f"The unit’s values {side} the activation run from {low} to {high}.")
 
     def _draw_histogram(self, reading: Reading, layer: int, unit: int, dead: bool) -> None:

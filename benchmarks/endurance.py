@@ -59,7 +59,19 @@ class Footprint(NamedTuple):
 
 
 def model_count(page: Page) -> int:
-    return int(page.evaluate("Bokeh.documents[0].all_models.size"))
+    """All that survive a collection, since BokehJS also makes models that are in no document."""
+    devtools = page.context.new_cdp_session(page)
+    expression = "Bokeh.require('core/has_props').HasProps.prototype"
+    prototype = devtools.send("Runtime.evaluate", {"expression": expression})["result"]
+    models = devtools.send("Runtime.queryObjects", {"prototypeObjectId": prototype["objectId"]})["objects"]
+    counting = (
+        "function () { return this.filter((each) => each.id).length }"  # a subclass's prototype has none
+    )
+    total = devtools.send(
+        "Runtime.callFunctionOn", {"objectId": models["objectId"], "functionDeclaration": counting}
+    )
+    devtools.detach()
+    return int(total["result"]["value"])
 
 
 def worker_heap_bytes(page: Page) -> int:

@@ -71,6 +71,18 @@ export function streamlineBokeh() {
     }
   };
 
+  // An axis makes a model and a view for each label that Python words, and keeps them for ever.
+  const { GraphicsBoxes, TextBox } = Bokeh.require("core/graphics");
+  const { dict } = Bokeh.require("core/util/object");
+  Object.assign(Bokeh.require("models/axes/axis").AxisView.prototype, {
+    _init_major_labels: nothing,
+    /** @this {any} @param {number[]} ticks */
+    compute_labels(ticks) {
+      const labels = dict(this.model.major_label_overrides);
+      return new GraphicsBoxes(ticks.map((tick) => new TextBox({ text: labels.get(tick) })));
+    },
+  });
+
   // Canvases are shifted by half a pixel. That leaves a rim uncleared, blurs every tile, and makes each
   // clip an anti-aliased one, which is slow.
   Bokeh.require("core/util/canvas").CanvasLayer.prototype.clear = function () {

@@ -10,7 +10,7 @@ def test_random_use_raises_nothing_and_makes_no_new_models(visit):
     warm_up(page)
     models = model_count(page)
     assert use_at_random(page, random.Random(1), 75) == []
-    assert model_count(page) == models
+    assert model_count(page) <= models  # two that served start-up go after a while
 
 
 def test_a_button_that_changes_gains_no_listeners(visit):

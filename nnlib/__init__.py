@@ -19,7 +19,7 @@ PyTorch. Nothing is changed in place: a training step returns a new state.
 """
 
 from .activations import ACTIVATIONS
-from .backprop import backprop
+from .backprop import backprop, layer_errors
 from .datasets import DATASETS, Dataset, Examples, make_dataset
 from .diagnostics import diagnose
 from .heads import HEADS
@@ -44,6 +44,7 @@ __all__ = [
     "diagnose",
     "evaluate",
     "forward",
+    "layer_errors",
     "make_dataset",
     "make_network",
     "predict",

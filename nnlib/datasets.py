@@ -27,7 +27,7 @@ class Dataset:
     test: Examples  # never trained on, so it shows whether the network has learned or memorised
     head: Head  # follows from the targets
     inputs: tuple[str, ...]  # a name for each column of x
-    outputs: tuple[str, ...]  # a name for each class, label or value
+    outputs: tuple[str, ...]  # a name for each class, label or value; two classes share one column of y
 
 
 Draw = Callable[[Generator, int, int], Examples]  # given the random numbers, n and the classes

@@ -31,7 +31,14 @@ class Head:
 
     def error(self, logits: Array, y: Array) -> Array:
         """∂loss/∂logits, where backpropagation starts."""
+        check_targets(logits, y)
         return (self.predict(logits) - y) * self.error_scale(y)
+
+
+def check_targets(logits: Array, y: Array) -> None:
+    """NumPy would stretch one shape to fit the other, and give a wrong answer without a word."""
+    if logits.shape != y.shape:
+        raise ValueError(f"The network's outputs have shape {logits.shape}, but the targets {y.shape}.")
 
 
 def log_softmax(logits: Array) -> Array:

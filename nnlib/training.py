@@ -11,6 +11,7 @@ import numpy as np
 from .arrays import Array, Flags, Indices
 from .backprop import backprop
 from .datasets import Examples
+from .heads import check_targets
 from .network import Network, flatten, forward
 from .optimizers import OPTIMIZERS, Memory
 from .randomness import stream
@@ -82,6 +83,7 @@ def train(state: State, data: Examples, recipe: Recipe, steps: int) -> State:
 
 
 def score(network: Network, logits: Array, y: Array) -> Score:
+    check_targets(logits, y)
     head = network.head
     accuracy = float(head.correct(logits, y).mean()) if head.correct else None
     return Score(head.loss(logits, y), accuracy)

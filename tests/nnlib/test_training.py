@@ -142,3 +142,14 @@ def result(name, hidden, steps, seed, classes=2, activation="relu", **recipe):
 def test_the_datasets_are_as_hard_as_a_lecture_needs(name, hidden, steps, options, solved):
     median = np.median([result(name, hidden, steps, seed, **options) for seed in (1, 2, 3)])
     assert (median >= 0.95) == solved, median
+
+
+@pytest.mark.parametrize(("outputs", "y_shape"), [(1, (-1,)), (2, (-1, 1))])
+def test_targets_of_the_wrong_shape_are_refused(outputs, y_shape):
+    data = make_dataset("moons")
+    network = make_network((2, 3, outputs), data.head)
+    examples = Examples(data.train.x, data.train.y.reshape(y_shape))
+    with pytest.raises(ValueError, match="but the targets"):
+        evaluate(network, examples)
+    with pytest.raises(ValueError, match="but the targets"):
+        train_step(State(network), examples, Recipe())

@@ -1,5 +1,5 @@
 // What the page itself downloads: BokehJS, Panel's models, and the first screen as the build drew it.
-import { streamlineBokeh } from "./painting.js";
+import { streamlineBokeh } from "./streamline.js";
 import { byId } from "./slots.js";
 import { registerTiles } from "./tiles.js";
 import { stopButtonLeak } from "./widgets.js";

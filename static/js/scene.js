@@ -1,6 +1,7 @@
 // The Bokeh document in the page: each root mounted in its slot, kept in step with Python's.
-import { Painter, replaceData } from "./painting.js";
+import { Painter } from "./painting.js";
 import { applySlots } from "./slots.js";
+import { replaceData } from "./streamline.js";
 import { dress, focusControl } from "./widgets.js";
 
 /**

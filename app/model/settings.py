@@ -218,6 +218,11 @@ class Settings:
         """A copy with values that are already known to be valid, by link key."""
         return replace(self, **{attribute(key): value for key, value in values.items()})
 
+    def with_table(self, table: "Table | None") -> "Settings":
+        """With the table gone, a set-up that learned from it goes back to the default dataset."""
+        stranded = table is None and self.dataset == "table"
+        return replace(self, table=table, dataset=DEFAULTS.dataset if stranded else self.dataset)
+
     def changed(self, raw: Mapping[str, object]) -> "Settings":
         """A copy with the given values, as a link or JSON spells them. Refuses all if one is bad."""
         return self.with_values({key: parse(key, value) for key, value in raw.items()})

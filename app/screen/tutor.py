@@ -99,8 +99,10 @@ class Tutor:
         if self._before:
             session, (experiment, selection) = self._session, self._before
             frame = {key: session.settings[key] for key in FRAME_KEYS}
-            table = experiment.settings.table or session.settings.table
-            experiment.change(experiment.settings.with_values(frame | NOWHERE | {"table": table}))
+            # The table may have been replaced or removed during the lesson.
+            experiment.change(
+                experiment.settings.with_values(frame | NOWHERE).with_table(session.settings.table)
+            )
             self._put(experiment, selection)
             self._close()
 

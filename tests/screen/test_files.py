@@ -122,6 +122,20 @@ def test_the_host_sees_its_own_table_but_not_the_visitors():
         driver.call("restore", "", None, None, None, from_host=True)
 
 
+@pytest.mark.parametrize(
+    "events", [[["table-remove"]], [["table-file", *upload(flowers(9), "other.csv", "2")], ["table-use"]]]
+)
+def test_leaving_a_lesson_does_not_bring_back_a_table_that_went_during_it(events):
+    driver = previewing(flowers())
+    do(driver, "table-use")
+    driver.call("set", {"lesson": "xor"})
+    for event in events:
+        do(driver, *event)
+    do(driver, "lesson-leave")
+    loaded, settings = driver.session.loaded, driver.session.settings
+    assert (settings.table, settings.dataset) == ((loaded.table, "table") if loaded else (None, "moons"))
+
+
 def test_a_run_file_moves_a_run_with_its_table_to_another_page():
     driver, other = Driver(), Driver("theme=dark&dataset=xor")
     driver.call("load", upload(flowers()), None)

@@ -8,7 +8,6 @@ from markupsafe import Markup
 
 from ...model.grammar import plural
 from ...model.refusal import Refusal
-from ...model.settings import DEFAULTS
 from ...model.tables.sheet import Column, Sheet
 from ...model.tables.table import Table
 from ...model.tables.targets import TASKS, tasks_for
@@ -124,9 +123,8 @@ class TableView(View):
             self.stage.command("announce", f"The network now learns from {self._table.name}.")
 
     def _remove(self) -> None:
-        session, settings = self.session, self.session.settings
-        dataset = DEFAULTS.dataset if settings.dataset == "table" else settings.dataset
-        session.apply(settings.with_values({"table": None, "dataset": dataset}))
+        session = self.session
+        session.apply(session.settings.with_table(None))
         session.loaded = None
         session.notices.pop("file", None)
         self.stage.command("close", "table")

@@ -273,6 +273,7 @@ def test_locking_disables_the_control_and_its_shortcut():
     assert all(driver.widget(name).disabled for name in locked)
     for shortcut in ("play", "step", "seed"):
         driver.send("shortcut", shortcut)
+    driver.send("play-early")
     assert (driver.session.playing, driver.session.experiment.step, driver.session.settings.seed) == (
         False,
         0,

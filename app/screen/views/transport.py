@@ -37,7 +37,12 @@ class TransportView(View):
         self._shortcuts = {name: command for name, (_, command) in commands.items()}
         self._shortcuts["seed"] = session.new_seed
         stage.on("shortcut", self._shortcut)
-        stage.on("play-early", session.play)
+        stage.on("play-early", self._play_early)
+
+    def _play_early(self) -> None:
+        """Play was pressed while Python loaded, before anything knew of locks."""
+        if self.session.allows("play"):
+            self.session.play()
 
     def _shortcut(self, name: str) -> None:
         if name in ("back", "forward"):

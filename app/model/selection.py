@@ -23,9 +23,7 @@ class Selection(NamedTuple):
         sizes = run.network.sizes
         if kept.point is not None and kept.point >= len(run.problem.train.x):
             kept = kept._replace(point=None)
-        if kept.layer is None:
-            return kept
-        if kept.layer >= len(sizes) - 1 or kept.unit >= sizes[kept.layer + 1]:
+        if kept.layer is None or kept.layer >= len(sizes) - 1 or kept.unit >= sizes[kept.layer + 1]:
             return Selection(kept.which, point=kept.point)
         return kept._replace(source=None) if (kept.source or 0) >= sizes[kept.layer] else kept
 

@@ -284,6 +284,14 @@ def test_predicted_against_actual_is_in_real_units():
     assert numbers(scene.driver.text("score")) == [pytest.approx(r2, rel=0.01)]
 
 
+def test_deselecting_leaves_no_unit_behind_for_a_narrower_layer():
+    scene = Scene("hidden=2,8", "backprop")
+    unselected = scene.driver.text("backprop")
+    scene.select(layer=1, unit=5, source=1)
+    scene.driver.send("network-key", "Escape")
+    assert scene.driver.text("backprop") == unselected
+
+
 def test_a_hidden_tab_keeps_its_choices():
     driver = Scene("hidden=4,3", "space").driver
     view = driver.view("space")

@@ -73,6 +73,11 @@ def action(label: object, name: str, *arguments: object, **attributes: object) -
     )
 
 
+def stroke(colour: str, style: str) -> Markup:
+    """A sample of a plot's line, for its key."""
+    return tag("i", cls="stroke", style=f"border-top:2px {style} var(--{colour})")
+
+
 def table(header: Sequence[object], rows: Iterable[Sequence[object]], **attributes: object) -> Markup:
     """The first cell of each row is that row's heading."""
     head = "".join(f'<th scope="col">{escape(cell)}</th>' if cell != "" else "<td></td>" for cell in header)

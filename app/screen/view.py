@@ -37,7 +37,7 @@ class View:
     def sheet_changed(self, run: Run, *choices: object) -> bool:
         """A sheet of numbers follows the user's choices at once, and training at a pace fit for reading."""
         due = self.changed("choices", *choices) or self._every(_LEGIBLE)
-        return due and self.changed("sheet", run, *choices)
+        return due and self.changed("sheet", run, self.session.playing, *choices)
 
     @property
     def em(self) -> float:
@@ -49,7 +49,10 @@ class View:
 
     @property
     def calm(self) -> bool:
-        """Whether this is a frame in which to do what need not be done on every one."""
+        """Whether this is a frame in which to do what need not be done on every one.
+
+        Behind a `changed`, that must depend on `session.playing` too, or a pause would not catch up.
+        """
         return self._every(30)
 
     def _every(self, frames: int) -> bool:

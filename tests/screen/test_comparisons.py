@@ -94,7 +94,7 @@ def test_the_table_matches_runs_of_nnlib_and_a_row_opens_its_middle_run():
 @pytest.mark.parametrize("key", ["activation", "width", "depth", "init", "optimizer", "lr", "batch"])
 def test_every_setting_can_be_swept(key):
     driver = sweep(f"sweep={key}&sweep-seeds=1&sweep-steps=3&dataset=houses&points=20")
-    rows = driver.view("seeds").sweep.rows
+    rows = driver.session.sweep.rows
     assert len({row.outcomes[0].losses[-1] for row in rows}) >= 3
     assert "test R²" in driver.text("sweep-table")
 
@@ -111,7 +111,7 @@ def test_a_sweep_can_be_cancelled_and_leaves_the_run_on_screen():
     driver.call("step", 9)
     driver.reveal("seeds")
     driver.click("sweep-run")
-    while not driver.view("seeds").sweep.done:
+    while not driver.session.sweep.done:
         driver.tick()
     driver.click("sweep-run")
     assert driver.frame(tick=True) != "soon"

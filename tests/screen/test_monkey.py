@@ -1,8 +1,9 @@
-"""Random use of every widget and button raises nothing and shows no NaN."""
+"""Random use of every widget and button raises nothing, shows no NaN and leaves nothing out of date."""
 
 import random
 import re
 
+import numpy as np
 import pytest
 from panel import widgets
 
@@ -59,7 +60,7 @@ def act(driver, rng):
         plot = rng.choice(["network", "prediction", "network-b", "prediction-b"])
         for phase in ("down", "move", "up", "click"):
             driver.send(f"{plot}-pointer", phase, rng.uniform(0, 400), rng.uniform(0, 400))
-        driver.send(f"{plot}-key", rng.choice(["ArrowDown", "ArrowRight", "ArrowLeft"]))
+        driver.send(f"{plot}-key", rng.choice(["ArrowDown", "ArrowRight", "ArrowLeft", "Escape"]))
     elif kind < 0.85:
         shown = " ".join(str(value) for (_, aspect), value in driver.stage.shown.items() if aspect == "html")
         driver.send(
@@ -67,6 +68,14 @@ def act(driver, rng):
         )
     elif kind < 0.9:
         driver.enter("dataset", rng.choice(driver.widget("dataset").values))
+    elif kind < 0.92:
+        driver.send("surroundings", {"dark": rng.random() < 0.5, "em": rng.choice([12, 16])})
+    elif kind < 0.94:
+        driver.reveal(rng.choice([*REGIONS, *FIGURES]), size=(rng.randint(300, 700), rng.randint(150, 400)))
+    elif kind < 0.96:
+        driver.call("play")
+        driver.tick(rng.randint(1, 6))
+        driver.call("pause")
     else:
         driver.call("step", rng.randint(1, 12))
     driver.tick()
@@ -86,3 +95,30 @@ def test_random_use(seed):
         ]
         assert [text for text in shown if re.search(r"\b(nan|inf)\b", text, re.IGNORECASE)] == []
         assert driver.text("step-count") == f"{driver.session.experiment.step:,}"
+
+
+# A change in one of these also resets a choice of the user's, so it is no mere redrawing.
+CHOICES = ("selection", "layer", "menus")
+
+
+@pytest.mark.parametrize("seed, dataset", [(0, "moons"), (1, "houses")])
+def test_what_the_views_skip_would_have_changed_nothing(seed, dataset):
+    rng, driver = (
+        random.Random(seed),
+        Driver(f"dataset={dataset}&points=40&hidden=3,3&sweep-seeds=1&sweep-steps=4"),
+    )
+    columns = {}
+    driver.stage.columns = lambda source, data: columns.update({source.id: data})
+    driver.send("more")
+    driver.reveal(*REGIONS, *FIGURES)
+    for _ in range(120):
+        act(driver, rng)
+        driver.session.pause()
+        driver.settle()
+        driver.page.frame([], tick=False, rested=True)
+        slots, marks = dict(driver.stage.shown), dict(columns)
+        for view in (*driver.page._regions.values(), *driver.page._always):
+            view._drawn = {part: key for part, key in view._drawn.items() if part in CHOICES}
+        driver.frame()
+        assert driver.stage.shown == slots
+        np.testing.assert_equal({source: columns[source] for source in marks}, marks)

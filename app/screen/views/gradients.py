@@ -61,7 +61,7 @@ class GradientsView(View):
     def draw(self) -> None:
         reading = self.session.reading
         if not len(reading.examples.x) or not self.changed(
-            "all", reading, self._gradients.figure.size, self.em
+            "all", reading, self.session.playing, self._gradients.figure.size, self.em
         ):
             return
         hidden = [str(layer + 1) for layer in range(len(reading.health))]

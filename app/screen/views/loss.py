@@ -11,7 +11,7 @@ from nnlib.heads import REGRESSION
 
 from ...model.describe import describe, training_differences
 from ...model.experiment import NAMES
-from ..markup import brief, joined, number, percent, shortened, tag
+from ..markup import brief, joined, number, percent, shortened, stroke, tag
 from ..plots.figures import Borders, Figure, Marks, Tint, decade_label, decade_ticks, round_ticks, round_up
 from ..session import Session
 from ..stage import Stage
@@ -45,7 +45,7 @@ class LossView(View):
 
     def draw(self) -> None:
         experiment, look = self.session.experiment, (self._figure.size, self.em, self.stage.palette)
-        if not self.changed("loss", *experiment.readings, experiment.previous, *look):
+        if not self.changed("loss", *experiment.readings, experiment.previous, self.session.playing, *look):
             return
         comparing = len(experiment.readings) > 1
         histories = [record.curve.rows for record in experiment.records]
@@ -64,7 +64,7 @@ class LossView(View):
                 _show(self._ahead, rows[max(0, len(past) - 1) :] if len(past) < len(rows) else rows[:0], 1)
         self._draw_start(alone=experiment.step == histories[0][0, 0])
         changes = [(moment.step, moment.change) for moment in experiment.timeline.changes if moment.step]
-        if self.changed("changes", changes, window, self._figure.size):
+        if self.changed("changes", changes, window, *look):
             self._draw_changes(changes, window)
         self._draw_figures()
         if self.changed("key", experiment.previous, experiment.settings, self.session.surroundings):
@@ -173,10 +173,7 @@ class LossView(View):
             )
         self.stage.html(
             "loss-key",
-            joined(
-                tag("span", tag("i", cls="stroke", style=f"border-top:2px {style} var(--{colour})"), text)
-                for colour, style, text in entries
-            ),
+            joined(tag("span", stroke(colour, style), text) for colour, style, text in entries),
         )
 
 

@@ -58,7 +58,7 @@ class NetworkView(View):
         hidden_units = sum(run.network.sizes[1:-1])
         dead = census.dead if census else np.zeros(hidden_units, bool)
         saturated = np.concatenate([np.zeros(0, bool), *(health.saturated for health in reading.health)])
-        if self.changed("maps", maps, diagram, palette):
+        if self.changed("maps", maps, diagram, palette, session.at_rest):
             self._draw_tiles(maps)
         selection = session.selection if session.selection.which == self._which else None
         if self.changed("weights", run, diagram, palette, dead.tobytes()):

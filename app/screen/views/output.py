@@ -34,7 +34,7 @@ class OutputView(View):
 
     def draw(self) -> None:
         reading, point, stage = self.session.reading, self.session.selection.point, self.stage
-        if not self.changed("all", reading, point, self._fit.size, self.em):
+        if not self.changed("all", reading, point, self.session.playing, self._fit.size, self.em):
             return
         head, source = reading.run.problem.head, DATASETS.get(reading.run.settings.dataset)
         is_gate = bool(source and source.fixed)

@@ -98,7 +98,7 @@ class ParametersView(View):
         run, selection = reading.run, self.session.selection
         sizes, layer = run.network.sizes, selection.layer or 0
         small = len(run.network.parameters) <= _ALL_AT_ONCE
-        if self.changed("selection", selection) and selection.source != BIAS:
+        if self.changed("selection", selection._replace(point=None)) and selection.source != BIAS:
             self._part = (selection.source or 0) // _COLUMNS
         parts = _parts(sizes[layer])
         self._part = min(self._part, len(parts) - 1)
@@ -156,11 +156,11 @@ def _matrix(run: Run, layer: int, inputs: range, chosen: int | None) -> Markup:
     names = [
         shortened(run.problem.inputs[source], 12) if layer == 0 else f"from {source + 1}" for source in inputs
     ]
-    start, rows = position(sizes, layer, 0, 0), []
+    rows = []
     for unit in range(fan_out):
-        cells = []
+        first_weight, cells = position(sizes, layer, unit, 0), []
         for source in [*inputs, BIAS]:
-            index = start + (fan_in * fan_out + unit if source == BIAS else fan_in * unit + source)
+            index = first_weight + source if source != BIAS else position(sizes, layer, unit, BIAS)
             # One stop for the Tab key in each matrix; the arrow keys do the rest.
             state = (
                 ' aria-pressed="true"'

@@ -7,7 +7,6 @@ from time import perf_counter
 
 import numpy as np
 from bokeh.models import Line, Patch
-from markupsafe import Markup
 
 from nnlib import ACTIVATIONS
 from nnlib.heads import REGRESSION
@@ -19,7 +18,7 @@ from ...model.locks import check_locks
 from ...model.settings import DECLARATIONS, SWEEPS, TRAINING_KEYS, Settings
 from ...model.spreadsheet import to_csv
 from ...model.sweep import MOST_VALUES, SOLVED, USUAL_VALUES, Row, Sweep, parse_values
-from ..markup import NOTHING, action, brief, joined, number, percent, table, tag
+from ..markup import NOTHING, action, brief, joined, number, percent, stroke, table, tag
 from ..palette import MARKERS
 from ..plots.figures import Borders, Figure, Tint, decade_label, decade_ticks, round_ticks
 from ..session import Session
@@ -66,7 +65,6 @@ class SeedsView(View):
             for colour, _, dash in styles
         ]
         figure.mount()
-        self.sweep: Sweep | None = None
         self._job: Job[None] | None = None
         self._next_results = 0.0
         stage.on("sweep-open", self._open)
@@ -81,13 +79,13 @@ class SeedsView(View):
         if self._job:
             self._job = None
             return
-        self.sweep = self.session.sweep = Sweep(self.session.settings)
-        self._job = Job(self.sweep.work())
+        self.session.sweep = Sweep(self.session.settings)
+        self._job = Job(self.session.sweep.work())
         self.session.pause()
 
     def work(self) -> bool:
-        if self.sweep and _is_gone(self.sweep.settings, self.session.settings):
-            self.sweep = self.session.sweep = self._job = None
+        if self.session.sweep and _is_gone(self.session.sweep.settings, self.session.settings):
+            self.session.sweep = self._job = None
         if self._job:
             self._job.work(perf_counter() + _BUDGET)
             if self._job.done:
@@ -97,17 +95,17 @@ class SeedsView(View):
 
     def _open(self, index: str) -> None:
         """Replay the row's middle run on the page, up to the step at which the sweep left it."""
-        if self.sweep:
-            run = self.sweep.rows[int(index)].typical.settings
+        if sweep := self.session.sweep:
+            run = sweep.rows[int(index)].typical.settings
             replay = self.session.settings.with_values({key: run[key] for key in TRAINING_KEYS})
             check_locks(self.session.settings, replay)
             self.session.restart(replay)
-            self.session.step(self.sweep.checks[-1])
+            self.session.step(sweep.checks[-1])
 
     def _download(self) -> None:
-        if self.sweep:
+        if sweep := self.session.sweep:
             header = [
-                self.sweep.settings.sweep,
+                sweep.settings.sweep,
                 "seeds",
                 "solved",
                 "median steps to solve",
@@ -124,17 +122,22 @@ class SeedsView(View):
                     row.median_dead,
                     len(row.outcomes) - len(row.finished),
                 ]
-                for row in self.sweep.rows
+                for row in sweep.rows
             ]
             self.stage.command(
                 "download",
-                f"{file_stem(self.sweep.settings)}-many-seeds.csv",
+                f"{file_stem(sweep.settings)}-many-seeds.csv",
                 "text/csv",
                 to_csv(header, rows),
             )
 
     def draw(self) -> None:
-        stage, settings, sweep, running = self.stage, self.session.settings, self.sweep, self._job is not None
+        stage, settings, sweep, running = (
+            self.stage,
+            self.session.settings,
+            self.session.sweep,
+            self._job is not None,
+        )
         if self.changed("form", settings, running, self.session.events):
             self._key.show(settings.sweep)
             for key, field in self._fields.items():
@@ -211,12 +214,11 @@ class SeedsView(View):
 
 def _cells(index: int, row: Row, score: Callable[[float], str]) -> list[object]:
     colour, line, _ = _style(index)
-    stroke = Markup(f'<i class="stroke" style="border-top:2px {line} var(--{colour})"></i>')
     diverged = len(row.outcomes) - len(row.finished)
     low, median, high = map(score, row.scores) if row.scores else [NOTHING] * 3
     can_die = ACTIVATIONS[row.settings.activation].can_die
     return [
-        action(joined([stroke, row.label]), "sweep-open", index),
+        action(joined([stroke(colour, line), row.label]), "sweep-open", index),
         joined(
             [
                 f"{row.solved} of {len(row.outcomes)}",

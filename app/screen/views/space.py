@@ -76,9 +76,8 @@ class SpaceView(View):
             self._layers.show(layer, {index: f"Hidden {index + 1}" for index in range(len(hidden))})
             for select, coordinate in zip(self._selects, self._coordinates, strict=True):
                 select.show(coordinate, labels)
-        if self.changed(
-            "plot", reading, layer, *self._coordinates, selection.point, self.stage.palette, self.em
-        ):
+        look = (self.session.settings.slice, self.session.playing, self.stage.palette, self.em)
+        if self.changed("plot", reading, layer, *self._coordinates, selection.point, *look):
             titles = [labels[coordinate].lower() for coordinate in self._coordinates]
             self._draw_plot(reading, layer, titles if width > 1 else [titles[0], ""])
 

@@ -69,7 +69,14 @@ class UnitView(View):
         if layer is None:
             return
         maps, record = session.maps(which), session.experiment.records[which]
-        look = (self._side, self.stage.palette, self._histogram.size, self.em, session.settings)
+        look = (
+            self._side,
+            self.stage.palette,
+            self._histogram.size,
+            self.em,
+            session.settings,
+            session.playing,
+        )
         if not self.changed("unit", maps, layer, unit, record.census and record.census.step, *look):
             return
         hidden = reading.run.network.sizes[1:-1]

@@ -38,7 +38,7 @@ class SpaceView(View):
         )
         figure.mount()
         self._layer: int | None = None  # None follows the last hidden layer
-        self._coordinates: list[int] = []
+        self._coordinates = list(_COMPONENTS)
         self._components: Array = np.zeros((0, 2))
         self._layers = Select(stage, "space-layer", {0: "Hidden 1"}, self._choose_layer)
         self._selects = [

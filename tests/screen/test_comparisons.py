@@ -146,3 +146,10 @@ def test_a_lock_holds_against_every_other_way_to_the_setting(control, refused, a
     assert [(run.settings.hidden, run.settings.activation) for run in driver.session.experiment.runs] == [
         (allowed, "relu")
     ] * 2
+
+
+@pytest.mark.parametrize(("tab", "afterwards"), [("parameters", "parameters"), ("compare", "unit")])
+def test_ending_a_comparison_keeps_any_tab_that_remains(tab, afterwards):
+    driver = Driver(f"compare=1&tab={tab}")
+    driver.send("compare")
+    assert (driver.session.settings.compare, driver.session.settings.tab) == (False, afterwards)

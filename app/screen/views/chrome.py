@@ -41,10 +41,11 @@ class ChromeView(View):
         session, settings = self.session, self.session.settings
         if not session.allows("compare"):
             return
-        changes: dict[str, object] = {
-            "compare": not settings.compare,
-            "tab": "unit" if settings.compare else "compare",
-        }
+        changes: dict[str, object] = {"compare": not settings.compare}
+        if not settings.compare:
+            changes["tab"] = "compare"
+        elif settings.tab == "compare":
+            changes["tab"] = "unit"
         if not settings.compare and not settings.versus and session.allows("activation"):
             changes["versus"] = {"activation": "relu" if settings.activation == "tanh" else "tanh"}
         session.change(changes)

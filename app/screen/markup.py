@@ -1,6 +1,7 @@
 """Numbers as people read them, and HTML in which all text stays text."""
 
 import math
+import string
 from collections.abc import Iterable, Sequence
 
 from markupsafe import Markup, escape
@@ -45,7 +46,11 @@ def percent(share: float | None) -> str:
 
 
 def shortened(text: str, limit: int) -> str:
-    return text if len(text) <= limit else text[: max(1, limit - 1)] + "…"
+    """A number at the end stays, as it is often all that tells columns apart."""
+    if len(text) <= limit:
+        return text
+    ending = text[-3:][len(text[-3:].rstrip(string.digits)) :] if limit > 4 else ""
+    return f"{text[: max(1, limit - 1 - len(ending))]}…{ending}"
 
 
 def sentence(text: str) -> str:

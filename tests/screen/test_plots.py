@@ -8,8 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nn_playground.model.drawing import decode
-from nn_playground.screen.markup import fixed, number, percent, tag
+from nn_playground.screen.markup import fixed, number, percent, shortened, tag
 from nn_playground.screen.pictures import dataset_thumbnail
+from nn_playground.screen.plots.figures import round_ticks
 from nn_playground.screen.plots.network_layout import arrange
 from nnlib import make_dataset
 from tests import by_hand
@@ -211,3 +212,18 @@ def test_drawing_starts_from_the_points_on_screen():
 )
 def test_numbers_and_text_as_shown(text, expected):
     assert text == expected
+
+
+@settings(derandomize=True)
+@given(st.floats(-1e4, 1e4), st.floats(1e-3, 1e5), st.integers(1, 8))
+def test_an_axis_has_at_least_two_ticks_and_all_lie_on_it(low, span, most):
+    ticks = round_ticks(low, low + span, most)
+    assert low - 1e-6 * span <= ticks[0] < ticks[-1] <= low + span * (1 + 1e-6)
+
+
+@pytest.mark.parametrize(
+    ("name", "short"),
+    [("measurement_12", "measure…12"), ("measurement", "measureme…"), ("width_2031", "width_2031")],
+)
+def test_a_shortened_name_keeps_its_number(name, short):
+    assert shortened(name, 10) == short

@@ -218,6 +218,8 @@ def round_up(value: float, mantissas: Sequence[float] = (1, 2, 5, 10)) -> float:
 def round_ticks(low: float, high: float, most: int) -> list[float]:
     step = round_up((high - low) / most)
     first, last = math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9)
+    if last <= first:  # one tick gives no scale
+        return round_ticks(low, high, most + 1)
     return [float(f"{step * count:.12g}") for count in range(first, last + 1)]
 
 

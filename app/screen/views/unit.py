@@ -148,7 +148,8 @@ class UnitView(View):
         self._histogram.frame(
             (-reach, reach, -0.02, 1.04), em, Borders(round(2.2 * em), 8, 4, round(1.4 * em))
         )
-        self._axes[0].show(round_ticks(-reach, reach, 5), em)
+        # Long labels would run into each other, and off the ends.
+        self._axes[0].show(round_ticks(-reach, reach, 5) if reach < 100 else [-reach / 2, 0, reach / 2], em)
         if activation is None:
             self._value.clear()
             self._slope.clear()

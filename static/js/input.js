@@ -1,4 +1,5 @@
 // Clicks, keys and pointers outside Panel's widgets, passed on to Python as named events.
+import { moveInMatrix, MOVES, returnToChosen } from "./matrix.js";
 import { byId } from "./slots.js";
 
 /** @type {Record<string, string>} */
@@ -61,6 +62,9 @@ export function listenForInput(send) {
 function pressKey(event, send) {
   const [target] = /** @type {HTMLElement[]} */ (event.composedPath());
   if (event.altKey || document.querySelector("dialog[open]")) return;
+  if (event.key === "Escape" && document.activeElement?.closest("[data-root=parameter-value]")) {
+    returnToChosen();
+  }
   if (target.matches("input:not([type=checkbox]), textarea, select")) return;
   if (event.ctrlKey || event.metaKey) {
     if (event.key === "z" && document.querySelector("[data-drawing]")) send("undo");
@@ -77,8 +81,8 @@ function pressKey(event, send) {
     const next = tabs.at((tabs.indexOf(target) + (event.key === "ArrowLeft" ? -1 : 1)) % tabs.length);
     next?.focus();
     next?.click();
-  } else if (target.matches(".matrix button") && event.key.startsWith("Arrow")) {
-    moveInTable(target, event.key);
+  } else if (target.matches(".matrix button") && event.key in MOVES) {
+    moveInMatrix(target, event.key);
   } else if (event.key === "?") {
     openDialog("help");
   } else if (shortcut === "play" && document.documentElement.dataset.status === "loading") {
@@ -87,17 +91,6 @@ function pressKey(event, send) {
     if (!event.repeat || shortcut !== "play") send("shortcut", shortcut);
   } else return;
   event.preventDefault();
-}
-
-/**
- * @param {HTMLElement} button
- * @param {string} key
- */
-function moveInTable(button, key) {
-  const cell = /** @type {HTMLTableCellElement} */ (button.closest("td"));
-  const row = (cell.closest("tr")?.rowIndex ?? 0) + Number(key === "ArrowDown") - Number(key === "ArrowUp");
-  const column = cell.cellIndex + Number(key === "ArrowRight") - Number(key === "ArrowLeft");
-  cell.closest("table")?.rows[row]?.cells[column]?.querySelector("button")?.focus();
 }
 
 /**

@@ -7,6 +7,7 @@ import { offerFullSize } from "./full-size.js";
 import { listenForInput, openDialog } from "./input.js";
 import { lessonCommands } from "./lesson.js";
 import { damaged, loadFirstScreen, manifest } from "./loading.js";
+import { revealChosen } from "./matrix.js";
 import { Pump } from "./pump.js";
 import { Scene } from "./scene.js";
 import { byId, resetSlots } from "./slots.js";
@@ -35,6 +36,7 @@ let restarts = [];
 const commands = {
   ...lessonCommands,
   ...offerDownloads(send),
+  revealChosen,
   address(fragment) {
     if (kept.restoring) return;
     address.write(fragment);

@@ -2,7 +2,7 @@
 import { Painter } from "./painting.js";
 import { applySlots } from "./slots.js";
 import { replaceData } from "./streamline.js";
-import { dress, focusControl } from "./widgets.js";
+import { controlIn, dress } from "./widgets.js";
 
 /**
  * @param {Frame["columns"][string][string]} column
@@ -51,6 +51,7 @@ export class Scene {
       // A widget that changes may rebuild its insides, and lose the focus.
       this.#focused = document.activeElement?.closest("[data-root]");
       this.#document.apply_json_patch(patch);
+      this.#document._new_models.clear(); // Or Python would be sent its own models back.
       this.#painter.mustCheckLayout = true;
     }
     for (const [id, packed] of Object.entries(columns)) {
@@ -62,14 +63,16 @@ export class Scene {
   }
 
   paint() {
-    if (this.#focused && document.activeElement === document.body) focusControl(this.#focused);
+    if (this.#focused && document.activeElement === document.body) controlIn(this.#focused)?.focus();
     this.#focused = null;
     this.#painter.paint();
   }
 
   /** @param {string} slot */
   focus(slot) {
-    focusControl(slotOf(slot));
+    const control = controlIn(slotOf(slot));
+    control?.focus();
+    if (control instanceof HTMLInputElement) control.select(); // Typing replaces the text.
   }
 
   remove() {
@@ -87,7 +90,7 @@ export class Scene {
       if (view.throttled_paint) this.#painter.adopt(view);
       view.build(slot);
       Bokeh.index.add(view);
-      if (!view.throttled_paint) dress(view.el, slot);
+      if (!view.throttled_paint) dress(view, slot);
     });
   }
 

@@ -6,11 +6,9 @@ const CONTROL = "button, select, input, [role=slider]";
 /** @type {CSSStyleSheet | undefined} */
 let sheet;
 
-/** @param {Element} slot */
-export function focusControl(slot) {
-  const host = [...slot.children].find((child) => child.shadowRoot);
-  /** @type {HTMLElement | null | undefined} */ (host?.shadowRoot?.querySelector(CONTROL))?.focus();
-}
+/** @type {(slot: Element) => HTMLElement | null | undefined} */
+export const controlIn = (slot) =>
+  [...slot.children].find((child) => child.shadowRoot)?.shadowRoot?.querySelector(CONTROL);
 
 /** Each time that it changes, Panel's button adds two listeners for a tooltip. Ours have no tooltips. */
 export function stopButtonLeak() {
@@ -19,10 +17,10 @@ export function stopButtonLeak() {
 }
 
 /**
- * @param {HTMLElement} host The widget's own element.
+ * @param {{el: HTMLElement, model: any}} view The widget's.
  * @param {HTMLElement} slot Its `data-aria-*` attributes are kept on the control inside the widget.
  */
-export function dress(host, slot) {
+export function dress({ el: host, model }, slot) {
   const shadow = /** @type {ShadowRoot} */ (host.shadowRoot);
   if (!sheet) (sheet = new CSSStyleSheet()).replaceSync(byId("widget-styles").textContent ?? "");
   shadow.adoptedStyleSheets = [sheet];
@@ -36,6 +34,24 @@ export function dress(host, slot) {
   shadow.addEventListener("click", ({ target }) => {
     if (slot.classList.contains("checkbox") && !(target instanceof HTMLInputElement)) {
       shadow.querySelector("input")?.click();
+    }
+  });
+
+  // A short field holds one number, which is retyped far more often than edited.
+  host.addEventListener("mousedown", (event) => {
+    const [field] = event.composedPath();
+    if (slot.matches(".field:not(.wide)") && field instanceof HTMLInputElement && !field.matches(":focus")) {
+      event.preventDefault();
+      field.focus();
+      field.select();
+    }
+  });
+
+  // Leaving a field enters its text, so there has to be a way to take the text back.
+  host.addEventListener("keydown", (event) => {
+    const [field] = event.composedPath();
+    if (event.key === "Escape" && field instanceof HTMLInputElement && field.type === "text") {
+      field.value = model.value;
     }
   });
 

@@ -98,8 +98,10 @@ class ParametersView(View):
         run, selection = reading.run, self.session.selection
         sizes, layer = run.network.sizes, selection.layer or 0
         small = len(run.network.parameters) <= _ALL_AT_ONCE
-        if self.changed("selection", selection._replace(point=None)) and selection.source != BIAS:
-            self._part = (selection.source or 0) // _COLUMNS
+        if self.changed("selection", selection._replace(point=None)):
+            self.stage.command("revealChosen")
+            if selection.source != BIAS:
+                self._part = (selection.source or 0) // _COLUMNS
         parts = _parts(sizes[layer])
         self._part = min(self._part, len(parts) - 1)
         if not self.sheet_changed(run, selection, self._part, self.session.events):
@@ -128,11 +130,22 @@ def _layer_name(run: Run, layer: int) -> str:
 
 
 def _layer_chooser(run: Run, shown: int) -> Markup:
-    buttons = (
-        action(_layer_name(run, layer), "parameter-layer", layer, aria_pressed=str(layer == shown).lower())
-        for layer in range(len(run.network.layers))
+    names = [_layer_name(run, layer) for layer in range(len(run.network.layers))]
+    return joined(
+        action(
+            name.removeprefix("Layer "),
+            "parameter-layer",
+            layer,
+            aria_label=name,
+            aria_pressed=str(layer == shown).lower(),
+        )
+        for layer, name in enumerate(names)
     )
-    return joined(buttons)
+
+
+def _unit_heading(run: Run, layer: int, unit: int) -> str:
+    named = layer == len(run.network.layers) - 1 and run.network.sizes[-1] > 1
+    return shortened(run.problem.outputs[unit], 12) if named else f"unit {unit + 1}"
 
 
 def _shapes(run: Run) -> Markup:
@@ -172,7 +185,9 @@ def _matrix(run: Run, layer: int, inputs: range, chosen: int | None) -> Markup:
             event = f"parameter {layer} {unit} {source}"
             shown = "cut" if cut[index] else fixed(values[index])
             cells.append(f'<td><button type="button" data-action="{event}"{state}>{shown}</button></td>')
-        rows.append(f'<tr><th scope="row">unit {unit + 1}</th>{"".join(cells)}</tr>')
+        rows.append(
+            f'<tr><th scope="row">{escape(_unit_heading(run, layer, unit))}</th>{"".join(cells)}</tr>'
+        )
     header = "".join(f'<th scope="col">{escape(name)}</th>' for name in [*names, "bias"])
     grid = tag("table", Markup(f"<thead><tr><td></td>{header}</tr></thead>{''.join(rows)}"), cls="matrix")
     return tag("div", tag("h3", _layer_name(run, layer), tag("small", f"{fan_out} × {fan_in}")), grid)
@@ -187,7 +202,11 @@ def _collapsed(reading: Reading, inputs: range) -> list[Markup]:
     gap = np.abs(forward(single, reading.examples.x).logits - reading.trace.logits).max(initial=0)
     names = [shortened(run.problem.inputs[source], 12) for source in inputs]
     rows = [
-        [f"unit {unit + 1}", *map(fixed, weights[unit, inputs]), fixed(bias)]
+        [
+            _unit_heading(run, len(run.network.layers) - 1, unit),
+            *map(fixed, weights[unit, inputs]),
+            fixed(bias),
+        ]
         for unit, bias in enumerate(biases)
     ]
     note = f"{len(weights)} × {len(weights.T)}; its outputs differ by at most {number(gap, 1)}"

@@ -9,6 +9,7 @@ const BLOB_TIME = 60_000;
 const dialog = /** @type {HTMLDialogElement} */ (byId("copy-dialog"));
 const area = /** @type {HTMLTextAreaElement} */ (byId("copy-text"));
 const picture = /** @type {HTMLImageElement} */ (byId("copy-picture"));
+const canvas = /** @type {HTMLCanvasElement} */ (byId("copy-canvas"));
 const receipt = byId("receipt");
 let wholeText = "", receiptTimer = 0;
 
@@ -29,6 +30,7 @@ dialog.addEventListener("close", () => {
   if (dialog.open) return;
   area.value = wholeText = "";
   picture.removeAttribute("src");
+  canvas.width = 0;
 });
 
 /**
@@ -39,7 +41,7 @@ export function show(reason, content) {
   const isText = typeof content === "string";
   byId("copy-reason").textContent = reason;
   area.hidden = byId("copy-tools").hidden = !isText;
-  picture.hidden = isText;
+  byId("copy-figure").hidden = isText;
   if (isText) {
     wholeText = content;
     area.value = content.slice(0, MOST_SHOWN);
@@ -50,6 +52,11 @@ export function show(reason, content) {
     const reader = new FileReader(); // WebKit refuses blob: addresses in a sandboxed frame.
     reader.onload = () => picture.src = String(reader.result);
     reader.readAsDataURL(content);
+    createImageBitmap(content).then((bitmap) => {
+      Object.assign(canvas, { width: bitmap.width, height: bitmap.height });
+      canvas.getContext("2d")?.drawImage(bitmap, 0, 0);
+      bitmap.close();
+    });
   }
   if (!dialog.open) dialog.showModal();
 }

@@ -117,6 +117,15 @@ def test_a_picture_that_did_not_arrive_can_be_copied(visit):
     tab.button("No file? Copy it instead").click()
     shown = tab.page.locator("#copy-picture[src]").get_attribute("src")
     assert shown == f"data:image/png;base64,{base64.b64encode(saved).decode()}"
+    tab.page.wait_for_function(
+        """() => {
+          const [canvas, image] = document.querySelector("#copy-figure").children;
+          const { x, y, width, height } = canvas.getBoundingClientRect();
+          const isPainted = canvas.getContext("2d").getImageData(0, 0, 1, 1).data[3] === 255;
+          const isOnTop = document.elementFromPoint(x + width / 2, y + height / 2) === image;
+          return canvas.width === image.naturalWidth && isPainted && isOnTop;
+        }"""
+    )
 
 
 def test_work_outlives_a_reload_and_a_restart_but_stays_out_of_links(visit):

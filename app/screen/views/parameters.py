@@ -104,12 +104,13 @@ class ParametersView(View):
                 self._part = (selection.source or 0) // _COLUMNS
         parts = _parts(sizes[layer])
         self._part = min(self._part, len(parts) - 1)
+        if self.changed("choosers", sizes, layer, self._part, self.session.events):
+            self.stage.show("parameter-choosers", not small)
+            self.stage.html("parameter-layers", _layer_chooser(run, layer))
+            self.stage.show("parameter-inputs", len(parts) > 1)
+            self._inputs.show(self._part, {index: _span(part) for index, part in enumerate(parts)})
         if not self.sheet_changed(run, selection, self._part, self.session.events):
             return
-        self.stage.show("parameter-choosers", not small)
-        self.stage.html("parameter-layers", _layer_chooser(run, layer))
-        self.stage.show("parameter-inputs", len(parts) > 1)
-        self._inputs.show(self._part, {index: _span(part) for index, part in enumerate(parts)})
         shown = dict(enumerate(map(range, sizes[:-1]))) if small else {layer: parts[self._part]}
         matrices = [_matrix(run, layer, inputs, self._index) for layer, inputs in shown.items()]
         self.stage.html(

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from html import escape
 from urllib.parse import urlsplit
 
-from .model.links import describe_left_out, read_link, write_link
-from .model.refusal import Refusal
+from .refusal import Refusal
+from .settings.links import describe_left_out, read_link, write_link
 
 _HEIGHTS = {"auto": 600, "compact": 450, "full": 800, "phone": 800, "projector": 800}
 

@@ -8,8 +8,8 @@ The page's default settings are trained on the host; the same seed gives the sam
 import statistics
 import sys
 
-from nn_playground.model.run import start
-from nn_playground.model.settings import DEFAULTS
+from nn_playground.settings.schema import DEFAULTS
+from nn_playground.training.run import start
 from nnlib import evaluate, train
 
 DATASETS = ("xor", "circles", "moons", "blobs")

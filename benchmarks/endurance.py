@@ -16,8 +16,8 @@ from typing import Any, NamedTuple
 
 from playwright.sync_api import Browser, Page
 
-from nn_playground.model.settings import TABS
-from nn_playground.model.timeline import MAX_BYTES
+from nn_playground.settings.schema import TABS
+from nn_playground.training.timeline import MAX_BYTES
 from nnlib import DATASETS
 
 from .frames import count

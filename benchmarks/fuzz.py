@@ -16,15 +16,15 @@ from collections.abc import Callable, Iterator
 from time import process_time
 from typing import NamedTuple
 
-from nn_playground.model.experiment import Experiment
-from nn_playground.model.jobs import finish
-from nn_playground.model.links import read_link, write_link
-from nn_playground.model.refusal import Refusal
-from nn_playground.model.run_file import read_run, write_run
-from nn_playground.model.settings import DEFAULTS
+from nn_playground.files.run_file import read_run, write_run
+from nn_playground.jobs import finish
+from nn_playground.refusal import Refusal
+from nn_playground.settings.links import read_link, write_link
+from nn_playground.settings.schema import DEFAULTS
 from nn_playground.site.lessons.course import BUILT_IN
 from nn_playground.site.lessons.mistake import Mistake
 from nn_playground.site.lessons.reader import read_lesson
+from nn_playground.training.experiment import Experiment
 
 from . import tables
 from .harness import report

@@ -12,9 +12,9 @@ from time import process_time
 
 import openpyxl  # type: ignore[import-untyped]
 
-from nn_playground.model.tables.choices import default_choices, make_table
-from nn_playground.model.tables.reader import read_sheet
-from nn_playground.model.tables.table import Table
+from nn_playground.data.tables.choices import default_choices, make_table
+from nn_playground.data.tables.reader import read_sheet
+from nn_playground.data.tables.table import Table
 
 Rows = list[list[object]]
 

@@ -6,7 +6,7 @@
 from pathlib import Path
 
 from benchmarks.harness import playground
-from nn_playground.model.settings import DECLARATIONS, DEFAULTS
+from nn_playground.settings.schema import DECLARATIONS, DEFAULTS
 
 DOCS = Path(__file__).parent
 TABLE_MARK = "<!-- The rest is written by docs/make.py. -->\n"

@@ -34,7 +34,7 @@ Draw = Callable[[Generator, int, int], Examples]  # given the random numbers, n 
 
 
 @dataclass(frozen=True)
-class Source:
+class DatasetGenerator:
     name: str
     label: str
     draw: Draw
@@ -155,22 +155,24 @@ def houses(rng: Generator, n: int, classes: int) -> Examples:
 
 
 _ALL = [
-    Source("xor", "XOR", xor),
-    Source("circles", "Circles", circles),
-    Source("moons", "Moons", moons),
-    Source("blobs", "Blobs", blobs, any_classes=True),
-    Source("spirals", "Spirals", spirals, any_classes=True),
-    Source("xor-clusters", "XOR clusters", xor_clusters),
-    Source("and-gate", "AND gate", gate(0, 0, 0, 1), fixed=True),
-    Source("or-gate", "OR gate", gate(0, 1, 1, 1), fixed=True),
-    Source("xor-gate", "XOR gate", gate(0, 1, 1, 0), fixed=True),
-    Source("overlap", "Overlapping labels", overlap, MULTI_LABEL, outputs=("A", "B", "C")),
-    Source("sine", "Sine wave", curve(lambda x: np.sin(np.pi * x)), REGRESSION, ("x",), ("y",)),
-    Source("step", "A step", curve(lambda x: 0.7 * np.sign(x)), REGRESSION, ("x",), ("y",)),
-    Source("bump", "A bump", curve(lambda x: np.exp(-16 * x * x)), REGRESSION, ("x",), ("y",)),
-    Source("plane", "Tilted plane", surface(lambda x1, x2: (x1 + x2) / 2), REGRESSION, outputs=("y",)),
-    Source("bumps", "Hills and hollows", surface(bumps), REGRESSION, outputs=("y",)),
-    Source(
+    DatasetGenerator("xor", "XOR", xor),
+    DatasetGenerator("circles", "Circles", circles),
+    DatasetGenerator("moons", "Moons", moons),
+    DatasetGenerator("blobs", "Blobs", blobs, any_classes=True),
+    DatasetGenerator("spirals", "Spirals", spirals, any_classes=True),
+    DatasetGenerator("xor-clusters", "XOR clusters", xor_clusters),
+    DatasetGenerator("and-gate", "AND gate", gate(0, 0, 0, 1), fixed=True),
+    DatasetGenerator("or-gate", "OR gate", gate(0, 1, 1, 1), fixed=True),
+    DatasetGenerator("xor-gate", "XOR gate", gate(0, 1, 1, 0), fixed=True),
+    DatasetGenerator("overlap", "Overlapping labels", overlap, MULTI_LABEL, outputs=("A", "B", "C")),
+    DatasetGenerator("sine", "Sine wave", curve(lambda x: np.sin(np.pi * x)), REGRESSION, ("x",), ("y",)),
+    DatasetGenerator("step", "A step", curve(lambda x: 0.7 * np.sign(x)), REGRESSION, ("x",), ("y",)),
+    DatasetGenerator("bump", "A bump", curve(lambda x: np.exp(-16 * x * x)), REGRESSION, ("x",), ("y",)),
+    DatasetGenerator(
+        "plane", "Tilted plane", surface(lambda x1, x2: (x1 + x2) / 2), REGRESSION, outputs=("y",)
+    ),
+    DatasetGenerator("bumps", "Hills and hollows", surface(bumps), REGRESSION, outputs=("y",)),
+    DatasetGenerator(
         "houses",
         "House prices",
         houses,
@@ -181,26 +183,26 @@ _ALL = [
     ),
 ]
 
-DATASETS = {source.name: source for source in _ALL}
+DATASETS = {generator.name: generator for generator in _ALL}
 
 
 def make_dataset(
     name: str, points: int = 400, test_points: int = 400, noise: float = 0.05, classes: int = 2, seed: int = 1
 ) -> Dataset:
     """A training set of `points` examples, and a test set drawn in the same way."""
-    source = DATASETS[name]
-    classes = classes if source.any_classes else 2
+    generator = DATASETS[name]
+    classes = classes if generator.any_classes else 2
 
     def draw(split: str, n: int) -> Examples:
-        x, y = source.draw(stream(seed, split), n, classes)
+        x, y = generator.draw(stream(seed, split), n, classes)
         rng = stream(seed, f"{split} noise")
-        if source.fixed:
+        if generator.fixed:
             return Examples(x, y)
-        if source.head is REGRESSION:
-            scale = y.std() if source.real_units else 1
+        if generator.head is REGRESSION:
+            scale = y.std() if generator.real_units else 1
             return Examples(x, y + noise * scale * rng.normal(size=y.shape))
         return Examples(x + noise * rng.normal(size=x.shape), y)
 
-    head = SOFTMAX if classes > 2 else source.head
-    outputs = source.outputs or tuple(f"class {label}" for label in range(classes))
-    return Dataset(draw("train", points), draw("test", test_points), head, source.inputs, outputs)
+    head = SOFTMAX if classes > 2 else generator.head
+    outputs = generator.outputs or tuple(f"class {label}" for label in range(classes))
+    return Dataset(draw("train", points), draw("test", test_points), head, generator.inputs, outputs)

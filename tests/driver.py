@@ -10,8 +10,8 @@ from importlib.util import module_from_spec
 from bokeh.events import ButtonClick
 from panel.io.state import state as panel_state
 
-from nn_playground.screen.page import Page
 from nn_playground.site.lessons.course import course_module, read_course
+from nn_playground.ui.page import Page
 
 
 def install_lessons(course=None):
@@ -23,13 +23,13 @@ def install_lessons(course=None):
 class Driver:
     def __init__(self, link=""):
         self.page = Page()
-        self.session, self.stage = self.page.session, self.page.stage
+        self.session, self.stage = self.page.session, self.page.frame
         self.commands = []
         self.stage.assume_sent()
         self.send("link", link)
 
     def frame(self, *events, tick=False):
-        again = self.page.frame(events, tick, rested=False)
+        again = self.page.next_frame(events, tick, rested=False)
         sent = json.loads(self.stage.flush()[0])
         self.commands += sent["commands"]
         if ["fetch", "lessons"] in sent["commands"]:

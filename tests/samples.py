@@ -3,10 +3,10 @@
 import random
 from base64 import b64encode
 
-from nn_playground.model.experiment import Experiment
-from nn_playground.model.links import read_link
-from nn_playground.model.settings import DEFAULTS
-from tests.model.tables.files import table_of
+from nn_playground.settings.links import read_link
+from nn_playground.settings.schema import DEFAULTS
+from nn_playground.training.experiment import Experiment
+from tests.data.tables.files import table_of
 
 # Names that would do harm as markup, as Python or as a formula.
 HOSTILE = ['<img src=x onerror="alert(1)">', "'''\"\"\"]; 1/0 #\\", "=HYPERLINK(1)"]

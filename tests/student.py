@@ -6,10 +6,10 @@ from html import unescape
 
 import numpy as np
 
-from nn_playground.model.experiment import Experiment
-from nn_playground.screen.controls import SPECS
-from nn_playground.screen.tutor import tutor_of
 from nn_playground.site.lessons.course import read_course
+from nn_playground.training.experiment import Experiment
+from nn_playground.ui.controls import SPECS
+from nn_playground.ui.tutor import tutor_of
 from tests.driver import Driver
 
 
@@ -31,7 +31,7 @@ def trained(settings, steps, **changes):
     """The first network's reading after this many steps, for checks that need no page."""
     experiment = Experiment(settings.changed(changes))
     experiment.advance(steps)
-    return experiment.readings[0]
+    return experiment.metrics[0]
 
 
 def is_straight(x, z):
@@ -44,7 +44,7 @@ class Student(Driver):
     def __init__(self, lesson, number):
         super().__init__(f"lesson={lesson}&lesson-step={number}")
         self.settle()
-        self.progress = tutor_of(self.session, self.page.stage).progress
+        self.progress = tutor_of(self.session, self.page.frame).progress
         self.step = self.progress.step
         self.scene = self.step.settings()
         if "tab" in self.step.scene:
@@ -60,11 +60,11 @@ class Student(Driver):
 
     @property
     def a(self):
-        return self.session.experiment.readings[0]
+        return self.session.experiment.metrics[0]
 
     @property
     def b(self):
-        return self.session.experiment.readings[1]
+        return self.session.experiment.metrics[1]
 
     def reads(self, *phrases):
         """Ties a check to the words that it proves, so that neither can change alone."""

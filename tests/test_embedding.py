@@ -5,7 +5,7 @@ from html.parser import HTMLParser
 import pytest
 
 from nn_playground import embed
-from nn_playground.model.links import read_link
+from nn_playground.settings.links import read_link
 
 SITE = "https://example.org/playground/"
 

@@ -33,14 +33,20 @@ def imports(module):
 GRAPH = {module: imports(module) for module in FILES}
 
 
+LAYERS = ["settings", "data", "training", "analysis", "files", "lessons", "session", "ui", "site"]
+
+
 @pytest.mark.parametrize(
     ("layer", "forbidden"),
     [
-        ("app.model", ("app.screen", "app.site", "panel", "bokeh")),
-        ("app.screen", ("app.site",)),
-        ("app.screen.plots", ("app.screen.views", "app.screen.page")),
-        ("app.screen.views.", ("app.screen.views.", "app.screen.page", "app.screen.bridge")),
-        ("app.screen.session", ("panel", "bokeh")),
+        *(
+            (f"app.{name}", tuple(f"app.{up}" for up in LAYERS[at + 1 :]))
+            for at, name in enumerate(LAYERS)
+            if at
+        ),
+        *((f"app.{name}", ("panel", "bokeh")) for name in LAYERS[: LAYERS.index("ui")]),
+        ("app.ui.plots", ("app.ui.views", "app.ui.page")),
+        ("app.ui.views.", ("app.ui.views.", "app.ui.page", "app.ui.bridge")),
     ],
 )
 def test_a_layer_does_not_reach_upwards_or_sideways(layer, forbidden):

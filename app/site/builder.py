@@ -39,7 +39,7 @@ def render_page(assets: Assets, manifest: dict[str, object]) -> str:
     templates.globals["asset"] = assets.url  # A global, so that imported macros can call it too.
     try:
         page = templates.get_template("index.html")
-        return page.render(**shell.context(), manifest=manifest, modules=assets.preloads("js/page.js"))
+        return page.render(**shell.context(), manifest=manifest, modules=assets.preloads("js/boot/page.js"))
     except jinja2.TemplateSyntaxError as error:
         raise BuildError(f"{error.filename}, line {error.lineno}: {error.message}") from error
     except jinja2.TemplateError as error:

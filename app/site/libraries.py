@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from . import shortcuts
+from . import patches
 from .archives import Files, read_zip, tar
 from .cache import cached
 from .paths import BUILDER
@@ -35,7 +35,7 @@ KEEP = [
 
 
 class Extra(NamedTuple):
-    """An archive that the page fetches only when it is needed: see app/screen/extras.py."""
+    """An archive that the page fetches only when it is needed: see app/ui/extras.py."""
 
     modules: tuple[str, ...]  # Whatever these import goes into it. A name stands for a whole package.
     keep: str  # And so do these files.
@@ -43,7 +43,7 @@ class Extra(NamedTuple):
 
 EXTRAS = {
     "tables": Extra(
-        ("nn_playground.model.tables", "openpyxl"),
+        ("nn_playground.data.tables", "openpyxl"),
         r"packages/(chardet/.*\.(pyc|bin)|openpyxl/|et_xmlfile/)|stdlib/(encodings|importlib)/",
     ),
     "qr": Extra(("segno",), r"stdlib/encodings/shift_jis\."),
@@ -59,11 +59,11 @@ def compile_libraries(npm: Path, wheels: Path) -> Path:
         for wheel in wheels.glob("*.whl"):
             packages |= read_zip(wheel, FROM_WHEELS)
         sources = read_zip(npm / "pyodide/python_stdlib.zip", prefix=STDLIB)
-        sources |= {PACKAGES + name: content for name, content in shortcuts.apply(packages).items()}
+        sources |= {PACKAGES + name: content for name, content in patches.apply(packages).items()}
         compiled = run_job("bytecode", npm, sources, "The libraries could not be compiled.")
         (folder / "libraries.tar").write_bytes(tar(compiled))
 
-    recipe = [BUILDER / "shortcuts.py", BUILDER / "guest/bytecode.py"]
+    recipe = [BUILDER / "patches.py", BUILDER / "guest/bytecode.py"]
     inputs = [npm.name.encode(), wheels.name.encode(), FROM_WHEELS.encode(), *map(Path.read_bytes, recipe)]
     return cached("libraries", inputs, make) / "libraries.tar"
 

@@ -22,7 +22,7 @@ class Runtime:
 
 def browser_sources() -> Files:
     sources = read_folder(ENGINE, "nnlib/") | read_folder(APP, "nn_playground/")
-    host_only = ("nn_playground/site/", "nn_playground/static/", "nn_playground/lessons/")
+    host_only = ("nn_playground/site/", "nn_playground/static/", "nn_playground/lessons/built_in/")
     return {name: content for name, content in sources.items() if not name.startswith(host_only)}
 
 

@@ -4,12 +4,12 @@ from typing import Any
 
 from nnlib import DATASETS
 
-from ..model import run_file
-from ..model.settings import DECLARATIONS, TABS
-from ..model.tables import limits
-from ..screen.controls import RIVAL_CONTROLS, SPECS, THUMBNAILS
-from ..screen.palette import palette
-from ..screen.pictures import dataset_thumbnail
+from ..data.tables import limits
+from ..files import run_file
+from ..settings.schema import DECLARATIONS, TABS
+from ..ui.controls import RIVAL_CONTROLS, SPECS, THUMBNAILS
+from ..ui.palette import palette
+from ..ui.pictures import dataset_thumbnail
 
 
 def context() -> dict[str, Any]:

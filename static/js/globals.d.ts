@@ -19,7 +19,7 @@ interface Shell {
   fail(message: string): void;
 }
 
-/** One message from Python: see Stage.flush. */
+/** One message from Python: see Frame.flush. */
 interface Frame {
   document?: unknown;
   patch: unknown;

@@ -1,6 +1,6 @@
 """The playground by keyboard, by screen reader and by touch."""
 
-from nn_playground.model.settings import TABS
+from nn_playground.settings.schema import TABS
 
 CONTROL_ROLES = {"button", "checkbox", "combobox", "link", "slider", "tab", "textbox", "DisclosureTriangle"}
 PLOT_ROLES = {"application", "image"}

@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 import pytest
 
-from nn_playground.model.settings import DECLARATIONS
+from nn_playground.settings.schema import DECLARATIONS
 from nn_playground.site.paths import STATIC
 from tests import hosts
 from tests.course import course, frame
@@ -175,7 +175,9 @@ def test_an_old_browser_gives_a_plain_message(browser, site_url, lacking):
 
 
 def test_the_first_script_has_only_syntax_that_an_old_browser_can_read():
-    code = re.sub(r'/\*.*?\*/|"[^"\n]*"|//[^\n]*', "_", (STATIC / "js/early.js").read_text(), flags=re.DOTALL)
+    code = re.sub(
+        r'/\*.*?\*/|"[^"\n]*"|//[^\n]*', "_", (STATIC / "js/boot/early.js").read_text(), flags=re.DOTALL
+    )
     assert re.findall(r"=>|`|\.\.\.|\?[.?]|,\s*\)|\b(?:let|const|class|async)\b", code) == []
 
 

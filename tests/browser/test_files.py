@@ -10,7 +10,7 @@ from PIL import Image
 
 from tests import hosts
 from tests.course import course, frame, other_site
-from tests.model.tables.files import table_of, workbook_of
+from tests.data.tables.files import table_of, workbook_of
 from tests.samples import HOSTILE, flowers
 
 LOAD = "([bytes, target]) => playground.load('sent', new Uint8Array(bytes), {target})"

@@ -1,6 +1,6 @@
 """axe-core's serious and critical findings, wherever a visitor can get to."""
 
-from nn_playground.model.settings import TABS
+from nn_playground.settings.schema import TABS
 
 AUDIT = """async ([part, runOnly]) => {
     const options = { resultTypes: ["violations"], preload: false, ...runOnly && { runOnly } };

@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 import torch
 
-from nn_playground.model.experiment import Experiment
-from nn_playground.model.export.code import script_for
-from nn_playground.model.export.script import as_python
-from nn_playground.model.jobs import finish
+from nn_playground.files.export.code import script_for
+from nn_playground.files.export.script import as_python
+from nn_playground.jobs import finish
+from nn_playground.training.experiment import Experiment
 from nnlib import ACTIVATIONS, OPTIMIZERS, forward
 from nnlib.features import FEATURES
 from tests.samples import HOSTILE, experiment_on, flowers, table_settings
@@ -38,7 +38,7 @@ def executed(experiment, trained, epochs):
 
 
 def assert_matches(names, experiment):
-    reading = experiment.readings[0]
+    reading = experiment.metrics[0]
     with torch.no_grad():
         logits = names["model"](names["x_train"])
         assert logits.dtype == torch.float64

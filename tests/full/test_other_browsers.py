@@ -12,8 +12,8 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
 
 from benchmarks.harness import serve
-from nn_playground.model.experiment import Experiment
-from nn_playground.model.settings import DEFAULTS
+from nn_playground.settings.schema import DEFAULTS
+from nn_playground.training.experiment import Experiment
 from tests.course import PAGE, other_site
 from tests.visit import FIND_PLOT
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from nn_playground.model.experiment import Experiment
-from nn_playground.model.summaries import activation_scales, distances_moved, gradient_sizes
+from nn_playground.analysis.summaries import activation_scales, distances_moved, gradient_sizes
+from nn_playground.training.experiment import Experiment
 from nnlib import ACTIVATIONS, INITIALIZERS
 from tests.student import scene_of, trained
 
@@ -19,7 +19,7 @@ def first_over_last(reading):
 
 def steps_to_solve(settings):
     experiment = Experiment(settings)
-    while experiment.readings[0].test.accuracy < 0.95 and experiment.step < 2000:
+    while experiment.metrics[0].test.accuracy < 0.95 and experiment.step < 2000:
         experiment.advance(10)
     return experiment.step
 
@@ -104,7 +104,7 @@ def test_a_leak_rescues_the_unit_under_adam_only(learn):
     plain = Experiment(student.scene.changed({"activation": "leaky-relu", "optimizer": "sgd"}))
     for _ in range(300):
         plain.advance(1)
-        assert plain.readings[0].health[0].active[0] == 0
+        assert plain.metrics[0].health[0].active[0] == 0
 
 
 def test_a_high_rate_kills(learn):

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from nn_playground.model.working import Working
+from nn_playground.analysis.worked_example import WorkedExample
 from nnlib import forward, predict
 from nnlib.network import count_parameters
 from tests.driver import numbers
@@ -73,7 +73,7 @@ def test_deep_wins_again_with_a_new_seed(learn):
 @pytest.mark.parametrize("seed", range(1, 11))
 def test_deep_wins_on_every_seed_named(seed):
     scene = scene_of("depth", 3).changed({"seed": seed, "compare": 0})
-    assert trained(scene.rival(), 2000).test.accuracy < 0.95 < trained(scene, 2000).test.accuracy
+    assert trained(scene.second(), 2000).test.accuracy < 0.95 < trained(scene, 2000).test.accuracy
 
 
 def test_both_solve_circles(learn):
@@ -135,7 +135,7 @@ def test_the_forward_pass_by_hand(learn):
     student = learn("backprop", 1)
     student.reads("(1,1)", "y=0", "h1=2", "h2=0", "z=0.8h1+h2−1.6", "p−y=0.5")
     run = student.a.run
-    working = Working(run, student.session.selection.point)
+    working = WorkedExample(run, student.session.selection.point)
     assert (working.trace.inputs[0].tolist(), working.trace.post[0].tolist()) == ([[1, 1]], [[2, 0]])
     assert run.network.parameters[-3:].tolist() == [0.8, 1, -1.6]
     assert working.prediction[0] == working.errors[1][0] == float(student.answer)
@@ -144,7 +144,7 @@ def test_the_forward_pass_by_hand(learn):
 def check_chain_rule(student, index, factors):
     gradient = float(student.answer)
     assert math.prod(factors) == gradient
-    assert Working(student.a.run, 3).finite_difference(index) == approx(gradient, abs=1e-7)
+    assert WorkedExample(student.a.run, 3).finite_difference(index) == approx(gradient, abs=1e-7)
     assert student.a.trace.pre[0][3] == approx([2, -0.3])
     on_screen = numbers(student.text("backprop").partition("Chain rule")[2])
     assert on_screen[:5] == [*factors, gradient, gradient]
@@ -162,7 +162,7 @@ def test_one_step_by_hand(learn):
     student = learn("backprop", 4)
     student.reads("0, 0, −0.552 and 0.4", "−0.038", "0.5038", "The next update")
     assert "The next update" in student.text("backprop")
-    gradients = [Working(student.a.run, point).finite_difference(0) for point in range(4)]
+    gradients = [WorkedExample(student.a.run, point).finite_difference(0) for point in range(4)]
     assert [*gradients, np.mean(gradients)] == approx([0, 0, -0.552, 0.4, -0.038], abs=5e-4)
     student.click("step")
     assert student.a.run.network.parameters[0] == approx(0.5038, abs=5e-5)

@@ -10,8 +10,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from nn_playground.model.lessons.goals import MEASURES, Situation, is_met, parse_goal
-from nn_playground.model.lessons.lesson import PARTS, from_json, to_json
+from nn_playground.lessons.goals import MEASURES, Situation, is_met, parse_goal
+from nn_playground.lessons.lesson import PARTS, from_json, to_json
 from nn_playground.site.errors import BuildError
 from nn_playground.site.lessons.course import BUILT_IN, read_course
 from nn_playground.site.lessons.mistake import Mistake

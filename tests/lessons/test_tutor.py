@@ -22,7 +22,7 @@ def posted(driver):
 def test_a_page_without_a_lesson_imports_nothing_of_them():
     script = """
 import sys
-from nn_playground.screen.page import Page
+from nn_playground.ui.page import Page
 Page().frame([("link", "dataset=xor")], True, False)
 print([name for name in sys.modules if "lesson" in name or "tutor" in name or "latex" in name])"""
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"

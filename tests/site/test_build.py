@@ -42,7 +42,7 @@ def test_the_builder_is_not_shipped(site):
     [app] = site.glob("assets/app.*.bin")
     with tarfile.open(app) as archive:
         shipped = archive.getnames()
-    assert "packages/nn_playground/screen/bridge.pyc" in shipped
+    assert "packages/nn_playground/ui/bridge.pyc" in shipped
     assert not [name for name in shipped if "/site/" in name]
 
 
@@ -67,7 +67,7 @@ def test_a_rebuild_needs_no_network_and_renames_only_what_changed(site, package,
 @pytest.mark.parametrize(
     ("file", "content", "reasons"),
     [
-        ("nn_playground/screen/later.py", "import scipy", ["later.py", "No module named 'scipy'"]),
+        ("nn_playground/ui/later.py", "import scipy", ["later.py", "No module named 'scipy'"]),
         ("static/index.html", "\n{% if %}", ["index.html, line 2"]),
     ],
 )

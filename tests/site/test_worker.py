@@ -55,9 +55,9 @@ def handle(text):
 def probe(tmp_path_factory):
     folder = tmp_path_factory.mktemp("probe")
     shutil.copytree(STATIC / "js/worker", folder / "static/js/worker")
-    (folder / "static/js/page.js").touch()
+    (folder / "static/js/boot/page.js").touch()
     (folder / "static/index.html").write_text(PAGE)
-    sources = runtime.browser_sources() | {"nn_playground/screen/bridge.py": BRIDGE.encode()}
+    sources = runtime.browser_sources() | {"nn_playground/ui/bridge.py": BRIDGE.encode()}
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(builder, "STATIC", folder / "static")
         patch.setattr(runtime, "browser_sources", lambda: sources)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from math import inf
 from pathlib import Path
 
-from ...model.lessons.lesson import Lesson, to_json
+from ...lessons.lesson import Lesson, to_json
 from ..archives import compress, tar
 from ..errors import BuildError
 from ..libraries import PACKAGES
@@ -13,7 +13,7 @@ from ..paths import APP
 from .mistake import Mistake
 from .reader import read_lesson
 
-BUILT_IN = APP / "lessons"
+BUILT_IN = APP / "lessons/built_in"
 
 
 def read_course(folders: Iterable[Path] = (BUILT_IN,)) -> list[Lesson]:
@@ -29,7 +29,7 @@ def read_course(folders: Iterable[Path] = (BUILT_IN,)) -> list[Lesson]:
 
 
 def course_module(course: Sequence[Lesson]) -> str:
-    """The source of `lesson_data`, which app/screen/tutor.py imports."""
+    """The source of `lesson_data`, which app/ui/tutor.py imports."""
     return f"LESSONS = {to_json(course)!r}\n"
 
 

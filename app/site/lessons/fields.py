@@ -6,9 +6,9 @@ from difflib import get_close_matches
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from ...model.refusal import quoted
-from ...model.selection import BIAS
-from ...model.settings import DECLARATIONS, FRAME_KEYS, PLACE_KEYS, parse
+from ...refusal import quoted
+from ...settings.schema import DECLARATIONS, FRAME_KEYS, PLACE_KEYS, parse
+from ...training.selection import BIAS
 from .mistake import Mistake, blaming
 
 _CHOSEN = re.compile(r"(layer|unit|weight|point) ([1-9][0-9]{0,5})|bias|network b")

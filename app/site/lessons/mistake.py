@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ...model.refusal import Refusal
+from ...refusal import Refusal
 
 
 class Mistake(Exception):

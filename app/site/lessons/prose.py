@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from ...model.refusal import quoted
+from ...refusal import quoted
 from .mistake import Mistake
 
 # Without spaces or digits beside them, so that "$5 and $10" stays money.

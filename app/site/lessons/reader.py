@@ -3,9 +3,9 @@
 import re
 import unicodedata
 
-from ...model.kinds import Number
-from ...model.lessons.lesson import Lesson, Step
-from ...model.refusal import quoted
+from ...lessons.lesson import Lesson, Step
+from ...refusal import quoted
+from ...settings.value_types import Number
 from .fields import Fields, read_settings
 from .mistake import Mistake, blaming
 from .prose import MARKDOWN

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 from markdown_it.token import Token
 
-from ...model.experiment import Experiment
-from ...model.kinds import Number
-from ...model.lessons.goals import Situation, parse_goal
-from ...model.lessons.lesson import CARDS, PARTS, Step
-from ...model.problem import applies
-from ...model.refusal import Refusal
-from ...screen.controls import SPECS
+from ...data.problem import applies
+from ...lessons.goals import Situation, parse_goal
+from ...lessons.lesson import CARDS, PARTS, Step
+from ...refusal import Refusal
+from ...settings.value_types import Number
+from ...training.experiment import Experiment
+from ...ui.controls import SPECS
 from .fields import Fields, names, one_of, read_selection, read_settings
 from .mistake import Mistake, blaming
 from .prose import render
@@ -167,7 +167,7 @@ def _try_out(step: Step, scene: Fields, settings_line: int) -> None:
 
 
 def _try_goal(step: Step, experiment: Experiment) -> None:
-    settings, situation = experiment.settings, Situation(experiment.readings, step.selected())
+    settings, situation = experiment.settings, Situation(experiment.metrics, step.selected())
     data_may_change = "dataset" in step.controls or settings.dataset == "drawn"
     for condition in parse_goal(step.goal):
         if condition.which and not settings.compare:

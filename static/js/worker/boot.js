@@ -105,7 +105,7 @@ export async function boot(manifest, report) {
   pyodide.runPython("import gc, importlib; gc.disable(); importlib.invalidate_caches()");
   pyodide.runPython("import numpy");
   reach(0.5, "Loading the playground");
-  const bridge = pyodide.pyimport("nn_playground.screen.bridge");
+  const bridge = pyodide.pyimport("nn_playground.ui.bridge");
   pyodide.runPython("gc.freeze(); gc.enable()");
   pyodide.runPython(DELETE_IMPORTED_FILES);
   reach(1, "Building the network");

@@ -1,0 +1,1 @@
+"""What the views work out about a network."""

@@ -1,0 +1,1 @@
+"""What a network learns from: generated points, a drawing or a table."""

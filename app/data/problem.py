@@ -1,0 +1,162 @@
+"""What is to be learned: a dataset in its own units, and the same rows as the network sees them."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from nnlib import DATASETS, Dataset, Examples, make_dataset
+from nnlib.arrays import Array
+from nnlib.features import FEATURES, expand
+from nnlib.heads import BINARY, REGRESSION, Head
+from nnlib.scaling import Scaling, standardize, unscaled
+
+from ..refusal import Refusal
+from ..settings.schema import DATA, DECLARATIONS, DEFAULTS, MAX_POINTS, Settings
+from .drawing import drawn_dataset
+
+PLANE_EXTENT = 1.25
+_AFFIRMATIVE = ("1", "2", "yes", "y", "true", "t")
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    real: Dataset
+    features: tuple[str, ...]  # empty where the columns themselves are the inputs
+    scale: float
+    input_scaling: Scaling
+    target_scaling: Scaling
+    target: str  # the name of a table's target column
+    window: Array  # (2, columns): the lowest and the highest value that the plots show
+
+    def encode(self, real_x: Array) -> Array:
+        return (
+            expand(real_x, self.features, self.scale) if self.features else self.input_scaling.apply(real_x)
+        )
+
+    def _as_seen(self, real: Examples) -> Examples:
+        return Examples(self.encode(real.x), self.target_scaling.apply(real.y))
+
+    @cached_property
+    def train(self) -> Examples:
+        return self._as_seen(self.real.train)
+
+    @cached_property
+    def test(self) -> Examples:
+        return self._as_seen(self.real.test)
+
+    @property
+    def head(self) -> Head:
+        return self.real.head
+
+    @cached_property
+    def inputs(self) -> tuple[str, ...]:
+        return tuple(feature_label(name, self.scale) for name in self.features) or self.real.inputs
+
+    @property
+    def outputs(self) -> tuple[str, ...]:
+        """A name for each output unit. The one unit of two classes stands for the second."""
+        return self.classes[-self.real.train.y.shape[1] :]
+
+    @cached_property
+    def classes(self) -> tuple[str, ...]:
+        """Names for the plots. “1” or “yes” alone would not say what is predicted."""
+        names = self.real.outputs
+        bare = self.target and self.head is BINARY and names[1].lower() in _AFFIRMATIVE
+        return tuple(f"{self.target}: {name}" for name in names) if bare else names
+
+    @cached_property
+    def centre(self) -> Array:
+        """Where the inputs that a slice does not vary are held."""
+        return np.asarray(self.real.train.x.mean(axis=0))
+
+    def sizes(self, hidden: tuple[int, ...]) -> tuple[int, ...]:
+        return (len(self.inputs), *hidden, len(self.outputs))
+
+    @cached_property
+    def sample_size(self) -> int:
+        """How many rows of each split are looked at on every frame. Rows come shuffled."""
+        return max(200, min(MAX_POINTS, 100_000 // len(self.inputs)))
+
+    @property
+    def sampled(self) -> bool:
+        return max(len(self.real.train.x), len(self.real.test.x)) > self.sample_size
+
+    def sample(self, examples: Examples) -> Examples:
+        return Examples(examples.x[: self.sample_size], examples.y[: self.sample_size])
+
+
+def feature_label(name: str, scale: float) -> str:
+    """The waves stretch with the plane, so their frequency depends on the input scale."""
+    return FEATURES[name].label.replace("5", "" if scale == 5 else f"{5 / scale:.3g}")
+
+
+def applies(key: str, settings: Settings) -> bool:
+    """Whether a setting means anything for the present dataset."""
+    source = DATASETS.get(settings.dataset)
+    generated = source is not None and not source.fixed
+    real_units = source.real_units if source else settings.dataset == "table"
+    in_plane = len(source.inputs) == 2 if source else settings.dataset == "drawn"
+    table_inputs = len(settings.table.inputs) if settings.table and settings.dataset == "table" else 0
+    return {
+        "points": generated,
+        "noise": generated,
+        "split": generated or settings.dataset == "table",
+        "classes": source.any_classes if source else settings.dataset == "drawn",
+        "inputs": in_plane,
+        "scale": in_plane,
+        "standardize": real_units,
+        "drawn": settings.dataset == "drawn",
+        "slice": (len(source.inputs) if source else table_inputs) > 2,
+    }.get(key, True)
+
+
+def make_problem(settings: Settings) -> Problem:
+    """The same object for as long as the data are the same, so that views can tell by identity."""
+    keys = [key for key, declared in DECLARATIONS.items() if declared.effect is DATA or key == "drawn"]
+    relevant = {key: settings[key] for key in keys if applies(key, settings)}
+    table = settings.table if settings.dataset == "table" else None
+    return _make_problem(DEFAULTS.with_values(relevant | {"table": table}))
+
+
+def _real_dataset(settings: Settings) -> Dataset:
+    if settings.dataset == "drawn":
+        return drawn_dataset(settings.drawn, settings.classes)
+    if settings.dataset != "table":
+        test_points = round(settings.points * (100 - settings.split) / settings.split)
+        test_points = min(max(1, test_points), MAX_POINTS)
+        return make_dataset(
+            settings.dataset, settings.points, test_points, settings.noise, settings.classes, settings.seed
+        )
+    if settings.table is None:
+        raise Refusal("dataset: no table is loaded in this browser.")
+    return settings.table.split(settings.split / 100, settings.seed)
+
+
+def _window(real: Dataset, settings: Settings) -> Array:
+    x = np.vstack([real.train.x, real.test.x])
+    source = DATASETS.get(settings.dataset)
+    if applies("standardize", settings) or (source and source.fixed):
+        low, high = x.min(axis=0), x.max(axis=0)
+        margin = np.where(high > low, high - low, 1) * (0.4 if source and source.fixed else 0.05)
+        return np.array([low - margin, high + margin])
+    # In quarters, so that the picture does not breathe with every outlier.
+    extent = max(PLANE_EXTENT, np.ceil(4 * np.abs(x).max(initial=0)) / 4)
+    return np.outer([-extent, extent], np.ones(x.shape[1]))
+
+
+@lru_cache(maxsize=2)
+def _make_problem(settings: Settings) -> Problem:
+    real = _real_dataset(settings)
+    inputs, targets = unscaled(real.train.x.shape[1]), unscaled(real.train.y.shape[1])
+    if applies("standardize", settings):
+        if real.head is REGRESSION:
+            targets = standardize(real.train.y)
+        if settings.standardize:
+            inputs = standardize(real.train.x)
+            if settings.table:  # a 0-or-1 input is of the right size already
+                inputs.mean[settings.table.indicators] = 0
+                inputs.spread[settings.table.indicators] = 1
+    features = settings.inputs if applies("inputs", settings) else ()
+    target = settings.table.target if settings.table else ""
+    return Problem(real, features, settings.scale, inputs, targets, target, _window(real, settings))

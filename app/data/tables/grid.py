@@ -1,0 +1,146 @@
+"""Gathering the rows below the header into columns, and accounting for those that are not data."""
+
+from collections.abc import Generator, Iterator
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+
+from nnlib.arrays import Indices
+
+from ...refusal import Refusal, quoted
+from .cells import is_missing_number
+from .header import Layout, find_layout
+from .limits import MAX_BYTES, MAX_CELLS, MAX_CHARACTERS, MAX_COLUMNS, MAX_LINES, MAX_ROWS, MEGABYTE
+from .numerals import is_number
+from .sheet import BETWEEN
+from .source import Row, Source
+from .totals import ends_with_summary
+from .wording import rows_named
+
+FIRST_ROWS = 100  # the header is looked for among these
+_FOOT_ROWS = 8  # and totals among these
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    names: list[str]
+    columns: list[list[str]]  # each as a list of pieces
+    row_numbers: Indices
+    notes: list[str]
+
+
+def gather(source: Source) -> Generator[float, None, Grid]:
+    rows = _within_limits(source.rows)
+    first: list[Row] = []
+    for row in rows:
+        if row.filled:
+            first.append(row)
+        if len(first) == FIRST_ROWS:
+            break
+        yield row.progress
+    if not first:
+        raise Refusal("There is no table here: every row is empty.")
+    layout = find_layout(first)
+    width = len(layout.names) if source.separator else max(row.extent for row in first)
+    gatherer = _Gatherer(layout, min(width, MAX_COLUMNS), source.separator)
+    for row in chain(first[layout.start :], rows):
+        if any(row.cells):
+            gatherer.add(row)
+        yield max(row.progress, first[-1].progress)
+    return gatherer.finish()
+
+
+def _within_limits(rows: Iterator[Row]) -> Iterator[Row]:
+    for row in rows:
+        if len(row.cells) > MAX_COLUMNS and any(row.cells[MAX_COLUMNS:]):
+            raise Refusal(f"Row {row.number} has {row.extent:,} columns. The limit is {MAX_COLUMNS:,}.")
+        if row.number > MAX_LINES:
+            raise _too_many_rows()
+        yield row
+
+
+def _too_many_rows() -> Refusal:
+    return Refusal(f"This table has more than {MAX_ROWS:,} rows, which is the limit. Load a part of it.")
+
+
+class _Gatherer:
+    def __init__(self, layout: Layout, width: int, separator: str) -> None:
+        self.layout, self.width, self.separator = layout, width, separator
+        self.names = (layout.names + [""] * width)[:width]
+        self.named = max((index + 1 for index, name in enumerate(self.names) if name), default=0)
+        self.columns: list[list[str]] = [[] for _ in range(width)]
+        self.numbers: list[int] = []
+        self.block: list[list[str]] = []
+        self.block_size = self.size = 0
+        self.skipped: dict[str, list[int]] = {}
+
+    def add(self, row: Row) -> None:
+        cells, layout = row.cells, self.layout
+        if layout.header and cells == layout.header.cells:
+            return self._skip(row.number, "Skipped {}, where the header is repeated.")
+        if self._is_remark(row):
+            return self._skip(row.number, "Skipped {}: a remark, with no values beside it.")
+        if len(cells) > self.width or len(cells) > layout.length:
+            self._check_excess(row)
+        if len(cells) != self.width:
+            cells = (cells + [""] * self.width)[: self.width]
+        # Small enough to be worked through within a frame, but not only a few cells to a piece.
+        if self.block_size > max(10_000, 200 * self.width):
+            self._store_block(spare=_FOOT_ROWS)
+        self.block.append(cells)
+        self.block_size += sum(map(len, cells)) + self.width
+        self.numbers.append(row.number)
+        if len(self.numbers) > MAX_ROWS + _FOOT_ROWS:  # the last few may yet prove to be totals
+            raise _too_many_rows()
+
+    def _is_remark(self, row: Row) -> bool:
+        text = row.cell(self.layout.first)
+        if text.startswith("# ") and (
+            self.layout.starts_with_numbers or len(row.cells) != self.layout.length
+        ):
+            return True
+        if row.cells[-1] and len(row.cells) > self.layout.first + 1:
+            return False
+        if row.filled > 1 or is_missing_number(text) or is_number(text):
+            return False
+        return self.layout.starts_with_numbers or len(row.cells) < self.layout.length
+
+    def _check_excess(self, row: Row) -> None:
+        if not self.separator:
+            if row.extent > self.width:
+                self._skip(row.number, "Ignored cells to the right of the table, in {}.")
+        elif row.extent > (expected := self.named or self.width):
+            raise Refusal(
+                f"Row {row.number} has {row.extent} values where {expected} were expected: "
+                f"{quoted(row.cells[row.extent - 1])} is in column {row.extent}. If a value contains the "
+                "separator, as a decimal comma may, put quotation marks around it."
+            )
+
+    def _skip(self, number: int, note: str) -> None:
+        self.skipped.setdefault(note, []).append(number)
+
+    def _store_block(self, spare: int = 0) -> None:
+        """The last `spare` rows stay behind, where `finish` can still take them back."""
+        cut = max(0, len(self.block) - spare)
+        self.size += self.block_size
+        if self.size > MAX_CHARACTERS or len(self.numbers) * self.width > MAX_CELLS:
+            raise Refusal(f"Written out in full, this table is over the {MAX_BYTES // MEGABYTE} MB limit.")
+        for pieces, cells in zip(self.columns, zip(*self.block[:cut], strict=True), strict=False):
+            pieces.append(BETWEEN.join(cells))
+        self.block, self.block_size = self.block[cut:], 0
+
+    def finish(self) -> Grid:
+        summaries = []
+        while self.block and ends_with_summary(self.block, self.columns):
+            self.block.pop()
+            summaries.append(self.numbers.pop())
+        for number in reversed(summaries):
+            self._skip(number, "Skipped {}: totals or averages.")
+        if len(self.numbers) > MAX_ROWS:
+            raise _too_many_rows()
+        if len(self.numbers) < 2:
+            raise Refusal("A table needs at least two rows of values, one to train on and one to test.")
+        self._store_block()
+        notes = [note.format(rows_named(numbers)) for note, numbers in self.skipped.items()]
+        return Grid(self.names, self.columns, np.array(self.numbers, np.int32), self.layout.notes + notes)

@@ -1,0 +1,92 @@
+"""The chosen columns as the network's inputs: numbers first, then categories, then words."""
+
+from collections.abc import Generator
+from typing import NamedTuple
+
+import numpy as np
+
+from nnlib.arrays import Array, Flags
+
+from ...grammar import plural
+from ...refusal import Refusal, quoted
+from .limits import MAX_INPUTS, MAX_VALUES, MAX_WORDS
+from .progress import stage
+from .sheet import Column, Kind
+from .words import frequent_words, mark_words
+
+FEWEST_WORDS = 25  # for each column: rather fewer rows than fewer words than this
+
+
+class Inputs(NamedTuple):
+    x: Array
+    names: tuple[str, ...]
+    indicators: Flags
+    notes: list[str]
+
+
+def _of_kind(columns: list[Column], kind: Kind) -> list[Column]:
+    return [column for column in columns if column.kind is kind]
+
+
+def _fixed_width(columns: list[Column]) -> int:
+    """The inputs other than words."""
+    categories = _of_kind(columns, Kind.CATEGORY)
+    return sum(len(column.levels) for column in categories) + sum(c.numbers is not None for c in columns)
+
+
+def _words_each(columns: list[Column], rows: int) -> int:
+    texts, fixed = len(_of_kind(columns, Kind.TEXT)), _fixed_width(columns)
+    if not texts:
+        return 0
+    affordable = max(FEWEST_WORDS, (MAX_VALUES // rows - fixed) // texts)
+    return max(1, min(MAX_WORDS, affordable, (MAX_INPUTS - fixed) // texts))
+
+
+def most_inputs(columns: list[Column], rows: int) -> int:
+    """How many inputs these columns can come to. Refuses too many."""
+    count = _fixed_width(columns) + _words_each(columns, rows) * len(_of_kind(columns, Kind.TEXT))
+    if count > MAX_INPUTS:
+        widest = max(_of_kind(columns, Kind.CATEGORY), key=lambda column: len(column.levels))
+        raise Refusal(
+            f"These columns make {count:,} inputs, and the limit is {MAX_INPUTS:,}. Each category is an "
+            f"input: leave out a column such as {quoted(widest.name)}, which has {len(widest.levels)}."
+        )
+    return count
+
+
+def make_inputs(columns: list[Column], keep: Flags) -> Generator[float, None, Inputs]:
+    rows = int(np.count_nonzero(keep))
+    measured = [(column.name, column.numbers) for column in columns if column.numbers is not None]
+    names = [name for name, _ in measured]
+    categories, texts, notes = [], [], []
+    for column in _of_kind(columns, Kind.CATEGORY):
+        used = np.flatnonzero(np.bincount(column.codes[keep]))
+        categories.append((column, used, len(names)))
+        names += [f"{column.name} = {column.levels[code]}" for code in used]
+        yield 0.0
+    free = _of_kind(columns, Kind.TEXT)
+    share = 0.4 / max(1, len(free))
+    for index, column in enumerate(free):
+        counting = frequent_words(column.pieces, keep, _words_each(columns, rows))
+        words = yield from stage(index * share, (index + 1) * share, counting)
+        texts.append((column, words, len(names)))
+        names += [f"{column.name} " * (len(free) > 1) + f"has {quoted(word)}" for word in words]
+        notes.append(
+            f"{quoted(column.name)} became {plural(len(words), 'input')}, one for each frequent word."
+            if words
+            else f"Left out {quoted(column.name)}: no word in it tells some rows from others."
+        )
+    if not names:
+        raise Refusal("There is no input to learn from: no word of the text tells some rows from others.")
+
+    x = np.zeros((rows, len(names)))
+    for index, (_, numbers) in enumerate(measured):
+        x[:, index] = numbers[keep]
+        yield 0.4 + 0.2 * index / len(names)
+    for column, used, start in categories:
+        x[np.arange(rows), start + np.searchsorted(used, column.codes[keep])] = 1
+        yield 0.4 + 0.2 * start / len(names)
+    for index, (column, words, start) in enumerate(texts):
+        marking = mark_words(column.pieces, keep, words, x[:, start : start + len(words)])
+        yield from stage(0.6 + index * share, 0.6 + (index + 1) * share, marking)
+    return Inputs(x, tuple(names), np.arange(len(names)) >= len(measured), notes)

@@ -1,0 +1,1 @@
+"""What a student can save, open and take away."""

@@ -1,0 +1,62 @@
+"""Reading JSON that anyone may have written. Whatever is wrong is refused by its path."""
+
+from typing import Any, TypeVar
+
+import numpy as np
+
+from nnlib.arrays import Array
+
+from ..refusal import Refusal
+
+Value = TypeVar("Value")
+
+
+class JsonValue:
+    def __init__(self, value: Any, path: str = "") -> None:
+        self.value, self._path = value, path
+
+    def __getitem__(self, key: str) -> "JsonValue":
+        return JsonValue(self.of_type(dict, "an object").get(key), f"{self._path}.{key}".lstrip("."))
+
+    def damaged(self, wanted: str) -> Refusal:
+        fault = "is missing" if self.value is None else f"should be {wanted}"
+        return Refusal(f"This run file is damaged: {self._path} {fault}.")
+
+    def of_type(self, kind: type[Value], wanted: str) -> Value:
+        if not isinstance(self.value, kind):
+            raise self.damaged(wanted)
+        return self.value
+
+    def items(self, least: int, most: int | None = None) -> list["JsonValue"]:
+        most = least if most is None else most
+        wanted = f"a list of {least:,}" + f" to {most:,}" * (most > least)
+        if not least <= len(self.of_type(list, wanted)) <= most:
+            raise self.damaged(wanted)
+        return [JsonValue(item, f"{self._path}[{index}]") for index, item in enumerate(self.value)]
+
+    def text(self, longest: int = 2000) -> str:
+        wanted = f"text of at most {longest:,} characters"
+        if len(self.of_type(str, wanted)) > longest:
+            raise self.damaged(wanted)
+        return str(self.value).encode(errors="replace").decode()  # JSON can spell half a character
+
+    def whole(self, least: int, most: int) -> int:
+        if not _is_number(self.value) or self.value % 1 or not least <= self.value <= most:
+            raise self.damaged(f"a whole number from {least:,} to {most:,}")
+        return int(self.value)
+
+    def number(self) -> float:
+        if not _is_number(self.value):
+            raise self.damaged("a finite number")
+        return float(self.value)
+
+    def numbers(self, count: int | None = None) -> Array:
+        wanted = "a list of finite numbers" if count is None else f"a list of {count:,} finite numbers"
+        values = self.of_type(list, wanted)
+        if count not in (None, len(values)) or not all(map(_is_number, values)):
+            raise self.damaged(wanted)
+        return np.array(values, float)
+
+
+def _is_number(value: Any) -> bool:
+    return type(value) in (int, float) and bool(abs(value) <= 1.7e308)  # NaN fails this too

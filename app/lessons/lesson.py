@@ -1,0 +1,62 @@
+"""A lesson as plain data, its prose already HTML, and the JSON in which it reaches the browser."""
+
+import json
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from ..settings.schema import DEFAULTS, Settings
+from ..training.selection import Selection
+
+# What a step can point at besides its controls, and the words for a student who cannot see the highlight.
+CARDS = {
+    "prediction": "the prediction plot",
+    "network": "the network",
+    "loss": "the loss",
+    "inspector": "the inspector",
+}
+PARTS = CARDS | {
+    "forward": "its forward pass",
+    "counters": "the step and epoch counters",
+}
+
+
+class Step(NamedTuple):
+    title: str
+    scene: dict[str, str]  # all that differs from the defaults, as a link spells it
+    changes: dict[str, str] | None  # if the step keeps the run of the one before: what it changes there
+    trained: int  # the step of training at which the student takes over
+    controls: list[str]
+    selection: dict[str, int]
+    watch: list[str]
+    veil: list[str]  # the cards that would give the prediction away
+    goal: str
+    intro: str
+    question: str
+    options: list[str]
+    right: int | None  # among the options
+    task: str
+    why: str
+
+    def settings(self) -> Settings:
+        return DEFAULTS.changed(self.scene)
+
+    def selected(self) -> Selection:
+        return Selection(**self.selection)
+
+
+class Lesson(NamedTuple):
+    id: str
+    title: str
+    summary: str
+    order: float | None
+    steps: list[Step]
+
+
+def to_json(lessons: Iterable[Lesson]) -> str:
+    return json.dumps(list(lessons), separators=(",", ":"))
+
+
+def from_json(text: str) -> dict[str, Lesson]:
+    """By id, in teaching order."""
+    lessons = (Lesson._make([*head, list(map(Step._make, steps))]) for *head, steps in json.loads(text))
+    return {lesson.id: lesson for lesson in lessons}

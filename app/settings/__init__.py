@@ -1,0 +1,1 @@
+"""What can be set, and how a link spells it."""

@@ -1,0 +1,98 @@
+"""Settings as the part of an address after `#`."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+from urllib.parse import parse_qsl, quote
+from zlib import crc32
+
+from ..data.problem import applies, make_problem
+from ..refusal import Refusal, quoted
+from .schema import DECLARATIONS, DEFAULTS, DISPLAY, Settings, parse
+from .tf_links import is_tf_link, translate
+
+VERSION = 1
+MAX_LINK = 32_000  # characters read
+MAX_FIELD = 8_000  # characters written for hand-set weights, cuts or drawn points
+# Written only when in use: their absence means "none", which no later default can change.
+_OPTIONAL = ("drawn", "weights", "cut", "compare", "versus")
+
+Held = Mapping[str, Mapping[str, object]]  # the values that links left out, by their tickets
+
+
+class Opened(NamedTuple):
+    settings: Settings
+    notices: list[str]
+
+
+class Link(NamedTuple):
+    fragment: str
+    left_out: list[str]  # the keys whose values a link cannot carry; "table" for a loaded table
+    ticket: str  # stands in the fragment for those values, the table apart
+
+
+def read_link(link: str, base: Settings = DEFAULTS, held: Held | None = None) -> Opened:
+    """Read a whole address or just its fragment. A bad value costs only its own key."""
+    if len(link) > MAX_LINK:
+        raise Refusal(
+            f"This link has {len(link):,} characters, and the limit is {MAX_LINK:,}. It was not opened."
+        )
+    fragment = link.partition("#")[2] if "#" in link else link
+    fields = dict(parse_qsl(fragment.replace("&amp;", "&").replace("+", "%2B"), keep_blank_values=True))
+    notices: list[str] = []
+    if is_tf_link(fields):
+        fields, notice = translate(fields)
+        notices.append(notice)
+    fields = {key.strip().lower(): raw for key, raw in fields.items()}
+    version = fields.pop("v", str(VERSION))
+    if version != str(VERSION):
+        notices.append(
+            f"This link has version {quoted(version)}; this page reads v={VERSION} and may misread it."
+        )
+    ticket = fields.pop("left-out", "")
+    if ticket and ticket not in (held or {}):
+        notices.append(
+            "This link was made with more hand-set weights, cuts or drawn points than a link can carry, "
+            "and opens without them. Its run file would have them."
+        )
+    unknown = [key for key in fields if key not in DECLARATIONS]
+    if unknown:
+        notices.append(f"The link has keys that mean nothing here: {quoted(', '.join(unknown), 120)}.")
+    values = dict((held or {}).get(ticket, {}))
+    for key in DECLARATIONS.keys() & fields.keys():
+        try:
+            values[key] = parse(key, fields[key])
+        except Refusal as reason:
+            notices.append(f"In the link, {reason} Using the default, {DEFAULTS.text(key) or 'none'}.")
+    if values.get("dataset") == "table" and base.table is None:
+        del values["dataset"]
+        notices.append("This link was made with a table, which links do not carry. Load it, or its run file.")
+    return Opened(base.with_values(values), sorted(notices))
+
+
+def write_link(settings: Settings) -> Link:
+    """It names every setting that affects training, so a later change of defaults cannot alter it."""
+    parts, left_out = [f"v={VERSION}"], ["table"] if settings.dataset == "table" else []
+    checksum = 0
+    for key, declared in DECLARATIONS.items():
+        optional = declared.effect is DISPLAY or key in _OPTIONAL
+        if optional and (settings[key] == DEFAULTS[key] or not in_use(key, settings)):
+            continue
+        text = quote(settings.text(key), safe=",:;")
+        if len(text) > MAX_FIELD:
+            left_out.append(key)
+            checksum = crc32(text.encode(), checksum)
+        else:
+            parts.append(f"{key}={text}")
+    ticket = f"{checksum:08x}" if set(left_out) - {"table"} else ""
+    return Link("&".join(parts + [f"left-out={ticket}"] * bool(ticket)), left_out, ticket)
+
+
+def in_use(key: str, settings: Settings) -> bool:
+    if key in ("weights", "cut"):
+        return bool(settings[key].for_shape(make_problem(settings).sizes(settings.hidden)))
+    return settings.compare if key == "versus" else applies(key, settings)
+
+
+def describe_left_out(keys: list[str]) -> str:
+    words = {"table": "a loaded table", "drawn": "this many drawn points", "cut": "this many cut connections"}
+    return " or ".join(dict.fromkeys(words.get(key, "this many hand-set weights") for key in keys))

@@ -1,0 +1,182 @@
+"""The kinds of value that a setting can hold.
+
+A kind reads a value as a link spells it or as JSON gives it, and writes it back in both forms.
+"""
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from nnlib.network import count_parameters
+
+from ..refusal import Refusal, quoted
+
+_DECIMAL = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?", re.ASCII)
+
+
+def spell(number: float) -> str:
+    """The shortest text that reads back as exactly this number."""
+    return repr(number).removesuffix(".0").replace("e+", "e")
+
+
+def word(raw: object) -> str:
+    return str(raw).strip().lower().replace("−", "-")
+
+
+def items(raw: object) -> Sequence[object]:
+    if isinstance(raw, list | tuple):
+        return raw
+    return str(raw).split(",") if str(raw).strip() else []
+
+
+class ValueType:
+    def parse(self, raw: object) -> Any:
+        raise NotImplementedError
+
+    def describe(self) -> str:
+        """What is allowed, as the end of the sentence "It must be …"."""
+        raise NotImplementedError
+
+    def text(self, value: Any) -> str:
+        return str(value)
+
+    def json(self, value: Any) -> object:
+        return value
+
+    def refusal(self, raw: object) -> Refusal:
+        return Refusal(f"{quoted(raw)} is not {self.describe()}")
+
+
+@dataclass(frozen=True)
+class Choice(ValueType):
+    labels: Mapping[str, str]
+
+    def parse(self, raw: object) -> str:
+        if word(raw) not in self.labels:
+            raise self.refusal(raw)
+        return word(raw)
+
+    def describe(self) -> str:
+        return "one of " + ", ".join(filter(None, self.labels))
+
+
+@dataclass(frozen=True)
+class Number(ValueType):
+    low: float
+    high: float
+    whole: bool = False
+    words: tuple[str, ...] = field(default=())  # allowed in place of a number
+
+    def parse(self, raw: object) -> Any:
+        text = word(raw)
+        if text in self.words:
+            return text
+        number = float(text) if _DECIMAL.fullmatch(text) else math.nan
+        if not self.low <= number <= self.high or (self.whole and not number.is_integer()):
+            raise self.refusal(raw)
+        return int(number) if self.whole else number
+
+    def describe(self) -> str:
+        noun = "a whole number" if self.whole else "a number"
+        return " or ".join([f"{noun} from {spell(self.low)} to {spell(self.high)}", *self.words])
+
+    def text(self, value: Any) -> str:
+        return value if isinstance(value, str) else spell(value)
+
+
+class Flag(ValueType):
+    def parse(self, raw: object) -> bool:
+        if word(raw) not in ("0", "1", "false", "true"):
+            raise self.refusal(raw)
+        return word(raw) in ("1", "true")
+
+    def describe(self) -> str:
+        return "0 or 1"
+
+    def text(self, value: bool) -> str:
+        return str(int(value))
+
+
+@dataclass(frozen=True)
+class Series(ValueType):
+    """Values of one kind, with commas between them."""
+
+    item: ValueType
+    most: int
+    least: int = 0
+    distinct: bool = False
+
+    def parse(self, raw: object) -> tuple[Any, ...]:
+        parts = items(raw)
+        if not self.least <= len(parts) <= self.most:
+            raise self.refusal(raw)
+        values = [self.item.parse(part) for part in parts]
+        return tuple(dict.fromkeys(values) if self.distinct else values)
+
+    def describe(self) -> str:
+        return f"a list of {self.least} to {self.most} values with commas, each {self.item.describe()}"
+
+    def text(self, value: tuple[Any, ...]) -> str:
+        return ",".join(map(self.item.text, value))
+
+    def json(self, value: tuple[Any, ...]) -> object:
+        return list(value)
+
+
+@dataclass(frozen=True)
+class Pattern(ValueType):
+    regex: str
+    meaning: str
+
+    def parse(self, raw: object) -> str:
+        if not isinstance(raw, str) or not re.fullmatch(self.regex, raw, re.ASCII):
+            raise self.refusal(raw)
+        return raw
+
+    def describe(self) -> str:
+        return self.meaning
+
+
+class Shaped(NamedTuple):
+    """Numbers that make sense only for a network of one shape."""
+
+    sizes: tuple[int, ...] = ()
+    values: tuple[Any, ...] = ()
+
+    def for_shape(self, sizes: tuple[int, ...]) -> tuple[Any, ...]:
+        return self.values if sizes == self.sizes else ()
+
+
+@dataclass(frozen=True)
+class PerParameter(ValueType):
+    """`2-1:…`: the layer sizes, then a value for every parameter, or the positions of some."""
+
+    positions: bool
+
+    def parse(self, raw: object) -> Shaped:
+        if isinstance(raw, Shaped):
+            return raw if raw.values else Shaped()
+        if raw == "":
+            return Shaped()
+        shape, _, numbers = str(raw).partition(":")
+        sizes = Series(Number(1, 10_000, whole=True), most=10, least=2).parse(shape.split("-"))
+        count = count_parameters(sizes)
+        if self.positions:
+            series = Series(Number(0, count - 1, whole=True), most=count, least=1, distinct=True)
+        else:
+            series = Series(Number(-1e100, 1e100), most=count, least=count)
+        return Shaped(sizes, series.parse(numbers))
+
+    def describe(self) -> str:
+        content = "positions of parameters, from 0" if self.positions else "every weight and bias"
+        return f"the layer sizes with dashes, a colon, then {content}, with commas"
+
+    def text(self, value: Shaped) -> str:
+        return (
+            f"{'-'.join(map(str, value.sizes))}:{','.join(map(spell, value.values))}" if value.values else ""
+        )
+
+    def json(self, value: Shaped) -> object:
+        return self.text(value)

@@ -1,0 +1,1 @@
+"""Networks in training, their history and their figures. Nothing here is changed in place."""

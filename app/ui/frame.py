@@ -1,0 +1,135 @@
+"""All that the views may do to the page, gathered up into one message per frame.
+
+Widgets and figures are roots of a Bokeh document, and their changes travel as document patches.
+What changes on every frame takes shorter paths: plot data as bare typed arrays, and readouts as
+the text of named slots in the page.
+"""
+
+import json
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from bokeh.core.serialization import Serializer
+from bokeh.document import Document
+from bokeh.document.events import DocumentChangedEvent, DocumentPatchedEvent
+from bokeh.model import Model
+from markupsafe import Markup
+
+from .extras import Extras
+from .palette import Palette, palette
+
+_FROM_PAGE: Any = "page"
+
+
+class Frame:
+    def __init__(self) -> None:
+        self.document = Document()
+        self.palette: Palette = palette(False)
+        self.sizes: dict[str, tuple[int, int]] = {}  # of the regions that are on screen
+        self.handlers: dict[str, Callable[..., None]] = {}
+        self.shown: dict[tuple[str, str], object] = {}  # what each slot holds now
+        self._tinted: list[tuple[Model, dict[str, str]]] = []
+        self._events: list[DocumentPatchedEvent] = []
+        self._slots: dict[tuple[str, str], object] = {}
+        self._columns: dict[str, dict[str, Any]] = {}
+        self._commands: list[list[object]] = []
+        self.document.on_change(self._changed)
+        self.extras = Extras(lambda name: self.command("fetch", name))
+        self.on("fetched", self.extras.arrived)
+
+    def mount(self, slot: str, model: Model) -> None:
+        """Show a widget or a figure in the element with `data-root=slot`."""
+        model.name = slot
+        self.document.add_root(model)
+
+    def on(self, name: str, handler: Callable[..., None]) -> None:
+        """Handle a named event of the page, such as a click on an element with `data-action=name`."""
+        self.handlers[name] = handler
+
+    def text(self, slot: str, text: str) -> None:
+        self._set(slot, "text", text)
+
+    def html(self, slot: str, markup: Markup) -> None:
+        self._set(slot, "html", Markup.escape(markup))
+
+    def attribute(self, slot: str, name: str, value: str | bool) -> None:
+        """False removes the attribute. On a widget's slot, `aria-*` reaches the control inside."""
+        self._set(slot, name, value)
+
+    def show(self, slot: str, visible: bool) -> None:
+        self.attribute(slot, "hidden", not visible)
+
+    def columns(self, source: Model, data: dict[str, Any]) -> None:
+        """Replace a data source's columns, each an array or a list of strings."""
+        self._columns[source.id] = data
+
+    def command(self, name: str, *arguments: object) -> None:
+        """Ask the page to do something that only it can, once this frame is painted."""
+        self._commands.append([name, *arguments])
+
+    def tint(self, model: Model, colours: dict[str, str]) -> None:
+        """Keep some of a model's properties in the colours of these names, whatever the theme."""
+        self._tinted.append((model, colours))
+        model.update(**{attribute: self.palette[name] for attribute, name in colours.items()})
+
+    def use_theme(self, dark: bool) -> None:
+        if self.palette is not palette(dark):
+            self.palette = palette(dark)
+            tinted, self._tinted = self._tinted, []
+            for model, colours in tinted:
+                self.tint(model, colours)
+
+    def receive(self, patch: Any) -> None:
+        self.document.apply_json_patch(patch, setter=_FROM_PAGE)
+
+    def whole_document(self) -> object:
+        self.assume_sent()
+        return self.document.to_json(deferred=False)
+
+    def assume_sent(self) -> None:
+        """The page has this very document already, from the build."""
+        self._events.clear()
+        self.document.models.flush_synced()
+
+    def flush(self, **extra: object) -> tuple[str, bytes]:
+        """The frame: JSON, and the bytes of the arrays that it refers to."""
+        blob = bytearray()
+        frame = {
+            "patch": self._patch(),
+            "columns": {
+                source: {name: _packed(column, blob) for name, column in data.items()}
+                for source, data in self._columns.items()
+            },
+            "slots": [[*key, value] for key, value in self._slots.items()],
+            "commands": self._commands,
+        }
+        self._slots, self._columns, self._commands = {}, {}, []
+        return json.dumps(frame | extra, allow_nan=False, separators=(",", ":")), bytes(blob)
+
+    def _set(self, slot: str, aspect: str, value: object) -> None:
+        key = (slot, aspect)
+        if key not in self.shown or self.shown[key] != value:
+            self.shown[key] = self._slots[key] = value
+
+    def _changed(self, event: DocumentChangedEvent) -> None:
+        if isinstance(event, DocumentPatchedEvent) and event.setter is not _FROM_PAGE:
+            self._events.append(event)
+
+    def _patch(self) -> object:
+        if not self._events:
+            return None
+        events, self._events = self._events, []
+        serializer = Serializer(references=self.document.models.synced_references, deferred=False)
+        patch = {"events": serializer.encode(events)}
+        self.document.models.flush_synced(lambda model: not serializer.has_ref(model))
+        return patch
+
+
+def _packed(column: Any, blob: bytearray) -> object:
+    if isinstance(column, list):
+        return column
+    dtype = "uint32" if column.dtype == np.uint32 else "float32"
+    offset = len(blob)
+    blob += column.astype(dtype, copy=False).tobytes()
+    return {"dtype": dtype, "shape": column.shape, "offset": offset}

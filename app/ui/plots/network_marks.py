@@ -1,0 +1,165 @@
+"""What lies on top of a drawn network and seldom changes: frames, names, and marks of trouble."""
+
+from dataclasses import replace
+
+import numpy as np
+from bokeh.models import Bezier, Block, Scatter, Segment, Text
+
+from nnlib.arrays import Array, Flags
+
+from ...training.run import Run
+from ...training.selection import BIAS, Selection
+from ..markup import shortened
+from .diagram import Diagram
+from .figures import Figure, Tint
+
+_BLOCK = "x y width height"
+_CHARACTER = 0.5  # the width of an average one, in ems
+
+
+class NetworkMarks:
+    def __init__(self, figure: Figure) -> None:
+        self._figure = figure
+        curve = "x0 y0 cx0 cy0 cx1 cy1 x1 y1"
+        self._cuts = figure.marks(Bezier, curve, True, line_color=Tint("faint"), line_dash=[2, 4])
+        self._chosen_line = figure.marks(
+            Bezier, curve, True, line_color=Tint("ink"), line_width=2, line_dash=[5, 3]
+        )
+        self._tracks = figure.marks(
+            Segment, "x0 y0 x1 y1 line_width", True, line_color=Tint("faint"), line_alpha=0.35
+        )
+        self._frames = figure.marks(
+            Block, f"{_BLOCK} fill_alpha", True, line_color=Tint("faint"), fill_color=Tint("card")
+        )
+        self._saturated = figure.marks(
+            Block, _BLOCK, True, line_color=Tint("ink"), line_width=1.5, line_dash=[3, 2], fill_color=None
+        )
+        self._dead = figure.marks(
+            Block,
+            f"{_BLOCK} line_width",
+            True,
+            line_color=Tint("trouble"),
+            fill_color=Tint("trouble-soft"),
+            hatch_pattern={"value": "/"},
+            hatch_color=Tint("trouble"),
+            hatch_alpha=0.35,
+            hatch_weight=0.8,
+            hatch_scale=14,
+        )
+        self._crosses = figure.marks(Scatter, "x y size", True, marker="x", line_color=Tint("trouble"))
+        self._ring = figure.marks(Block, _BLOCK, True, line_color=Tint("ink"), line_width=2, fill_color=None)
+        self._margin = figure.marks(
+            Text, "x y text", True, text_color=Tint("ink"), text_align="right", text_baseline="middle"
+        )
+        self._words = figure.marks(
+            Text, "x y text text_color text_font_style", True, text_align="center", text_baseline="middle"
+        )
+
+    def draw(
+        self,
+        diagram: Diagram,
+        run: Run,
+        dead: Flags,
+        saturated: Flags,
+        selection: Selection | None,
+        em: float,
+    ) -> None:
+        tiles = np.arange(len(diagram.x))
+        hidden = tiles[diagram.hidden]
+        wiring = diagram.wiring
+        cut = run.cut[wiring.positions]
+        connected = np.zeros(sum(run.network.sizes), bool)
+        connected[wiring.start[~cut]] = True
+        off = hidden[~connected[run.network.sizes[0] :][: len(hidden)]]
+        veiled = np.zeros(len(tiles))
+        veiled[: diagram.hidden.start] = veiled[off] = 0.78
+        veiled[diagram.inputs] = 0
+        for marks in (self._frames, self._saturated, self._dead):
+            marks.glyph.border_radius = diagram.corner
+        self._ring.glyph.border_radius = diagram.corner + 3
+        self._frames.show(**_blocks(diagram, tiles, 0.5), fill_alpha=veiled)
+        self._tracks.show(**diagram.bars)
+        self._saturated.show(**_blocks(diagram, hidden[saturated], 0.5))
+        self._dead.show(**_blocks(diagram, hidden[dead], 0), line_width=1 + (diagram.size[hidden[dead]] > 20))
+        self._cuts.show(**wiring.curves(np.flatnonzero(cut)[:500]))
+        self._draw_selection(diagram, selection)
+        words = self._headings(diagram, em) + self._names(diagram, run, em)
+        crosses, roomy = [], _has_room_beside_tiles(diagram, em)
+        for tile, word in (dict.fromkeys(hidden[dead], "dead") | dict.fromkeys(off, "off")).items():
+            x, y, size = diagram.x[tile], diagram.y[tile], diagram.size[tile]
+            # A word in the tile if it fits, or beside it, or else a cross that the key explains.
+            if size >= 2.4 * em or roomy:
+                x += 0 if size >= 2.4 * em else size / 2 + 1.4 * em
+                words.append(self._word(x, y, word, "trouble" if word == "dead" else "ink", em, bold=True))
+            elif word == "dead":
+                crosses.append((x, y, 0.7 * size))
+        self._crosses.show_rows(crosses)
+        self._words.show_rows(words)
+        first, letters = diagram.columns[0], int(diagram.columns[0].margin / (_CHARACTER * em))
+        beside = zip(first.y, _input_names(diagram, run), strict=True) if first.margin else []
+        self._margin.show_rows([(first.margin, y, shortened(name, letters)) for y, name in beside])
+
+    def _draw_selection(self, diagram: Diagram, selection: Selection | None) -> None:
+        self._ring.clear()
+        self._chosen_line.clear()
+        if selection is None or selection.layer is None:
+            return
+        tile = sum(len(column.x) for column in diagram.columns[: selection.layer + 1]) + selection.unit
+        self._ring.show(**_blocks(diagram, np.array([tile]), 3.5 if diagram.usual_size > 20 else 2))
+        if selection.source not in (None, BIAS):
+            wiring = diagram.wiring
+            line = (
+                (wiring.layer == selection.layer)
+                & (wiring.unit == selection.unit)
+                & (wiring.source == selection.source)
+            )
+            self._chosen_line.show(**wiring.curves(np.flatnonzero(line)))
+
+    def _word(
+        self, x: float, y: float, text: str, colour: str, em: float, bold: bool = False
+    ) -> tuple[object, ...]:
+        """Nudged inwards if it would cross the edge of the figure."""
+        half = len(text) * _CHARACTER * em / 2
+        x = min(max(x, half), self._figure.size[0] - half)
+        return x, y, text, self._figure.frame.palette[colour], "bold" if bold else "normal"
+
+    def _headings(self, diagram: Diagram, em: float) -> list[tuple[object, ...]]:
+        columns = diagram.columns
+        room = (columns[1].centre - columns[0].centre) / em
+        hidden = [
+            f"Hidden {n}" if room > 4.6 else f"H{n}" if room > 1.7 else str(n)
+            for n in range(1, len(columns) - 1)
+        ]
+        outputs = "Output" if len(columns[-1].x) == 1 else "Outputs"
+        names = ["Inputs", *hidden, outputs] if room > 3 else ["In", *hidden, "Out"]
+        return [
+            self._word(column.centre, 0.7 * em, name, "muted", em)
+            for column, name in zip(columns, names, strict=True)
+        ]
+
+    def _names(self, diagram: Diagram, run: Run, em: float) -> list[tuple[object, ...]]:
+        problem, first, last = run.problem, diagram.columns[0], diagram.columns[-1]
+        letters = int(0.62 * (diagram.columns[1].centre - first.centre) / (_CHARACTER * em)) + 2
+        outputs = [name.removeprefix("class ") if len(name) > letters else name for name in problem.outputs]
+        return [
+            self._word(x, y + column.size / 2 + 0.75 * em, shortened(name, min(letters, 16)), "ink", em)
+            for column, names in ((first, _input_names(diagram, run)), (last, outputs))
+            if column.stacks == 1 and not column.margin and column.pitch - column.size >= 1.15 * em
+            for x, y, name in zip(column.x, column.y, names, strict=True)
+        ]
+
+
+def _input_names(diagram: Diagram, run: Run) -> tuple[str, ...]:
+    return (replace(run.problem, features=diagram.features) if diagram.features else run.problem).inputs
+
+
+def _has_room_beside_tiles(diagram: Diagram, em: float) -> bool:
+    gap = diagram.columns[1].centre - diagram.columns[0].centre
+    return all(
+        column.stacks == 1 and 0.8 * em <= column.size <= gap - 4 * em for column in diagram.columns[1:-1]
+    )
+
+
+def _blocks(diagram: Diagram, tiles: np.ndarray, outset: float) -> dict[str, Array]:
+    size = diagram.size[tiles] + 2 * outset
+    return {"x": diagram.x[tiles] - size / 2, "y": diagram.y[tiles] - size / 2, "width": size, "height": size}

@@ -1,0 +1,160 @@
+"""The data as a hidden layer sees it."""
+
+from functools import partial
+
+import numpy as np
+from bokeh.models import Line, Scatter
+
+from nnlib import forward
+from nnlib.arrays import Array
+from nnlib.heads import REGRESSION
+
+from ...analysis.summaries import principal_axes
+from ...training.metrics import Metrics
+from ..frame import Frame
+from ..markup import number, percent
+from ..plots.figures import Borders, Figure, Tint, broken_line, round_ticks, round_up
+from ..plots.points import POINT_COLUMNS, point_marks
+from ..plots.shading import margins, zero_lines
+from ..session import Session
+from ..view import View
+from ..widgets import Select
+
+_COMPONENTS = {-1: "Component 1", -2: "Component 2"}  # other coordinates are units, counted from 0
+_MOST_POINTS = 400
+_GRID_LINES, _ALONG_A_LINE = 9, 33
+
+
+class SpaceView(View):
+    def __init__(self, session: Session, frame: Frame) -> None:
+        super().__init__(session, frame)
+        figure = self._figure = Figure(frame, "space-plot")
+        self._axes = figure.axis("below"), figure.axis("left")
+        self._grid = figure.marks(Line, "x y", line_color=Tint("faint"), line_alpha=0.6)
+        self._points = figure.marks(Scatter, POINT_COLUMNS)
+        self._boundary = figure.marks(Line, "x y", line_color=Tint("ink"), line_width=1.6)
+        self._chosen = figure.marks(
+            Scatter, "x y", size=15, fill_color=None, line_color=Tint("ink"), line_width=2
+        )
+        figure.mount()
+        self._layer: int | None = None  # None follows the last hidden layer
+        self._coordinates = list(_COMPONENTS)
+        self._components: Array = np.zeros((0, 2))
+        self._layers = Select(frame, "space-layer", {0: "Hidden 1"}, self._choose_layer)
+        self._selects = [
+            Select(frame, f"space-{name}", _COMPONENTS, partial(self._choose_coordinate, side))
+            for side, name in enumerate(("across", "up"))
+        ]
+
+    def _choose_layer(self, layer: int) -> None:
+        self._layer = layer
+
+    def _choose_coordinate(self, side: int, coordinate: int) -> None:
+        other = self._coordinates[1 - side]
+        if coordinate == other:
+            other = self._coordinates[side]
+        elif (coordinate < 0) != (other < 0):  # units and components do not mix
+            other = -3 - coordinate if coordinate < 0 else int(coordinate == 0)
+        self._coordinates = [coordinate, other] if side == 0 else [other, coordinate]
+
+    def draw(self) -> None:
+        reading, selection = self.session.reading, self.session.selection
+        hidden = reading.run.network.sizes[1:-1]
+        possible = bool(hidden and len(reading.examples.x))
+        self.frame.show("space", possible)
+        self.frame.show("space-empty", not hidden)
+        if not possible:
+            return
+        if self.changed("selection", selection.layer) and selection.layer is not None:
+            self._layer = selection.layer
+        layer = len(hidden) - 1 if self._layer is None else min(self._layer, len(hidden) - 1)
+        width = hidden[layer]
+        if self.changed("layer", layer, width):
+            self._coordinates = [-1, -2] if width > 2 else [0, width - 1]
+        labels = (_COMPONENTS if width > 2 else {}) | {unit: f"Unit {unit + 1}" for unit in range(width)}
+        if self.changed("menus", hidden, layer, *self._coordinates):
+            self._layers.show(layer, {index: f"Hidden {index + 1}" for index in range(len(hidden))})
+            for select, coordinate in zip(self._selects, self._coordinates, strict=True):
+                select.show(coordinate, labels)
+        look = (self.session.settings.slice, self.session.playing, self.frame.palette, self.em)
+        if self.changed("plot", reading, layer, *self._coordinates, selection.point, *look):
+            titles = [labels[coordinate].lower() for coordinate in self._coordinates]
+            self._draw_plot(reading, layer, titles if width > 1 else [titles[0], ""])
+
+    def _projection(self, post: Array) -> tuple[Array, str]:
+        """A column for each axis of the plot, and a sentence about it."""
+        width = post.shape[1]
+        if width == 1:
+            return np.array([[1.0, 0.0]]), "One unit puts every point on a line."
+        if self._coordinates[0] >= 0:
+            return np.eye(width)[:, self._coordinates], "Each point sits at these two units’ outputs."
+        components, share = principal_axes(post)
+        if components.shape == self._components.shape:  # their signs are arbitrary, and must not flicker
+            components = components * np.where((components * self._components).sum(axis=0) < 0, -1, 1)
+        self._components = components
+        note = f"The two principal components hold {percent(share)} of the variance of {width} units."
+        return components[:, [-1 - coordinate for coordinate in self._coordinates]], note
+
+    def _draw_plot(self, reading: Metrics, layer: int, titles: list[str]) -> None:
+        run, post, em = reading.run, reading.trace.post[layer], self.em
+        projection, note = self._projection(post)
+        places = post @ projection
+        window = [bound for column in places.T for bound in _round_range(column)]
+        self._figure.show_range(window, em, Borders(round(4.2 * em), 10, 5, round(2.6 * em)))
+        for axis, title, (low, high) in zip(self._axes, titles, (window[:2], window[2:]), strict=True):
+            axis.show(round_ticks(low, high, 4) if title else [], em, title)
+        shown = places[:_MOST_POINTS]
+        y, size = run.problem.real.train.y[: len(shown)], 12 if len(shown) <= 8 else 5.5
+        self._points.show(
+            **point_marks(self.frame.palette, run.problem, shown, y, np.zeros(len(shown), bool), size)
+        )
+        warped = forward(run.network, self._input_grid()).post[layer] @ projection
+        self._grid.show(
+            **{
+                name: broken_line(values.reshape(-1, _ALONG_A_LINE))
+                for name, values in zip("xy", warped.T, strict=True)
+            }
+        )
+        point = self.session.selection.point
+        self._chosen.show_rows([places[point].tolist()] if point is not None and point < len(places) else [])
+        note += " Grey: the input grid, warped. " + self._draw_boundary(reading, layer, projection, window)
+        self.frame.text("space-note", note)
+        if self.calm:
+            spans = " and ".join(f"{number(column.min())} to {number(column.max())}" for column in places.T)
+            self.describe("space-plot", f"Training points in hidden layer {layer + 1}, spanning {spans}.")
+
+    def _input_grid(self) -> Array:
+        grid = self.session.maps(self.session.selection.which).grid
+        along = [np.linspace(ticks[0], ticks[-1], _ALONG_A_LINE) for ticks in grid.ticks]
+        if len(along) == 1:
+            return grid.problem.encode(grid.place(along[0][:, None]))
+        mesh = np.stack(np.meshgrid(*along), axis=-1)
+        stride = (_ALONG_A_LINE - 1) // (_GRID_LINES - 1)
+        lines = np.concatenate([mesh[::stride], mesh.swapaxes(0, 1)[::stride]])
+        return grid.problem.encode(grid.place(lines.reshape(-1, 2)))
+
+    def _draw_boundary(self, reading: Metrics, layer: int, projection: Array, window: list[float]) -> str:
+        """The output's own line, if the output reads nothing but the plotted coordinates."""
+        network = reading.run.network
+        self._boundary.clear()
+        if network.head is REGRESSION:
+            return ""
+        weights, biases = network.layers[-1]
+        if layer < len(network.layers) - 2 or not np.allclose(
+            weights @ projection @ projection.T, weights, 0, 1e-12
+        ):
+            return "The output reads more than this picture, so no line here would be its boundary."
+        ticks: list[Array] = [np.linspace(low, high, 41) for low, high in (window[:2], window[2:])]
+        plane = np.column_stack([mesh.ravel() for mesh in np.meshgrid(*ticks)])
+        x, y = zero_lines(ticks, margins(network.head, plane @ (weights @ projection).T + biases)).T
+        self._boundary.show(x=x, y=y)
+        return "Line: the output’s boundary, which is straight here."
+
+
+def _round_range(values: Array) -> tuple[float, float]:
+    """Wide enough for the values, and in round steps so that it seldom moves."""
+    low, high = float(values.min()), float(values.max())
+    step = (
+        round_up(max(high - low, 1e-6 * max(abs(high), 1e-3)) / 4) if high > low else max(0.5, abs(high) / 4)
+    )
+    return step * (np.floor(low / step) - 0.25), step * (np.ceil(high / step) + 0.25)

@@ -1,0 +1,70 @@
+// The page's half of the Tiles glyph in app/ui/plots/figures.py: many smooth images from one canvas.
+
+export function registerTiles() {
+  const { Block, BlockView } = Bokeh.require("models/glyphs/block");
+
+  class TilesView extends BlockView {
+    /** @type {HTMLCanvasElement | undefined} */
+    atlas;
+
+    /**
+     * @param {CanvasRenderingContext2D} context
+     * @param {number[]} indices
+     */
+    _paint(context, indices) {
+      if (!indices.length) return;
+      const pixels = this.renderer.model.data_source.data.pixels, [count, rows, columns] = pixels.shape;
+      const atlas = this.atlas ??= document.createElement("canvas");
+      if (atlas.width !== columns || atlas.height !== count * rows) {
+        Object.assign(atlas, { width: columns, height: count * rows });
+      }
+      atlas.getContext("2d")?.putImageData(
+        new ImageData(new Uint8ClampedArray(pixels.buffer), columns),
+        0,
+        0,
+      );
+
+      const { corner } = this.model;
+      context.save();
+      context.scale(1, -1); // The first row of pixels is the bottom one.
+      for (const index of indices) {
+        const [x, width] = [this.sleft[index], this.sright[index] - this.sleft[index]];
+        const y = -Math.max(this.stop[index], this.sbottom[index]);
+        const height = Math.abs(this.stop[index] - this.sbottom[index]);
+        // The outermost samples lie on the edges of the tile, so half of each outer pixel is left out.
+        context.drawImage(atlas, 0.5, index * rows + 0.5, columns - 1, rows - 1, x, y, width, height);
+        if (corner) trimCorners(context, x, y, width, height, corner);
+      }
+      context.restore();
+    }
+  }
+
+  class Tiles extends Block {}
+  Tiles.__name__ = "Tiles";
+  Tiles.prototype.default_view = TilesView;
+  Tiles.define((/** @type {any} */ { Float }) => ({ corner: [Float, 0] }));
+  Bokeh.require("base").register_models({ Tiles });
+}
+
+/**
+ * Erasing the four corners is several times quicker than clipping to a rounded box.
+ * @param {CanvasRenderingContext2D} context
+ * @param {number} x
+ * @param {number} y
+ * @param {number} width
+ * @param {number} height
+ * @param {number} radius
+ */
+function trimCorners(context, x, y, width, height, radius) {
+  context.globalCompositeOperation = "destination-out";
+  for (const [cornerX, dx] of [[x, radius], [x + width, -radius]]) {
+    for (const [cornerY, dy] of [[y, radius], [y + height, -radius]]) {
+      context.beginPath();
+      context.moveTo(cornerX, cornerY);
+      context.lineTo(cornerX + dx, cornerY);
+      context.quadraticCurveTo(cornerX, cornerY, cornerX, cornerY + dy);
+      context.fill();
+    }
+  }
+  context.globalCompositeOperation = "source-over";
+}

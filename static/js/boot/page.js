@@ -1,0 +1,147 @@
+// Start-up: put the parts together, and start them again if Python stops.
+import { Address } from "../dom/address.js";
+import { Calls } from "../bridge/calls.js";
+import { Connection } from "../bridge/connection.js";
+import { offerDownloads } from "../files/files.js";
+import { offerFullSize } from "../dom/full-size.js";
+import { listenForInput, openDialog } from "../dom/input.js";
+import { lessonCommands } from "../dom/lesson.js";
+import { damaged, loadFirstScreen, manifest } from "./loading.js";
+import { revealChosen } from "../dom/matrix.js";
+import { FrameLoop } from "../bridge/frame-loop.js";
+import { BokehDocument } from "../bokeh/document.js";
+import { byId, resetSlots } from "../dom/slots.js";
+import { KeptWork } from "../files/autosave.js";
+import { Environment } from "../bridge/environment.js";
+import { listenForFiles } from "../files/uploads.js";
+
+const MOST_RESTARTS_A_MINUTE = 3;
+
+/** @type {FrameLoop | null} */
+let loop = null;
+/** @type {Send} */
+const send = (name, ...args) => loop?.send(name, ...args);
+
+const kept = new KeptWork(send);
+const address = new Address((fragment) => {
+  kept.leaveFor(fragment);
+  send("link", fragment);
+});
+const environment = new Environment(send, () => loop?.wake());
+const calls = new Calls(send);
+/** @type {number[]} */
+let restarts = [];
+
+/** What Python can ask of the page. @type {Record<string, (...args: any[]) => void>} */
+const commands = {
+  ...lessonCommands,
+  ...offerDownloads(send),
+  revealChosen,
+  address(fragment) {
+    if (kept.restoring) return;
+    address.write(fragment);
+    kept.follow(fragment);
+  },
+  announce: (text) => byId("announcer").textContent = text,
+  appearance: shell.setAppearance,
+  close: (name) => /** @type {HTMLDialogElement} */ (byId(`${name}-dialog`)).close(),
+  keep: (work) => kept.restoring || kept.keep(work),
+  open: openDialog,
+  restored: () => kept.restoring = false,
+  reply: (id, result, error) => calls.settle(id, result, error),
+};
+
+/** @param {"loading" | "ready"} status */
+function setStatus(status) {
+  if (shell.failed) return;
+  document.documentElement.dataset.status = status;
+  for (const element of document.querySelectorAll("[data-waits]")) {
+    element.toggleAttribute("inert", status !== "ready");
+  }
+}
+
+/** @param {Promise<never>} stopped */
+async function restoreWork(stopped) {
+  byId("startup-message").textContent = "Bringing back your work…";
+  try {
+    await Promise.race([calls.makeNow("restore", await kept.recall(), false), stopped]);
+  } catch (error) {
+    kept.forget();
+    throw error;
+  }
+}
+
+/** @param {string} notice Shown once the page works again, if this is a restart. */
+async function start(notice = "") {
+  setStatus("loading");
+  const connection = new Connection(manifest, (progress, stage) => {
+    if (shell.failed) return;
+    /** @type {HTMLProgressElement} */ (byId("startup-progress")).value = progress;
+    byId("startup-message").textContent = `${notice && "Python stopped. "}${stage}…`;
+  });
+  const bokeh = new BokehDocument(send);
+  try {
+    await Promise.all([
+      connection.booted,
+      loadFirstScreen().then((first) => bokeh.show(first).catch(damaged)),
+    ]);
+    const running = loop = new FrameLoop(connection, bokeh, environment, commands);
+    environment.report();
+    const stopped = connection.stopped.then((reason) => Promise.reject(new Error(reason)));
+    kept.restoring = kept.hasWork;
+    send("link", address.fragment);
+    if (kept.restoring) await restoreWork(stopped);
+    kept.report();
+    if (notice) send("notice", notice);
+    await Promise.race([running.drained(), stopped]);
+  } catch (error) {
+    connection.close();
+    throw error;
+  }
+  const hadFocus = document.activeElement === byId("early-play");
+  byId("early-play").hidden = true;
+  setStatus("ready");
+  if (hadFocus) bokeh.focus("play");
+  if (shell.wantsPlay) send("play-early");
+  shell.wantsPlay = false;
+  calls.resume();
+  shell.connect((method, args, fromHost) =>
+    calls.make(method, args, fromHost).finally(() => method === "load" && kept.written)
+  );
+  connection.stopped.then((reason) => restart(bokeh, reason));
+}
+
+/**
+ * @param {BokehDocument} bokeh
+ * @param {string} reason
+ */
+function restart(bokeh, reason) {
+  loop?.stop();
+  loop = null;
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close(); // It would cover the news.
+  calls.suspend(`Python stopped: ${reason}`);
+  restarts = [...restarts.filter((time) => Date.now() - time < 60_000), Date.now()];
+  if (restarts.length > MOST_RESTARTS_A_MINUTE) return giveUp(new Error(`Python keeps stopping: ${reason}`));
+  bokeh.remove();
+  resetSlots();
+  byId("early-play").hidden = false;
+  byId("early-play").textContent = "Play";
+  start(`Python stopped (${reason}) and was restarted with the same settings. Training is back at step 0.`)
+    .catch(giveUp);
+}
+
+/** @param {Error} error */
+function giveUp(error) {
+  shell.fail(error.message);
+  calls.abandon(error.message);
+}
+
+shell.started = true;
+if (!shell.failed) {
+  offerFullSize(address, send);
+  setStatus("loading");
+  listenForInput(send);
+  listenForFiles(send);
+  // A frame out of view starts only for a script, whose call would otherwise never settle.
+  Promise.race([environment.firstSeen, shell.called]).then(() => start()).catch(giveUp);
+}

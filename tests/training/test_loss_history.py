@@ -1,0 +1,35 @@
+import numpy as np
+
+from nn_playground.training.loss_history import CAPACITY, LossHistory
+
+
+def test_a_long_history_is_bounded_and_loses_no_spike():
+    losses = np.random.default_rng(0).uniform(1, 2, (20_000, 2))
+    spikes = {(3, 0): 50, (4000, 1): 9, (4001, 0): 7, (4002, 0): 0.01, (19_000, 1): 0.1}
+    for place, loss in spikes.items():
+        losses[place] = loss
+    curve = LossHistory()
+    for step, row in enumerate(losses):
+        curve.record(step, *row)
+        assert len(curve.rows) <= CAPACITY
+    steps = curve.rows[:, 0].astype(int)
+    assert {0, 19_999, *(step for step, _ in spikes)} <= set(steps)
+    assert np.array_equal(curve.rows[:, 1:], losses[steps])
+    assert 0 < np.diff(steps).min() <= np.diff(steps).max() < 20_000 / 40
+
+
+def test_a_missing_test_loss_does_not_hide_a_training_spike():
+    curve = LossHistory()
+    for step in range(3 * CAPACITY):
+        curve.record(step, 9 if step == 77 else 1, np.nan)
+    assert len(curve.rows) <= CAPACITY
+    assert curve.rows[:, 1].max() == 9
+
+
+def test_forgetting():
+    curve = LossHistory()
+    assert curve.last_step == -1
+    for step in (0, 5, 10):
+        curve.record(step, 1, 1)
+    curve.forget_after(5)
+    assert curve.last_step == 5

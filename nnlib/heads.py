@@ -67,11 +67,14 @@ def cross_entropy(logits: Array, y: Array) -> float:
 
 
 def every_label_right(logits: Array, y: Array) -> Flags:
-    return np.asarray(((logits > 0) == (y > 0.5)).all(axis=1))
+    """A probability of exactly 0.5 takes no side, so it is never right."""
+    return np.asarray(np.where(y > 0.5, logits > 0, logits < 0).all(axis=1))
 
 
 def top_class_right(logits: Array, y: Array) -> Flags:
-    return np.asarray(logits.argmax(axis=1) == y.argmax(axis=1))
+    """A tie for the top picks no class, so it is never right."""
+    on_top = logits == logits.max(axis=1, keepdims=True)
+    return np.asarray((on_top == (y > 0.5)).all(axis=1))
 
 
 REGRESSION = Head(

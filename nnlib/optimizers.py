@@ -29,7 +29,6 @@ class Optimizer:
     label: str
     update: Callable[[Array, Memory, float], tuple[Array, Memory]]
     torch: str
-    coasts: bool  # whether parameters keep moving for a while after their gradient is gone
 
 
 def sgd(g: Array, memory: Memory, rate: float) -> tuple[Array, Memory]:
@@ -61,10 +60,10 @@ def adam(g: Array, memory: Memory, rate: float) -> tuple[Array, Memory]:
 
 
 _ALL = [
-    Optimizer("sgd", "SGD", sgd, "torch.optim.SGD({})", coasts=False),
-    Optimizer("momentum", "Momentum", momentum, "torch.optim.SGD({}, momentum=0.9)", coasts=True),
-    Optimizer("rmsprop", "RMSProp", rmsprop, "torch.optim.RMSprop({})", coasts=False),
-    Optimizer("adam", "Adam", adam, "torch.optim.Adam({})", coasts=True),
+    Optimizer("sgd", "SGD", sgd, "torch.optim.SGD({})"),
+    Optimizer("momentum", "Momentum", momentum, "torch.optim.SGD({}, momentum=0.9)"),
+    Optimizer("rmsprop", "RMSProp", rmsprop, "torch.optim.RMSprop({})"),
+    Optimizer("adam", "Adam", adam, "torch.optim.Adam({})"),
 ]
 
 OPTIMIZERS = {optimizer.name: optimizer for optimizer in _ALL}

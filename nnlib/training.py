@@ -37,6 +37,7 @@ class State(NamedTuple):
     step: int = 0
     epoch: int = 0  # how many are complete
     waiting: Indices = np.arange(0)  # the rows that the present epoch has yet to use
+    optimizer: str | None = None  # the one that filled `memory`
 
 
 class Score(NamedTuple):
@@ -64,16 +65,23 @@ def gradient(network: Network, x: Array, y: Array, recipe: Recipe) -> Array:
     return total
 
 
-def train_step(state: State, data: Examples, recipe: Recipe) -> State:
-    """Take a batch, find the gradient, and let the optimizer move the parameters."""
-    rows, waiting = next_batch(state, len(data.x), recipe)
-    g = gradient(state.network, data.x[rows], data.y[rows], recipe)
-    change, memory = OPTIMIZERS[recipe.optimizer].update(g, state.memory, recipe.rate)
+def apply_gradient(state: State, g: Array, waiting: Indices, recipe: Recipe) -> State:
+    """Let the optimizer move the parameters. `waiting` is what `next_batch` left for later."""
+    # One optimizer's memory means something else to another, so a new one starts with none.
+    memory = state.memory if state.optimizer in (None, recipe.optimizer) else Memory()
+    change, memory = OPTIMIZERS[recipe.optimizer].update(g, memory, recipe.rate)
     parameters = state.network.parameters + change
     if recipe.cut is not None:
         parameters = np.where(recipe.cut, 0.0, parameters)
-    epoch = state.epoch + (len(waiting) == 0)
-    return State(state.network.with_parameters(parameters), memory, state.step + 1, epoch, waiting)
+    network, epoch = state.network.with_parameters(parameters), state.epoch + (len(waiting) == 0)
+    return State(network, memory, state.step + 1, epoch, waiting, recipe.optimizer)
+
+
+def train_step(state: State, data: Examples, recipe: Recipe) -> State:
+    """Take a batch, find the gradient, and move the parameters."""
+    rows, waiting = next_batch(state, len(data.x), recipe)
+    g = gradient(state.network, data.x.take(rows, axis=0), data.y.take(rows, axis=0), recipe)
+    return apply_gradient(state, g, waiting, recipe)
 
 
 def train(state: State, data: Examples, recipe: Recipe, steps: int) -> State:

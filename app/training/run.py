@@ -1,12 +1,11 @@
 """One network at one step of its training. A run never changes: each function returns a new one."""
 
 from dataclasses import dataclass, replace
-from itertools import islice
 from time import perf_counter
 
 import numpy as np
 
-from nnlib import ACTIVATIONS, Network, Recipe, State, make_network
+from nnlib import ACTIVATIONS, Network, Recipe, State, make_network, train_step
 from nnlib.arrays import Array, Flags
 from nnlib.network import count_parameters, unflatten
 from nnlib.optimizers import Memory
@@ -15,7 +14,6 @@ from nnlib.surgery import resize, transplant
 from ..data.problem import Problem, applies, make_problem
 from ..settings.schema import DATA, DECLARATIONS, Settings
 from ..settings.value_types import Shaped
-from .sprint import sprint
 
 # A loss cannot grow a millionfold unless the weights grow first, and they are far cheaper to watch.
 _SUSPECT_GROWTH = 1.2
@@ -131,10 +129,11 @@ def advance(runs: tuple[Run, ...], steps: int, deadline: float = np.inf) -> tupl
     They stop early at the deadline, and as soon as some weights jump, so that the caller can look
     for divergence before it has a chance to pass unseen.
     """
-    sprints = [sprint(run.state, run.problem.train, run.recipe) for run in runs]
+    data, recipes = [run.problem.train for run in runs], [run.recipe for run in runs]
     limits = [_SUSPECT_GROWTH * float(run.network.parameters.dot(run.network.parameters)) for run in runs]
     states = tuple(run.state for run in runs)
-    for states in islice(zip(*sprints, strict=True), steps):
+    for _ in range(steps):
+        states = tuple(map(train_step, states, data, recipes))
         if not all(map(_is_within, states, limits)) or perf_counter() > deadline:
             break
     return tuple(map(Run.at, runs, states))

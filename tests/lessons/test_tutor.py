@@ -110,7 +110,7 @@ def test_an_unknown_place_is_a_notice_for_a_link_and_a_refusal_for_a_call(place,
 def test_a_failed_download_is_reported_and_can_be_tried_again(monkeypatch):
     monkeypatch.delitem(sys.modules, "lesson_data", raising=False)
     driver = opened()
-    driver.page.frame([("link", "lesson=xor"), ("sizes", {"lessons": (600, 400)})], False, False)
+    driver.page.next_frame([("link", "lesson=xor"), ("sizes", {"lessons": (600, 400)})], False, False)
     driver.stage.flush()
     driver.send("fetched", "lessons", "The connection broke.")
     assert driver.call("state")["notices"] == [driver.text("lessons-message")] == ["The connection broke."]

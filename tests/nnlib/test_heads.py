@@ -68,3 +68,11 @@ def test_the_binary_head_is_a_softmax_over_two_classes(logits):
     y = random_examples("binary").y
     two = HEADS["softmax"].loss(np.hstack([0 * logits, logits]), np.hstack([1 - y, y]))
     assert HEADS["binary"].loss(logits, y) == pytest.approx(two, abs=1e-10)
+
+
+def test_a_tie_is_never_right():
+    logits = np.array([[0.0], [0.0], [1e-9], [-1e-9]])
+    y = np.array([[0.0], [1.0], [1.0], [0.0]])
+    assert HEADS["binary"].correct(logits, y).tolist() == [False, False, True, True]
+    logits = np.array([[1.0, 1.0, 0.0], [2.0, 1.0, 1.0], [0.0, 1.0, 0.0]])
+    assert HEADS["softmax"].correct(logits, np.eye(3)[[0, 0, 0]]).tolist() == [False, True, False]

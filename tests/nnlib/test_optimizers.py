@@ -40,5 +40,5 @@ def test_each_parameter_is_treated_on_its_own(name):
 
 
 @pytest.mark.parametrize("name", OPTIMIZERS)
-def test_the_record_says_whether_it_coasts(name):
-    assert (changes(name, [1, 0])[1] != 0) == OPTIMIZERS[name].coasts
+def test_only_momentum_and_adam_move_on_after_the_gradient_is_gone(name):
+    assert (changes(name, [1, 0])[1] != 0) == (name in ("momentum", "adam"))

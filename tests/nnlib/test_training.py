@@ -153,3 +153,13 @@ def test_targets_of_the_wrong_shape_are_refused(outputs, y_shape):
         evaluate(network, examples)
     with pytest.raises(ValueError, match="but the targets"):
         train_step(State(network), examples, Recipe())
+
+
+def test_a_new_optimizer_starts_with_an_empty_memory():
+    data = make_dataset("moons")
+    rolling = train(State(make_network((2, 8, 1), data.head)), data.train, Recipe("momentum"), steps=50)
+    emptied = rolling._replace(memory=State(rolling.network).memory)
+    one, other = (train(state, data.train, Recipe("adam"), steps=20) for state in (rolling, emptied))
+    assert one.memory.t == 20
+    assert np.array_equal(one.network.parameters, other.network.parameters)
+    assert evaluate(one.network, data.train).loss < 1

@@ -21,9 +21,9 @@ _OWN_MODULES = {
     "abs": ("Abs", "z.abs()"),
 }
 _RIGHT = {
-    BINARY.name: "(logits > 0) == y.bool()",
-    MULTI_LABEL.name: "((logits > 0) == y.bool()).all(dim=1)",
-    SOFTMAX.name: "logits.argmax(dim=1) == y",
+    BINARY.name: "logits.sign() == 2 * y - 1",
+    MULTI_LABEL.name: "(logits.sign() == 2 * y - 1).all(dim=1)",
+    SOFTMAX.name: "(logits >= logits.gather(1, y[:, None])).sum(dim=1) == 1",
 }
 
 

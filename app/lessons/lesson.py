@@ -21,7 +21,8 @@ PARTS = CARDS | {
 
 
 class Step(NamedTuple):
-    title: str
+    title: str  # plain text
+    title_html: str  # the same, with its formulas
     scene: dict[str, str]  # all that differs from the defaults, as a link spells it
     changes: dict[str, str] | None  # if the step keeps the run of the one before: what it changes there
     trained: int  # the step of training at which the student takes over
@@ -46,8 +47,11 @@ class Step(NamedTuple):
 
 class Lesson(NamedTuple):
     id: str
-    title: str
+    title: str  # plain text
+    title_html: str  # the same, with its formulas
     summary: str
+    summary_html: str
+    direction: str  # in which its text runs: "ltr" or "rtl"
     order: float | None
     steps: list[Step]
 

@@ -3,6 +3,8 @@
 import html
 import re
 from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
 from xml.etree.ElementTree import Element, tostring
 
 from latex2mathml.converter import convert_to_element
@@ -11,11 +13,13 @@ from markdown_it.token import Token
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from ...refusal import quoted
+from .direction import contained, without_controls
 from .mistake import Mistake
 
 # Without spaces or digits beside them, so that "$5 and $10" stays money.
-MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
-MARKDOWN.use(dollarmath_plugin, allow_labels=False, allow_space=False, allow_digits=False, double_inline=True)
+_DOLLARS = {"allow_labels": False, "allow_space": False, "allow_digits": False, "double_inline": True}
+MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").use(dollarmath_plugin, **_DOLLARS)
+_ONLY_FORMULAS = MarkdownIt("zero").use(dollarmath_plugin, **_DOLLARS)
 
 # TeX has commands that would set these others: href, style, class, id.
 _ATTRIBUTES = re.compile(
@@ -59,7 +63,38 @@ def render(tokens: Sequence[Token]) -> str:
         if token.type == "math_block":
             token.type, token.content = "html_block", mathml(token.content, True, line)
         _prepare(token.children or [], line)
-    return str(MARKDOWN.renderer.render(tokens, MARKDOWN.options, {})).strip()
+    return contained(str(MARKDOWN.renderer.render(tokens, MARKDOWN.options, {})).strip())
+
+
+class Title(NamedTuple):
+    text: str  # for tooltips and messages, which cannot hold markup
+    html: str
+
+
+def title(inline: Token, line: int) -> Title:
+    """Only its words and formulas, because a title also goes on buttons."""
+    markup = "".join(
+        mathml(token.content, False, line)
+        if token.type.startswith("math_inline")
+        else html.escape(token.content)
+        for token in inline.children or []
+    ).strip()
+    return Title(without_controls(html.unescape(re.sub("<[^>]*>", "", markup))), contained(markup))
+
+
+def header_title(text: str, line: int) -> Title:
+    """A line of the header is not Markdown, so a * in it is a star."""
+    [inline] = _ONLY_FORMULAS.parseInline(text)
+    for token in inline.children or []:
+        if token.type == "text":
+            token.content = token.content.replace("\\$", "$")
+    return title(inline, line)
+
+
+def words_of(tokens: Sequence[Token]) -> str:
+    """Without formulas and code, and without the section headings, which are English in every lesson."""
+    inline = (token for before, token in pairwise(tokens) if before.tag != "h3")
+    return " ".join(each.content for token in inline for each in token.children or [] if each.type == "text")
 
 
 def _prepare(inline: Sequence[Token], line: int) -> None:

@@ -6,9 +6,10 @@ import unicodedata
 from ...lessons.lesson import Lesson, Step
 from ...refusal import quoted
 from ...settings.value_types import Number
+from .direction import direction_of
 from .fields import Fields, read_settings
 from .mistake import Mistake, blaming
-from .prose import MARKDOWN
+from .prose import MARKDOWN, header_title, words_of
 from .steps import line_of, read_step, split_at
 
 FORMAT = "1"
@@ -23,7 +24,8 @@ def read_lesson(name: str, content: bytes) -> Lesson:
     header, end = _header(lines)
     shared = read_settings(header.settings)
     # Blank lines stand in for the header, so that Markdown's line numbers are the file's.
-    stray, parts = split_at("h2", MARKDOWN.parse("\n" * end + "\n".join([*lines[end:], ""])))
+    body = MARKDOWN.parse("\n" * end + "\n".join([*lines[end:], ""]))
+    stray, parts = split_at("h2", body)
     if stray or not parts:
         line = line_of(stray[0]) if stray else end
         raise Mistake(line, "After the header, begin the first step with “## Its title”.")
@@ -34,7 +36,9 @@ def read_lesson(name: str, content: bytes) -> Lesson:
         steps.append(read_step(heading, tokens, shared, steps[-1] if steps else None))
     with blaming(header["order"].line):
         order = _ORDER.parse(header["order"].text) if header["order"].text else None
-    return Lesson(name, header["title"].text, header["summary"].text, order, steps)
+    title, summary = header_title(*header["title"]), header_title(*header["summary"])
+    direction = direction_of(f"{title.text} {summary.text} {words_of(body)}")
+    return Lesson(name, title.text, title.html, summary.text, summary.html, direction, order, steps)
 
 
 def _lines(content: bytes) -> list[str]:

@@ -9,12 +9,14 @@ from ...data.problem import applies
 from ...lessons.goals import Situation, parse_goal
 from ...lessons.lesson import CARDS, PARTS, Step
 from ...refusal import Refusal
+from ...settings.schema import Settings
 from ...settings.value_types import Number
 from ...training.experiment import Experiment
+from ...training.sweep import parse_values
 from ...ui.controls import SPECS
 from .fields import Fields, names, one_of, read_selection, read_settings
 from .mistake import Mistake, blaming
-from .prose import render
+from .prose import render, title
 
 CONTROLS = ("dataset", "slice", *SPECS)
 SCENE_KEYS = ("settings", "run", "trained", "controls", "select", "watch", "veil", "goal")
@@ -40,13 +42,13 @@ def split_at(tag: str, tokens: Tokens) -> tuple[Tokens, list[tuple[Token, Tokens
 
 def read_step(heading: Token, tokens: Tokens, shared: dict[str, str], before: Step | None) -> Step:
     line = line_of(heading)
-    title = "".join(child.content for child in heading.children or []).strip()
-    if not title:
+    name = title(heading, line)
+    if not name.text:
         raise Mistake(line, "A step needs a title after ##.")
     scene, tokens = _take_scene(tokens, line)
     intro, sections = _sections(tokens)
     question, options, right = _prediction(*sections["predict"]) if "predict" in sections else ("", [], None)
-    task, why = (render(sections[name][1]) if name in sections else "" for name in ("try", "why"))
+    task, why = (render(sections[key][1]) if key in sections else "" for key in ("try", "why"))
     own = read_settings(scene.settings)
     keeps = one_of(scene["run"].text.lower() or "restart", ("restart", "keep"), "run", scene["run"].line)
     kept = before if keeps == "keep" else None
@@ -62,7 +64,8 @@ def read_step(heading: Token, tokens: Tokens, shared: dict[str, str], before: St
         trained = _TRAINED.parse(scene["trained"].text or 0)
     controls = names(scene["controls"], CONTROLS, "control")
     step = Step(
-        title=title,
+        title=name.text,
+        title_html=name.html,
         scene=(kept.scene if kept else shared) | own,
         changes=own if kept else None,
         trained=trained,
@@ -152,6 +155,8 @@ def _try_out(step: Step, scene: Fields, settings_line: int) -> None:
             stated = any(f"{key}=" in field.text for field in scene.settings) or step.changes is None
             if stated and settings[key].values and settings[key].sizes != sizes:
                 raise Refusal(f"{key} must begin with this network’s shape, {'-'.join(map(str, sizes))}.")
+        if settings.sweep_values:
+            _try_sweep(settings)
     if step.selected().within(experiment.runs) != step.selected():
         shape = "-".join(map(str, sizes))
         raise Mistake(
@@ -164,6 +169,13 @@ def _try_out(step: Step, scene: Fields, settings_line: int) -> None:
         raise Mistake(scene["watch"].line, "To watch the inspector, name its tab in the settings: tab=unit.")
     with blaming(scene["goal"].line):
         _try_goal(step, experiment)
+
+
+def _try_sweep(settings: Settings) -> None:
+    try:
+        parse_values(settings.sweep, settings.sweep_values)
+    except Refusal as reason:
+        raise Refusal(f"sweep-values does not suit sweep={settings.sweep}: {reason}.") from None
 
 
 def _try_goal(step: Step, experiment: Experiment) -> None:

@@ -98,6 +98,13 @@ def spirals(rng: Generator, n: int, classes: int) -> Examples:
     return labelled(polar(radius, 2 * np.pi * (turns * radius + labels / classes)), labels, classes)
 
 
+def rings(rng: Generator, n: int, classes: int) -> Examples:
+    """Six rings around one centre, of the two classes in turn."""
+    ring = np.arange(n) % 6
+    turn, depth = rng.random((n, 2)).T
+    return labelled(polar((ring + 0.25 + 0.5 * depth) / 6, 2 * np.pi * turn), ring % 2)
+
+
 def overlap(rng: Generator, n: int, classes: int) -> Examples:
     """Three discs. A point may lie in any number of them, or in none."""
     x = rng.uniform(-1, 1, (n, 2))
@@ -120,6 +127,11 @@ def curve(target: Callable[[Array], Array]) -> Draw:
         return Examples(x, target(x))
 
     return draw
+
+
+def sawtooth(x: Array) -> Array:
+    """Eight teeth between -1 and 1, each rising from 0 to 1 and falling back."""
+    return 1 - np.abs(8 * x % 2 - 1)
 
 
 def surface(height: Callable[[Array, Array], Array]) -> Draw:
@@ -160,6 +172,7 @@ _ALL = [
     DatasetGenerator("moons", "Moons", moons),
     DatasetGenerator("blobs", "Blobs", blobs, any_classes=True),
     DatasetGenerator("spirals", "Spirals", spirals, any_classes=True),
+    DatasetGenerator("rings", "Rings", rings),
     DatasetGenerator("xor-clusters", "XOR clusters", xor_clusters),
     DatasetGenerator("and-gate", "AND gate", gate(0, 0, 0, 1), fixed=True),
     DatasetGenerator("or-gate", "OR gate", gate(0, 1, 1, 1), fixed=True),
@@ -168,6 +181,7 @@ _ALL = [
     DatasetGenerator("sine", "Sine wave", curve(lambda x: np.sin(np.pi * x)), REGRESSION, ("x",), ("y",)),
     DatasetGenerator("step", "A step", curve(lambda x: 0.7 * np.sign(x)), REGRESSION, ("x",), ("y",)),
     DatasetGenerator("bump", "A bump", curve(lambda x: np.exp(-16 * x * x)), REGRESSION, ("x",), ("y",)),
+    DatasetGenerator("sawtooth", "Sawtooth", curve(sawtooth), REGRESSION, ("x",), ("y",)),
     DatasetGenerator(
         "plane", "Tilted plane", surface(lambda x1, x2: (x1 + x2) / 2), REGRESSION, outputs=("y",)
     ),

@@ -58,7 +58,7 @@ def test_each_entry_is_its_own_dataset():
         assert DATASETS[one].label != DATASETS[other].label
 
 
-@pytest.mark.parametrize("name", ["xor", "circles", "moons", "blobs", "spirals", "xor-clusters"])
+@pytest.mark.parametrize("name", ["xor", "circles", "moons", "blobs", "spirals", "rings", "xor-clusters"])
 def test_two_classes_are_balanced(name):
     y = clean(name, points=26).y
     assert sorted(y.ravel()) == [0] * 13 + [1] * 13
@@ -97,6 +97,19 @@ def test_circles_are_a_disc_inside_a_ring():
     x, y = clean("circles")
     radius = np.hypot(*x.T)
     assert radius[y[:, 0] == 1].max() <= 0.5 < 0.7 <= radius[y[:, 0] == 0].min()
+
+
+def test_six_rings_take_turns_and_have_gaps_between_them():
+    x, y = clean("rings", points=600)
+    ring, within = np.divmod(6 * np.hypot(*x.T), 1)
+    assert np.bincount(ring.astype(int)).tolist() == [100] * 6
+    assert_array_equal(y[:, 0], ring % 2)
+    assert 0.25 <= within.min() < within.max() <= 0.75
+
+
+def test_the_sawtooth_has_eight_teeth():
+    x, y = clean("sawtooth")
+    assert_allclose(y, np.interp(x, np.linspace(-1, 1, 17), np.arange(17) % 2), atol=1e-12)
 
 
 @pytest.mark.parametrize(("name", "rule"), [("and-gate", np.all), ("or-gate", np.any), ("xor-gate", np.ptp)])

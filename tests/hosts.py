@@ -47,6 +47,12 @@ def mistyped(request, content):
     send(request, content, content_type="text/plain")
 
 
+def impatient(request, script):
+    """The script's watchdogs tick fifty times as fast."""
+    hurry = b"{const every = setInterval; self.setInterval = (work, time) => every(work, time / 50)}"
+    send(request, hurry + script, content_type="text/javascript")
+
+
 def truncated(request, content):
     """The file on the host is itself cut short, as after a failed upload."""
     send(request, content[: len(content) // 2])

@@ -6,7 +6,7 @@ from pathlib import Path
 import jinja2
 
 from . import shell
-from .archives import Files, read_folder, read_zip
+from .archives import Files, read_zip
 from .assets import Assets
 from .downloads import fetch_npm, fetch_wheels
 from .errors import BuildError
@@ -16,7 +16,9 @@ from .licensing import licence_text
 from .paths import STATIC
 from .publish import check_target, publish
 from .runtime import build_runtime
+from .scripts import bundle
 
+ENTRY_POINTS = ["js/boot/page.js", "js/worker/main.js"]
 SCRIPTS = r"^(bokeh/server/static/js/bokeh(-widgets|-tables)?|panel/dist/panel)\.min\.js$"
 
 
@@ -39,7 +41,7 @@ def render_page(assets: Assets, manifest: dict[str, object]) -> str:
     templates.globals["asset"] = assets.url  # A global, so that imported macros can call it too.
     try:
         page = templates.get_template("index.html")
-        return page.render(**shell.context(), manifest=manifest, modules=assets.preloads("js/boot/page.js"))
+        return page.render(**shell.context(), manifest=manifest, modules=[])
     except jinja2.TemplateSyntaxError as error:
         raise BuildError(f"{error.filename}, line {error.lineno}: {error.message}") from error
     except jinja2.TemplateError as error:
@@ -53,7 +55,8 @@ def assemble(lesson_folders: Sequence[Path]) -> Files:
     archives = runtime.downloads | {"lessons": lessons}
     # Not .gz, which some servers would label so that the browser unpacks it before the worker can.
     downloads = {f"{name}.bin": content for name, content in archives.items()}
-    assets = Assets(read_folder(STATIC), third_party_assets(npm, wheels) | runtime.first_screen | downloads)
+    scripts = {name: bundle(STATIC / name, npm) for name in ENTRY_POINTS}
+    assets = Assets(scripts | third_party_assets(npm, wheels) | runtime.first_screen | downloads)
     files = {
         name: {"url": assets.url(f"{name}.bin"), "size": len(content)} for name, content in archives.items()
     }

@@ -1,6 +1,8 @@
 """Fetch third-party code by package name. pip and Deno refuse whatever differs from its pinned hash."""
 
+import json
 import logging
+import platform
 import shutil
 import sys
 import tempfile
@@ -33,16 +35,22 @@ def fetch_wheels(pins: Path = WHEEL_PINS) -> Path:
 
 
 def fetch_npm(pins: Path = NPM_PINS) -> Path:
-    """Return a folder that holds the npm packages, as pyodide/ and inter/."""
+    """Return a folder that holds each npm package under its name in npm.json, and esbuild in bin/."""
 
     def download(folder: Path) -> None:
-        log.info("Downloading Pyodide and the font (8 MB, first time only)")
+        log.info("Downloading Pyodide, esbuild and the font (13 MB, first time only)")
         with tempfile.TemporaryDirectory() as scratch:
-            project = Path(scratch)
+            project, modules = Path(scratch), Path(scratch, "node_modules")
             shutil.copyfile(NPM_PACKAGES, project / "deno.json")
             shutil.copyfile(pins, project / "deno.lock")
-            run_deno(["install", "--frozen"], "Pyodide and the font could not be downloaded.", project)
-            shutil.copytree(project / "node_modules/pyodide", folder / "pyodide")
-            shutil.copytree(project / "node_modules/@fontsource-variable/inter", folder / "inter")
+            command: list[str | Path] = ["install", "--frozen", "--node-modules-dir=auto"]
+            run_deno(command, "The npm packages could not be downloaded.", project)
+            for name, specifier in json.loads(NPM_PACKAGES.read_bytes())["imports"].items():
+                shutil.copytree(modules / specifier.removeprefix("npm:").rpartition("@")[0], folder / name)
+            # Deno installs only this machine's build of esbuild.
+            (folder / "bin").mkdir()
+            for program in modules.glob(".deno/@esbuild+*/node_modules/@esbuild/*/**/esbuild*"):
+                shutil.copy(program, folder / "bin")
 
-    return cached("npm", [NPM_PACKAGES.read_bytes(), pins.read_bytes()], download)
+    machine = f"{sys.platform} {platform.machine()}".encode()
+    return cached("npm", [NPM_PACKAGES.read_bytes(), pins.read_bytes(), machine], download)

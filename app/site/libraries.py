@@ -64,7 +64,8 @@ def compile_libraries(npm: Path, wheels: Path) -> Path:
         (folder / "libraries.tar").write_bytes(tar(compiled))
 
     recipe = [BUILDER / "patches.py", BUILDER / "guest/bytecode.py"]
-    inputs = [npm.name.encode(), wheels.name.encode(), FROM_WHEELS.encode(), *map(Path.read_bytes, recipe)]
+    pyodide = (npm / "pyodide/package.json").read_bytes()
+    inputs = [pyodide, wheels.name.encode(), FROM_WHEELS.encode(), *map(Path.read_bytes, recipe)]
     return cached("libraries", inputs, make) / "libraries.tar"
 
 

@@ -8,6 +8,11 @@ from .errors import BuildError
 from .paths import BUILDER
 
 IN_WHEEL = r"\.dist-info/(licenses/|LICEN[CS]E)"
+FROM_NPM = {
+    "Inter (the font)": "inter/LICENSE",
+    "idb-keyval": "idb-keyval/LICENCE",
+    "morphdom": "morphdom/LICENSE",
+}
 RULE = "=" * 79
 
 
@@ -23,7 +28,8 @@ def licence_text(npm: Path, wheels: Path) -> str:
     for path in sorted((BUILDER / "licences").glob("*.txt")):
         title, _, text = path.read_text(encoding="utf-8").partition("\n")
         sections[title] = text
-    sections["Inter (the font)"] = (npm / "inter/LICENSE").read_text(encoding="utf-8")
+    for title, name in FROM_NPM.items():
+        sections[title] = (npm / name).read_text(encoding="utf-8")
     for wheel in sorted(wheels.glob("*.whl")):
         package = " ".join(wheel.name.split("-")[:2])
         licences = read_zip(wheel, IN_WHEEL)

@@ -1,6 +1,11 @@
 """Markup from Python is merged into what is on the page."""
 
 import random
+from urllib.parse import quote
+
+from nn_playground.site.downloads import fetch_npm
+from nn_playground.site.paths import STATIC
+from nn_playground.site.scripts import bundle
 
 WRITE = """async ([script, versions]) => {
   const { applySlots } = await import(script), slot = document.querySelector("[data-slot=matrices]");
@@ -24,7 +29,7 @@ def markup(rng, depth=3):
     return "".join(node() for _ in range(rng.randrange(4)))
 
 
-def test_any_markup_becomes_any_other_and_keeps_the_nodes_that_stay(visit, site):
-    rng, [script] = random.Random(1), site.glob("assets/slots.*.js")
+def test_any_markup_becomes_any_other_and_keeps_the_nodes_that_stay(visit):
+    rng, script = random.Random(1), bundle(STATIC / "js/dom/slots.js", fetch_npm())
     versions = [markup(rng) for _ in range(300)]
-    assert visit().page.evaluate(WRITE, [f"./assets/{script.name}", versions]) == [True] * 300
+    assert visit().page.evaluate(WRITE, [f"data:text/javascript,{quote(script)}", versions]) == [True] * 300

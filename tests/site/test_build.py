@@ -33,6 +33,8 @@ def test_the_licences_cover_what_is_shipped(site):
         "PYTHON SOFTWARE FOUNDATION LICENSE",
         "SIL OPEN FONT LICENSE",
         "lapack_lite",
+        "Jake Archibald",
+        "Patrick Steele-Idem",
     ]
     assert len(wheels) > 5
     assert [part for part in wheels + others if part not in text] == []

@@ -55,6 +55,7 @@ def handle(text):
 def probe(tmp_path_factory):
     folder = tmp_path_factory.mktemp("probe")
     shutil.copytree(STATIC / "js/worker", folder / "static/js/worker")
+    (folder / "static/js/boot").mkdir()
     (folder / "static/js/boot/page.js").touch()
     (folder / "static/index.html").write_text(PAGE)
     sources = runtime.browser_sources() | {"nn_playground/ui/bridge.py": BRIDGE.encode()}
@@ -185,11 +186,7 @@ def test_a_bad_download_is_named(probe, browser, name, fault, reason):
 
 
 def test_a_stalled_download_is_given_up(probe, browser):
-    def impatient(request, script):
-        assert b"STALL_SECONDS = 30" in script
-        hosts.send(request, script.replace(b"SECONDS = 30", b"SECONDS = 3"), content_type="text/javascript")
-
-    message = failure(browser, probe, {"download.*": impatient, "stdlib.*": hosts.stalled})
+    message = failure(browser, probe, {"main.*": hosts.impatient, "stdlib.*": hosts.stalled})
     assert "assets/stdlib." in message and "stopped arriving" in message
 
 

@@ -123,11 +123,11 @@ def failure(browser, url):
     ("pattern", "fault", "reason"),
     [
         ("*.js", hosts.mistyped, "MIME type"),
-        ("pump.*", hosts.missing, "Could not load page."),
-        ("pump.*", hosts.truncated, "Could not load page."),
+        ("page.*", hosts.missing, "Could not load page."),
+        ("page.*", hosts.truncated, "Could not load page."),
         ("main.*", hosts.mistyped, "MIME type"),
-        ("boot.*", hosts.missing, "Could not start main."),
-        ("boot.*", hosts.truncated, "Could not start main."),
+        ("main.*", hosts.missing, "Could not start main."),
+        ("main.*", hosts.truncated, "Could not start main."),
         ("bokeh.*", hosts.missing, "Could not download bokeh."),
         ("bokeh-widgets.*", hosts.truncated, "damaged"),
         ("panel.*", hosts.truncated, "damaged"),
@@ -143,17 +143,19 @@ def test_a_bad_download_gives_a_plain_message(browser, site, pattern, fault, rea
         assert reason in failure(browser, url)
 
 
+def test_a_patch_whose_target_is_gone_stops_the_page(browser, site):
+    def upgraded(request, script):
+        hosts.send(request, script.replace(b"_init_major_labels", b"_renamed"), None, "text/javascript")
+
+    with hosts.host(site, {"bokeh.*": upgraded}) as url:
+        assert "no longer has _init_major_labels" in failure(browser, url)
+
+
 def test_a_worker_that_never_speaks_is_given_up(browser, site):
     def empty(request, content):
         hosts.send(request, b"", content_type="text/javascript")
 
-    def impatient(request, script):
-        assert b"PROGRESS = 120" in script
-        hosts.send(
-            request, script.replace(b"PROGRESS = 120", b"PROGRESS = 0"), content_type="text/javascript"
-        )
-
-    with hosts.host(site, {"main.*": empty, "connection.*": impatient}) as url:
+    with hosts.host(site, {"main.*": empty, "page.*": hosts.impatient}) as url:
         assert "Python could not start: it did not answer" in failure(browser, url)
 
 
@@ -183,7 +185,9 @@ def test_the_first_script_has_only_syntax_that_an_old_browser_can_read():
 
 def without(route, name):
     html = route.fetch().text().replace("<script>", f"<script>var kept = {name}; delete self.{name};\n", 1)
-    return html.replace('<link rel="modulepreload"', f"<script>self.{name} = kept</script><link ", 1)
+    return html.replace(
+        '<script type="module"', f'<script>self.{name} = kept</script><script type="module"', 1
+    )
 
 
 def test_the_bar_follows_the_download_and_an_early_play_is_honoured(visit, site):

@@ -1,7 +1,8 @@
 // The Bokeh document in the page: each root mounted in its slot, kept in step with Python's.
 import { Painter } from "./painting.js";
 import { applySlots } from "../dom/slots.js";
-import { replaceData } from "./patches.js";
+import { replaceData } from "./patches/data-source.js";
+import { member } from "./patches/target.js";
 import { controlIn, dress } from "./widgets.js";
 
 /**
@@ -51,7 +52,7 @@ export class BokehDocument {
       // A widget that changes may rebuild its insides, and lose the focus.
       this.#focused = document.activeElement?.closest("[data-root]");
       this.#document.apply_json_patch(patch);
-      this.#document._new_models.clear(); // Or Python would be sent its own models back.
+      member(this.#document, "_new_models").clear(); // Or Python would be sent its own models back.
       this.#painter.mustCheckLayout = true;
     }
     for (const [id, packed] of Object.entries(columns)) {
@@ -87,10 +88,11 @@ export class BokehDocument {
   #mount(root) {
     this.mounted = this.mounted.then(async () => {
       const view = await this.#document.views_manager.build_view(root), slot = slotOf(root.name);
-      if (view.throttled_paint) this.#painter.adopt(view);
+      const isPlot = view instanceof Bokeh.require("models/plots/plot_canvas").PlotView;
+      if (isPlot) this.#painter.adopt(view);
       view.build(slot);
       Bokeh.index.add(view);
-      if (!view.throttled_paint) dress(view, slot);
+      if (!isPlot) dress(view, slot);
     });
   }
 

@@ -1,4 +1,5 @@
 // When BokehJS paints.
+import { member, override } from "./patches/target.js";
 
 /** Paints the plots when the page's frame loop says so. Bokeh's own timer drops up to a quarter of the frames. */
 export class Painter {
@@ -21,14 +22,14 @@ export class Painter {
       }
       return Promise.resolve();
     };
-    plot.throttled_paint = Object.assign(markStale, { stop: () => this.#stale.delete(plot) });
+    override(plot, { throttled_paint: Object.assign(markStale, { stop: () => this.#stale.delete(plot) }) });
   }
 
   paint() {
     const plots = [...this.#stale];
     this.#stale.clear();
     for (const plot of plots) {
-      if (this.mustCheckLayout || plot._needs_layout) plot.repaint();
+      if (this.mustCheckLayout || member(plot, "_needs_layout")) plot.repaint();
       else plot.paint();
     }
     if (plots.length) this.mustCheckLayout = false;

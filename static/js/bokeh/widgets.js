@@ -10,12 +10,6 @@ let sheet;
 export const controlIn = (slot) =>
   [...slot.children].find((child) => child.shadowRoot)?.shadowRoot?.querySelector(CONTROL);
 
-/** Each time that it changes, Panel's button adds two listeners for a tooltip. Ours have no tooltips. */
-export function stopButtonLeak() {
-  const button = Bokeh.require("base").default_resolver.get("panel.models.widgets.Button");
-  delete button.prototype.default_view.prototype.render;
-}
-
 /**
  * @param {{el: HTMLElement, model: any}} view The widget's.
  * @param {HTMLElement} slot Its `data-aria-*` attributes are kept on the control inside the widget.

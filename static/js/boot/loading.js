@@ -1,8 +1,8 @@
 // What the page itself downloads: BokehJS, Panel's models, and the first screen as the build drew it.
-import { patchBokeh } from "../bokeh/patches.js";
+import { patchBokeh } from "../bokeh/patches/all.js";
+import { PatchError } from "../bokeh/patches/target.js";
 import { byId } from "../dom/slots.js";
 import { registerTiles } from "../bokeh/tiles.js";
-import { stopButtonLeak } from "../bokeh/widgets.js";
 
 /** @type {{python: object, worker: string, scripts: string[], firstScreen: string[]}} */
 export const manifest = JSON.parse(byId("manifest").textContent ?? "");
@@ -19,6 +19,7 @@ const failure = (url) =>
  */
 export function damaged(cause) {
   console.error(cause);
+  if (cause instanceof PatchError) throw cause;
   throw new Error("Part of the playground arrived damaged. Try again.");
 }
 
@@ -53,7 +54,6 @@ async function load() {
   try {
     patchBokeh();
     registerTiles();
-    stopButtonLeak();
     return /** @type {Frame} */ ({ ...JSON.parse(new TextDecoder().decode(text)), buffer });
   } catch (cause) {
     return damaged(cause);

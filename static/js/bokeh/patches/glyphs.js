@@ -1,0 +1,50 @@
+import { member, nothing, override, prototypeOf } from "./target.js";
+
+/** Each glyph has four twins, for selected, unselected, muted and panning, all kept up to date. */
+export function patchRenderers() {
+  const Indices = member(Bokeh.require("core/types"), "Indices");
+  const empty = member(Bokeh.require("core/util/bbox"), "empty");
+  override(prototypeOf("models/renderers/glyph_renderer", "GlyphRendererView"), {
+    async set_data() {
+      this.all_indices = this.model.view.indices;
+      await this.glyph.set_data(this.model.data_source, this.all_indices);
+      await this.set_visuals();
+    },
+    async set_visuals() {
+      this.glyph.set_visuals(this.model.data_source, this.all_indices);
+      this.glyph.after_visuals();
+      await this.glyph.after_lazy_visuals();
+    },
+    /** @param {CanvasRenderingContext2D} context */
+    _paint(context) {
+      if (!this.model.data_source.get_length()) return;
+      this.glyph.map_data();
+      this.glyph.paint(context, Indices.all_set(this.glyph.data_size).ones());
+    },
+    map_data: nothing,
+    bounds: empty,
+    log_bounds: empty,
+  });
+  // The spatial index serves Bokeh's own hit tests, and its automatic ranges.
+  override(prototypeOf("models/glyphs/glyph", "GlyphView"), { index_data: nothing, bbox: undefined });
+}
+
+/** Bokeh sets six properties of the pen for each curve. Ours differ in colour and width alone. */
+export function patchCurves() {
+  const color2css = member(Bokeh.require("core/util/color"), "color2css");
+  override(prototypeOf("models/glyphs/bezier", "BezierView"), {
+    /** @param {CanvasRenderingContext2D} context @param {number[]} indices */
+    _paint(context, indices) {
+      const { sx0, sy0, scx0, scy0, scx1, scy1, sx1, sy1, line_color, line_alpha, line_width } = this;
+      this.visuals.line.set_vectorize(context, 0);
+      for (const index of indices) {
+        context.strokeStyle = color2css(line_color.get(index), line_alpha.get(index));
+        context.lineWidth = line_width.get(index);
+        context.beginPath();
+        context.moveTo(sx0[index], sy0[index]);
+        context.bezierCurveTo(scx0[index], scy0[index], scx1[index], scy1[index], sx1[index], sy1[index]);
+        context.stroke();
+      }
+    },
+  });
+}

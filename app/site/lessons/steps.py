@@ -9,7 +9,6 @@ from ...data.problem import applies
 from ...lessons.goals import Situation, parse_goal
 from ...lessons.lesson import CARDS, PARTS, Step
 from ...refusal import Refusal
-from ...settings.schema import Settings
 from ...settings.value_types import Number
 from ...training.experiment import Experiment
 from ...training.sweep import parse_values
@@ -151,12 +150,7 @@ def _try_out(step: Step, scene: Fields, settings_line: int) -> None:
         settings = step.settings()
         experiment = Experiment(settings)
         sizes = experiment.runs[0].network.sizes
-        for key in ("weights", "cut"):
-            stated = any(f"{key}=" in field.text for field in scene.settings) or step.changes is None
-            if stated and settings[key].values and settings[key].sizes != sizes:
-                raise Refusal(f"{key} must begin with this network’s shape, {'-'.join(map(str, sizes))}.")
-        if settings.sweep_values:
-            _try_sweep(settings)
+        _try_settings(step, experiment)
     if step.selected().within(experiment.runs) != step.selected():
         shape = "-".join(map(str, sizes))
         raise Mistake(
@@ -171,7 +165,18 @@ def _try_out(step: Step, scene: Fields, settings_line: int) -> None:
         _try_goal(step, experiment)
 
 
-def _try_sweep(settings: Settings) -> None:
+def _try_settings(step: Step, experiment: Experiment) -> None:
+    """Values that are each valid may still not go together."""
+    settings = experiment.settings
+    stated = step.scene if step.changes is None else step.changes
+    for run, keys in zip(experiment.runs, (stated, dict(settings.versus)), strict=False):
+        for key in ("weights", "cut"):
+            if key in keys and run.settings[key].values and run.settings[key].sizes != run.network.sizes:
+                shape = "-".join(map(str, run.network.sizes))
+                raise Refusal(f"{key} must begin with this network’s shape, {shape}.")
+    inputs = experiment.runs[0].network.sizes[0]
+    if applies("slice", settings) and max(settings.slice) > inputs:
+        raise Refusal(f"slice can name only the {inputs} inputs of this dataset.")
     try:
         parse_values(settings.sweep, settings.sweep_values)
     except Refusal as reason:

@@ -28,7 +28,8 @@ def third_party_assets(npm: Path, wheels: Path) -> Files:
         for wheel in wheels.glob("*.whl")
         for name, content in read_zip(wheel, SCRIPTS).items()
     }
-    return scripts | {
+    maths = (npm / "noto-sans-math/files/noto-sans-math-latin-400-normal.woff2").read_bytes()
+    return scripts | {"noto-sans-math.woff2": maths} | {
         f"inter-{subset}.woff2": (npm / f"inter/files/inter-{subset}-wght-normal.woff2").read_bytes()
         for subset in ("latin", "greek")
     }

@@ -10,6 +10,7 @@ from .paths import BUILDER
 IN_WHEEL = r"\.dist-info/(licenses/|LICEN[CS]E)"
 FROM_NPM = {
     "Inter (the font)": "inter/LICENSE",
+    "Noto Sans Math (the font of formulas)": "noto-sans-math/LICENSE",
     "idb-keyval": "idb-keyval/LICENCE",
     "morphdom": "morphdom/LICENSE",
 }

@@ -43,7 +43,7 @@ class Extra(NamedTuple):
 
 EXTRAS = {
     "tables": Extra(
-        ("nn_playground.data.tables", "openpyxl"),
+        ("nn_playground.data.tables", "openpyxl", "python_calamine"),
         r"packages/(chardet/.*\.(pyc|bin)|openpyxl/|et_xmlfile/)|stdlib/(encodings|importlib)/",
     ),
     "qr": Extra(("segno",), r"stdlib/encodings/shift_jis\."),

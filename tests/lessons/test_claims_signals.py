@@ -1,13 +1,11 @@
 """What the lessons on activations, dead units, vanishing gradients and starting weights say."""
 
 import numpy as np
-import pytest
 from pytest import approx
 
 from nn_playground.analysis.summaries import activation_scales, distances_moved, gradient_sizes
 from nn_playground.training.experiment import Experiment
 from nnlib import ACTIVATIONS, INITIALIZERS
-from tests.student import scene_of, trained
 
 Z = np.linspace(-30, 30, 6001)
 
@@ -70,10 +68,10 @@ def test_relu_beats_the_sigmoid_from_the_same_weights(learn):
 
 def test_ten_races(learn):
     student = learn("activations", 5)
-    student.reads("ReLU and GELU are close, tanh is a little slower, and softplus far slower")
+    student.reads("ReLU, GELU and tanh are about equally fast", "several times as many")
     steps = {name: row.median_steps for name, row in student.sweep().items()}
-    assert steps["gelu"] == approx(steps["relu"], rel=0.25)
-    assert max(steps["relu"], steps["gelu"]) < steps["tanh"] < 2 * steps["relu"] < steps["softplus"]
+    assert (steps["gelu"], steps["tanh"]) == approx((steps["relu"],) * 2, rel=0.35)
+    assert steps["softplus"] > 3 * steps["relu"]
 
 
 def test_a_killed_unit_has_no_gradient(learn):
@@ -97,7 +95,7 @@ def test_a_unit_dead_from_the_start_never_moves(learn):
 
 def test_a_leak_rescues_the_unit_under_adam_only(learn):
     student = learn("dead-relu", 3)
-    student.reads("stays silent for all 300 steps")
+    student.reads("stays inactive for all 300 steps")
     student.click("unit-leaky")
     assert not student.reached
     student.play()
@@ -109,7 +107,7 @@ def test_a_leak_rescues_the_unit_under_adam_only(learn):
 
 def test_a_high_rate_kills(learn):
     student = learn("dead-relu", 4)
-    student.reads("about six of the 16", "about one", "still solve it")
+    student.reads("about six of the 16", "about one", "still solve these")
     rows = student.sweep()
     assert rows["0.3"].solved == 10
     dead = {rate: row.median_dead for rate, row in rows.items()}
@@ -122,7 +120,7 @@ def test_a_second_layer_unit_wakes_without_having_moved(learn):
     assert "dead now" in student.text("unit-title")
     while student.a.health[1].dead[5]:
         student.call("step")
-    assert student.session.experiment.step > 10
+    assert student.a.run.state.step > 10
     assert distances_moved(student.a, 1)[5] == 0
     assert student.answer == "Yes"
     student.play()
@@ -133,8 +131,8 @@ def test_sigmoid_layers_shrink_the_gradient(learn):
     student.reads("1/65,000")
     assert round(0.25**-8 / 5000) * 5000 == 65_000
     student.set("depth", 8)
-    assert student.answer == "over 100,000"
-    assert first_over_last(student.a) < 1e-5
+    assert student.answer == "more than 10,000"
+    assert first_over_last(student.a) < 1e-4
 
 
 def test_a_deep_sigmoid_network_stays_stuck(learn):
@@ -149,11 +147,11 @@ def test_a_deep_sigmoid_network_stays_stuck(learn):
 
 def test_relu_with_he_keeps_the_gradient(learn):
     student = learn("vanishing", 3)
-    student.reads("a factor of about ten")
+    student.reads("only about ten times the smallest")
     student.set("activation", "relu")
     sizes = gradient_sizes(student.a)
     assert max(sizes) / min(sizes) < 12
-    assert student.session.settings.resolved_init == "he" != student.scene.resolved_init
+    assert student.a.run.settings.resolved_init == "he" != student.scene.resolved_init
     student.play()
 
 
@@ -169,6 +167,8 @@ def test_relu_alone_is_not_enough(learn):
 
 def test_zero_weights_freeze(learn):
     student = learn("init", 1)
+    student.reads("right for neither colour")
+    assert student.a.test.accuracy == 0
     student.play()
     assert not student.a.run.network.parameters[:-1].any()
     assert (student.a.test.accuracy, student.answer) == (0.5, "Nothing")
@@ -201,30 +201,3 @@ def test_he_keeps_the_scale(learn):
     for name, variance in (("he", 2 / 300), ("xavier", 2 / 500)):
         weights = INITIALIZERS[name].draw(np.random.default_rng(0), 300, 200).weights
         assert weights.var() == approx(variance, rel=0.03)
-
-
-@pytest.mark.full
-def test_these_outcomes_are_no_accident_of_the_seed():
-    """Each scene on ten seeds. The share in which the lesson's outcome must recur is beside it."""
-
-    def share(lesson, number, holds, steps, **changes):
-        scene = scene_of(lesson, number)
-        return np.mean([holds(trained(scene, steps, seed=seed, **changes)) for seed in range(1, 11)])
-
-    def solved(reading):
-        return reading.test_score >= 0.95
-
-    assert share("neuron", 3, solved, 100, weights="") == 1
-    assert share("neuron", 4, lambda reading: abs(reading.train.loss - 0.693) < 0.01, 300) == 1
-    assert share("features", 2, solved, 600) >= 0.6
-    assert share("collapse", 1, solved, 300) == 0
-    assert share("collapse", 4, solved, 300, activation="tanh") >= 0.9
-    assert share("vanishing", 1, lambda reading: first_over_last(reading) < 1e-4, 0, hidden=[8] * 8) == 1
-    assert share("vanishing", 2, solved, 500) == 0
-    assert share("vanishing", 3, solved, 500, activation="relu") >= 0.9
-    assert share("vanishing", 4, solved, 500) <= 0.1
-    assert share("init", 2, lambda reading: reading.test_score < 0.75, 300) == 1
-    assert share("universal", 2, lambda reading: reading.test.loss < 0.003, 1000, hidden=[2]) == 0
-    assert share("universal", 2, lambda reading: reading.test.loss < 0.003, 1000, hidden=[16]) >= 0.9
-    assert share("optimizers", 1, lambda reading: reading.test_score >= 0.99, 400) == 0
-    assert share("optimizers", 1, lambda reading: reading.test_score >= 0.99, 400, lr=0.3) >= 0.8

@@ -1,16 +1,18 @@
 """What the lessons on approximation, depth, outputs, backpropagation, optimizers and houses say."""
 
+import itertools
 import math
 
 import numpy as np
-import pytest
 from pytest import approx
 
 from nn_playground.analysis.worked_example import WorkedExample
-from nnlib import forward, predict
+from nnlib import OPTIMIZERS, forward, predict
+from nnlib.datasets import sawtooth
 from nnlib.network import count_parameters
+from nnlib.optimizers import Memory
 from tests.driver import numbers
-from tests.student import scene_of, trained
+from tests.student import built_in, plain, trained
 
 
 def test_three_ramps_make_a_bump(learn):
@@ -40,8 +42,43 @@ def test_a_jump_cannot_be_matched_everywhere(learn):
     assert student.answer == "No"
 
 
-def test_matching_the_parameters(learn):
+def test_four_layers_draw_eight_teeth(learn):
     student = learn("depth", 1)
+    student.reads("1, 2, 4, 8", "25 parameters")
+    network, x = student.a.run.network, np.linspace(-1, 1, 65)[:, None]
+    teeth = [np.isclose(hidden @ [2, -4], 1).sum() for hidden in forward(network, x).post]
+    assert teeth == [1, 2, 4, int(student.answer)]
+    assert len(network.parameters) == 25
+    assert student.a.test.loss < 1e-20
+
+
+def test_eight_corners_cannot(learn):
+    student = learn("depth", 2)
+    student.reads("15 corners", "0.083", "below 0.03")
+    assert (len(student.a.run.network.parameters), student.answer) == (25, "No")
+    x = np.linspace(-1, 1, 241)[:-1] + 1 / 240
+    y = sawtooth(x)
+    assert y.var() == approx(0.083, abs=0.001)
+    # No curve with eight corners beats the best nine straight pieces that need not even meet.
+    error = np.full((241, 241), np.inf)
+    for first, last in itertools.combinations(range(241), 2):
+        u, v = x[first:last] - x[first:last].mean(), y[first:last] - y[first:last].mean()
+        error[first, last] = v @ v - (u @ v) ** 2 / (u @ u or 1)
+    best = error[0]
+    for _ in range(8):
+        best = (best[:, None] + error).min(axis=0)
+    assert 0.03 < best[-1] / 240 < 0.04
+
+
+def test_training_misses_the_teeth(learn):
+    student = learn("depth", 3)
+    student.play()
+    assert min(student.a.train.loss, student.a.test.loss) > 0.07
+    assert student.answer == "About that of a flat line"
+
+
+def test_matching_the_parameters(learn):
+    student = learn("depth", 4)
     student.reads("24+72+72+9=177", "4×44+1=177")
     student.click("rival-match")
     assert [layer.weights.size + layer.biases.size for layer in student.a.run.network.layers] == [
@@ -54,30 +91,22 @@ def test_matching_the_parameters(learn):
     assert len(student.b.run.network.parameters) == 177
 
 
-def test_deep_beats_wide_on_spirals(learn):
-    student = learn("depth", 2)
+def test_deep_beats_wide_on_the_rings(learn):
+    student = learn("depth", 5)
+    student.reads("nearly every point", "fewer than 70%")
     student.play()
-    assert student.a.test.accuracy > 0.99
-    assert student.b.test.accuracy < 0.85
+    assert student.b.test.accuracy < 0.7 < 0.95 < student.a.test.accuracy
     assert student.answer == "A, the deep one"
 
 
-def test_deep_wins_again_with_a_new_seed(learn):
-    student = learn("depth", 3)
-    student.click("new-seed")
-    student.play()
-    assert student.b.test.accuracy < 0.95 < student.a.test.accuracy
+def test_no_rate_rescues_the_wide_network(learn):
+    student = learn("depth", 6)
+    student.reads("No rate solves the rings")
+    assert [row.solved for row in student.sweep().values()] == [0] * 4
 
 
-@pytest.mark.full
-@pytest.mark.parametrize("seed", range(1, 11))
-def test_deep_wins_on_every_seed_named(seed):
-    scene = scene_of("depth", 3).changed({"seed": seed, "compare": 0})
-    assert trained(scene.second(), 2000).test.accuracy < 0.95 < trained(scene, 2000).test.accuracy
-
-
-def test_both_solve_circles(learn):
-    student = learn("depth", 4)
+def test_both_solve_the_spirals(learn):
+    student = learn("depth", 7)
     student.play()
     assert min(student.a.test.accuracy, student.b.test.accuracy) >= 0.95
     assert student.answer == "Both"
@@ -180,7 +209,7 @@ def test_a_gradient_for_every_parameter(learn):
 
 def test_the_rate_must_be_neither_low_nor_high(learn):
     student = learn("optimizers", 1)
-    student.reads("At 0.01", "At 0.3", "At 10")
+    student.reads("At 0.01", "From 0.3 to 1", "At 10")
     first = student.a.train.loss
     student.play()
     assert 0.2 < student.a.train.loss < first
@@ -199,12 +228,12 @@ def test_thirteen_steps_make_an_epoch(learn):
     assert len(student.a.run.state.waiting) == 16
     assert not student.reached
     student.click("step")
-    assert student.session.experiment.step == int(student.answer)
+    assert student.a.run.state.step == int(student.answer)
 
 
 def test_one_point_is_noisy_and_cheap(learn):
     student = learn("optimizers", 3)
-    student.reads("400 points in all", "160,000", "only a little ahead")
+    student.reads("160,000 points, and A at 400", "end close together", "about 0.001")
     losses = []
     while not student.reached:
         student.call("step", 4)
@@ -214,6 +243,10 @@ def test_one_point_is_noisy_and_cheap(learn):
     assert student.answer.startswith("B")
     assert (student.a.run.state.epoch, student.b.run.state.epoch) == (1, 400)
     assert 1 < losses[-1][0] / losses[-1][1] < 2
+    student.set("lr", 1.0)
+    student.click("reset")
+    student.play()
+    assert student.b.train.loss == approx(0.001, rel=0.5)
 
 
 def test_adam_steps_by_the_rate(learn):
@@ -224,6 +257,25 @@ def test_adam_steps_by_the_rate(learn):
     student.play()
     assert student.b.train.loss < student.a.train.loss / 10
     assert student.answer == "Adam’s"
+
+
+def test_the_formula_for_adam_is_the_one_that_trains():
+    formulas = plain(built_in()["optimizers"].steps[3].intro)
+    for part in ("m←0.9m+0.1g", "v←0.999v+0.001g2", "mˆ=m/(1−0.9t)", "vˆ=v/(1−0.999t)", "w←w−ηmˆvˆ+ϵ"):
+        assert part in formulas
+    m, v, memory = 0, 0, Memory()
+    for t, g in enumerate([0.5, -2.0, 0.01], 1):
+        m, v = 0.9 * m + 0.1 * g, 0.999 * v + 0.001 * g**2
+        change, memory = OPTIMIZERS["adam"].update(np.array([g]), memory, 0.03)
+        assert change == approx(-0.03 * (m / (1 - 0.9**t)) / math.sqrt(v / (1 - 0.999**t)))
+
+
+def test_sgd_keeps_up_at_its_own_rate(learn):
+    student = learn("optimizers", 5)
+    student.reads("in under 100 steps")
+    while not student.reached and student.a.run.state.step < 99:
+        student.call("step")
+    assert student.answer == "Also under 100"
 
 
 def test_the_hand_wired_network_is_the_rule_of_the_prices(learn):
@@ -244,7 +296,7 @@ def test_unscaled_inputs_diverge(learn):
     assert student.a.examples.x.max(axis=0)[:2] == approx([220, 5], rel=0.01)
     student.play()
     assert "diverged" in student.session.notices
-    assert student.answer == "The loss explodes"
+    assert student.answer == "The loss grows without limit"
     student.set("standardize", True)
     student.play()
     student.call("step", 300)

@@ -1,7 +1,6 @@
 """What the lessons on neurons, gates, XOR, features and collapse say, step by step."""
 
 import itertools
-import math
 
 import numpy as np
 import pytest
@@ -15,11 +14,10 @@ from tests.student import is_straight
 
 def test_a_neurons_sum(learn):
     student = learn("neuron", 1)
-    student.reads("w1=2", "w2=−1", "b=0.5", "(0.5,1)", "p=0.62")
-    assert student.answer == "0.5"
-    assert predict(student.a.run.network, np.array([[0.5, 1]]))[0, 0] == approx(1 / (1 + math.exp(-0.5)))
-    assert round(1 / (1 + math.exp(-0.5)), 2) == 0.62
+    student.reads("w1=2", "w2=−1", "b=0.5", "(0.07,0.36)", "p=0.57")
     x1, x2 = student.a.examples.x[1]
+    assert (x1, x2, 2 * x1 - x2 + 0.5) == approx((0.07, 0.36, float(student.answer)), abs=0.005)
+    assert predict(student.a.run.network, student.a.examples.x)[1, 0] == approx(0.57, abs=0.005)
     assert "Forward" in student.text("backprop")
     assert approx(2 * x1 - x2 + 0.5, rel=1e-3) in numbers(student.text("backprop"))
 
@@ -63,7 +61,7 @@ def test_the_and_gate(learn, bias):
     student = learn("gates", 2)
     student.reads("two of the four points", "between −2 and −1")
     assert student.a.train.accuracy == 0.5
-    for wrong in (-2.01, -0.99):
+    for wrong in (-2.01, -2, -1, -0.99):
         student.type(wrong)
     assert not student.reached
     student.type(bias)
@@ -73,16 +71,19 @@ def test_no_single_unit_is_xor(learn):
     student = learn("gates", 3)
     x, y = student.a.examples
     tries = np.array(list(itertools.product(np.linspace(-2, 2, 17), repeat=3)))
-    right = ((tries[:, :2] @ x.T + tries[:, 2:] > 0) == y.T).sum(axis=1)
+    right = (np.sign(tries[:, :2] @ x.T + tries[:, 2:]) == 2 * y.T - 1).sum(axis=1)
     assert (right.max(), student.answer, student.a.train.accuracy) == (3, "Three", 0.75)
 
 
 @pytest.mark.parametrize("bias", [-0.99, -0.01])
 def test_two_units_and_an_or_are_xor(learn, bias):
     student = learn("gates", 4)
-    student.reads("between −1 and 0", "which never happens")
+    student.reads("above −1 and below 0", "which never happens")
     assert student.a.trace.post[0].tolist() == [[0, 0], [0, 1], [1, 0], [0, 0]]
     assert (student.a.trace.logits < 0).all()
+    for undecided in (-1, 0):
+        student.type(undecided)
+    assert not student.reached
     student.type(bias)
 
 
@@ -107,7 +108,7 @@ def test_xor_needs_a_hidden_layer(learn):
 @pytest.mark.parametrize("width", [3, 8])
 def test_one_hidden_layer_learns_xor(learn, width):
     student = learn("xor", 2)
-    assert student.answer.startswith("No")
+    assert student.answer.startswith("Yes")
     student.play(limit=500)
     assert not student.reached
     student.set("width", width)
@@ -116,7 +117,7 @@ def test_one_hidden_layer_learns_xor(learn, width):
 
 def test_more_units_give_more_chances(learn):
     student = learn("xor", 3)
-    student.reads("One or two units never", "three do about half the time", "eight every time")
+    student.reads("One or two ReLUs never", "three do about half the time", "eight every time")
     solved = {width: row.solved for width, row in student.sweep().items()}
     assert (solved["1"], solved["2"], solved["8"]) == (0, 0, 10)
     assert 4 <= solved["3"] <= 6
@@ -129,7 +130,7 @@ def test_one_absolute_unit_is_xor(learn):
     student.play(limit=300)
     assert not student.reached
     student.enter("activation", student.widget("activation").end)
-    assert student.session.settings.activation == "abs"
+    assert student.a.run.settings.activation == "abs"
     student.play(limit=300)
     x, y = student.a.examples
     assert (abs(x[:, 0] - x[:, 1]) == y[:, 0]).all()

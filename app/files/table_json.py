@@ -11,6 +11,7 @@ from nnlib import HEADS
 from nnlib.arrays import Array
 from nnlib.heads import BINARY, MULTI_LABEL, REGRESSION, SOFTMAX
 
+from ..data.tables.cells import without_controls
 from ..data.tables.limits import MAX_CLASSES, MAX_INPUTS, MAX_ROWS, MAX_VALUES
 from ..data.tables.table import Table
 from .json_reader import JsonValue
@@ -34,6 +35,7 @@ def write_table(table: Table) -> Generator[None, None, dict[str, object]]:
         "rows": len(table.x),
         "x": (yield from _packed(table.x)),
         "y": (yield from _packed(table.y)),
+        "test": None if table.is_test is None else (yield from _packed(table.is_test.astype(float))),
     }
 
 
@@ -41,20 +43,30 @@ def read_table(saved: JsonValue) -> Generator[None, None, Table]:
     head = HEADS.get(saved["head"].text())
     if head is None:
         raise saved["head"].damaged("one of " + ", ".join(HEADS))
-    inputs = tuple(name.text() for name in saved["inputs"].items(1, MAX_INPUTS))
-    outputs = tuple(name.text() for name in saved["outputs"].items(*_OUTPUTS[head]))
+    inputs = tuple(map(_text, saved["inputs"].items(1, MAX_INPUTS)))
+    outputs = tuple(map(_text, saved["outputs"].items(*_OUTPUTS[head])))
     indicators = np.array(
         [flag.of_type(bool, "true or false") for flag in saved["indicators"].items(len(inputs))]
     )
-    notes = tuple(note.text(20_000) for note in saved["notes"].items(0, MAX_INPUTS + 100))
+    notes = tuple(_text(note, 20_000) for note in saved["notes"].items(0, MAX_INPUTS + 100))
     rows = saved["rows"].whole(2, min(MAX_ROWS, MAX_VALUES // len(inputs)))
-    x = yield from _unpacked(saved["x"], rows, len(inputs))
+    x = yield from _unpacked(saved["x"], rows, len(inputs), gaps=True)
     y = yield from _unpacked(saved["y"], rows, 1 if head is BINARY else len(outputs))
     if head is not REGRESSION and (
         ((y != 0) & (y != 1)).any() or (head is SOFTMAX and (y.sum(1) != 1).any())
     ):
         raise saved["y"].damaged("classes, marked by 0 and 1")
-    return Table(saved["name"].text(), x, y, head, inputs, outputs, saved["target"].text(), indicators, notes)
+    is_test = None
+    if saved["test"].value is not None:
+        is_test = (yield from _unpacked(saved["test"], rows, 1))[:, 0] != 0
+        if is_test.all() or not is_test.any():
+            raise saved["test"].damaged("1 for the test rows and 0 for the training rows")
+    name, target = _text(saved["name"]), _text(saved["target"])
+    return Table(name, x, y, head, inputs, outputs, target, indicators, notes, is_test)
+
+
+def _text(saved: JsonValue, longest: int = 2000) -> str:
+    return without_controls(saved.text(longest))
 
 
 def _packed(matrix: Array) -> Generator[None, None, list[str]]:
@@ -66,7 +78,7 @@ def _packed(matrix: Array) -> Generator[None, None, list[str]]:
     return blocks
 
 
-def _unpacked(saved: JsonValue, rows: int, columns: int) -> Generator[None, None, Array]:
+def _unpacked(saved: JsonValue, rows: int, columns: int, gaps: bool = False) -> Generator[None, None, Array]:
     blocks = saved.items(math.ceil(rows * columns / BLOCK))
     numbers = np.zeros(rows * columns)
     for index, block in enumerate(blocks):
@@ -80,7 +92,7 @@ def _unpacked(saved: JsonValue, rows: int, columns: int) -> Generator[None, None
         if len(raw) != place.nbytes or not inflater.eof:
             raise block.damaged(wanted)
         place[:] = np.frombuffer(raw, _FLOAT)
-        if not (np.abs(place) <= _LARGEST).all():
+        if not ((np.abs(place) <= _LARGEST) | (gaps & np.isnan(place))).all():
             raise block.damaged(wanted)
         yield
     return numbers.reshape(rows, columns)

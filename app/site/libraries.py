@@ -43,8 +43,8 @@ class Extra(NamedTuple):
 
 EXTRAS = {
     "tables": Extra(
-        ("nn_playground.data.tables", "openpyxl", "python_calamine"),
-        r"packages/(chardet/.*\.(pyc|bin)|openpyxl/|et_xmlfile/)|stdlib/(encodings|importlib)/",
+        ("nn_playground.data.tables", "python_calamine"),
+        r"packages/chardet/.*\.(pyc|bin)|stdlib/(encodings|importlib)/",
     ),
     "qr": Extra(("segno",), r"stdlib/encodings/shift_jis\."),
 }

@@ -8,6 +8,9 @@ _MISSING = frozenset({"", "?", "na", "n/a", "n.a.", "<na>", "nan", "null", "\\n"
 # Among words these can be categories: a garage of “none”, or the classes + and -.
 _MISSING_NUMBER = _MISSING | {"-", "--", "---", "–", "—", ".", "..", "none", "nil", "missing", "unknown"}
 
+# These reverse the text that follows them. Arabic and Hebrew letters run from right to left without them.
+_DIRECTION_CONTROLS = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
+
 _MONTH = r"(?:jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\.?"
 _DAY = "|".join(
     [
@@ -34,9 +37,20 @@ def is_date(cell: str) -> bool:
     return _DATE.fullmatch(cell) is not None
 
 
-def folded(text: str) -> str:
+def folded(text: str, keep_case: bool = False) -> str:
     """The same for spellings that differ only in case, spaces, a final full stop or Unicode form."""
-    return "".join(unicodedata.normalize("NFKC", text).casefold().split()).removesuffix(".")
+    text = unicodedata.normalize("NFKC", text)
+    return "".join((text if keep_case else text.casefold()).split()).removesuffix(".")
+
+
+def words_of(name: str) -> str:
+    """`SalePrice ($)` and `sale_price` both give `sale price`."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|[(\[].*", " ", name)
+    return " ".join(re.findall(r"[^\W_]+", spaced.lower()))
+
+
+def without_controls(text: str) -> str:
+    return text if text.isascii() else _DIRECTION_CONTROLS.sub("", text)
 
 
 def with_unit(name: str, unit: str) -> str:
@@ -44,7 +58,7 @@ def with_unit(name: str, unit: str) -> str:
     return name if already_there else f"{name} ({unit})"
 
 
-def tidied(text: str, limit: int = 100) -> str:
+def tidied(text: str, limit: int = 300) -> str:
     """On one line, and short enough to be a name."""
-    line = " ".join(unicodedata.normalize("NFC", text).split())
+    line = " ".join(unicodedata.normalize("NFC", without_controls(text)).split())
     return line if len(line) <= limit else line[:limit] + "…"

@@ -13,11 +13,21 @@ from ...grammar import plural
 from ...refusal import Refusal, quoted
 from .cells import folded
 from .inputs import make_inputs, most_inputs
+from .leaks import exact_terms, is_copy, leak_note, tells_alone
 from .limits import MAX_VALUES
+from .ranking import ranked_targets, split_column, why_unlikely
+from .reading import GUESS_ALL, Reading
 from .sheet import Column, Kind, Sheet
 from .table import Table
 from .targets import CLASSES, TASKS, make_target, tasks_for, why_no_target
 from .wording import listed, rows_named
+
+COPY = "a copy of the target, which would give it away"
+_GAP_NOTES = {
+    Kind.NUMBER: "Missing numbers take the median of the training rows",
+    Kind.CATEGORY: "Missing values are a category of their own",
+    Kind.TEXT: "Missing texts have no words",
+}
 
 
 @dataclass(frozen=True)
@@ -25,20 +35,30 @@ class Choices:
     target: int  # columns are counted from 0
     inputs: tuple[int, ...]
     task: str  # a key of TASKS
-
-
-def possible_tasks(sheet: Sheet, target: int) -> tuple[str, ...]:
-    """The likeliest first, and none if the column cannot be a target."""
-    return tasks_for(sheet.columns[target])
+    complete_only: bool = False  # leave out the rows that lack an input
+    split: int | None = None  # the column that says which rows are for testing
+    reading: Reading = GUESS_ALL  # that gave the sheet
 
 
 def default_choices(sheet: Sheet, target: str | int | None = None) -> Choices:
     """Refuses only a target that is not there, so that a preview can open on any sheet."""
     chosen = _default_target(sheet) if target is None else _find_column(sheet, target)
-    others = [(index, column) for index, column in enumerate(sheet.columns) if index != chosen]
-    inputs = [index for index, column in others if not _why_left_out(column)]
-    inputs = inputs or [index for index, column in others if column.usable]
-    return Choices(chosen, tuple(inputs), (*possible_tasks(sheet, chosen), CLASSES)[0])
+    split = split_column(sheet)
+    split = None if split == chosen else split
+    others = {index: column for index, column in enumerate(sheet.columns) if index not in (chosen, split)}
+    reasons = {index: why_left_out(column, sheet.columns[chosen]) for index, column in others.items()}
+    # In a table of only x and y, x is the input even if it counts the rows or gives y away.
+    inputs = (
+        [index for index, reason in reasons.items() if not reason]
+        or [index for index, reason in reasons.items() if reason == COPY]
+        or [index for index, column in others.items() if column.usable]
+    )
+    task = (*tasks_for(sheet.columns[chosen]), CLASSES)[0]
+    return Choices(chosen, tuple(inputs), task, split=split, reading=sheet.reading)
+
+
+def why_left_out(column: Column, target: Column) -> str:
+    return column.why_left_out or (COPY if is_copy(column, target) else "")
 
 
 def make_table(sheet: Sheet, choices: Choices) -> Generator[float, None, Table]:
@@ -46,16 +66,24 @@ def make_table(sheet: Sheet, choices: Choices) -> Generator[float, None, Table]:
     target = sheet.columns[_find_column(sheet, choices.target)]
     chosen = [sheet.columns[_find_column(sheet, index)] for index in sorted(set(choices.inputs))]
     columns = [column for column in chosen if column is not target]
-    _check(target, columns, choices.task)
-    notes = [*sheet.notes, *_target_notes(sheet, choices), *_column_notes(sheet, [*columns, target])]
+    _check(sheet, target, columns, choices.task)
+    notes = [*sheet.notes, *_target_notes(sheet, choices)]
     yield 0.0
-    keep = _complete_rows(sheet, [*columns, target], notes)
+    notes += _column_notes(sheet, columns, target)
     yield 0.0
-    keep = _affordable_rows(keep, columns, notes)
+    gaps = not choices.complete_only
+    keep = _rows_with(sheet, [target] if gaps else [*columns, target], notes)
+    keep = _affordable_rows(keep, most_inputs(columns, int(keep.sum()), gaps), notes)
     y, head, outputs = make_target(target, choices.task, keep)
-    yield 0.0
-    x, names, indicators, input_notes = yield from make_inputs(columns, keep)
-    return Table(sheet.name, x, y, head, names, outputs, target.name, indicators, (*notes, *input_notes))
+    alone = []
+    for column in columns:
+        alone += [column] * tells_alone(column, target)
+        yield 0.0
+    notes[:0] = leak_note(alone, exact_terms(columns, target, keep), target)
+    notes += _gap_notes(columns, keep)
+    is_test = None if choices.split is None else _test_rows(sheet, choices.split, keep, notes)
+    x, names, indicators, more = yield from make_inputs(columns, keep, gaps)
+    return Table(sheet.name, x, y, head, names, outputs, target.name, indicators, (*notes, *more), is_test)
 
 
 def _find_column(sheet: Sheet, wanted: str | int) -> int:
@@ -79,31 +107,12 @@ def _without_unit(name: str) -> str:
     return _letters(re.split(r"[(\[]", name)[0])
 
 
-def _is_sparse(column: Column) -> bool:
-    return 2 * column.missing > len(column.present)
-
-
 def _default_target(sheet: Sheet) -> int:
-    columns = sheet.columns
-    last = len(columns) - 1
-    fit = [
-        index
-        for index, column in enumerate(columns)
-        if column.kind in (Kind.NUMBER, Kind.CATEGORY) and not _is_sparse(column)
-    ]
-    # Next to free text, a label stands first as often as last.
-    if columns[last].kind is Kind.TEXT and fit and CLASSES in tasks_for(columns[fit[0]]):
-        return fit[0]
-    return fit[-1] if fit else last
+    possible = [index for index, column in enumerate(sheet.columns) if tasks_for(column)]
+    return (ranked_targets(sheet) or possible[-1:] or [len(sheet.columns) - 1])[0]
 
 
-def _why_left_out(column: Column) -> str:
-    if column.kind not in (Kind.NUMBER, Kind.CATEGORY, Kind.TEXT):
-        return column.summary
-    return "empty in most rows" if _is_sparse(column) else ""
-
-
-def _check(target: Column, columns: list[Column], task: str) -> None:
+def _check(sheet: Sheet, target: Column, columns: list[Column], task: str) -> None:
     tasks = tasks_for(target)
     if not tasks:
         raise Refusal(why_no_target(target))
@@ -111,13 +120,16 @@ def _check(target: Column, columns: list[Column], task: str) -> None:
         if column.problem:
             raise Refusal(column.problem)
         if not column.usable:
-            raise Refusal(f"Column {quoted(column.name)} cannot be an input ({column.summary}).")
+            raise Refusal(
+                f"Column {quoted(column.name)} cannot be an input ({column.summary}). Leave it out."
+            )
     if task not in tasks:
         raise Refusal(f"Column {quoted(target.name)} suits {' or '.join(tasks)}, not {quoted(task)}.")
     if not columns:
+        reasons = _column_notes(sheet, [], target)[:1]
+        advice = "Choose a column of numbers, categories or text."
         raise Refusal(
-            f"There is no input to predict {quoted(target.name)} from. "
-            "Choose a column of numbers, categories or free text."
+            " ".join([f"There is no input to predict {quoted(target.name)} from.", *reasons, advice])
         )
 
 
@@ -125,9 +137,10 @@ def _target_notes(sheet: Sheet, choices: Choices) -> list[str]:
     target, last = sheet.columns[choices.target], sheet.columns[-1]
     notes = []
     if target is not last and choices.target == _default_target(sheet):
-        reason = "free text" if last.kind is Kind.TEXT else _why_left_out(last)
+        reason = why_unlikely(last)
         notes.append(
-            f"The target is {quoted(target.name)}, not the last column, {quoted(last.name)} ({reason})."
+            f"The target is {quoted(target.name)}, not the last column, {quoted(last.name)}"
+            + (f" ({reason})." if reason else ".")
         )
     counts = np.bincount(target.codes[target.codes >= 0])
     if choices.task == CLASSES and sheet.row_count >= 20 and len(lone := np.flatnonzero(counts == 1)):
@@ -143,40 +156,67 @@ def _target_notes(sheet: Sheet, choices: Choices) -> list[str]:
     return notes
 
 
-def _column_notes(sheet: Sheet, used: list[Column]) -> list[str]:
+def _column_notes(sheet: Sheet, inputs: list[Column], target: Column) -> list[str]:
+    used = {*inputs, target}
     left_out: dict[str, list[str]] = {}
+    faults = []
     for column in sheet.columns:
-        if column not in used and (reason := _why_left_out(column)):
-            reason = "the same in every row" if column.kind is Kind.CONSTANT else reason
+        if column not in used and column.problem:
+            faults.append(f"Left out {quoted(column.name)}. {column.problem}")
+        elif column not in used and (reason := why_left_out(column, target)):
             left_out.setdefault(reason, []).append(quoted(column.name))
-    doubts = [column.note for column in used if column.note]
-    if len(doubts) > 3:
-        doubts[2:] = [f"Similar remarks apply to {len(doubts) - 2} more columns."]
-    return [f"Left out {listed(names)}: {reason}." for reason, names in left_out.items()] + doubts
+    doubts = [column.note for column in (target, *inputs) if column.note]
+    for notes in (faults, doubts):
+        if len(notes) > 3:
+            notes[2:] = [f"Similar remarks apply to {len(notes) - 2} more columns."]
+    return faults + [f"Left out {listed(names)}: {reason}." for reason, names in left_out.items()] + doubts
 
 
-def _complete_rows(sheet: Sheet, used: list[Column], notes: list[str]) -> Flags:
-    gappy = sorted((column for column in used if column.missing), key=lambda column: -column.missing)
+def _counted(gaps: dict[Column, int]) -> str:
+    most_first = sorted(gaps, key=lambda column: -gaps[column])
+    return listed([f"{quoted(column.name)} ({gaps[column]:,})" for column in most_first])
+
+
+def _rows_with(sheet: Sheet, needed: list[Column], notes: list[str]) -> Flags:
+    gaps = {column: column.missing for column in needed if column.missing}
     keep = np.ones(sheet.row_count, bool)
-    for column in gappy:
+    for column in gaps:
         keep &= column.present
     lost = sheet.row_numbers[~keep].tolist()
-    where = listed([f"{quoted(column.name)} ({column.missing:,})" for column in gappy])
     if sheet.row_count - len(lost) < 2:
         raise Refusal(
-            f"Fewer than two rows are complete. Values are missing in {where}: leave out some columns."
+            f"Fewer than two rows are complete. Values are missing in {_counted(gaps)}. "
+            "Keep the rows with missing values, or choose other columns."
         )
     if lost:
         notes.append(
-            f"Left out {len(lost):,} of {sheet.row_count:,} rows for missing values in {where}: "
+            f"Left out {len(lost):,} of {sheet.row_count:,} rows for missing values in {_counted(gaps)}: "
             f"{rows_named(lost)}."
         )
     return keep
 
 
-def _affordable_rows(keep: Flags, columns: list[Column], notes: list[str]) -> Flags:
+def _gap_notes(columns: list[Column], keep: Flags) -> list[str]:
+    gaps: dict[str, dict[Column, int]] = {}
+    for column in columns:
+        if count := int(np.count_nonzero(keep & ~column.present)):
+            gaps.setdefault(_GAP_NOTES.get(column.kind, _GAP_NOTES[Kind.NUMBER]), {})[column] = count
+    return [f"{note}: {_counted(counts)}." for note, counts in gaps.items()]
+
+
+def _test_rows(sheet: Sheet, index: int, keep: Flags, notes: list[str]) -> Flags:
+    column = sheet.columns[_find_column(sheet, index)]
+    is_test = column.codes[keep] == 0 if index == split_column(sheet) else keep[:0]
+    tests = int(is_test.sum())
+    if not 0 < tests < len(is_test):
+        raise Refusal(f"Column {quoted(column.name)} leaves no rows to train or to test on. Split at random.")
+    rows = plural(len(is_test) - tests, "row")
+    notes.append(f"Column {quoted(column.name)} is the split: {rows} to train on and {tests:,} to test.")
+    return is_test
+
+
+def _affordable_rows(keep: Flags, inputs: int, notes: list[str]) -> Flags:
     rows = np.flatnonzero(keep)
-    inputs = most_inputs(columns, len(rows))
     most = MAX_VALUES // inputs
     if len(rows) <= most:
         return keep

@@ -13,21 +13,26 @@ import numpy as np
 from nnlib.arrays import Array, Flags, Indices
 
 from ...refusal import quoted
-from .cells import folded, is_date, is_missing, is_missing_number, tidied, with_unit
+from .categories import find_categories
+from .cells import is_date, is_missing, is_missing_number, tidied, with_unit, words_of
 from .grid import Grid
-from .limits import MAX_CATEGORIES, MAX_CLASSES
+from .limits import FEW_CLASSES, MAX_CATEGORIES, MAX_CLASSES
 from .marks import Notation, proven_mark, unproven_notation
-from .numerals import COMMA, STRAY, is_number, read_numbers, usual_unit, written
+from .numerals import COMMA, POINT, STRAY, is_number, read_numbers, usual_unit, written
 from .progress import Steps, stage
+from .reading import OPTIONS, Reading
 from .sheet import BETWEEN, Column, Kind
+from .source import Source
 from .wording import listed, place
 
 ENOUGH_ROWS = 5_000  # to see that numbers are varied: sorting them all would hold up the page
 SAMPLE = 100  # cells, from all over the column
 _IDENTIFYING = re.compile(
-    r"(?i:^(#|no\.?|nr\.?|n°|index|idx|row|key|unnamed: 0)$"
+    r"(?i:^(#|no\.?|nr\.?|n°|index|idx|row|rownames|key|level_0|unnamed: [\d.]+)$"
     r"|^(row|serial|sample|case|record)[ _.]?(no\.?|number)$|(^|[\W_])(id|uuid|guid)$|^id[\W_])|[a-z](Id|ID)$"
 )
+_ENDS_IN_ID = re.compile(r"(?<!ac|um|lu|qu|ol|al|gr|br|ap|ip|ov)(?<![ao])(?<!\b[bkm])id$")  # but not “acid”
+_DATING = re.compile(r"(?<!candi)(?<!up)(?<!to )date\b|\b(datum|fecha|timestamp|dob|birthday)\b|^day$")
 _NUMBERING = re.compile(r"(number|nummer|num[eé]ro|[\W_](no|nr|num)\.?)$", re.IGNORECASE)
 _NAMING = re.compile(r"(^|[\W_])name$", re.IGNORECASE)
 
@@ -39,11 +44,15 @@ class _Raw:
     name: str
     named: bool
     leftmost: bool
+    under_header: bool
     pieces: list[str]
     row_numbers: Indices
     sample: list[str]
     numeric: bool
     mark: str
+    reading: Reading
+    kind: str  # if one was chosen
+    formulas: bool
 
     def cell(self, row: int) -> str:
         for piece in self.pieces:
@@ -57,34 +66,50 @@ class _Raw:
 
     def column(self, kind: Kind, summary: str, present: Flags, **more: Any) -> Column:
         samples = tuple(tidied(cell, 60) for cell in self.pieces[0].split(BETWEEN, 5)[:5])
-        return Column(self.name, kind, summary, samples, present, **more)
+        return Column(self.name, self.named, kind, summary, samples, present, **more)
 
 
-def understand(grid: Grid, separator: str) -> Generator[float, None, tuple[Column, ...]]:
+def understand(grid: Grid, source: Source, reading: Reading) -> Generator[float, None, tuple[Column, ...]]:
     """Empties the grid as it goes, so that cells and numbers are not both held in full."""
-    raws = yield from stage(0, 0.2, _first_look(grid))
+    raws = yield from stage(0, 0.2, _first_look(grid, source, reading))
     proven = {raw.mark for raw in raws if raw.mark}
     columns = []
     for index, raw in enumerate(raws):
         start, end = (0.2 + 0.8 * done / len(raws) for done in (index, index + 1))
-        columns.append((yield from stage(start, end, _column(raw, proven, separator))))
+        columns.append((yield from stage(start, end, _column(raw, proven, source.separator))))
         raw.pieces.clear()
+    marks = [OPTIONS["mark"][mark] for mark in sorted({raw.mark for raw in raws if raw.mark} or {POINT})]
+    source.found.words["mark"] = marks[0] if len(marks) == 1 else "Differs by column"
     return tuple(columns)
 
 
-def _first_look(grid: Grid) -> Steps[list[_Raw]]:
+def _first_look(grid: Grid, source: Source, reading: Reading) -> Steps[list[_Raw]]:
     raws: list[_Raw] = []
     taken: Counter[str] = Counter()
+    kinds, under_header = dict(reading.kinds), any(grid.names)
     for index, (name, pieces) in enumerate(zip(grid.names, grid.columns, strict=True)):
         progress = index / len(grid.names)
+        if reading.also_missing:
+            yield from stage(progress, progress, _empty_cells(pieces, set(reading.also_missing.split())))
         sample = yield from stage(progress, progress, _sample(pieces))
-        if not name and not sample:
+        if not name and not sample and index not in source.formulas:
             continue  # a margin, or a separator at the end of each row
-        numeric = _is_numeric(sample)
+        kind = kinds.get(len(raws), "")
+        numeric = kind == Kind.NUMBER if kind else _is_numeric(sample)
         mark = (yield from stage(progress, progress, proven_mark(pieces))) if numeric else ""
+        if numeric and reading.mark and (source.separator or mark != POINT):  # stored numbers have points
+            mark = reading.mark
         shown = _unique(name or f"column {index + 1}", taken)
-        raws.append(_Raw(shown, bool(name), not raws, pieces, grid.row_numbers, sample, numeric, mark))
+        place = (shown, bool(name), not raws, under_header, pieces, grid.row_numbers)
+        raws.append(_Raw(*place, sample, numeric, mark, reading, kind, index in source.formulas))
     return raws
+
+
+def _empty_cells(pieces: list[str], values: set[str]) -> Steps[None]:
+    values |= {f"{value}.0" for value in values}
+    for index, piece in enumerate(pieces):
+        pieces[index] = BETWEEN.join(["" if cell in values else cell for cell in piece.split(BETWEEN)])
+        yield None
 
 
 def _unique(name: str, taken: Counter[str]) -> str:
@@ -113,28 +138,35 @@ def _is_numeric(sample: list[str]) -> bool:
 
 def _column(raw: _Raw, proven: set[str], separator: str) -> Steps[Column]:
     if not raw.sample:
-        return raw.column(Kind.EMPTY, "no values", np.zeros(len(raw.row_numbers), bool))
+        unsaved = "formulas without saved values; open the workbook in a spreadsheet and save it again"
+        nowhere = np.zeros(len(raw.row_numbers), bool)
+        return raw.column(Kind.EMPTY, unsaved if raw.formulas else "no values", nowhere)
     if not raw.numeric:
         return (yield from _from_words(raw))
-    notation = (
-        Notation(raw.mark) if raw.mark else (yield from unproven_notation(raw.pieces, proven, separator))
-    )
+    notation = Notation(raw.mark)
+    if not raw.mark:
+        notation = yield from unproven_notation(raw.pieces, proven, separator, raw.reading.first_rules)
+        raw.mark = notation.mark if notation.doubt and notation.settled else ""
     unit = usual_unit(raw.sample)
     parts = []
     for piece in raw.pieces:
         parts.append(read_numbers(piece, notation.mark, unit))
         yield None
     values = np.concatenate(parts)
-    if (values == STRAY).any():
+    strays = np.flatnonzero(values == STRAY)
+    if len(strays) and not (raw.kind and np.isfinite(values).any()):
         return (yield from _with_strays(raw, values))
+    values[strays] = np.nan
     raw.name = with_unit(raw.name, unit)
     column = _from_numbers(raw, values, raw.mark == COMMA)
-    if not notation.doubt or column.kind is not Kind.NUMBER:
+    if len(strays):
+        return replace(column, note=f"{_stray(raw, strays)}, so it counts as missing.")
+    if not notation.doubt or column.kind is Kind.CONSTANT:
         return column
     doubt = f"{raw.place(notation.row)}: {notation.doubt}"
     if notation.settled:
         return replace(column, note=doubt)
-    return replace(column, problem=doubt, summary=doubt)
+    return replace(column, problem=f"{doubt}. Choose the decimal mark.", summary="an unclear decimal mark")
 
 
 def _from_numbers(raw: _Raw, values: Array, decimal_comma: bool) -> Column:
@@ -149,13 +181,17 @@ def _from_numbers(raw: _Raw, values: Array, decimal_comma: bool) -> Column:
     whole = bool((known == np.floor(known)).all())
     if whole and max(-low, high) <= 2**24:
         values = values.astype(np.float32)  # exact, and short cells are those of which a file holds most
-    if whole and _identifies_rows(raw, known, len(distinct)):
-        return raw.column(Kind.IDENTIFIER, "numbers that seem to identify the rows", present, numbers=values)
     digits = 15 if whole else 7
     summary = f"{'whole ' * whole}numbers from {low:.{digits}g} to {high:.{digits}g}"
-    column = raw.column(
-        Kind.NUMBER, summary + ", with decimal commas" * decimal_comma, present, numbers=values
-    )
+    summary += ", with decimal commas" * (decimal_comma and not whole)
+    sample = np.sort(known[:: 1 + len(known) // ENOUGH_ROWS])
+    commonest = float(np.mean(known == sample[len(sample) // 2]))
+    kind = Kind.NUMBER
+    if not raw.kind and low > 3000 and _DATING.search(words_of(raw.name)):
+        kind, summary = Kind.DATE, "numbers that seem to stand for dates"
+    elif not raw.kind and whole and _identifies_rows(raw, known, len(distinct)):
+        kind, summary = Kind.IDENTIFIER, "numbers that seem to identify the rows"
+    column = raw.column(kind, summary, present, commonest=commonest, numbers=values)
     if len(distinct) > MAX_CLASSES:
         return column
     codes = np.where(present, np.searchsorted(distinct, values), -1).astype(np.int8)
@@ -168,98 +204,87 @@ def _distinct(values: Array) -> Array:
 
 
 def _identifies_rows(raw: _Raw, known: Array, distinct: int) -> bool:
-    if _IDENTIFYING.search(raw.name):
-        return 2 * distinct > len(known) or distinct > MAX_CATEGORIES
+    rows = min(len(known), ENOUGH_ROWS)  # those of which the distinct values were counted
+    is_index = raw.leftmost and raw.under_header and not raw.named  # as pandas and R write one
+    if is_index or _IDENTIFYING.search(raw.name) or _ENDS_IN_ID.search(words_of(raw.name)):
+        return 2 * distinct > rows or distinct > MAX_CATEGORIES
     if re.search(r"[(\[]", raw.name):  # a unit, so a measurement
         return False
     # “Student number”, but not “atomic number” or “Reynolds number”.
     same_length = known.min() >= 1000 and known.max() < 10 * known.min()
-    if _NUMBERING.search(raw.name) and same_length and distinct == len(known):
+    if _NUMBERING.search(raw.name) and same_length and distinct == rows:
+        return True
+    if raw.leftmost and not raw.named and known.min() >= 10_000 and distinct > 0.9 * rows >= 9:
         return True
     # In a short table typed by hand, 1, 2, 3 under a name is more likely a measurement.
-    counts_up = known[0] in (0, 1) and bool((np.diff(known) == 1).all())
-    return raw.leftmost and counts_up and len(known) >= (20 if raw.named else 4)
+    counts_rows = known.min() in (0, 1) and distinct == rows and np.ptp(known) == len(known) - 1
+    in_order = bool((np.diff(known) == 1).all())
+    return bool(raw.leftmost and counts_rows and len(known) >= (4 if in_order and not raw.named else 20))
+
+
+def _stray(raw: _Raw, strays: Indices) -> str:
+    cell = raw.cell(int(strays[0]))
+    fault = "is unlike the other numbers" if is_number(cell) else "is not a number"
+    others = f" (one of {len(strays):,} such cells)" if len(strays) > 1 else ""
+    return f"{raw.place(int(strays[0]))}: {quoted(cell)} {fault}{others}"
 
 
 def _with_strays(raw: _Raw, values: Array) -> Steps[Column]:
     """Numbers and other things: a slip, categories such as 1, 2 and 3+, or codes such as ticket numbers."""
     strays = np.flatnonzero(values == STRAY)
-    cell, where = raw.cell(int(strays[0])), raw.place(int(strays[0]))
+    cell, present = raw.cell(int(strays[0])), ~np.isnan(values)
+    summary = f"numbers mixed with text, such as {quoted(cell)} in row {raw.row_numbers[strays[0]]}"
+    if raw.kind:
+        return raw.column(Kind.EMPTY, "no numbers", np.zeros_like(present))
     words = yield from _from_words(raw)
     if words.kind is Kind.CATEGORY and len(words.levels) <= 12:
-        seen = np.bincount(words.codes[strays])
-        if not (seen == 1).any() and not is_missing(cell):
-            note = f"{where}: {quoted(cell)} is not a number, so the column was read as categories."
-            return replace(words, note=note)
-    present = ~np.isnan(values)
+        codes = words.codes[strays]
+        if codes.min() >= 0 and not (np.bincount(codes) == 1).any():
+            return replace(words, note=f"{_stray(raw, strays)}, so the column was read as categories.")
     if len(strays) > max(10, 0.1 * np.count_nonzero(present)) and words.kind is not Kind.CATEGORY:
-        summary = f"numbers mixed with text, such as {quoted(cell)} in row {raw.row_numbers[strays[0]]}"
         return words if words.kind is Kind.TEXT else replace(words, summary=summary)
-    fault = (
-        "has another unit or notation than the rest, or is too large"
-        if is_number(cell)
-        else "is not a number"
-    )
-    others = f" (one of {len(strays):,} such cells)" if len(strays) > 1 else ""
-    problem = f"{where}: {quoted(cell)} {fault}{others}. Correct it, empty the cell, or leave the column out."
-    return raw.column(Kind.NUMBER, problem, present, problem=problem, numbers=values)
+    problem = f"{_stray(raw, strays)}. Read the column as numbers to count such cells as missing."
+    return raw.column(Kind.NUMBER, "numbers mixed with text", present, problem=problem, numbers=values)
 
 
 def _from_words(raw: _Raw) -> Steps[Column]:
-    levels, codes = yield from _categories(raw.pieces)
+    levels, codes, note = yield from find_categories(raw.pieces, raw.reading)
     present = codes >= 0
-    count = int(np.count_nonzero(present))
+    kind, summary = _kind_of_words(raw, levels, int(np.count_nonzero(present)))
+    if kind is Kind.TEXT:
+        return raw.column(kind, summary, present, pieces=tuple(raw.pieces))
+    if kind is not Kind.CATEGORY:
+        return raw.column(kind, summary, present)
+    commonest = float(np.bincount(codes[present]).max() / np.count_nonzero(present))
+    note = note and f"Column {quoted(raw.name)}: {note}"
+    return raw.column(kind, summary, present, note=note, commonest=commonest, levels=levels, codes=codes)
+
+
+def _kind_of_words(raw: _Raw, levels: tuple[str, ...], count: int) -> tuple[Kind, str]:
+    text = Kind.TEXT, "free text, read as the presence of its most frequent words"
+    too_many = Kind.IDENTIFIER, f"more than {MAX_CATEGORIES} different values"
+    names = listed([quoted(level, 20) for level in levels], 4)
+    categories = Kind.CATEGORY, f"{len(levels)} categories: {names}" if levels[1:] else f"{names} or nothing"
     many = len(levels) > MAX_CATEGORIES
-    if len(levels) == 1:
-        return raw.column(Kind.CONSTANT, f"always {quoted(levels[0])}", present)
+    if raw.kind:
+        return text if raw.kind == Kind.TEXT else too_many if many else categories
+    if len(levels) == 1 and count == len(raw.row_numbers):
+        return Kind.CONSTANT, f"always {quoted(levels[0])}"
     if sum(map(is_date, raw.sample)) > 0.8 * len(raw.sample):
-        return raw.column(Kind.DATE, "dates or times", present)
+        return Kind.DATE, "dates or times"
     words = sum(len(cell.split(maxsplit=20)) for cell in raw.sample) / len(raw.sample)
-    varied = many or 2 * len(levels) > count
+    varied = len(levels) > 1 and (many or 2 * len(levels) > count)
     all_differ = len(levels) == count
-    says_so = _IDENTIFYING.search(raw.name) or (_NAMING.search(raw.name) and (all_differ or count > 20))
-    if varied and says_so:
-        return raw.column(Kind.IDENTIFIER, "names that identify the rows", present)
-    if (words >= 2.5 and varied and (all_differ or len(levels) > 4)) or (
-        words >= 5 and len(levels) > MAX_CLASSES
+    if varied and (
+        _IDENTIFYING.search(raw.name) or (_NAMING.search(raw.name) and (all_differ or count > 20))
     ):
-        summary = "free text, read as the presence of its most frequent words"
-        return raw.column(Kind.TEXT, summary, present, pieces=tuple(raw.pieces))
+        return Kind.IDENTIFIER, "names that identify the rows"
+    if (words >= 2.5 and varied and (all_differ or len(levels) > 4)) or (
+        words >= 5 and len(levels) > FEW_CLASSES
+    ):
+        return text
     if many:
-        return raw.column(Kind.IDENTIFIER, f"more than {MAX_CATEGORIES} different values", present)
+        return too_many
     if (all_differ and count > 5) or (len(levels) > 0.8 * count and count > 20):
-        return raw.column(Kind.IDENTIFIER, "a different value in almost every row", present)
-    summary = f"{len(levels)} categories: {listed([quoted(level, 20) for level in levels], 4)}"
-    return raw.column(Kind.CATEGORY, summary, present, levels=levels, codes=codes)
-
-
-def _categories(pieces: list[str]) -> Steps[tuple[tuple[str, ...], Indices]]:
-    """The levels in order, each in its usual spelling, and each row's level.
-
-    Once there are too many levels, the codes tell only which rows have a value.
-    """
-    code_of: dict[str, int] = {}
-    spellings: list[Counter[str]] = []
-    parts = []
-    for piece in pieces:
-        cells = piece.split(BETWEEN)
-        known = {}
-        for cell, count in Counter(cells).items():
-            if is_missing(cell):
-                known[cell] = -1
-            elif len(spellings) <= MAX_CATEGORIES:
-                known[cell] = code = code_of.setdefault(folded(cell), len(code_of))
-                if code == len(spellings):
-                    spellings.append(Counter())
-                spellings[code][tidied(cell)] += count
-        parts.append(np.array([known.get(cell, 0) for cell in cells], np.int16))
-        yield None
-    order = [code_of[key] for key in sorted(code_of, key=_naturally)]
-    rank = np.full(len(order) + 1, -1, np.int16)  # the extra one is where -1 points
-    rank[order] = np.arange(len(order))
-    return tuple(spellings[code].most_common(1)[0][0] for code in order), rank[np.concatenate(parts)]
-
-
-def _naturally(key: str) -> tuple[str, str]:
-    """Sorts `class 2` before `class 10`, and `-` before `+` so that the positive class is the second."""
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(12), key[:100]).replace("+", "~"), key
+        return Kind.IDENTIFIER, "a different value in almost every row"
+    return categories

@@ -8,11 +8,13 @@ import numpy as np
 
 from nnlib.arrays import Indices
 
+from ...grammar import plural
 from ...refusal import Refusal, quoted
 from .cells import is_missing_number
 from .header import Layout, find_layout
 from .limits import MAX_BYTES, MAX_CELLS, MAX_CHARACTERS, MAX_COLUMNS, MAX_LINES, MAX_ROWS, MEGABYTE
 from .numerals import is_number
+from .reading import NONE, Reading
 from .sheet import BETWEEN
 from .source import Row, Source
 from .totals import ends_with_summary
@@ -30,7 +32,7 @@ class Grid:
     notes: list[str]
 
 
-def gather(source: Source) -> Generator[float, None, Grid]:
+def gather(source: Source, reading: Reading) -> Generator[float, None, Grid]:
     rows = _within_limits(source.rows)
     first: list[Row] = []
     for row in rows:
@@ -41,14 +43,18 @@ def gather(source: Source) -> Generator[float, None, Grid]:
         yield row.progress
     if not first:
         raise Refusal("There is no table here: every row is empty.")
-    layout = find_layout(first)
+    layout = find_layout(first, reading.header or source.header, reading)
+    source.found.words["header"] = f"Row {layout.header.number}" if layout.header else "No header"
     width = len(layout.names) if source.separator else max(row.extent for row in first)
-    gatherer = _Gatherer(layout, min(width, MAX_COLUMNS), source.separator)
+    gatherer = _Gatherer(layout, min(width, MAX_COLUMNS), source.separator, reading)
     for row in chain(first[layout.start :], rows):
         if any(row.cells):
             gatherer.add(row)
         yield max(row.progress, first[-1].progress)
-    return gatherer.finish()
+    grid = gatherer.finish()
+    skipped = layout.start - bool(layout.header) + sum(map(len, gatherer.skipped.values()))
+    source.found.words["skip"] = plural(skipped, "row") if skipped else "None"
+    return grid
 
 
 def _within_limits(rows: Iterator[Row]) -> Iterator[Row]:
@@ -65,8 +71,9 @@ def _too_many_rows() -> Refusal:
 
 
 class _Gatherer:
-    def __init__(self, layout: Layout, width: int, separator: str) -> None:
-        self.layout, self.width, self.separator = layout, width, separator
+    def __init__(self, layout: Layout, width: int, separator: str, reading: Reading) -> None:
+        self.layout, self.width, self.separator, self.reading = layout, width, separator, reading
+        self.skips = reading.skip != NONE
         self.names = (layout.names + [""] * width)[:width]
         self.named = max((index + 1 for index, name in enumerate(self.names) if name), default=0)
         self.columns: list[list[str]] = [[] for _ in range(width)]
@@ -74,15 +81,16 @@ class _Gatherer:
         self.block: list[list[str]] = []
         self.block_size = self.size = 0
         self.skipped: dict[str, list[int]] = {}
+        self.ignored: list[int] = []
 
     def add(self, row: Row) -> None:
         cells, layout = row.cells, self.layout
-        if layout.header and cells == layout.header.cells:
+        if self.skips and layout.header and cells == layout.header.cells:
             return self._skip(row.number, "Skipped {}, where the header is repeated.")
-        if self._is_remark(row):
+        if self.skips and self._is_remark(row):
             return self._skip(row.number, "Skipped {}: a remark, with no values beside it.")
-        if len(cells) > self.width or len(cells) > layout.length:
-            self._check_excess(row)
+        if (len(cells) > self.width or len(cells) > layout.length) and self._is_too_long(row):
+            return self._skip(row.number, "Skipped {}: too many values.")
         if len(cells) != self.width:
             cells = (cells + [""] * self.width)[: self.width]
         # Small enough to be worked through within a frame, but not only a few cells to a piece.
@@ -106,16 +114,19 @@ class _Gatherer:
             return False
         return self.layout.starts_with_numbers or len(row.cells) < self.layout.length
 
-    def _check_excess(self, row: Row) -> None:
+    def _is_too_long(self, row: Row) -> bool:
         if not self.separator:
             if row.extent > self.width:
-                self._skip(row.number, "Ignored cells to the right of the table, in {}.")
-        elif row.extent > (expected := self.named or self.width):
+                self.ignored.append(row.number)
+            return False
+        expected = self.named or self.width
+        if row.extent > expected and self.reading.skip != "long":
             raise Refusal(
                 f"Row {row.number} has {row.extent} values where {expected} were expected: "
-                f"{quoted(row.cells[row.extent - 1])} is in column {row.extent}. If a value contains the "
-                "separator, as a decimal comma may, put quotation marks around it."
+                f"{quoted(row.cells[row.extent - 1])} is in column {row.extent}. "
+                "Choose another separator or header row, or skip the rows with too many values."
             )
+        return row.extent > expected
 
     def _skip(self, number: int, note: str) -> None:
         self.skipped.setdefault(note, []).append(number)
@@ -132,7 +143,11 @@ class _Gatherer:
 
     def finish(self) -> Grid:
         summaries = []
-        while self.block and ends_with_summary(self.block, self.columns):
+        while (
+            self.skips
+            and self.block
+            and ends_with_summary(self.block, self.columns, self.reading.first_rules)
+        ):
             self.block.pop()
             summaries.append(self.numbers.pop())
         for number in reversed(summaries):
@@ -143,4 +158,6 @@ class _Gatherer:
             raise Refusal("A table needs at least two rows of values, one to train on and one to test.")
         self._store_block()
         notes = [note.format(rows_named(numbers)) for note, numbers in self.skipped.items()]
+        if self.ignored:
+            notes.append(f"Ignored cells to the right of the table, in {rows_named(self.ignored)}.")
         return Grid(self.names, self.columns, np.array(self.numbers, np.int32), self.layout.notes + notes)

@@ -9,6 +9,7 @@ from statistics import median_high
 from ...refusal import Refusal
 from .cells import folded, is_date, is_missing_number, tidied, with_unit
 from .numerals import is_number, is_quantity, usual_unit
+from .reading import NONE, Reading
 from .source import Row
 from .wording import rows_named
 
@@ -35,12 +36,13 @@ class Layout:
 class _Evidence:
     """What the first rows say about the columns, against which each row is judged."""
 
-    def __init__(self, rows: list[Row]) -> None:
+    def __init__(self, rows: list[Row], first_rules: bool) -> None:
+        self.first_rules = first_rules
         several = [row for row in rows if row.filled > 1]
         if not several:
             raise Refusal(
-                "Only one column was found. A table needs at least two, an input and a target, "
-                "with commas, semicolons or tabs between them."
+                "Only one column was found. A table needs at least two, an input and a target. "
+                "Choose another separator or header row, or paste the cells from a spreadsheet."
             )
         self.body = several[len(several) // 2 :] if len(several) > 6 else several[1:] or several
         self.filled = median_high(row.filled for row in self.body)
@@ -99,7 +101,7 @@ class _Evidence:
         if any(recurs):
             return False
         if not values:  # only the column of row numbers is numeric, and it has no name
-            return bool(recurs)
+            return bool(recurs) and (self.first_rules or not any(map(row.cell, self.numeric)))
         # Names can be numbers too: years, or 0, 1, 2 from a data frame without names.
         if not all(value.isdecimal() for value in values):
             return False
@@ -114,10 +116,12 @@ class _Evidence:
         run = numbers[: JUDGED - 5]
         if self.counts and row.cell(max(self.counts)) == str(max(self.counts)) == str(len(run)):
             run.append(len(run))  # the labels' column is numbered too
-        if len(run) < 2 or any(b - a != 1 for a, b in pairwise(run)):
+        steps = {b - a for a, b in pairwise(run)}
+        rising = len(run) > 5 and min(steps) > 0 and run[-1] < 2100 and not self.first_rules
+        if 1900 < run[0] < 2100 and (steps == {1} or rising):  # years
+            return True
+        if steps != {1} or run[0] != 0:
             return False
-        if run[0] != 0:
-            return 1900 < run[0] < 2100
         unlike_data = not all(value.isdecimal() for other in self.body for value in self.values(other))
         return len(run) > 3 or (unlike_data and (len(run) > 2 or bool(self._recurs(row))))
 
@@ -126,20 +130,25 @@ class _Evidence:
         return any(map(row.cell, self.numeric)) and all(_UNIT.fullmatch(cell) for cell in units)
 
 
-def find_layout(rows: list[Row]) -> Layout:
-    """`rows` are the first of the file that are not empty."""
-    evidence = _Evidence(rows)
-    position = _header_position(rows, evidence)
+def find_layout(rows: list[Row], chosen: str, reading: Reading) -> Layout:
+    """`rows` are the first of the file that are not empty. `chosen` is the header's row, if it is known."""
+    position = next((index for index, row in enumerate(rows) if str(row.number) == chosen), None)
+    if position is None and chosen not in ("", NONE):
+        raise Refusal(f"Row {chosen} is empty. Choose another header row.")
+    evidence = _Evidence(rows[position:], reading.first_rules)
+    skip = reading.skip != NONE
+    if not chosen:
+        position = _header_position(rows, evidence)
     if position is None:
         header = None
-        start = next(index for index, row in enumerate(rows) if _is_data(row, evidence))
+        start = next(index for index, row in enumerate(rows) if not skip or _is_data(row, evidence))
         above, names = rows[:start], [""] * evidence.length
-        notes = [f"No header was found, so row {rows[start].number} is data and the columns are numbered."]
+        notes = [f"There is no header, so row {rows[start].number} is data and the columns are numbered."]
     else:
         header, start, above = rows[position], position + 1, rows[:position]
         names, notes = [tidied(cell) for cell in header.cells], []
         names[0] = names[0].removeprefix("# ")
-        if start < len(rows) and evidence.holds_units(rows[start]):
+        if skip and start < len(rows) and evidence.holds_units(rows[start]):
             units = [rows[start].cell(index).strip("()[]-") for index in range(len(names))]
             names = [with_unit(name, tidied(unit)) for name, unit in zip(names, units, strict=True)]
             notes.append(f"Row {rows[start].number} was read as the columns' units.")
@@ -153,7 +162,9 @@ def find_layout(rows: list[Row]) -> Layout:
 
 
 def _is_data(row: Row, evidence: _Evidence) -> bool:
-    has_number = any(map(is_number, evidence.values(row)))
+    values = evidence.values(row)
+    words = sum(not is_missing_number(row.cell(index)) for index in evidence.numeric) - len(values)
+    has_number = any(map(is_number, values)) and (not words or evidence.is_wide(row) or evidence.first_rules)
     return has_number or row is evidence.body[-1] or (evidence.is_wide(row) and not _is_comment(row))
 
 

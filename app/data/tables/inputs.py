@@ -28,23 +28,24 @@ def _of_kind(columns: list[Column], kind: Kind) -> list[Column]:
     return [column for column in columns if column.kind is kind]
 
 
-def _fixed_width(columns: list[Column]) -> int:
-    """The inputs other than words."""
+def _fixed_width(columns: list[Column], gaps: bool) -> int:
+    """The inputs other than words. With `gaps`, rows that lack a category are kept."""
     categories = _of_kind(columns, Kind.CATEGORY)
-    return sum(len(column.levels) for column in categories) + sum(c.numbers is not None for c in columns)
+    levels = sum(len(column.levels) + (gaps and column.missing > 0) for column in categories)
+    return levels + sum(column.numbers is not None for column in columns)
 
 
-def _words_each(columns: list[Column], rows: int) -> int:
-    texts, fixed = len(_of_kind(columns, Kind.TEXT)), _fixed_width(columns)
+def _words_each(columns: list[Column], rows: int, gaps: bool) -> int:
+    texts, fixed = len(_of_kind(columns, Kind.TEXT)), _fixed_width(columns, gaps)
     if not texts:
         return 0
     affordable = max(FEWEST_WORDS, (MAX_VALUES // rows - fixed) // texts)
     return max(1, min(MAX_WORDS, affordable, (MAX_INPUTS - fixed) // texts))
 
 
-def most_inputs(columns: list[Column], rows: int) -> int:
+def most_inputs(columns: list[Column], rows: int, gaps: bool) -> int:
     """How many inputs these columns can come to. Refuses too many."""
-    count = _fixed_width(columns) + _words_each(columns, rows) * len(_of_kind(columns, Kind.TEXT))
+    count = _fixed_width(columns, gaps) + _words_each(columns, rows, gaps) * len(_of_kind(columns, Kind.TEXT))
     if count > MAX_INPUTS:
         widest = max(_of_kind(columns, Kind.CATEGORY), key=lambda column: len(column.levels))
         raise Refusal(
@@ -54,20 +55,21 @@ def most_inputs(columns: list[Column], rows: int) -> int:
     return count
 
 
-def make_inputs(columns: list[Column], keep: Flags) -> Generator[float, None, Inputs]:
+def make_inputs(columns: list[Column], keep: Flags, gaps: bool) -> Generator[float, None, Inputs]:
     rows = int(np.count_nonzero(keep))
     measured = [(column.name, column.numbers) for column in columns if column.numbers is not None]
     names = [name for name, _ in measured]
     categories, texts, notes = [], [], []
     for column in _of_kind(columns, Kind.CATEGORY):
-        used = np.flatnonzero(np.bincount(column.codes[keep]))
+        levels = (*column.levels, "(missing)")
+        used = np.flatnonzero(np.bincount(column.codes[keep] % len(levels)))
         categories.append((column, used, len(names)))
-        names += [f"{column.name} = {column.levels[code]}" for code in used]
+        names += [f"{column.name} = {levels[code]}" for code in used]
         yield 0.0
     free = _of_kind(columns, Kind.TEXT)
     share = 0.4 / max(1, len(free))
     for index, column in enumerate(free):
-        counting = frequent_words(column.pieces, keep, _words_each(columns, rows))
+        counting = frequent_words(column.pieces, keep, _words_each(columns, rows, gaps))
         words = yield from stage(index * share, (index + 1) * share, counting)
         texts.append((column, words, len(names)))
         names += [f"{column.name} " * (len(free) > 1) + f"has {quoted(word)}" for word in words]
@@ -77,14 +79,14 @@ def make_inputs(columns: list[Column], keep: Flags) -> Generator[float, None, In
             else f"Left out {quoted(column.name)}: no word in it tells some rows from others."
         )
     if not names:
-        raise Refusal("There is no input to learn from: no word of the text tells some rows from others.")
+        raise Refusal("No word of the text tells some rows from others. Choose another input.")
 
     x = np.zeros((rows, len(names)))
     for index, (_, numbers) in enumerate(measured):
         x[:, index] = numbers[keep]
         yield 0.4 + 0.2 * index / len(names)
     for column, used, start in categories:
-        x[np.arange(rows), start + np.searchsorted(used, column.codes[keep])] = 1
+        x[np.arange(rows), start + np.searchsorted(used, column.codes[keep] % (len(column.levels) + 1))] = 1
         yield 0.4 + 0.2 * start / len(names)
     for index, (column, words, start) in enumerate(texts):
         marking = mark_words(column.pieces, keep, words, x[:, start : start + len(words)])

@@ -1,5 +1,6 @@
 """Deciding whether a column's decimal mark is the point or the comma."""
 
+import re
 from collections import Counter
 from collections.abc import Generator
 from typing import NamedTuple
@@ -9,6 +10,11 @@ from .numerals import COMMA, EITHER_WAY, POINT, proofs
 from .sheet import BETWEEN
 
 ENOUGH_PROOFS = 50
+ENOUGH_GROUPS = (
+    5  # among so many true decimals, one would have fewer than three places, or all would have them
+)
+_BARE_HUNDREDS = re.compile(rf"(?:^|{BETWEEN})[^\d{BETWEEN}]*\d{{3}}[^\d{BETWEEN}]*(?:{BETWEEN}|$)")
+_DOLLAR_THOUSANDS = re.compile(r"[$£¥₹]\s?\d+,\d{3}")
 
 
 class Notation(NamedTuple):
@@ -29,7 +35,9 @@ def proven_mark(pieces: list[str]) -> Generator[None, None, str]:
     return votes.most_common(1)[0][0] if votes.total() else ""
 
 
-def unproven_notation(pieces: list[str], proven: set[str], separator: str) -> Generator[None, None, Notation]:
+def unproven_notation(
+    pieces: list[str], proven: set[str], separator: str, first_rules: bool
+) -> Generator[None, None, Notation]:
     """For a column of whole numbers, or of numbers such as 1.234, given the marks proven by others."""
     if not separator:
         proven = proven - {POINT}  # a workbook's stored numbers have points in every country
@@ -37,25 +45,29 @@ def unproven_notation(pieces: list[str], proven: set[str], separator: str) -> Ge
     for piece in pieces:
         if found := (POINT in piece or COMMA in piece) and EITHER_WAY.search(piece):
             row += piece.count(BETWEEN, 0, found.start())
-            return _settle(found[0], found[1], row, proven, separator)
+            grouped = not first_rules and _groups_thousands(piece)
+            return _settle(found[0], found[1], row, proven, separator, grouped)
         row += piece.count(BETWEEN) + 1
         yield
     return Notation(POINT)
 
 
-def _settle(text: str, mark: str, row: int, proven: set[str], separator: str) -> Notation:
+def _groups_thousands(piece: str) -> bool:
+    """As in `$176,000`, or in `831` among `2,078` and `3,343`."""
+    many = len(EITHER_WAY.findall(piece)) >= ENOUGH_GROUPS
+    return bool(_DOLLAR_THOUSANDS.search(piece) or (many and _BARE_HUNDREDS.search(piece)))
+
+
+def _settle(text: str, mark: str, row: int, proven: set[str], separator: str, grouped: bool) -> Notation:
     whole, fraction = text.split(mark)
     as_thousands = f"{quoted(text)} was read as {whole}{fraction}, not as a decimal."
     if len(proven) == 1:
         return Notation(mark) if mark in proven else Notation(next(iter(proven)), as_thousands, row)
     if separator == "," and mark == POINT:
         return Notation(POINT)
-    if separator in (",", "") and mark == COMMA:
-        return Notation(POINT, as_thousands, row)
+    if grouped or (separator in (",", "") and mark == COMMA):
+        return Notation(POINT if mark == COMMA else COMMA, as_thousands, row)
     if separator != ";" and mark == POINT:
         return Notation(POINT, f"{quoted(text)} was read as a decimal, not as {whole}{fraction}.", row)
-    doubt = (
-        f"{quoted(text)} could be a decimal or {whole}{fraction}, and nothing else in the file tells which. "
-        f"Write it as {text}0 or as {whole}{fraction}, and the others like it."
-    )
+    doubt = f"{quoted(text)} could be a decimal or {whole}{fraction}"
     return Notation(POINT, doubt, row, settled=False)

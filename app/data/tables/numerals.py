@@ -63,29 +63,29 @@ def read_number(cell: str, mark: str) -> tuple[float, str] | None:
         return None
     sign, currency, inner, whole, fraction, power, trailing, unit = found.groups("")
     minuses = in_brackets + (sign not in "+") + bool(inner) + bool(trailing)
-    if minuses > 1 or (currency and unit):
+    if minuses > 1 or (currency and unit) or (unit.isalpha() and f"{mark} " in cell):  # `1. Male` is a name
         return None
     digits = whole if whole.isdecimal() else _NOT_DIGIT.sub("", whole)
     value = float(f"{digits}.{fraction}e{power.replace('−', '-') or 0}")
     return -value if minuses else value, currency or unit
 
 
-def _read_either(cell: str) -> tuple[float, str] | None:
+def read_either(cell: str) -> tuple[float, str] | None:
     return read_number(cell, POINT) or read_number(cell, COMMA)
 
 
 def is_number(cell: str) -> bool:
-    return _read_either(cell) is not None
+    return read_either(cell) is not None
 
 
 def is_quantity(cell: str, unit: str) -> bool:
     """A number with no letters after it other than this unit."""
-    found = _read_either(cell)
+    found = read_either(cell)
     return found is not None and (found[1] == unit or not found[1].isalpha())
 
 
 def usual_unit(cells: Iterable[str]) -> str:
-    units = Counter(found[1] for found in map(_read_either, cells) if found)
+    units = Counter(found[1] for found in map(read_either, cells) if found)
     return units.most_common(1)[0][0] if units else ""
 
 

@@ -7,6 +7,8 @@ import numpy as np
 
 from nnlib.arrays import Array, Flags, Indices
 
+from .reading import Found, Reading
+
 # Many cells of a column are kept as one string, a piece: a string for each would take 50 bytes more.
 BETWEEN = "\0"
 
@@ -21,15 +23,20 @@ class Kind(StrEnum):
     EMPTY = "empty"
 
 
+CHOSEN_KINDS = {Kind.NUMBER: "numbers", Kind.CATEGORY: "categories", Kind.TEXT: "text"}
+
+
 @dataclass(frozen=True, eq=False)
 class Column:
     name: str
+    named: bool  # by the file
     kind: Kind
     summary: str  # one line on how it was understood
     samples: tuple[str, ...]  # its first few cells, as written
     present: Flags  # which rows have a value
     problem: str = ""  # why it cannot be used as it stands, with the row to look at
     note: str = ""  # a reading that could have gone another way
+    commonest: float = 0.0  # the share of the rows that have the most frequent value, if that is most
     numbers: Array | None = None  # NaN where there is none
     levels: tuple[str, ...] = ()  # the names of the categories, or of the numbers if there are few
     codes: Indices = field(default_factory=lambda: np.zeros(0, np.int16))  # each row's level, or -1
@@ -44,6 +51,15 @@ class Column:
         """Whether it can be an input. A row number can, although it is not one by default."""
         return self.kind in (Kind.CATEGORY, Kind.TEXT) or self.numbers is not None
 
+    @property
+    def why_left_out(self) -> str:
+        """Why it is not an input unless it is chosen."""
+        if self.kind is Kind.CONSTANT:
+            return "the same in every row"
+        if self.problem or self.kind not in CHOSEN_KINDS:
+            return self.summary
+        return "empty in most rows" if 2 * self.missing > len(self.present) else ""
+
 
 @dataclass(frozen=True, eq=False)
 class Sheet:
@@ -51,6 +67,8 @@ class Sheet:
     columns: tuple[Column, ...]
     row_numbers: Indices  # where each row is in the file, counted from 1 as a spreadsheet does
     notes: tuple[str, ...]
+    reading: Reading
+    found: Found
 
     @property
     def row_count(self) -> int:

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from .reading import Found
+
 
 class Row(NamedTuple):
     number: int  # counted from 1
@@ -26,3 +28,6 @@ class Source(NamedTuple):
     rows: Iterator[Row]
     separator: str  # empty for a workbook
     notes: tuple[str, ...]
+    found: Found
+    header: str = ""  # the row of names, if the format itself tells
+    formulas: frozenset[int] = frozenset()  # the columns with formulas whose values were not saved

@@ -10,12 +10,13 @@ from nnlib.arrays import Array, Flags
 from nnlib.heads import BINARY, MULTI_LABEL, REGRESSION, SOFTMAX, Head
 
 from ...refusal import Refusal, quoted
-from .cells import folded
-from .limits import MAX_CLASSES
+from .cells import folded, words_of
+from .limits import FEW_CLASSES, MAX_CLASSES
 from .sheet import Column, Kind
 
 CLASSES, LABELS, VALUE = "classification", "multi-label", "regression"
 TASKS = {CLASSES: "One class per row", LABELS: "Several labels per row", VALUE: "A number"}
+_CLASS_NAME = re.compile(r"\b(class|label|category|letter|type|species)\b")
 
 
 class Target(NamedTuple):
@@ -27,23 +28,24 @@ class Target(NamedTuple):
 def tasks_for(column: Column) -> tuple[str, ...]:
     """The likeliest first."""
     if column.kind is Kind.CATEGORY:
-        return (LABELS,) * _lists_labels(column) + (CLASSES,) * (len(column.levels) <= MAX_CLASSES)
+        return (LABELS,) * _lists_labels(column) + (CLASSES,) * (2 <= len(column.levels) <= MAX_CLASSES)
     if column.numbers is None:
         return ()
     if not column.levels:
         return (VALUE,)
     repeated = len(column.present) - column.missing >= 2 * len(column.levels)
     whole = all(level.removeprefix("-").isdecimal() for level in column.levels)
-    if len(column.levels) == 2 or (whole and repeated):
+    few = len(column.levels) <= FEW_CLASSES or _CLASS_NAME.search(words_of(column.name))
+    if len(column.levels) == 2 or (whole and repeated and few):
         return (CLASSES, VALUE)
     return (VALUE, CLASSES) if whole or repeated else (VALUE,)
 
 
 def why_no_target(column: Column) -> str:
-    if column.kind is Kind.CATEGORY:
+    if len(column.levels) > MAX_CLASSES:
         return (
             f"Column {quoted(column.name)} has {len(column.levels)} classes, and the plots can show "
-            f"{MAX_CLASSES}. Merge or remove the rare ones, or choose another target."
+            f"{MAX_CLASSES}. Choose another target."
         )
     return (
         f"Column {quoted(column.name)} cannot be the target ({column.summary}). "
@@ -65,8 +67,8 @@ def make_target(column: Column, task: str, keep: Flags) -> Target:
     outputs = tuple(column.levels[code] for code in used)
     if len(used) < 2:
         raise Refusal(
-            f"In every complete row, {quoted(column.name)} is {quoted(outputs[0])}, so there is nothing to "
-            "learn. Leave out the inputs that have missing values."
+            f"In every row that is left, {quoted(column.name)} is {quoted(outputs[0])}, so there is nothing "
+            "to learn. Keep the rows with missing values, or choose another target."
         )
     one_hot = (codes[:, None] == used).astype(float)
     return (

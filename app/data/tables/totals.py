@@ -3,7 +3,8 @@
 import math
 import re
 
-from .numerals import COMMA, POINT, read_number
+from .cells import is_missing_number
+from .numerals import COMMA, POINT, is_number, read_either, read_number
 from .sheet import BETWEEN
 
 _LABEL = re.compile(
@@ -11,18 +12,21 @@ _LABEL = re.compile(
     r"|moyenne|min|max|minimum|maximum|count|std\.?|std\.? ?dev\.?|sd|standard deviation):?",
     re.IGNORECASE,
 )
+_NAMES = {"min": min, "max": max}  # of people too
 _FEWEST_ROWS = 5  # among fewer, a row can be the sum of the others by chance
 _MOST_CELLS = 20_000  # a larger table was not summed by hand, and checking it would hold up the page
 
 
-def ends_with_summary(rows: list[list[str]], earlier: list[list[str]]) -> bool:
+def ends_with_summary(rows: list[list[str]], earlier: list[list[str]], trust_labels: bool) -> bool:
     """`earlier` has the rows before these: for each column, its cells in pieces."""
     *above, last = rows
     label = next(filter(None, last), "")
     if _LABEL.fullmatch(label):
         index = last.index(label)
         in_use = any(cells[index] == label for cells in above)
-        return not in_use and not any(label in piece for piece in earlier[index])
+        if in_use or any(label in piece for piece in earlier[index]):
+            return False
+        return trust_labels or not _is_example(last, index, above)
     count = len(above) + sum(piece.count(BETWEEN) + 1 for piece in earlier[0])
     if count < _FEWEST_ROWS or count * len(last) > _MOST_CELLS:
         return False
@@ -37,6 +41,22 @@ def ends_with_summary(rows: list[list[str]], earlier: list[list[str]]) -> bool:
     is_new = any(last[index] not in cells for index, cells in columns.items())
     sums = all(_is_sum(last[index], cells) for index, cells in columns.items())
     return len(columns) > 1 and is_new and sums
+
+
+def _is_example(last: list[str], at: int, above: list[list[str]]) -> bool:
+    """Whether a row that starts like a summary is in fact one like the others, such as a pupil called Max."""
+    rows = [cells for cells in above if not _LABEL.fullmatch(cells[at])]
+    if any(is_number(cells[at]) for cells in rows):
+        return False
+    extreme = _NAMES.get(last[at].lower())
+    for index, cell in enumerate(last):
+        own = read_either(cell)
+        if not own and not is_missing_number(cell) and any(cells[index] == cell for cells in rows):
+            return True
+        others = [found[0] for cells in rows if (found := read_either(cells[index]))]
+        if extreme and own and extreme([own[0], *others]) != own[0]:
+            return True
+    return False
 
 
 def _is_sum(total: str, cells: list[str]) -> bool:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from nnlib.arrays import Array, Flags
 
+from .cells import is_missing
 from .progress import Steps
 from .sheet import BETWEEN
 
@@ -25,7 +26,7 @@ def _words_by_row(pieces: tuple[str, ...], keep: Flags) -> Iterator[list[set[str
         kept = keep[start : start + len(cells)].tolist()
         start += len(cells)
         yield [
-            set((_ASCII_WORD if cell.isascii() else _WORD).findall(cell))
+            set() if is_missing(cell) else set((_ASCII_WORD if cell.isascii() else _WORD).findall(cell))
             for cell, wanted in zip(cells, kept, strict=True)
             if wanted
         ]

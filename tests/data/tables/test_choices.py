@@ -1,5 +1,6 @@
 """From a sheet and a choice of columns to a table, and from a table to a split."""
 
+import statistics
 import subprocess
 import sys
 from dataclasses import replace
@@ -8,11 +9,21 @@ import numpy as np
 import pytest
 
 from nn_playground.data.tables import choices
-from nn_playground.data.tables.choices import Choices, default_choices, make_table, possible_tasks
+from nn_playground.data.tables.choices import Choices, default_choices, make_table
+from nn_playground.data.tables.targets import tasks_for
 from nn_playground.jobs import finish
 from nn_playground.refusal import Refusal
 from nnlib.heads import BINARY, MULTI_LABEL, REGRESSION, SOFTMAX
-from tests.data.tables.files import labelled, noted, refusal_of, sheet_of, table_of, text_of
+from tests.data.tables.files import (
+    columns_of,
+    labelled,
+    noted,
+    refusal_of,
+    sheet_of,
+    table_of,
+    table_with,
+    text_of,
+)
 
 HOUSES = """id,colour,Size (m²),notes,sale_price
 11,red,40,,100.5
@@ -35,11 +46,11 @@ def with_targets(cells):
 
 def test_numbers_come_first_and_each_category_is_an_input():
     table = table_of(HOUSES)
-    assert table.inputs == ("Size (m²)", "colour = blue", "colour = red")
-    assert table.x.tolist() == [[40, 0, 1], [55, 1, 0], [70, 0, 1]]
-    assert table.indicators.tolist() == [False, True, True]
+    assert table.inputs == ("Size (m²)", "colour = blue", "colour = green", "colour = red")
+    assert table.x[:3].tolist() == [[40, 0, 0, 1], [55, 1, 0, 0], [70, 0, 0, 1]]
+    assert table.indicators.tolist() == [False, True, True, True]
     assert table.x.dtype == table.y.dtype == np.float64
-    assert (table.head, table.y.tolist()) == (REGRESSION, [[100.5], [130.5], [170.5]])
+    assert (table.head, table.y.tolist()) == (REGRESSION, [[100.5], [130.5], [170.5], [210.5]])
     assert noted(table, "Left out “id”: numbers that seem to identify") and noted(table, "Left out “notes”")
 
 
@@ -49,10 +60,52 @@ def test_only_the_chosen_columns_cost_rows():
     assert len(table.x) == 4 and not noted(table, "“id”")
 
 
-def test_a_faulty_column_can_be_left_out():
-    sheet = sheet_of("x,z,y\n1.5,1,a\noops,5,b\n2.5,3,a\n3.5,4,b\n")
-    assert "Row 3, column “x”" in sheet.columns[0].problem
-    assert finish(make_table(sheet, Choices(2, (1,), "classification"))).inputs == ("z",)
+def test_a_missing_number_takes_the_median_of_the_training_rows_alone():
+    table = table_of(labelled([*(row * row for row in range(30)), *[""] * 10]))
+    assert len(table.x) == 40 and noted(table, "median of the training rows: “x” (10)")
+    for seed in (1, 2):
+        marked = replace(table, x=np.column_stack([table.x, np.isnan(table.x)]))
+        train, test = marked.split(0.5, seed).train.x, marked.split(0.5, seed).test.x
+        median = statistics.median(train[train[:, 1] == 0, 0])
+        assert {*train[train[:, 1] == 1, 0], *test[test[:, 1] == 1, 0]} == {median}
+    assert np.isnan(table.x).sum() == 10
+
+
+def test_a_missing_category_is_a_category_and_a_missing_text_has_no_words():
+    content = columns_of(
+        stove=["good", "NA", "fair", "", "good", "fair"],
+        seen=["x", "x", "", "x", "", "x"],
+        remark=["a fine old house", "n/a", "a new flat here", "one old flat", "the new house", "not one bit"],
+        price=[1.5, 2, 3, 4, 5, 6],
+    )
+    table = table_of(content)
+    assert table.inputs[:5] == (
+        "stove = fair",
+        "stove = good",
+        "stove = (missing)",
+        "seen = x",
+        "seen = (missing)",
+    )
+    assert table.x[:, 2].tolist() == [0, 1, 0, 1, 0, 0] and not table.x[1, 5:].any() and table.x[0, 5:].any()
+    assert noted(table, "a category of their own: “stove” (2) and “seen” (2)")
+    assert table_with(content, complete_only=True).y[:, 0].tolist() == [1.5, 6]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [("x,y\n1,a\n,b\n3,a\n", "nothing to learn"), ("x,z,y\n1,,a\n2,,b\n,3,a\n,4,b\n", "Fewer than two rows")],
+)
+def test_too_few_complete_rows_are_refused_with_the_remedy(content, message):
+    with pytest.raises(Refusal, match=f"{message}.*Keep the rows with missing values"):
+        table_with(content, complete_only=True)
+
+
+def test_a_column_of_train_and_test_is_the_split():
+    content = columns_of(x=range(3, 13), set=["Test"] * 3 + ["Train"] * 7, y="ababababab")
+    table = table_of(content)
+    assert table.inputs == ("x",) and noted(table, "7 rows to train on and 3 to test")
+    assert sorted(table.split(0.5, 1).test.x[:, 0]) == sorted(table.split(0.9, 2).test.x[:, 0]) == [3, 4, 5]
+    assert len(table_with(content, split=None).split(0.5, 1).test.x) == 5
 
 
 def test_a_row_number_is_the_input_if_there_is_no_other():
@@ -102,12 +155,12 @@ def test_an_unknown_target_is_refused_with_the_names(wanted):
         ([1, 2, 3] * 3, ("classification", "regression"), SOFTMAX),
         ([10, 25, 70, 31], ("regression", "classification"), REGRESSION),
         ([0.5, 1.5, 2.75], ("regression",), REGRESSION),
-        (list(range(11)) * 3, ("regression",), REGRESSION),
+        (list(range(31)) * 3, ("regression",), REGRESSION),
         (["a", "a; b", "b"] * 3, ("multi-label", "classification"), MULTI_LABEL),
     ],
 )
 def test_the_task_follows_from_the_target(cells, tasks, head):
-    assert possible_tasks(sheet_of(with_targets(cells)), 1) == tasks
+    assert tasks_for(sheet_of(with_targets(cells)).columns[1]) == tasks
     assert table_of(with_targets(cells)).head is head
 
 
@@ -128,10 +181,8 @@ def test_several_labels_get_an_output_each():
 @pytest.mark.parametrize(
     ("content", "target", "message"),
     [
-        (with_targets(list("abcdefghijk") * 3), None, "has 11 classes, and the plots can show 10"),
+        (with_targets([f"c{row % 31}" for row in range(93)]), "y", "has 31 classes, and the plots can show"),
         (SPAM, "message", "cannot be the target (free text"),
-        ("x,y\n1,a\n,b\n3,a\n", None, "there is nothing to learn"),
-        ("x,z,y\n1,,a\n2,,b\n,3,a\n,4,b\n", None, "Fewer than two rows are complete"),
         ("x,y\n1,a\n1,b\n", None, "There is no input"),
     ],
 )
@@ -143,7 +194,8 @@ def test_what_cannot_be_learned_is_refused_with_the_cause(content, target, messa
     ("chosen", "message"),
     [
         (Choices(1, (2,), "regression"), "suits classification"),
-        (Choices(4, (3,), "regression"), "cannot be an input"),
+        (Choices(4, (), "regression"), "There is no input"),
+        (Choices(4, (1,), "regression", split=2), "Split at random"),
     ],
 )
 def test_impossible_choices_are_refused(chosen, message):
@@ -182,10 +234,8 @@ def test_neither_split_is_empty(share):
 
 def test_only_the_reader_needs_the_file_libraries():
     script = (
-        "import sys, nn_playground.data.tables.choices\n"
-        "assert not {'chardet', 'csv', 'openpyxl'} & set(sys.modules)\n"
-        "import nn_playground.data.tables.reader\n"
-        "assert 'openpyxl' not in sys.modules"
+        "import sys, nn_playground.data.tables.stored\n"
+        "assert not {'chardet', 'csv', 'python_calamine'} & set(sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
 
@@ -234,4 +284,4 @@ def test_a_class_of_one_row_is_pointed_out():
 
 def test_the_maps_are_over_the_measurements_that_tell_most():
     rows = [[a, y, a + 20 * y, b, b - 30 * y, y] for a, b, y in ROWS]
-    assert table_of(text_of([list("abcdey"), *rows])).telling_inputs() == (2, 4)
+    assert table_with(text_of([list("abcdey"), *rows]), inputs=range(5)).telling_inputs() == (2, 4)

@@ -1,5 +1,6 @@
 """How a column's cells are understood."""
 
+import numpy as np
 import pytest
 
 from tests.data.tables.files import labelled, noted, refusal_of, sheet_of, table_of
@@ -62,8 +63,8 @@ def test_a_stray_cell_among_numbers_is_named(cell, before):
 @pytest.mark.parametrize("cell", ["", " ", "NA", "n/a", "NaN", "null", "?", "-", "None", "#N/A", "#DIV/0!"])
 def test_a_missing_number_is_reported_and_never_read_as_zero(cell):
     table = table_of(labelled([1.5, cell, 2.5, 3.5]))
-    assert table.x[:, 0].tolist() == [1.5, 2.5, 3.5]
-    assert table.notes == ("Left out 1 of 4 rows for missing values in “x” (1): row 3.",)
+    assert np.array_equal(table.x[:, 0], [1.5, np.nan, 2.5, 3.5], equal_nan=True)
+    assert table.notes == ("Missing numbers take the median of the training rows: “x” (1).",)
 
 
 def test_a_short_row_is_missing_values():
@@ -84,6 +85,19 @@ def test_none_and_minus_are_categories_among_words():
         ("team id", [1, 2, 3] * 10, "number"),
         ("n", range(1, 31), "identifier"),
         ("PassengerId", [row * 7 for row in range(30)], "identifier"),
+        ("custid", [row * 7 for row in range(30)], "identifier"),
+        ("PID", [row * 7 for row in range(30)], "identifier"),
+        ("amount paid", [row * 7 for row in range(30)], "number"),
+        ("uric acid", [row * 7 for row in range(30)], "number"),
+        ("", [row * 37 % 101 for row in range(30)], "identifier"),
+        ("", [*range(20), *range(10)], "identifier"),
+        ("order", [row * 7 % 30 for row in range(30)], "identifier"),
+        ("population", [1_000_000 + row * 7919 for row in range(30)], "number"),
+        ("SaleDate", [45000, 45003.5, 45100], "date"),
+        ("order date", [20240105, 20240311], "date"),
+        ("candidate", [45000, 45003, 45100], "number"),
+        ("sales to date", [45000, 45003, 45100], "number"),
+        ("sex", ["1. Male", "2. Other", "1. Male"], "category"),
         ("code", [f"AB-{row}" for row in range(30)], "identifier"),
         ("Name", [f"Mr John Smith the {row}th" for row in range(30)], "identifier"),
         ("ticket", [f"PC {row}" if row % 3 == 0 else 17 * row for row in range(60)], "identifier"),

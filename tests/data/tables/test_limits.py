@@ -1,8 +1,6 @@
 """Files that are too large, damaged or not tables at all are refused, and long work comes in steps."""
 
-import io
 import struct
-import zipfile
 
 import numpy as np
 import pytest
@@ -15,6 +13,7 @@ from nn_playground.data.tables.limits import MAX_BYTES
 from nn_playground.data.tables.reader import read_sheet
 from nn_playground.jobs import finish
 from nn_playground.refusal import Refusal
+from tests.data.tables import files
 from tests.data.tables.files import labelled, refusal_of, sheet_of, table_of, text_of, workbook_of
 
 WORKBOOK = workbook_of(data=[["x", "y"], [1.5, "a"], [2.5, "b"], [4, "a"]])
@@ -22,14 +21,7 @@ SHEET = "xl/worksheets/sheet1.xml"
 
 
 def repacked(change, part=SHEET):
-    saved = io.BytesIO()
-    with (
-        zipfile.ZipFile(io.BytesIO(WORKBOOK)) as old,
-        zipfile.ZipFile(saved, "w", zipfile.ZIP_DEFLATED) as new,
-    ):
-        for name in old.namelist():
-            new.writestr(name, change(old.read(name)) if name == part else old.read(name))
-    return saved.getvalue()
+    return files.repacked(WORKBOOK, change, part)
 
 
 @pytest.mark.parametrize(
@@ -41,9 +33,9 @@ def repacked(change, part=SHEET):
         (b"x\n1\n2\n", "Only one column"),
         (b'[{"x": 1, "y": 2},\n{"x": 3, "y": 4}]', "looks like JSON"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "neither text nor a workbook"),
-        (b"\xd0\xcf\x11\xe0" + bytes(100), "old .xls"),
+        (b"\xd0\xcf\x11\xe0" + bytes(100), "damaged"),
         (WORKBOOK[:-100], "damaged"),
-        (repacked(lambda xml: xml[:-60]), "damaged"),
+        (repacked(lambda xml: xml[:-200]), "damaged"),
         (b"1," * 1000 + b"1\n", "has 1,001 columns"),
         (b"1," * 300_000, "Row 1 is too long"),
     ],
@@ -87,10 +79,15 @@ def test_a_workbook_that_understates_its_size_is_refused():
     assert "damaged" in refusal_of(bytes(data))
 
 
-def test_a_workbook_with_nested_entities_is_refused():
+def test_a_workbook_with_nested_entities_does_not_expand_them():
     entities = "".join(f'<!ENTITY e{level + 1} "{f"&e{level};" * 10}">' for level in range(9))
     prologue = f'<!DOCTYPE worksheet [<!ENTITY e0 "{"1" * 100}">{entities}]>'.encode()
-    assert "damaged" in refusal_of(repacked(lambda xml: prologue + xml.replace(b">1.5<", b">&e9;<")))
+    table = table_of(repacked(lambda xml: prologue + xml.replace(b">1.5<", b">&e9;<")))
+    assert np.array_equal(table.x[:, 0], [np.nan, 2.5, 4], equal_nan=True)
+
+
+def test_a_workbook_with_a_cell_far_from_the_others_is_refused():
+    assert "unpacks to more" in refusal_of(repacked(lambda xml: xml.replace(b'r="B4"', b'r="AZ900000"')))
 
 
 def test_a_workbook_that_understates_its_extent_is_read_in_full():
@@ -121,7 +118,7 @@ def loads_or_refuses(data):
         except Refusal as refusal:
             assert str(refusal).endswith(".")
             continue
-        assert np.isfinite(table.x.std(axis=0)).all() and np.isfinite(table.y).all()
+        assert np.isfinite(table.split(0.5, 1).train.x.std(axis=0)).all() and np.isfinite(table.y).all()
         assert table.x.shape == (len(table.y), len(table.inputs))
         assert len(table.split(0.5, 1).test.x) > 0
 

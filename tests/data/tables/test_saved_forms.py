@@ -1,15 +1,28 @@
 """Files as people save them give the same numbers as a clean one."""
 
 import datetime
+import re
 
 import pytest
 
-from tests.data.tables.files import labelled, noted, refusal_of, sheet_of, table_of, text_of, workbook_of
+from nn_playground.data.tables.reader import read_sheet
+from nn_playground.jobs import finish
+from tests.data.tables.files import (
+    labelled,
+    noted,
+    refusal_of,
+    repacked,
+    sheet_of,
+    table_of,
+    text_of,
+    workbook_of,
+)
 
 HEADER = ["size (m²)", "price", "kind"]
 X = [[41.5, 1200], [80.25, 35000], [7.0, -950], [1234.5, 1500000], [0.125, 12], [66.0, 7100]]
 KINDS = ["café", "big shop", "café", "big shop", "big shop", "café"]
 ROWS = [[*x, kind] for x, kind in zip(X, KINDS, strict=True)]
+YEARS = ["1990", "1995", "2000", "2005", "2010", "2020"]
 HEAD, BODY = text_of([HEADER]), text_of(ROWS)
 CLEAN = HEAD + BODY
 SEMICOLONS = text_of([HEADER, *ROWS], ";")
@@ -24,6 +37,14 @@ def in_quotes(rows):
     return [[f'"{cell}"' for cell in row] for row in rows]
 
 
+def as_strict(xml):
+    old, new = b"http://schemas.openxmlformats.org/", b"http://purl.oclc.org/ooxml/"
+    for name in (b"spreadsheetml/%smain", b"officeDocument/%srelationships"):
+        xml = xml.replace(old + name % b"2006/", new + name % b"")
+    return xml
+
+
+WORKBOOK = workbook_of(data=[HEADER, *ROWS])
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 FORMS = {
     **{encoding: CLEAN.encode(encoding) for encoding in ENCODINGS},
@@ -58,10 +79,25 @@ FORMS = {
     "case and spaces": CLEAN.replace("0,big shop", "0, Big  SHOP.", 1).replace("0,café", "0,CAFE\u0301 ", 1),
     "pandas index": text_of([["", *HEADER], *([index, *row] for index, row in enumerate(ROWS))]),
     "R row names": text_of([HEADER, *([index + 1, *row] for index, row in enumerate(ROWS))]),
-    "workbook": workbook_of(data=[HEADER, *ROWS]),
+    "workbook": WORKBOOK,
     "workbook with margins": workbook_of(data=[["Shops"], [], *([None, *row] for row in [HEADER, *ROWS])]),
     "workbook with a cover": workbook_of(about=[["Made by", "us"]], data=[HEADER, *ROWS]),
     "workbook with a side note": workbook_of(data=[HEADER, [*ROWS[0], None, "check"], *ROWS[1:]]),
+    "strict workbook": repacked(WORKBOOK, as_strict, ""),
+    "workbook with an empty fill": repacked(
+        WORKBOOK, lambda xml: xml.replace(b"</fills>", b"<fill/></fills>"), "xl/styles"
+    ),
+    "workbook with a web colour": repacked(
+        WORKBOOK, lambda xml: xml.replace(b"</font>", b'<color rgb="#000000"/></font>'), "xl/styles"
+    ),
+    "direction controls": CLEAN.replace("kind", "\u202ekind").replace(",café", ",\u2067café\u2069", 1),
+    "workbook with direction controls": workbook_of(data=[[f"\u202e{name}" for name in HEADER], *ROWS]),
+    "spaces, then a tab": text_of(in_quotes([HEADER]), " ")
+    + "".join(f'{a}  {b}\t"{c}"\n' for a, b, c in ROWS),
+    "thousands spaces and a point": text_of(grouped(" ", "."), "\t"),
+    "ARFF": "% Shops\n@RELATION shops\n@attribute 'size (m²)' real\n@attribute price real\n"
+    + "@attribute kind {café,'big shop'}\n\n@data\n% first\n"
+    + BODY.replace("big shop", "'big shop'"),
     "workbook of text": workbook_of(data=grouped(".", ",")),
 }
 
@@ -135,6 +171,8 @@ def test_the_first_accent_may_come_late(encoding):
         ("1st,2nd,3rd\n5,6,1\n7,3,0\n1,9,1\n", ["1st", "2nd", "3rd"], 3),
         ("Samples:,3\nx,y\n5,6\n7,3\n1,9\n", ["x", "y"], 3),
         ("Samples,3\n\nx,y\n5,6\n7,3\n1,9\n", ["x", "y"], 3),
+        ("name,age,city\nAnn,n/a,Oslo\nBo,3,Rome\nCy,5,Rome\nDi,7,Rome\n", ["name", "age", "city"], 4),
+        ("n,1990,1995,2000,2005,2010,2020\nA,5,6,1,2,3,4\nB,7,3,9,8,7,6\n", ["n", *YEARS], 2),
         ("x,x,\n5,6,1\n7,3,0\n1,9,1\n", ["x", "x (2)", "column 3"], 3),
         ('tags,n,y\na;b,1,u\nb;c,2,v\n"a;b",5,u\n', ["tags", "n", "y"], 3),
     ],
@@ -168,5 +206,21 @@ def test_a_workbooks_stored_values_are_taken_as_they_are():
     day = datetime.date(2024, 2, 1)
     rows = [[day, 1.234, True], [day.replace(day=2), 950, False], [day, "#DIV/0!", True], [day, 2.5e-7, True]]
     table = table_of(workbook_of(data=[["day", "x", "y"], *rows]))
-    assert (table.x[:, 0].tolist(), table.outputs) == ([1.234, 950, 2.5e-7], ("False", "True"))
-    assert noted(table, "“day”: dates") and noted(table, "missing values in “x” (1): row 4")
+    assert (table.x[[0, 1, 3], 0].tolist(), table.outputs) == ([1.234, 950, 2.5e-7], ("False", "True"))
+    assert noted(table, "“day”: dates") and noted(table, "training rows: “x” (1)")
+
+
+def test_formulas_without_saved_values_are_named_as_such():
+    book = workbook_of(
+        data=[["x", "twice", "y"], *([row, f"=2*A{row}", "ab"[row % 2]] for row in range(2, 8))]
+    )
+    assert noted(table_of(book), "Left out “twice”: formulas without saved values")
+    saved = repacked(book, lambda xml: re.sub(rb"A(\d)</f><v ?/>", rb"A\1</f><v>1\1</v>", xml))
+    assert table_of(saved).x[:, 1].tolist() == [12, 13, 14, 15, 16, 17]
+
+
+def test_right_to_left_names_stay_whole():
+    names = ["אורך", "نمی\u200cدانم"]
+    sheet = finish(read_sheet("a\u202evsc.txt", text_of([names, [1, "כן"], [5, "לא"], [3, "כן"]]).encode()))
+    assert (sheet.name, [column.name for column in sheet.columns]) == ("avsc.txt", names)
+    assert sheet.columns[1].levels == ("כן", "לא")

@@ -26,6 +26,13 @@ CHROMIUM_PLACES = [
     r"C:\Program Files\Google\Chrome\Application\chrome.exe",
     r"C:\Program Files (x86)\Google\Chrome\Application\chrome.exe",
 ]
+# Each new window would load two hidden pages for its address bar, which costs most of a second.
+ADDRESS_BAR = ["WebUIOmniboxPopup", "WebUIOmniboxAimPopup"]
+# A list of our own replaces Playwright's, so it repeats what keeps the browser steady and off the network.
+DISTRACTIONS = [
+    *["DestroyProfileOnBrowserClose", "HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable", "LensOverlay"],
+    *["MediaRouter", "NetworkTimeServiceQuerying", "OptimizationHints", "PaintHolding", "Translate"],
+]
 
 
 class PlainHandler(SimpleHTTPRequestHandler):
@@ -72,7 +79,11 @@ def chromium() -> Iterator[Browser]:
     executable = find_chromium()
     if executable is None:
         subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=True)
-    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=executable) as browser:
+    options = [f"--disable-features={','.join(ADDRESS_BAR + DISTRACTIONS)}"]
+    with (
+        sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=executable, args=options) as browser,
+    ):
         yield browser
 
 

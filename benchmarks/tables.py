@@ -1,6 +1,7 @@
 """Time and memory to load a table of 5,000 rows and one of 50,000: `python -m benchmarks.tables`.
 
 Linear growth shows as ratios of about 10, or less where fixed costs count.
+The peak is that of Python and NumPy. It leaves out what calamine holds while it reads a workbook.
 """
 
 import argparse
@@ -61,7 +62,17 @@ def workbook(count: int) -> bytes:
     return saved.getvalue()
 
 
-FILES = {"plain": plain, "german": german, "messages": messages, "workbook": workbook}
+def gaps(count: int) -> bytes:
+    """A missing value in every row, and a target that is the sum of two inputs."""
+    rng = random.Random(1)
+    header, *rows = measurements(count)
+    for row in rows:
+        row[-1] = round(float(str(row[0])) + float(str(row[1])), 2)
+        row[rng.randrange(2, 11)] = "NA"
+    return as_text([header, *rows])
+
+
+FILES = {"plain": plain, "gaps": gaps, "german": german, "messages": messages, "workbook": workbook}
 
 
 def load(data: bytes) -> Generator[float, None, Table]:

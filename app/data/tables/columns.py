@@ -32,7 +32,10 @@ _IDENTIFYING = re.compile(
     r"|^(row|serial|sample|case|record)[ _.]?(no\.?|number)$|(^|[\W_])(id|uuid|guid)$|^id[\W_])|[a-z](Id|ID)$"
 )
 _ENDS_IN_ID = re.compile(r"(?<!ac|um|lu|qu|ol|al|gr|br|ap|ip|ov)(?<![ao])(?<!\b[bkm])id$")  # but not “acid”
-_DATING = re.compile(r"(?<!candi)(?<!up)(?<!to )date\b|\b(datum|fecha|timestamp|dob|birthday)\b|^day$")
+_DATING = re.compile(
+    r"(?<!candi)(?<!up)(?<!to )date\b|\b(datum|fecha|timestamp|dob|birthday)\b"
+    r"|^(day|born|(created|opened|closed|hired|joined|updated)( at| on)?)$"
+)
 _NUMBERING = re.compile(r"(number|nummer|num[eé]ro|[\W_](no|nr|num)\.?)$", re.IGNORECASE)
 _NAMING = re.compile(r"(^|[\W_])name$", re.IGNORECASE)
 

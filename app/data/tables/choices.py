@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Generator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -55,6 +55,31 @@ def default_choices(sheet: Sheet, target: str | int | None = None) -> Choices:
     )
     task = (*tasks_for(sheet.columns[chosen]), CLASSES)[0]
     return Choices(chosen, tuple(inputs), task, split=split, reading=sheet.reading)
+
+
+def carried_over(before: Sheet, chosen: Choices, sheet: Sheet, target: int | None = None) -> Choices:
+    """The defaults for another target or another reading, but with what was changed by hand."""
+    if len(sheet.columns) != len(before.columns) or sheet.reading.worksheet != before.reading.worksheet:
+        return default_choices(sheet, target)
+    retyped = {index for index, _ in set(sheet.reading.kinds) - set(before.reading.kinds)}
+    # Giving a column its kind moves the target only if that mends the column.
+    if target is None and (
+        chosen.target != _default_target(before) or any(not before.columns[at].problem for at in retyped)
+    ):
+        target = chosen.target
+    was, usual = default_choices(before, chosen.target), default_choices(sheet, target)
+    added = {index for index in set(chosen.inputs) - set(was.inputs) if sheet.columns[index].usable}
+    inputs = ({*usual.inputs} | added) - (set(was.inputs) - set(chosen.inputs)) - {usual.target}
+    own_task = usual.target == chosen.target and chosen.task != was.task
+    return replace(
+        usual,
+        inputs=tuple(sorted(inputs)),
+        task=chosen.task
+        if own_task and chosen.task in tasks_for(sheet.columns[usual.target])
+        else usual.task,
+        complete_only=chosen.complete_only,
+        split=usual.split if chosen.split == was.split else None,
+    )
 
 
 def why_left_out(column: Column, target: Column) -> str:

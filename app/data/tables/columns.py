@@ -81,9 +81,17 @@ def understand(grid: Grid, source: Source, reading: Reading) -> Generator[float,
         start, end = (0.2 + 0.8 * done / len(raws) for done in (index, index + 1))
         columns.append((yield from stage(start, end, _column(raw, proven, source.separator))))
         raw.pieces.clear()
-    marks = [OPTIONS["mark"][mark] for mark in sorted({raw.mark for raw in raws if raw.mark} or {POINT})]
-    source.found.words["mark"] = marks[0] if len(marks) == 1 else "Differs by column"
+    source.found.words.update(_in_words({raw.mark for raw in raws if raw.mark}, columns))
     return tuple(columns)
+
+
+def _in_words(marks: set[str], columns: list[Column]) -> dict[str, str]:
+    by_case = any(len({*map(str.casefold, column.levels)}) < len(column.levels) for column in columns)
+    return {
+        "mark": "Both" if len(marks) > 1 else OPTIONS["mark"][min(marks, default=POINT)],
+        "missing": "Empty, ?" if any("NA" in column.levels for column in columns) else "Empty, NA, ?",
+        "case": "Matters in part" if by_case else "Ignored",
+    }
 
 
 def _first_look(grid: Grid, source: Source, reading: Reading) -> Steps[list[_Raw]]:

@@ -28,4 +28,5 @@ def read_sheet(name: str, data: bytes, reading: Reading = GUESS_ALL) -> Generato
             raise Refusal("A table needs at least two columns, an input and a target.")
     except Refusal as reason:
         raise Unreadable(str(reason), source.found) from None
-    return Sheet(tidied(name), columns, grid.row_numbers, (*source.notes, *grid.notes), reading, source.found)
+    notes = (*source.notes, *grid.notes)
+    return Sheet(tidied(name), columns, grid.row_numbers, notes, data, reading, source.found)

@@ -29,10 +29,10 @@ OPTIONS = {
     },
     "separator": {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar |", " ": "Spaces or tabs"},
     "header": {NONE: "No header"} | {str(row): f"Row {row}" for row in range(1, LAST_HEADER + 1)},
-    "skip": {"long": "Also rows with too many values", NONE: "None below the header"},
-    "mark": {".": "Point: 1,234.5", ",": "Comma: 1.234,5"},
-    "missing": {"usual": "NA, N/A, null and ? are missing", "empty": "NA, N/A, null and ? are categories"},
-    "case": {"matters": "“a” and “A” differ", "ignored": "“a” and “A” are the same"},
+    "skip": {"long": "Also too long rows", NONE: "None"},
+    "mark": {".": "Point", ",": "Comma"},
+    "missing": {"usual": "Empty, NA, ?", "empty": "Only empty"},
+    "case": {"matters": "Matters", "ignored": "Ignored"},
 }
 
 

@@ -67,6 +67,7 @@ class Sheet:
     columns: tuple[Column, ...]
     row_numbers: Indices  # where each row is in the file, counted from 1 as a spreadsheet does
     notes: tuple[str, ...]
+    data: bytes  # the file, so that it can be read in another way
     reading: Reading
     found: Found
 

@@ -28,7 +28,15 @@ def test_every_encoding_on_offer_reads_its_own_files(encoding):
 
 def test_the_guesses_are_told_in_words():
     words = sheet_of("Title\nx;y\n1,5;a\n2,5;b\n4;a\nTotal;\n").found.words
-    assert list(words.values()) == ["UTF-8", "Semicolon", "Row 2", "2 rows", "Comma: 1.234,5"]
+    assert list(words.values()) == [
+        "UTF-8",
+        "Semicolon",
+        "Row 2",
+        "2 rows",
+        "Comma",
+        "Empty, NA, ?",
+        "Ignored",
+    ]
 
 
 def test_the_separator():

@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from playwright.sync_api import Browser
 
@@ -88,8 +89,8 @@ BareLoop = Callable[[list[int], str, str, int, int], float]
 
 
 @contextmanager
-def bare_numpy(browser: Browser) -> Iterator[BareLoop]:
-    """Gives the seconds for (hidden, activation, optimizer, batch, steps), in the page's Pyodide."""
+def stock_python(browser: Browser) -> Iterator[Callable[[str], Any]]:
+    """Runs code in the page's Pyodide with only NumPy, nnlib and `bare`, and gives its last value."""
     sources = {
         path.name: path.read_text("utf-8") for path in (Path(__file__).parents[1] / "nnlib").glob("*.py")
     }
@@ -105,7 +106,14 @@ def bare_numpy(browser: Browser) -> Iterator[BareLoop]:
             page.evaluate("playground.ready.then(() => {})")
             [worker] = page.workers
             worker.evaluate("code => python(code)", LOOP)
-            yield lambda *arguments: float(worker.evaluate("code => python(code)", f"bare{arguments!r}"))
+            yield lambda code: worker.evaluate("code => python(code)", code)
+
+
+@contextmanager
+def bare_numpy(browser: Browser) -> Iterator[BareLoop]:
+    """Gives the seconds for (hidden, activation, optimizer, batch, steps), in the page's Pyodide."""
+    with stock_python(browser) as python:
+        yield lambda *arguments: float(python(f"bare{arguments!r}"))
 
 
 def convnetjs_speeds(browser: Browser, shapes: list[list[int]]) -> list[float]:

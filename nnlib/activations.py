@@ -13,7 +13,7 @@ from .arrays import Array
 from .gaussian import normal_cdf, normal_pdf
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Activation:
     name: str
     label: str

@@ -1,32 +1,20 @@
-"""The gradient of the loss: the chain rule, applied from the output back to the input.
-
-A layer's *error* is ∂loss/∂pre: how the loss changes with each of its weighted sums. Like `pre`,
-it has shape (examples, units). First we find the errors; the gradients follow from them.
-"""
+"""The gradient of a network's loss. The head starts it, and `core.backward_pass` carries it back."""
 
 from .arrays import Array
-from .network import Layer, Network, Trace
+from .core import Values, backward_pass
+from .network import Layer, Network, Trace, as_layers
 
 
-def layer_errors(network: Network, trace: Trace, y: Array) -> list[Array]:
-    """The error of every layer, first layer first."""
-    errors = [network.head.error(trace.logits, y)]
-    for index in reversed(range(len(network.layers) - 1)):
-        # A unit affects the loss through each unit that it feeds, by the weight between them...
-        arriving = errors[0] @ network.layers[index + 1].weights
-        # ...and its sum affects its own output by the slope of the activation.
-        errors.insert(0, arriving * network.activation.slope(trace.pre[index]))
-    return errors
+def backward(network: Network, trace: Trace, y: Array) -> list[Values]:
+    """The gradient of every parameter and of every piece's result, under its name in `trace.values`."""
+    return backward_pass(trace.pieces, trace.values, network.head.error(trace.logits, y))
 
 
 def backprop(network: Network, trace: Trace, y: Array) -> list[Layer]:
-    """∂loss/∂weights and ∂loss/∂biases for every layer, in the shapes of the layers themselves.
+    """Only the gradients of the weights and the biases, in the shapes of `network.layers`."""
+    return as_layers(backward(network, trace, y))
 
-    A weight's gradient is its unit's error times the input that it multiplies, summed over the
-    examples. A bias is a weight whose input is always 1.
-    """
-    errors = layer_errors(network, trace, y)
-    return [
-        Layer(weights=error.T @ inputs, biases=error.sum(axis=0))
-        for error, inputs in zip(errors, trace.inputs, strict=True)
-    ]
+
+def layer_errors(network: Network, trace: Trace, y: Array) -> list[Array]:
+    """Only each layer's *error*: the gradient of its weighted sums, of shape (examples, units)."""
+    return [grads["sum"] for grads in backward(network, trace, y)]

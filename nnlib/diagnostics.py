@@ -37,8 +37,11 @@ def layer_health(activation: Activation, pre: Array, post: Array) -> Health:
 
 
 def diagnose(network: Network, trace: Trace) -> list[Health]:
-    """The health of each hidden layer, given a forward pass over the whole training set."""
+    """The health of each hidden layer, given a forward pass over the whole training set.
+
+    A unit is judged on what enters its activation. A gate or a skip comes later, and does not count.
+    """
     return [
-        layer_health(network.activation, pre, post)
-        for pre, post in zip(trace.pre[:-1], trace.post, strict=True)
+        layer_health(network.activation, pre, values["activation"])
+        for pre, values in zip(trace.pre[:-1], trace.values[:-1], strict=True)
     ]

@@ -11,9 +11,10 @@ from itertools import pairwise
 import numpy as np
 from numpy.random import Generator
 
-from .activations import ACTIVATIONS
+from .activations import ACTIVATIONS, Activation
 from .heads import Head
-from .network import Layer, Network, flatten
+from .layers import PLAIN, Options
+from .network import Layer, Network, parameter_layout, statistics_layout
 from .randomness import stream
 
 
@@ -69,13 +70,22 @@ INITIALIZERS = {initializer.name: initializer for initializer in _ALL}
 
 
 def make_network(
-    sizes: Sequence[int], head: Head, activation: str = "relu", init: str = "auto", seed: int = 1
+    sizes: Sequence[int],
+    head: Head,
+    activation: str | Activation = "relu",
+    init: str = "auto",
+    seed: int = 1,
+    options: Options = PLAIN,
 ) -> Network:
     """An untrained network. `init="auto"` takes the initializer that suits the activation."""
-    chosen = ACTIVATIONS[activation]
+    chosen = ACTIVATIONS[activation] if isinstance(activation, str) else activation
     initializer = INITIALIZERS[chosen.init if init == "auto" else init]
-    layers = [
-        initializer.draw(stream(seed, "weights", index), fan_in, fan_out)
-        for index, (fan_in, fan_out) in enumerate(pairwise(sizes))
-    ]
-    return Network(tuple(sizes), flatten(layers), chosen, head)
+    layout = parameter_layout(tuple(sizes), options)
+    parameters = layout.start()
+    for index, (values, fans) in enumerate(zip(layout.split(parameters), pairwise(sizes), strict=True)):
+        # A gate has random numbers of its own, so turning it on leaves the other weights as they were.
+        for weights, biases in [("weights", "biases"), ("gate weights", "gate biases")]:
+            if weights in values:
+                values[weights][:], values[biases][:] = initializer.draw(stream(seed, weights, index), *fans)
+    statistics = statistics_layout(tuple(sizes)).start() if options.norm == "batch" else None
+    return Network(tuple(sizes), parameters, chosen, head, options, statistics)

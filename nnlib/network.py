@@ -1,70 +1,114 @@
-"""The parameters of a network, and the forward pass."""
+"""A network as one value: its shape, its parameters and its head."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import pairwise
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from .activations import Activation
+from .activations import ACTIVATIONS, Activation
 from .arrays import Array
+from .core import Layers, Parameter, Values, forward_pass
 from .heads import Head
+from .layers import PLAIN, Options, make_layer, updated_statistics
+from .layout import Layout, layout_of
 
 
 class Layer(NamedTuple):
+    """The parameters that every layer has."""
+
     weights: Array  # (out, in): row i holds the weights into unit i
     biases: Array  # (out,)
 
 
 @dataclass(frozen=True, eq=False)
 class Network:
-    """A stack of layers. The hidden ones share an activation; the last one feeds the head.
-
-    All weights and biases lie end to end in one vector, the θ of the textbooks, because an
-    optimizer treats them all alike. `layers` shows the same numbers as matrices.
-    """
+    """The hidden layers share an activation and options; the last layer feeds the head."""
 
     sizes: tuple[int, ...]  # units in each layer: inputs, hidden layers, outputs
-    parameters: Array
+    parameters: Array  # end to end in one vector; `layout` knows where each lies
     activation: Activation
     head: Head
+    options: Options = PLAIN
+    statistics: Array | None = None  # batch norm's running statistics in one vector; None means their start
+
+    @property
+    def layout(self) -> Layout:
+        return parameter_layout(self.sizes, self.options)
 
     @cached_property
     def layers(self) -> list[Layer]:
         return unflatten(self.parameters, self.sizes)
 
-    def with_parameters(self, parameters: Array) -> "Network":
-        return Network(self.sizes, parameters, self.activation, self.head)
+    def named(self) -> list[Values]:
+        """Each layer's parameters and running statistics, by name. These are views of the two vectors."""
+        named = self.layout.split(self.parameters)
+        if self.options.norm == "batch":
+            layout = statistics_layout(self.sizes)
+            running = layout.split(layout.start() if self.statistics is None else self.statistics)
+            return [values | more for values, more in zip(named, running, strict=True)]
+        return named
+
+    def with_parameters(self, parameters: Array, statistics: Array | None = None) -> "Network":
+        """The same network with other parameters, and with other running statistics if any are given."""
+        statistics = self.statistics if statistics is None else statistics
+        return Network(self.sizes, parameters, self.activation, self.head, self.options, statistics)
 
 
 class Trace(NamedTuple):
-    """All that a forward pass computed. Each array has one row per example."""
+    """All that a forward pass computed. Each array that a piece made has one row per example."""
 
-    inputs: list[Array]  # what each layer received: first the data, then the layer before's `post`
-    pre: list[Array]  # each layer's weighted sums
+    pieces: Layers
+    values: list[Values]  # for each layer, all that its pieces read and made
+
+    @property
+    def inputs(self) -> list[Array]:
+        """What each layer received: first the data, then the layer before's `post`."""
+        return [values["input"] for values in self.values]
+
+    @property
+    def pre(self) -> list[Array]:
+        """What entered each layer's activation: the weighted sums, after the norm if there is one."""
+        return [values.get("rescaled", values["sum"]) for values in self.values]
 
     @property
     def post(self) -> list[Array]:
-        """What each hidden layer put out."""
+        """What each hidden layer put out, after its gate and its skip if it has them."""
         return self.inputs[1:]
 
     @property
     def logits(self) -> Array:
-        return self.pre[-1]
+        return self.values[-1]["sum"]
 
 
 def forward(network: Network, x: Array) -> Trace:
-    """Pass the examples `x`, of shape (examples, inputs), through every layer."""
-    *hidden, output = network.layers
-    inputs = [x]
-    pre: list[Array] = []
-    for layer in hidden:
-        pre.append(inputs[-1] @ layer.weights.T + layer.biases)
-        inputs.append(network.activation.value(pre[-1]))
-    pre.append(inputs[-1] @ output.weights.T + output.biases)
-    return Trace(inputs, pre)
+    """Pass the examples `x` through every layer, in evaluation mode.
+
+    No unit is dropped and batch norm uses its running statistics, so each example stands alone.
+    """
+    pieces = make_pieces(network.sizes, network.activation, network.options, False, False)
+    return Trace(pieces, forward_pass(pieces, network.named(), x))
+
+
+def forward_in_training(network: Network, x: Array, masks: Sequence[Array] = ()) -> Trace:
+    """The same in training mode. Dropout needs a mask of 0s and 1s for each hidden layer."""
+    options, named = network.options, network.named()
+    if options.dropout:
+        if len(masks) != len(named) - 1:
+            raise ValueError("Dropout needs one mask for each hidden layer. `dropout_masks` draws them.")
+        for values, mask in zip(named, masks, strict=False):
+            values["mask"] = mask
+    # One example has no variance, so it is normalized as in evaluation.
+    pieces = make_pieces(network.sizes, network.activation, options, True, x.shape[-2] > 1)
+    return Trace(pieces, forward_pass(pieces, named, x))
+
+
+def running_statistics(network: Network, trace: Trace) -> Array | None:
+    """What batch norm's running statistics are once it has seen the batch in this trace."""
+    if network.options.norm != "batch" or len(network.sizes) == 2:
+        return None
+    return statistics_layout(network.sizes).join([updated_statistics(each) for each in trace.values[:-1]])
 
 
 def predict(network: Network, x: Array) -> Array:
@@ -72,22 +116,41 @@ def predict(network: Network, x: Array) -> Array:
     return network.head.predict(forward(network, x).logits)
 
 
-def count_parameters(sizes: Sequence[int]) -> int:
-    """Each unit has one weight for every input to its layer, and a bias."""
-    return sum(fan_out * (fan_in + 1) for fan_in, fan_out in pairwise(sizes))
+# Every step asks for the pieces and the layouts again, so they are made once for each shape.
+
+
+@lru_cache(maxsize=64)
+def make_pieces(
+    sizes: tuple[int, ...], activation: Activation, options: Options, training: bool, batched: bool
+) -> Layers:
+    layers = range(len(sizes) - 1)
+    return [make_layer(sizes, layer, activation, options, training, batched) for layer in layers]
+
+
+@lru_cache(maxsize=64)
+def parameter_layout(sizes: tuple[int, ...], options: Options = PLAIN) -> Layout:
+    return layout_of(make_pieces(sizes, ACTIVATIONS["identity"], options, False, False), sizes)
+
+
+@lru_cache(maxsize=64)
+def statistics_layout(sizes: tuple[int, ...]) -> Layout:
+    hidden = [{"mean": Parameter((1, n)), "variance": Parameter((1, n), start=1.0)} for n in sizes[1:-1]]
+    return Layout([*hidden, {}])
+
+
+def count_parameters(sizes: Sequence[int], options: Options = PLAIN) -> int:
+    return parameter_layout(tuple(sizes), options).size
 
 
 def flatten(layers: Iterable[Layer]) -> Array:
-    """The layers as one vector: the first one's weights row by row, its biases, and so on."""
+    """A plain network's vector: the first layer's weights row by row, its biases, and so on."""
     return np.concatenate([part for layer in layers for part in layer], axis=None)
 
 
 def unflatten(vector: Array, sizes: Sequence[int]) -> list[Layer]:
-    """The reverse of `flatten`. The layers are views of the vector: nothing is copied."""
-    layers, start = [], 0
-    for fan_in, fan_out in pairwise(sizes):
-        middle = start + fan_out * fan_in
-        end = middle + fan_out
-        layers.append(Layer(vector[start:middle].reshape(fan_out, fan_in), vector[middle:end]))
-        start = end
-    return layers
+    """The weights and biases in any network's vector. These are views: nothing is copied."""
+    return as_layers(parameter_layout(tuple(sizes)).split(vector))
+
+
+def as_layers(named: list[Values]) -> list[Layer]:
+    return [Layer(values["weights"], values["biases"][..., 0, :]) for values in named]

@@ -1,21 +1,51 @@
 """Changing a network by hand: killing and reviving units, resizing layers, multiplying them out."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from .arrays import Array
-from .network import Layer, Network, flatten, forward, unflatten
+from .core import Values
+from .layers import PLAIN, Options, has_skip, spread_of
+from .network import (
+    Layer,
+    Network,
+    flatten,
+    forward,
+    forward_in_training,
+    parameter_layout,
+    statistics_layout,
+)
 
 
-def shift_bias(network: Network, layer: int, unit: int, amount: float) -> Network:
+def _copy(network: Network) -> Network:
+    """A copy whose `named()` arrays can all be written to."""
+    statistics = None
+    if network.options.norm == "batch":
+        statistics = statistics_layout(network.sizes).start()
+        if network.statistics is not None:
+            statistics[:] = network.statistics
+    return network.with_parameters(network.parameters.copy(), statistics)
+
+
+def _offsets(values: Values) -> Array:
+    """What is added last before a layer's activation: the biases or, after a norm, the shifts."""
+    return values.get("shift", values["biases"])[0, :]
+
+
+def shift_unit(network: Network, layer: int, unit: int, amount: float) -> Network:
     changed = network.with_parameters(network.parameters.copy())
-    changed.layers[layer].biases[unit] += amount
+    _offsets(changed.named()[layer])[unit] += amount
     return changed
 
 
 def kill(network: Network, x: Array, layer: int, unit: int) -> Network:
-    """Lower a unit's bias until its pre-activation is at most −1 on all the examples `x`."""
-    pre = forward(network, x).pre[layer][:, unit]
-    return shift_bias(network, layer, unit, min(0, -pre.max() - 1))
+    """Lower a unit's bias or shift until its pre-activation is at most −1 on all the examples `x`."""
+    traces = [forward(network, x)]
+    if network.options.norm == "batch":  # training normalizes otherwise, and would wake the unit
+        traces.append(forward_in_training(replace(network, options=network.options._replace(dropout=0)), x))
+    highest = max(trace.pre[layer][:, unit].max() for trace in traces)
+    return shift_unit(network, layer, unit, min(0, -highest - 1))
 
 
 def waking_shift(pre: Array) -> Array:
@@ -26,38 +56,68 @@ def waking_shift(pre: Array) -> Array:
 
 
 def revive(network: Network, x: Array, layer: int, unit: int) -> Network:
-    """Move a unit's bias until it is active on about half of the examples `x`."""
-    pre = forward(network, x).pre[layer][:, unit]
-    return shift_bias(network, layer, unit, float(waking_shift(pre)))
+    """Move a unit's bias or shift until it is active on about half of the examples `x`."""
+    return _wake(network, x, layer, slice(unit, unit + 1))
 
 
-def transplant(vector: Array, sizes: tuple[int, ...], into: Array, new_sizes: tuple[int, ...]) -> Array:
+def _wake(network: Network, x: Array, layer: int, units: slice) -> Network:
+    woken = _copy(network)
+    values = woken.named()[layer]
+    if "mean" in values and len(x) > 1:
+        # Training normalizes by the data's own statistics, and the units must be awake there too.
+        sums = forward(woken, x).values[layer]["sum"][:, units]
+        values["mean"][0, units], values["variance"][0, units] = sums.mean(axis=0), sums.var(axis=0, ddof=1)
+    _offsets(values)[units] += waking_shift(forward(woken, x).pre[layer])[units]
+    return woken
+
+
+def transplant(
+    vector: Array,
+    sizes: tuple[int, ...],
+    into: Array,
+    new_sizes: tuple[int, ...],
+    options: Options = PLAIN,
+    new_options: Options | None = None,
+) -> Array:
     """A copy of `into` in which every unit that both shapes have takes its numbers from `vector`.
 
-    Such a unit gives weight 0 to the units that only the new shape has.
+    Such a unit gives weight 0 to the units that only the new shape has. Parameters that only
+    `new_options` brings stay as they are in `into`.
     """
     result = into.copy()
-    for old, new in zip(unflatten(vector, sizes), unflatten(result, new_sizes), strict=True):
-        rows, columns = np.minimum(old.weights.shape, new.weights.shape)
-        new.weights[:rows] = 0
-        new.weights[:rows, :columns] = old.weights[:rows, :columns]
-        new.biases[:rows] = old.biases[:rows]
+    new_layout = parameter_layout(new_sizes, options if new_options is None else new_options)
+    _copy_shared(parameter_layout(sizes, options).split(vector), new_layout.split(result))
     return result
 
 
-def resize(network: Network, fresh: Network, x: Array) -> Network:
-    """Give a trained network the widths of `fresh`, an untrained one of the same depth.
+def _copy_shared(source: list[Values], target: list[Values]) -> None:
+    for old, new in zip(source, target, strict=True):
+        for name in old.keys() & new.keys():
+            rows, columns = np.minimum(old[name].shape, new[name].shape)
+            if name.endswith("weights"):
+                new[name][:rows] = 0
+            new[name][:rows, :columns] = old[name][:rows, :columns]
 
-    Widening leaves the function as it was, because no old unit listens to a new one yet. The new
-    units have random weights and are active on part of `x`, so they soon get a gradient.
+
+def resize(network: Network, fresh: Network, x: Array) -> Network:
+    """Give a trained network the widths and options of `fresh`, an untrained one of the same depth.
+
+    Widening leaves the function as it was, because no old unit listens to a new one yet. There are two
+    exceptions: layer norm averages over the new units too, and a skip comes or goes with equal widths.
+    The new units have random weights and are active on part of `x`, so they soon get a gradient.
     Narrowing drops the last units.
     """
-    parameters = transplant(network.parameters, network.sizes, fresh.parameters, fresh.sizes)
-    resized = fresh.with_parameters(parameters)
+    resized = _copy(fresh)
+    _copy_shared(network.named(), resized.named())
     for index, old_width in enumerate(network.sizes[1:-1]):
-        pre = forward(resized, x).pre[index]
-        resized.layers[index].biases[old_width:] += waking_shift(pre)[old_width:]
+        resized = _wake(resized, x, index, slice(old_width, None))
     return resized
+
+
+def can_collapse(network: Network) -> bool:
+    """Layer norm and a gate bend the function even without an activation, as a piece of your own may."""
+    options = network.options
+    return len(network.sizes) == 2 or not (options.norm == "layer" or options.gated or options.extra)
 
 
 def collapse(network: Network) -> Network:
@@ -65,7 +125,20 @@ def collapse(network: Network) -> Network:
 
     W₂(W₁x + b₁) + b₂ = (W₂W₁)x + (W₂b₁ + b₂), and so on.
     """
-    total, *rest = network.layers
+    if not can_collapse(network):
+        raise ValueError("With layer norm, a gate or extra pieces, the layers do not multiply out to one.")
+    total, *rest = [_as_one_product(network, index) for index in range(len(network.layers))]
     for layer in rest:
         total = Layer(layer.weights @ total.weights, layer.weights @ total.biases + layer.biases)
     return Network((network.sizes[0], network.sizes[-1]), flatten([total]), network.activation, network.head)
+
+
+def _as_one_product(network: Network, index: int) -> Layer:
+    """In evaluation, batch norm only scales and shifts each unit, and a skip adds the identity matrix."""
+    (weights, biases), values = network.layers[index], network.named()[index]
+    if "mean" in values:
+        scale = values["gain"] / spread_of(values["variance"])
+        weights, biases = weights * scale.T, ((biases - values["mean"]) * scale + values["shift"])[0]
+    if has_skip(network.sizes, network.options, index):
+        weights = weights + np.eye(len(weights))
+    return Layer(weights, biases)

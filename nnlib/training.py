@@ -4,17 +4,21 @@ A *step* is one update of the parameters, from one batch. An *epoch* is one pass
 training set, in which every example is used exactly once.
 """
 
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from .arrays import Array, Flags, Indices
-from .backprop import backprop
+from .backprop import backward
 from .datasets import Examples
+from .dropout import dropout_masks
 from .heads import check_targets
-from .network import Network, flatten, forward
+from .network import Network, forward, forward_in_training, running_statistics
 from .optimizers import OPTIMIZERS, Memory
-from .randomness import stream
+from .randomness import Seed, for_each_seed, stream
+
+FindGradient = Callable[[Network, Array, Array, Sequence[Array]], tuple[Array, Array | None]]
 
 
 class Recipe(NamedTuple):
@@ -25,8 +29,13 @@ class Recipe(NamedTuple):
     batch: int | None = 32  # None uses the whole training set for each step
     l1: float = 0.0  # adds l1 · Σ|θ| to the loss
     l2: float = 0.0  # adds l2 · Σθ² / 2 to the loss, as PyTorch's `weight_decay` does
-    seed: int = 1  # decides the order of the examples
+    seed: Seed = 1  # decides the order of the examples, and what dropout drops
     cut: Flags | None = None  # marks the parameters that must stay 0
+    decay: int = 0  # the rate falls in a straight line to 0 over this many steps; 0 keeps it constant
+
+    def rate_at(self, step: int) -> float:
+        """The rate after this many steps."""
+        return self.rate * max(0.0, 1 - step / self.decay) if self.decay else self.rate
 
 
 class State(NamedTuple):
@@ -45,43 +54,21 @@ class Score(NamedTuple):
     accuracy: float | None  # None for regression
 
 
-def next_batch(state: State, examples: int, recipe: Recipe) -> tuple[Indices, Indices]:
-    """The rows of the coming step, and those still waiting after it. Each epoch shuffles anew."""
-    size, waiting = recipe.batch or examples, state.waiting
-    if size >= examples:  # a full batch stays full, even if it is asked for in mid-epoch
-        return np.arange(examples), np.arange(0)
-    if len(waiting) == 0:
-        waiting = stream(recipe.seed, "shuffle", state.epoch).permutation(examples)
-    return waiting[:size], waiting[size:]
+def batch_gradient(
+    network: Network, x: Array, y: Array, masks: Sequence[Array] = ()
+) -> tuple[Array, Array | None]:
+    """Forward, then backward. Gives the loss's gradient as one vector, and the new running statistics."""
+    trace = forward_in_training(network, x, masks)
+    return network.layout.join(backward(network, trace, y)), running_statistics(network, trace)
 
 
-def gradient(network: Network, x: Array, y: Array, recipe: Recipe) -> Array:
-    """The gradient of the loss plus the penalties, as one vector like `network.parameters`."""
-    total = flatten(backprop(network, forward(network, x), y))
-    if recipe.l1:
-        total = total + recipe.l1 * np.sign(network.parameters)
-    if recipe.l2:
-        total = total + recipe.l2 * network.parameters
-    return total
-
-
-def apply_gradient(state: State, g: Array, waiting: Indices, recipe: Recipe) -> State:
-    """Let the optimizer move the parameters. `waiting` is what `next_batch` left for later."""
-    # One optimizer's memory means something else to another, so a new one starts with none.
-    memory = state.memory if state.optimizer in (None, recipe.optimizer) else Memory()
-    change, memory = OPTIMIZERS[recipe.optimizer].update(g, memory, recipe.rate)
-    parameters = state.network.parameters + change
-    if recipe.cut is not None:
-        parameters = np.where(recipe.cut, 0.0, parameters)
-    network, epoch = state.network.with_parameters(parameters), state.epoch + (len(waiting) == 0)
-    return State(network, memory, state.step + 1, epoch, waiting, recipe.optimizer)
-
-
-def train_step(state: State, data: Examples, recipe: Recipe) -> State:
+def train_step(state: State, data: Examples, recipe: Recipe, find: FindGradient = batch_gradient) -> State:
     """Take a batch, find the gradient, and move the parameters."""
-    rows, waiting = next_batch(state, len(data.x), recipe)
-    g = gradient(state.network, data.x.take(rows, axis=0), data.y.take(rows, axis=0), recipe)
-    return apply_gradient(state, g, waiting, recipe)
+    network = state.network
+    rows, waiting = next_batch(state, data.x.shape[-2], recipe)
+    masks = dropout_masks(network, recipe.seed, state.step, rows.shape[-1])
+    g, statistics = find(network, take(data.x, rows), take(data.y, rows), masks)
+    return apply_gradient(state, with_penalties(g, network, recipe), waiting, recipe, statistics)
 
 
 def train(state: State, data: Examples, recipe: Recipe, steps: int) -> State:
@@ -90,13 +77,66 @@ def train(state: State, data: Examples, recipe: Recipe, steps: int) -> State:
     return state
 
 
+def next_batch(state: State, examples: int, recipe: Recipe) -> tuple[Indices, Indices]:
+    """The rows of the coming step, and those still waiting after it. Each epoch shuffles anew."""
+    size, waiting = recipe.batch or examples, state.waiting
+    if size >= examples:  # a full batch stays full, even if it is asked for in mid-epoch
+        return np.arange(examples), np.arange(0)
+    if waiting.size == 0:
+        waiting = shuffled(recipe.seed, state.epoch, examples)
+    return waiting[..., :size], waiting[..., size:]
+
+
+def shuffled(seed: Seed, epoch: int, examples: int) -> Indices:
+    return for_each_seed(seed, lambda each: stream(each, "shuffle", epoch).permutation(examples))
+
+
+def take(table: Array, rows: Indices) -> Array:
+    """Those rows of the table. In a stack of tables, each seed takes its own rows from its own."""
+    if table.ndim == 3:
+        return table[np.arange(len(table))[:, None], rows]
+    return table.take(rows, axis=0)
+
+
+def with_penalties(g: Array, network: Network, recipe: Recipe) -> Array:
+    if recipe.l1:
+        g = g + recipe.l1 * np.sign(network.parameters)
+    if recipe.l2:
+        g = g + recipe.l2 * network.parameters
+    return g
+
+
+def gradient(network: Network, x: Array, y: Array, recipe: Recipe, masks: Sequence[Array] = ()) -> Array:
+    """The gradient that a step would hand to the optimizer for this batch, penalties included."""
+    g, _ = batch_gradient(network, x, y, masks)
+    return with_penalties(g, network, recipe)
+
+
+def apply_gradient(
+    state: State, g: Array, waiting: Indices, recipe: Recipe, statistics: Array | None = None
+) -> State:
+    """Let the optimizer move the parameters. `waiting` is what `next_batch` left for later."""
+    # One optimizer's memory means something else to another, so a new one starts with none.
+    memory = state.memory if state.optimizer in (None, recipe.optimizer) else Memory()
+    change, memory = OPTIMIZERS[recipe.optimizer].update(g, memory, recipe.rate_at(state.step))
+    parameters = state.network.parameters + change
+    if recipe.cut is not None:
+        parameters = np.where(recipe.cut, 0.0, parameters)
+    network = state.network.with_parameters(parameters, statistics)
+    return State(
+        network, memory, state.step + 1, state.epoch + (waiting.size == 0), waiting, recipe.optimizer
+    )
+
+
 def score(network: Network, logits: Array, y: Array) -> Score:
     check_targets(logits, y)
+    if logits.ndim != 2:
+        raise ValueError("A stack has a score for each seed. Take it apart with `unstack` first.")
     head = network.head
     accuracy = float(head.correct(logits, y).mean()) if head.correct else None
-    return Score(head.loss(logits, y), accuracy)
+    return Score(float(head.loss(logits, y)), accuracy)
 
 
 def evaluate(network: Network, data: Examples) -> Score:
-    """The mean loss and the accuracy over all of `data`."""
+    """The mean loss and the accuracy over all of `data`, in evaluation mode."""
     return score(network, forward(network, data.x).logits, data.y)

@@ -21,17 +21,14 @@ from nnlib import (
 )
 from nnlib.network import count_parameters, flatten, unflatten
 from nnlib.training import gradient
-from tests.nnlib.cases import QUICK, random_examples, random_network
+from tests.nnlib.cases import QUICK, finite_differences, random_examples, random_network
 
 SMOOTH = ["identity", "sigmoid", "tanh", "softplus", "gelu", "swish", "mish"]
 SHAPES = st.lists(st.integers(1, 6), max_size=4)
 
 
-def finite_differences(loss, network, h=1e-6):
-    def at(nudge):
-        return loss(network.with_parameters(network.parameters + nudge))
-
-    return np.array([(at(nudge) - at(-nudge)) / (2 * h) for nudge in h * np.eye(len(network.parameters))])
+def measured_gradient(loss, network):
+    return finite_differences(lambda nudged: loss(network.with_parameters(nudged)), network.parameters)
 
 
 @pytest.mark.parametrize("hidden", [(), (5,), (4, 3, 5)], ids=len)
@@ -40,7 +37,7 @@ def finite_differences(loss, network, h=1e-6):
 def test_the_gradient_matches_finite_differences(activation, head, hidden):
     network, data = random_network(head, hidden, activation), random_examples(head)
     layers = backprop(network, forward(network, data.x), data.y)
-    expected = finite_differences(lambda nudged: evaluate(nudged, data).loss, network)
+    expected = measured_gradient(lambda nudged: evaluate(nudged, data).loss, network)
     assert_allclose(flatten(layers), expected, rtol=1e-6, atol=1e-8)
     assert np.abs(layers[0].weights).max() > 1e-5  # or agreement would prove nothing
 
@@ -49,7 +46,7 @@ def test_the_gradient_matches_finite_differences(activation, head, hidden):
 @given(st.sampled_from(SMOOTH), st.sampled_from(list(HEADS)), SHAPES, st.integers(1, 9), st.integers(0, 999))
 def test_the_gradient_is_right_for_any_shape_and_batch(activation, head, hidden, n, seed):
     network, data = random_network(head, hidden, activation, seed=seed), random_examples(head, n, seed=seed)
-    expected = finite_differences(lambda nudged: evaluate(nudged, data).loss, network)
+    expected = measured_gradient(lambda nudged: evaluate(nudged, data).loss, network)
     assert_allclose(gradient(network, *data, Recipe()), expected, rtol=1e-5, atol=1e-6)
 
 
@@ -61,7 +58,7 @@ def test_the_penalties_have_the_gradients_that_their_formulas_imply():
         return evaluate(nudged, data).loss + 0.3 * np.abs(theta).sum() + 0.7 * (theta**2).sum() / 2
 
     found = gradient(network, *data, Recipe(l1=0.3, l2=0.7))
-    assert_allclose(found, finite_differences(penalised, network), atol=1e-7)
+    assert_allclose(found, measured_gradient(penalised, network), atol=1e-7)
 
 
 def test_no_gradient_gets_through_step_units():

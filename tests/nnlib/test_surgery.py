@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -7,6 +8,7 @@ from nnlib import (
     ACTIVATIONS,
     HEADS,
     OPTIMIZERS,
+    Options,
     Recipe,
     State,
     diagnose,
@@ -17,8 +19,8 @@ from nnlib import (
     predict,
     train,
 )
-from nnlib.surgery import collapse, kill, resize, revive
-from tests.nnlib.cases import QUICK, random_examples, random_network
+from nnlib.surgery import can_collapse, collapse, kill, resize, revive, transplant
+from tests.nnlib.cases import COMBINATIONS, EVERY_OPTION, QUICK, describe, random_examples, random_network
 
 XOR = make_dataset("xor").train
 WIDTHS = st.integers(1, 6)
@@ -96,3 +98,55 @@ def test_identity_layers_collapse_into_one(hidden):
     network, x = random_network("regression", hidden, "identity"), random_examples("regression").x
     assert collapse(network).sizes == (3, 2)
     assert_allclose(predict(collapse(network), x), predict(network, x), atol=1e-12)
+
+
+@pytest.mark.parametrize("steps", [0, 40])
+@pytest.mark.parametrize("options", COMBINATIONS, ids=describe)
+def test_killing_and_reviving_work_with_every_option_and_last_through_training(options, steps):
+    def trained(network, steps):
+        return train(State(network), XOR, Recipe("sgd", 1e-4, None), steps).network
+
+    network = trained(make_network((2, 6, 6, 1), HEADS["binary"], options=options), steps)
+    before = forward(network, XOR.x).logits
+    killed = kill(network, XOR.x, 1, 2)
+    assert (killed.parameters != network.parameters).sum() == 1
+    assert health(killed)[1].dead[2]
+    assert health(trained(killed, 30))[1].dead[2]
+    assert health(revive(killed, XOR.x, 1, 2))[1].active[2] == pytest.approx(0.5, abs=0.15)
+    assert_array_equal(forward(network, XOR.x).logits, before)
+
+
+@pytest.mark.parametrize("options", COMBINATIONS, ids=describe)
+def test_widening_with_options_keeps_what_was_learned(options):
+    x = random_examples("binary", 50).x
+    narrow = random_network("binary", (3, 3), "relu", options=options)
+    wide = resize(narrow, make_network((3, 5, 5, 1), narrow.head, options=options), x)
+    for old, new in zip(narrow.named(), wide.named(), strict=True):
+        for name, array in old.items():
+            assert_array_equal(new[name][: array.shape[0], : array.shape[1]], array)
+    assert np.allclose(predict(wide, x), predict(narrow, x)) == (options.norm != "layer")
+    assert not any(layer.dead[3:].any() for layer in diagnose(wide, forward(wide, x)))
+
+
+def test_options_can_be_turned_on_and_off_under_trained_weights():
+    plain, x = random_network("binary", (4, 4), "tanh"), random_examples("binary").x
+    fresh = make_network(plain.sizes, plain.head, "tanh", options=EVERY_OPTION)
+    full, count = resize(plain, fresh, x), len(plain.parameters)
+    assert_array_equal(full.parameters, np.concatenate([plain.parameters, fresh.parameters[count:]]))
+    moved = transplant(plain.parameters, plain.sizes, fresh.parameters, plain.sizes, Options(), EVERY_OPTION)
+    assert_array_equal(moved, full.parameters)
+    back = resize(full, make_network(plain.sizes, plain.head, "tanh"), x)
+    assert_array_equal(predict(back, x), predict(plain, x))
+
+
+@pytest.mark.parametrize("options", COMBINATIONS, ids=describe)
+def test_layers_with_options_collapse_exactly_if_they_are_linear(options):
+    network = random_network("regression", (4, 4, 5), "identity", options=options)
+    x = random_examples("regression").x
+    is_linear = np.allclose(predict(network, x) + predict(network, -x), 2 * predict(network, 0 * x))
+    assert can_collapse(network) == is_linear
+    if is_linear:
+        assert_allclose(predict(collapse(network), x), predict(network, x), atol=1e-12)
+    else:
+        with pytest.raises(ValueError, match="do not multiply out"):
+            collapse(network)

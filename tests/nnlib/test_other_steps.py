@@ -1,0 +1,127 @@
+"""A stacked, a recorded and a chunked step each give what `train_step` gives."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+from nn_playground.jobs import finish
+from nnlib import ACTIVATIONS, HEADS, OPTIMIZERS, Options, Recipe, State, evaluate, forward, train, train_step
+from nnlib.activations import Activation
+from nnlib.chunks import train_step_in_chunks
+from nnlib.formula import custom_activation
+from nnlib.layers import PLAIN
+from nnlib.recording import fast_step
+from nnlib.stacks import stack_examples, stack_networks, unstack
+from tests.nnlib.cases import COMBINATIONS, EVERY_OPTION, describe, random_examples, random_network
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+SEEDS = (4, 9, 2)
+
+
+def assert_same_state(one, other):
+    def parts(state):
+        network = state.network
+        return network.parameters, network.statistics, *state.memory, state.step, state.epoch, state.waiting
+
+    for ours, theirs in zip(parts(one), parts(other), strict=True):
+        assert_array_equal(ours, theirs)
+
+
+def assert_stack_is_its_seeds(head, recipe, options=PLAIN, squared=False, shared=False, step=train_step):
+    networks = [random_network(head, (5, 5), "swish", 3, seed, options, squared) for seed in SEEDS]
+    each = [random_examples(head, 21, seed=0 if shared else seed) for seed in SEEDS]
+    state, data = State(stack_networks(networks)), each[0] if shared else stack_examples(each)
+    for _ in range(8):
+        state = step(state, data, recipe._replace(seed=SEEDS))
+    losses = state.network.head.loss(forward(state.network, data.x).logits, data.y)
+    for seed, network, own, stacked, loss in zip(SEEDS, networks, each, unstack(state), losses, strict=True):
+        alone = train(State(network), own, recipe._replace(seed=seed), 8)
+        assert_same_state(stacked, alone)
+        assert loss == evaluate(alone.network, own).loss
+
+
+@pytest.mark.parametrize("options", COMBINATIONS, ids=describe)
+def test_a_stack_gives_each_seeds_own_numbers_with_any_options(options):
+    assert_stack_is_its_seeds("binary", Recipe(batch=10, l1=0.01, l2=0.01, decay=20), options)
+
+
+@pytest.mark.parametrize("step", [train_step, fast_step])
+@pytest.mark.parametrize(("batch", "shared"), [(1, False), (10, True), (None, False), (None, True)])
+@pytest.mark.parametrize(("head", "optimizer"), list(zip(HEADS, OPTIMIZERS, strict=True)))
+def test_a_stack_gives_each_seeds_own_numbers_with_any_head_and_batch(head, optimizer, batch, shared, step):
+    for options, squared in [(PLAIN, False), (EVERY_OPTION, True)]:
+        assert_stack_is_its_seeds(head, Recipe(optimizer, 0.003, batch), options, squared, shared, step)
+
+
+def test_a_seed_that_diverges_leaves_the_others_alone():
+    good, data = random_network("binary", (4,), "tanh", options=EVERY_OPTION), random_examples("binary")
+    stack = stack_networks([good.with_parameters(good.parameters * np.nan), good])
+    _, survivor = unstack(train(State(stack), data, Recipe(batch=5, seed=(1, 2)), 4))
+    assert_same_state(survivor, train(State(good), data, Recipe(batch=5, seed=2), 4))
+
+
+def test_a_stack_refuses_unlike_networks_and_a_single_score():
+    one, other = (random_network("binary", (4,), name) for name in ("tanh", "relu"))
+    with pytest.raises(ValueError, match="can be stacked"):
+        stack_networks([one, other])
+    with pytest.raises(ValueError, match="unstack"):
+        evaluate(stack_networks([one, one]), random_examples("binary"))
+
+
+def assert_fast_step_is_train_step(network, head):
+    data, recipe, state = random_examples(head), Recipe(rate=0.001, batch=5, l2=0.01), State(network)
+    states = [state := fast_step(state, data, recipe) for _ in range(7)]
+    for steps in (1, 7):  # later steps must not have written over earlier results
+        assert_same_state(states[steps - 1], train(State(network), data, recipe, steps))
+
+
+@pytest.mark.parametrize("head", HEADS)
+@pytest.mark.parametrize("activation", ACTIVATIONS)
+def test_a_recorded_step_is_the_same_bit_for_bit(activation, head):
+    assert_fast_step_is_train_step(random_network(head, (4, 1, 3), activation), head)
+
+
+@pytest.mark.parametrize("activation", ["tanh", custom_activation("sqrt(relu(z))")], ids=["tanh", "formula"])
+@pytest.mark.parametrize("head", HEADS)
+def test_a_recorded_step_is_the_same_with_squared_loss(head, activation):
+    assert_fast_step_is_train_step(random_network(head, (4,), activation, squared=True), head)
+
+
+def test_a_large_network_takes_the_ordinary_step():
+    assert_fast_step_is_train_step(random_network("binary", (400, 400), "tanh"), "binary")
+
+
+@pytest.mark.parametrize("value", [np.asarray, lambda z: z if z.max() > 0 else -z])
+def test_what_cannot_be_recorded_takes_the_ordinary_step(value):
+    activation = Activation("odd", "Odd", "", value, np.ones_like, None, "he")
+    assert_fast_step_is_train_step(random_network("binary", (4,), activation), "binary")
+
+
+def test_a_small_plain_network_is_really_replayed():
+    calls, data = [], random_examples("binary")
+    counted = Activation("counted", "", "", lambda z: calls.append(z) or np.tanh(z), np.ones_like, None, "he")
+    state = State(random_network("binary", (4,), counted))
+    for _ in range(5):
+        state = fast_step(state, data, Recipe())
+    assert len(calls) == 1
+
+
+@pytest.mark.parametrize("options", [each for each in COMBINATIONS if each.norm != "batch"], ids=describe)
+def test_a_step_in_chunks_is_the_same_up_to_rounding(options):
+    data, recipe = random_examples("softmax", 30), Recipe("sgd", 0.1, 22, l2=0.1)
+    state = State(random_network("softmax", (4, 4), "tanh", options=options), step=3)
+    assert len(list(train_step_in_chunks(state, data, recipe, 7))) == 4
+    chunked, whole = finish(train_step_in_chunks(state, data, recipe, 7)), train_step(state, data, recipe)
+    assert_allclose(chunked.network.parameters, whole.network.parameters, atol=1e-12)
+    assert_array_equal(chunked.waiting, whole.waiting)
+
+
+def test_batch_norm_normalizes_each_chunk_on_its_own():
+    data, recipe = random_examples("binary", 12), Recipe("sgd", 0.1, None)
+    state = State(random_network("binary", (4,), "tanh", options=Options(norm="batch")))
+    halves = [train_step(state, data._make(each[rows] for each in data), recipe) for rows in np.s_[:6, 6:]]
+    chunked = finish(train_step_in_chunks(state, data, recipe, 6)).network
+    assert_allclose(chunked.parameters, np.mean([half.network.parameters for half in halves], axis=0))
+    assert_allclose(chunked.statistics, np.mean([half.network.statistics for half in halves], axis=0))
+    assert_same_state(finish(train_step_in_chunks(state, data, recipe, 12)), train_step(state, data, recipe))

@@ -105,7 +105,7 @@ def backward_pass(layers: Layers, trace: list[Values], grad: Array) -> list[Valu
     """Backpropagation: given the gradient of the last result, find that of everything in the trace."""
     gradients: list[Values] = []
     for pieces, values in zip(reversed(layers), reversed(trace), strict=True):
-        grads = {pieces[-1].makes: gradients[0]["input"] if gradients else grad}
+        grads = {pieces[-1].makes: grad}
         for piece in reversed(pieces):
             shares = piece.backward(grads[piece.makes], *[values[name] for name in piece.reads])
             for name, share in zip(piece.reads, shares, strict=True):
@@ -113,4 +113,6 @@ def backward_pass(layers: Layers, trace: list[Values], grad: Array) -> list[Valu
                     # An array that two pieces read acts on the loss in two ways, and they add up.
                     grads[name] = grads[name] + share if name in grads else share
         gradients.insert(0, grads)
+        if "input" in grads:  # it is the last result of the layer before
+            grad = grads["input"]
     return gradients

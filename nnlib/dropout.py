@@ -2,8 +2,6 @@
 
 from itertools import accumulate, pairwise
 
-import numpy as np
-
 from .arrays import Array, Flags
 from .network import Network
 from .randomness import Seed, for_each_seed, stream
@@ -19,9 +17,9 @@ def dropout_masks(network: Network, seed: Seed, step: int, examples: int, first:
     edges = [0, *accumulate(network.sizes[1:-1])]
 
     def draw(seed: int) -> Array:
-        bits = stream(seed, "dropout", step).bit_generator
-        assert isinstance(bits, np.random.PCG64)
-        return np.random.Generator(bits.advance(first * edges[-1])).random((examples, edges[-1]))
+        rng = stream(seed, "dropout", step)
+        rng.bit_generator.advance(first * edges[-1])  # type: ignore[attr-defined]
+        return rng.random((examples, edges[-1]))
 
     kept = (for_each_seed(seed, draw) >= network.options.dropout).astype(float)
     return [kept[..., start:end] for start, end in pairwise(edges)]

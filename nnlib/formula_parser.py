@@ -111,6 +111,8 @@ class _Parser:
         while self.next.kind == "symbol":
             if self.next.text in _EXPONENTS:
                 sign = self.take()
+                if self.next.text in _EXPONENTS:  # z²³ is not (z²)³
+                    raise self.error(f"Write this power with ^, as in {self.variable}^23.", sign)
                 exponent = Node("number", sign.start, sign.end, number=_EXPONENTS[sign.text])
                 left = self.apply("**", left.start, sign.end, left, exponent)
                 continue

@@ -27,7 +27,7 @@ class Head:
     loss_name: str
     torch: str
     predict: Callable[[Array], Array]
-    loss: Callable[[Array, Array], Any]  # one number, or one for each network of a stack
+    loss: Callable[[Array, Array], float]  # for a stack of networks, an array with one for each
     error_scale: Callable[[Array], float]  # what the loss's average contributes to its gradient
     correct: Callable[[Array, Array], Flags] | None  # which examples are classified rightly
     # Only for a loss on the probabilities. See `with_squared_loss`.

@@ -204,7 +204,8 @@ def test_a_formula_has_pytorchs_values_and_slopes_kinks_included(text):
 def test_random_formulas_have_pytorchs_values_and_slopes():
     rng, compared = np.random.default_rng(1), 0
     for _ in range(1000):
-        if formula := random_formula(rng):
+        formula = random_formula(rng)
+        if formula and "sign" not in formula.text:  # PyTorch's sign turns a NaN into 0
             z = rng.uniform(-2, 2, 20)
             ours, theirs = (
                 np.array([formula.value(z), formula.slope(z)]),

@@ -61,6 +61,7 @@ def test_the_source_reads_as_one_would_write_it():
         ("np.sine(z)", "np.sine", "not one of the functions: abs, arctan"),
         ("max(z)", "max(z)", "takes 2 arguments, not 1"),
         ("0,5 * z", ",", "decimals with a point"),
+        ("z²³", "²", "with ^"),
         ("|z|", "|", "abs(z)"),
         ("z if z > 0 else 0", "if", "where(z > 0, z, 0)"),
         ("0 < z < 1", "<", "multiply them"),
@@ -94,7 +95,7 @@ def test_a_mistake_is_named_with_its_place(text, marked, words):
         "-" * 199 + "z",
         "z" + "+z" * 99,
         "z" + "^z" * 99,
-        "z" + "²" * 199,
+        "abs(" * 39 + "z" + ")" * 39,
     ],
 )
 def test_deep_nesting_is_refused(text):

@@ -74,6 +74,8 @@ def test_training_misses_the_teeth(learn):
     student = learn("depth", 3)
     student.play()
     assert min(student.a.train.loss, student.a.test.loss) > 0.07
+    student.reads("most of the units die")
+    assert sum(layer.dead.sum() for layer in student.a.health) > 4
     assert student.answer == "About that of a flat line"
 
 
@@ -275,7 +277,10 @@ def test_sgd_keeps_up_at_its_own_rate(learn):
     student.reads("in under 100 steps")
     while not student.reached and student.a.run.state.step < 99:
         student.call("step")
-    assert student.answer == "Also under 100"
+    assert student.reached and student.answer == "Also under 100"
+    student.reads("Adam’s loss also ends lower")
+    student.play()
+    assert student.b.train.loss < student.a.train.loss
 
 
 def test_the_hand_wired_network_is_the_rule_of_the_prices(learn):

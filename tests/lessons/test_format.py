@@ -193,6 +193,7 @@ def test_titles_hold_formulas_and_have_a_plain_form():
 
 def test_tex_in_code_and_paths_is_left_alone():
     assert intro(r"`\alpha` or `` \(x^2\) `` in C:\tmp\pi, \[1\]").endswith(r"C:\tmp\pi, [1]</p>")
+    assert intro("`a\n\\alpha`") == "<p><code>a \\alpha</code></p>"
 
 
 @pytest.mark.parametrize(

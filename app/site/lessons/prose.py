@@ -71,8 +71,8 @@ def _check_for_unmarked_tex(inline: Token, first_line: int) -> None:
     source = inline.content if inline.children else ""
     for token in inline.children or []:
         if token.type == "code_inline" or token.type.startswith("math_inline"):
-            marked = rf"{re.escape(token.markup)}\s?{re.escape(token.content)}\s?{re.escape(token.markup)}"
-            source = re.sub(marked, "\n" * token.content.count("\n"), source, count=1)
+            marked = r"\s*".join(map(re.escape, [token.markup, *token.content.split(), token.markup]))
+            source = re.sub(marked, lambda found: "\n" * found[0].count("\n"), source, count=1)
     for line, text in enumerate(source.split("\n"), first_line):
         # A backslash after a letter is more likely part of a path on Windows.
         names = re.findall(r"(?<![\w:.\\])\\[a-zA-Z]{2,}", text)

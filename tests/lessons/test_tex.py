@@ -53,6 +53,8 @@ def test_lecture_tex_becomes_mathml_core(tex):
         (r"\frac12", "mfrac(1 2)"),
         (r"{a + 1 \over 2.5}", "mfrac([a + 1] 2.5)"),
         (r"\sqrt[3]x", "mroot(x 3)"),
+        (r"\root 3 \of x", "mroot(x 3)"),
+        (r"\genfrac(]{0pt}{1}{a}{b} \verb|a_<|", "[[( mfrac(a b) ]] a_<]"),
         (r"f'_k", "msub([f ′] k)"),
         (r"\mathbf{x1}\boldsymbol{x\theta\Sigma}", "[[𝐱 𝟏] [𝒙 𝜽 𝚺]]"),
         (r"\mathbb R \mathbb E \mathcal L \mathcal N \mathfrak R \bm{\mathcal X}", "[ℝ 𝔼 ℒ 𝒩 ℜ 𝓧]"),
@@ -129,7 +131,7 @@ def test_anything_else_is_refused(tex, reason):
 
 @pytest.mark.parametrize("name", sorted(commands.MACROS.keys() - {r"\textcolor"}))
 def test_every_shorthand_expands_to_known_commands(name):
-    assert_is_mathml_core(mathml(name + "{a}{b}", True, 1))
+    assert_is_mathml_core(mathml(name + "{a}{b}{c}", True, 1))
 
 
 TOKENS = sorted(

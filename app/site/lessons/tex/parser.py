@@ -170,9 +170,23 @@ def _fraction(source: Source, style: Style, _: str) -> Atom:
     return Atom(element("mfrac", _argument(source, inner).markup, _argument(source, inner).markup))
 
 
-@_handles(r"\sqrt")
-def _root(source: Source, style: Style, _: str) -> Atom:
-    degree, inside = _optional(source, style.script), _argument(source, style).markup
+@_handles(r"\genfrac")
+def _general_fraction(source: Source, style: Style, _: str) -> Atom:
+    left, right, thickness, size, above, below = (source.verbatim().strip() for _ in range(6))
+    bar = r"\atop" if re.fullmatch(r"0[.0]*[a-z]*", thickness) else r"\over"
+    chosen = dict(zip("0123", commands.STYLES, strict=True)).get(size, "")
+    source.insert(rf"{chosen}\left{left or '.'} {{{above}{bar} {below}}}\right{right or '.'}}}")
+    return _group(source, style, "{")
+
+
+@_handles(r"\sqrt", r"\root")
+def _root(source: Source, style: Style, name: str) -> Atom:
+    if name == r"\root":
+        degree = _row(source, style.script, until=r"\of")
+        _expect(source, r"\of")
+    else:
+        degree = _optional(source, style.script)
+    inside = _argument(source, style).markup
     return Atom(element("mroot" if degree else "msqrt", inside, degree))
 
 
@@ -241,6 +255,14 @@ def _words(tex: str) -> str:
         raise Refusal(rf"{match[0]} cannot stand inside \text")
 
     return re.sub(r"\\[a-zA-Z]+|\\.|[{}~]|\s+", plain, without_controls(tex))
+
+
+@_handles(r"\verb")
+def _code(source: Source, style: Style, _: str) -> Atom:
+    code = without_controls(source.match(r"(\S).*?\1")[1:-1])
+    if not code:
+        raise Refusal(r"write \verb|code|")
+    return Atom(element("mtext", escape(code), data_tex=commands.TEXTS[r"\texttt"]))
 
 
 @_handles(r"\tag")

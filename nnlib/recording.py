@@ -80,10 +80,18 @@ class _StandIn(NDArrayOperatorsMixin):
     def __init__(self, array: Array, calls: list[Callable[[], object]]) -> None:
         self.array, self.calls = array, calls
         self.shape, self.ndim = array.shape, array.ndim
+        self.results: dict[tuple[Any, ...], tuple[_StandIn, Any]] = {}
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> "_StandIn":
         if method != "__call__" or options:
             return self._call(getattr(ufunc, method), *inputs, **options)
+        # A slope often repeats its function's calls, such as tanh(z). Once is enough.
+        key = ufunc, *[repr(each) if isinstance(each, float) else id(each) for each in inputs]
+        if key not in self.results:
+            self.results[key] = self._call_ufunc(ufunc, inputs), inputs  # kept, so that their ids stay theirs
+        return self.results[key][0]
+
+    def _call_ufunc(self, ufunc: np.ufunc, inputs: Sequence[Any]) -> "_StandIn":
         # NumPy would turn a Python float into an array at every call.
         arrays = [np.array(each) if isinstance(each, float) else _unwrapped(each) for each in inputs]
         result = ufunc(*arrays)

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 from html import escape
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 from .refusal import Refusal
 from .settings.links import describe_left_out, read_link, write_link
+from .settings.tf_links import is_tf_link
 
 _HEIGHTS = {"auto": 600, "compact": 450, "full": 800, "phone": 800, "projector": 800}
 
@@ -40,7 +41,7 @@ def embed(url: str, *, height: int | None = None, **settings: object) -> Embed:
         raise Refusal("The address of a playground starts with https:// or http://, or is relative.")
     address, _, fragment = url.partition("#")
     base, notices = read_link(fragment)
-    if notices and "networkShape" not in fragment:
+    if notices and not is_tf_link(dict(parse_qsl(fragment, keep_blank_values=True))):
         raise Refusal(" ".join(notices))
     chosen = base.changed({key.replace("_", "-"): value for key, value in settings.items()})
     link = write_link(chosen)

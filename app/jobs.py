@@ -1,36 +1,21 @@
-"""Long work in a browser worker: a generator that yields often, run a few milliseconds at a time."""
+"""Long work in a browser worker. A job is a generator that yields often, so that it can be paused."""
 
 from collections.abc import Generator
-from time import perf_counter
-from typing import Any, Generic, TypeVar
+from typing import Any, TypeVar
 
 Result = TypeVar("Result")
-WAIT = object()  # yielded by a job that can do no more in this frame
+Job = Generator[Any, None, Result]
+
+# A job may yield its progress from 0 to 1, or one of these to end its turn in the present frame.
+WAIT = object()  # It has more to do in the next frame.
+IDLE = object()  # It needs no next frame.
 
 
-class Job(Generic[Result]):
-    def __init__(self, steps: Generator[Any, None, Result]) -> None:
-        self._steps = steps
-        self.progress: Any = None  # whatever was last yielded
-        self.result: Result | None = None
-        self.done = False
-
-    def work(self, deadline: float) -> None:
-        """Go on until the deadline, but make some progress even if it has passed."""
-        try:
-            while not self.done:
-                self.progress = next(self._steps)
-                if self.progress is WAIT or perf_counter() > deadline:
-                    return
-        except StopIteration as end:
-            self.result, self.done = end.value, True
-
-
-def finish(steps: Generator[Any, None, Result]) -> Result:
+def finish(job: Job[Result]) -> Result:
     """Do all the work now."""
     while True:
         try:
-            next(steps)
+            next(job)
         except StopIteration as end:
             result: Result = end.value
             return result

@@ -1,5 +1,7 @@
 """The one way in which bad input is turned down."""
 
+from .grammar import isolated
+
 
 class Refusal(ValueError):
     """Its message is written for the user, and is always shown as plain text."""
@@ -8,4 +10,4 @@ class Refusal(ValueError):
 def quoted(value: object, limit: int = 40) -> str:
     """The user's own words, short enough for a message."""
     text = str(value)
-    return f"“{text}”" if len(text) <= limit else f"“{text[:limit]}…”"
+    return f"“{isolated(text[:limit])}{'…' * (len(text) > limit)}”"

@@ -74,25 +74,23 @@ def damaged_workbook(data: bytes, rng: random.Random) -> bytes:
 
 def open_link(data: bytes) -> None:
     settings = read_link(data.decode(errors="replace")).settings
-    Experiment(settings)
+    Experiment.start(settings)
     write_link(settings)
 
 
 def open_table(data: bytes) -> None:
-    Experiment(DEFAULTS.with_values({"dataset": "table", "table": finish(tables.load(data))}))
+    Experiment.start(DEFAULTS.with_values({"dataset": "table", "table": finish(tables.load(data))}))
 
 
 def open_run(data: bytes) -> None:
-    finish(read_run(data)).resume_in(Experiment(DEFAULTS))
+    finish(read_run(data))
 
 
 def run_files() -> list[bytes]:
     table = {"dataset": "table", "table": finish(tables.load(tables.plain(12))), "hidden": ()}
-    experiments = [Experiment(read_link(link).settings) for link in LINKS]
-    experiments.append(Experiment(DEFAULTS.with_values(table)))
-    for experiment in experiments:
-        experiment.advance(3)
-    return [finish(write_run(experiment)).encode() for experiment in experiments]
+    experiments = [Experiment.start(read_link(link).settings) for link in LINKS]
+    experiments.append(Experiment.start(DEFAULTS.with_values(table)))
+    return [finish(write_run(finish(each.trained(3)), each.settings)).encode() for each in experiments]
 
 
 class Reader(NamedTuple):

@@ -28,7 +28,7 @@ def settings_table() -> str:
     rows = ["| Key | Default | Values | A change | Meaning |", "|---|---|---|---|---|"]
     for key, declared in DECLARATIONS.items():
         default = f"`{DEFAULTS.text(key)}`" if DEFAULTS.text(key) else "none"
-        cells = [f"`{key}`", default, declared.kind.describe(), declared.effect.value, declared.help]
+        cells = [f"`{key}`", default, declared.type.describe(), declared.effect.value, declared.help]
         rows.append(f"| {' | '.join(cells)} |")
     return "\n" + "\n".join(rows) + "\n"
 

@@ -22,18 +22,19 @@ class Health(NamedTuple):
     active: Array  # the share of examples on which its pre-activation is above 0
     dead: Flags  # a ReLU that is active on none: its output and its gradient are exactly 0
     saturated: Flags  # on a flat end of a bounded activation nearly always: it learns very slowly
+    flat: Array  # the share of examples on which it is on such an end
 
 
 def layer_health(activation: Activation, pre: Array, post: Array) -> Health:
     active = (pre > 0).mean(axis=0)
     # Not `active == 0`: a NaN is not above 0 either, but such a unit is broken, not dead.
     dead = (pre.max(axis=0) <= 0) & activation.can_die
-    saturated = np.zeros_like(dead)
+    flat = np.zeros_like(active)
     if activation.bounds:
         low, high = activation.bounds
         margin = NEAR_A_BOUND * (high - low)
-        saturated = ((post <= low + margin) | (post >= high - margin)).mean(axis=0) >= NEARLY_ALL
-    return Health(active, dead, saturated)
+        flat = ((post <= low + margin) | (post >= high - margin)).mean(axis=0)
+    return Health(active, dead, flat >= NEARLY_ALL, flat)
 
 
 def diagnose(network: Network, trace: Trace) -> list[Health]:

@@ -3,42 +3,103 @@
 import json
 import re
 import sys
+from functools import cache
 from html import unescape
 from importlib.machinery import ModuleSpec
 from importlib.util import module_from_spec
 
+import jinja2
 from bokeh.events import ButtonClick
 from panel.io.state import state as panel_state
 
+from nn_playground.session.commands import display
+from nn_playground.site import shell
 from nn_playground.site.lessons.course import course_module, read_course
+from nn_playground.site.paths import STATIC
+from nn_playground.training.metrics import metrics_of
 from nn_playground.ui.page import Page
+
+
+@cache
+def _built_in_module():
+    return course_module(read_course())
 
 
 def install_lessons(course=None):
     """What the worker does with the archive of lessons."""
     module = sys.modules["lesson_data"] = module_from_spec(ModuleSpec("lesson_data", None))
-    exec(course_module(course or read_course()), vars(module))
+    exec(course_module(course) if course else _built_in_module(), vars(module))
+
+
+@cache
+def page_markup():
+    templates = jinja2.Environment(loader=jinja2.FileSystemLoader(STATIC), autoescape=True)
+    return templates.get_template("body.html").render(**shell.context())
+
+
+@cache
+def slots():
+    return {"page", *re.findall('data-slot="([^"]*)"', page_markup())}
 
 
 class Driver:
-    def __init__(self, link=""):
-        self.page = Page()
-        self.session, self.stage = self.page.session, self.page.frame
-        self.commands = []
-        self.stage.assume_sent()
-        self.send("link", link)
+    """Like the page, it fails on a slot or an event that does not exist, and keeps what autosave stores."""
 
-    def frame(self, *events, tick=False):
-        again = self.page.next_frame(events, tick, rested=False)
-        sent = json.loads(self.stage.flush()[0])
+    def __init__(self, link="", earlier=None):
+        self.page = Page()
+        self.session, self.shown = self.page.session, self.page.frame.shown
+        self.commands, self.files, self.saved, self.stored_progress = [], {}, None, {}
+        self.page.frame.assume_sent()
+        self.page.on_run = lambda work: work()
+        if earlier:
+            self.files, self.saved = earlier.files, earlier.saved
+            self.stored_progress = dict(earlier.stored_progress)
+            self.send("environment", vars(earlier.state.environment))
+            self.send("progress", self.stored_progress)
+        if self.saved:
+            text, keys = self.saved
+            self.send("resume", link, text, [self.files[key] for key in keys if key in self.files], False)
+        else:
+            self.send("link", link)
+        while self.page.unanswered:
+            self.frame()
+
+    def reloaded(self):
+        """A new page, given what this one had stored once it had come to rest."""
+        self.frame(rested=True)
+        return Driver(self.last("address")[0], self)
+
+    @property
+    def state(self):
+        return self.session.state
+
+    @property
+    def metrics(self):
+        """Of the network that the inspector is on."""
+        return metrics_of(self.state.run)
+
+    def frame(self, *events, tick=False, rested=False):
+        for name, *arguments in events:
+            file = arguments[2][0] if name == "call" and arguments[1] == "load" else arguments
+            if name in ("table:file", "files:run-file") or file is not arguments:
+                self.files[file[0]] = file
+        again = self.page.next_frame(events, tick, rested)
+        sent = json.loads(self.page.frame.flush()[0])
+        assert {slot for slot, *_ in sent["slots"]} <= slots()
         self.commands += sent["commands"]
+        for name, *arguments in sent["commands"]:
+            if name == "save":
+                self.saved = arguments[:2]
+            elif name == "saveProgress":
+                merged = self.stored_progress | arguments[0]
+                self.stored_progress = {lesson: text for lesson, text in merged.items() if text}
         if ["fetch", "lessons"] in sent["commands"]:
             install_lessons()
             return self.frame(("fetched", "lessons", ""))
         return again
 
     def send(self, *event):
-        return self.frame(event)
+        return self.frame(("gesture",), event)
 
     def tick(self, frames=1):
         for _ in range(frames):
@@ -53,45 +114,56 @@ class Driver:
 
     def call(self, method, *arguments, from_host=False):
         """A method of the page API. Raises RuntimeError with the reason if it is refused."""
-        self.commands.clear()
+        first = len(self.commands)
         self.send("call", 1, method, list(arguments), from_host)
         while self.page.unanswered:
             self.frame()
-        [(_, _, result, error)] = [command for command in self.commands if command[0] == "reply"]
+        [(_, _, result, error)] = [command for command in self.commands[first:] if command[0] == "reply"]
         if error:
             raise RuntimeError(error)
+        for _, _, split, x, y in (command for command in self.commands[first:] if command[0] == "replyRows"):
+            result[split]["x"] += x
+            result[split]["y"] += y
         return result
+
+    def last(self, name):
+        """The arguments of the latest request of this name to the page."""
+        return [arguments for command, *arguments in self.commands if command == name][-1]
 
     def reveal(self, *regions, size=(640, 200)):
         """As when a tab or a dialog comes on screen."""
         self.send("sizes", dict.fromkeys(regions, size))
 
+    def select(self, **parts):
+        self.send("run", lambda: self.session.do(display.select, **parts))
+
     def view(self, region):
         return self.page.view(region)
 
     def model(self, slot):
-        return self.stage.document.get_model_by_name(slot)
+        return self.page.frame.document.get_model_by_name(slot)
 
     def widget(self, slot):
         return panel_state._views[self.model(slot).ref["id"]][0]
 
-    def enter(self, slot, value):
-        """Give a widget a value, as the user would."""
-        self.stage.on("enter", lambda: setattr(self.widget(slot), "value", value))
-        self.send("enter")
+    def enter(self, slot, *values):
+        """Give a widget a value, as the user would. Several values are one drag."""
+        self.frame(("gesture",))
+        for value in values:
+            self.frame(("run", lambda value=value: setattr(self.widget(slot), "value", value)))
 
     def click(self, slot):
-        self.stage.on(
-            "enter", lambda: self.stage.document.callbacks.trigger_event(ButtonClick(self.model(slot)))
+        self.send(
+            "run", lambda: self.page.frame.document.callbacks.trigger_event(ButtonClick(self.model(slot)))
         )
-        self.send("enter")
 
     def html(self, slot):
-        return str(self.stage.shown.get((slot, "html"), ""))
+        assert slot in slots()
+        return str(self.shown.get((slot, "html"), ""))
 
     def text(self, slot):
         """The words in a slot, with one space in place of each run of tags."""
-        plain = self.stage.shown.get((slot, "text"))
+        plain = self.shown.get((slot, "text"))
         return (
             plain
             if plain is not None
@@ -99,7 +171,8 @@ class Driver:
         )
 
     def visible(self, slot):
-        return not self.stage.shown.get((slot, "hidden"), False)
+        assert slot in slots()
+        return not self.shown.get((slot, "hidden"), False)
 
 
 def numbers(text):

@@ -5,7 +5,7 @@ from base64 import b64encode
 
 from nn_playground.settings.links import read_link
 from nn_playground.settings.schema import DEFAULTS
-from nn_playground.training.experiment import Experiment
+from tests.bench import Bench
 from tests.data.tables.files import table_of
 
 # Names that would do harm as markup, as Python or as a formula.
@@ -31,7 +31,7 @@ def table_settings(text, target=None, **changes):
 def experiment_on(link):
     settings, notices = read_link(link)
     assert notices == []
-    return Experiment(settings)
+    return Bench(settings)
 
 
 def upload(content, name="flowers.tsv", key="1"):

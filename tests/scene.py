@@ -14,8 +14,7 @@ class Scene:
         self.x, self.y = self.data["train"]["x"], self.data["train"]["y"]
 
     def select(self, **parts):
-        self.driver.session.select(**parts)
-        self.driver.frame()
+        self.driver.select(**parts)
 
 
 def row(html, heading):

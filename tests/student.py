@@ -7,9 +7,8 @@ from html import unescape
 import numpy as np
 
 from nn_playground.site.lessons.course import read_course
-from nn_playground.training.experiment import Experiment
 from nn_playground.ui.controls import SPECS
-from nn_playground.ui.tutor import tutor_of
+from tests.bench import Bench
 from tests.driver import Driver
 
 
@@ -29,7 +28,7 @@ def scene_of(lesson, number):
 
 def trained(settings, steps, **changes):
     """The first network's reading after this many steps, for checks that need no page."""
-    experiment = Experiment(settings.changed(changes))
+    experiment = Bench(settings.changed(changes))
     experiment.advance(steps)
     return experiment.metrics[0]
 
@@ -44,15 +43,14 @@ class Student(Driver):
     def __init__(self, lesson, number):
         super().__init__(f"lesson={lesson}&lesson-step={number}")
         self.settle()
-        self.progress = tutor_of(self.session, self.page.frame).progress
-        self.step = self.progress.step
+        self.step = self.state.lesson_step
         self.scene = self.step.settings()
         if "tab" in self.step.scene:
             self.reveal(self.scene.tab)
 
     @property
     def reached(self):
-        return self.progress.index in self.progress.reached
+        return self.state.settings.lesson_step - 1 in self.state.lesson_progress.reached
 
     @property
     def answer(self):
@@ -60,11 +58,11 @@ class Student(Driver):
 
     @property
     def a(self):
-        return self.session.experiment.metrics[0]
+        return self.state.experiment.metrics[0]
 
     @property
     def b(self):
-        return self.session.experiment.metrics[1]
+        return self.state.experiment.metrics[1]
 
     def reads(self, *phrases):
         """Ties a check to the words that it proves, so that neither can change alone."""
@@ -76,24 +74,24 @@ class Student(Driver):
         """Use a control, which the step must show."""
         assert self.visible(f"{control}-row")
         spec = SPECS[control]
-        self.enter(control, list(spec.stops).index(value) if spec.widget == "slider" else value)
+        self.enter(control, list(spec.row.stops).index(value) if spec.row.widget == "slider" else value)
 
     def type(self, value):
         self.enter("parameter-value", str(value))
 
     def play(self, limit=3000):
         """Press Play, and wait for the step's own stop, or else for its goal."""
-        settings = self.session.settings
+        settings = self.state.settings
         self.call("set", {"speed": 25})
         self.click("play")
-        while self.session.playing and self.session.experiment.step < limit:
+        while self.state.playing and self.state.experiment.step < limit:
             if self.reached and not settings.stop:
                 break
             self.tick()
-        self.session.pause()
+        self.call("pause")
 
     def sweep(self):
         """Press Run, and return the rows by the values in the scene."""
         self.click("sweep-run")
         self.settle()
-        return dict(zip(self.scene.sweep_values.split(","), self.session.sweep.rows, strict=True))
+        return dict(zip(self.scene.sweep_values.split(","), self.state.work.sweep.rows, strict=True))

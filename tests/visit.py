@@ -16,7 +16,12 @@ class Visit:
         host = urlsplit(url).hostname
         self.page.on("pageerror", lambda error: self.problems.append(str(error)))
         self.page.on(
-            "console", lambda message: message.type == "error" and self.problems.append(message.text)
+            "console",
+            lambda message: (
+                message.type == "error"
+                and "favicon" not in message.location["url"]
+                and self.problems.append(message.text)
+            ),
         )
         self.context.on(
             "request",

@@ -2,13 +2,16 @@
 
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from nnlib import Layer
+from nnlib import forward
 from nnlib.arrays import Array
+from nnlib.network import Trace
 
 from ..data.problem import Problem
+from ..training.metrics import Metrics, metrics_of
 from ..training.run import Run
 
 # (most parameters, grid points along a side while training, and at rest). The cells along a side
@@ -57,35 +60,20 @@ class Maps:
     grid: Grid
 
     @cached_property
-    def inputs(self) -> list[Array]:
-        """What each layer receives. The sums in between are not kept: they would double the memory."""
-        network, inputs = self.run.network, [self.grid.inputs]
-        for layer in network.layers[:-1]:
-            inputs.append(network.activation.value(_sums(layer, inputs[-1])))
-        return inputs
+    def trace(self) -> Trace:
+        return forward(self.run.network, self.grid.inputs)
 
     @property
     def post(self) -> list[Array]:
-        return self.inputs[1:]
+        return self.trace.post
 
-    def unit_pre(self, layer: int, unit: int) -> Array:
-        """One unit's sums, as a column."""
-        weights, biases = self.run.network.layers[layer]
-        return _sums(Layer(weights[[unit]], biases[[unit]]), self.inputs[layer])
-
-    @cached_property
+    @property
     def logits(self) -> Array:
-        return _sums(self.run.network.layers[-1], self.inputs[-1])
+        return self.trace.logits
 
     @cached_property
     def predictions(self) -> Array:
         return self.run.network.head.predict(self.logits)
-
-
-def _sums(layer: Layer, inputs: Array) -> Array:
-    sums: Array = inputs @ layer.weights.T
-    sums += layer.biases
-    return sums
 
 
 def slice_axes(problem: Problem, wanted: tuple[int, ...]) -> tuple[int, ...]:
@@ -101,13 +89,17 @@ def _grid(problem: Problem, axes: tuple[int, ...], side: int) -> Grid:
     return Grid(problem, axes, side)
 
 
-def grid_for(run: Run, wanted_axes: tuple[int, ...], sharp: bool) -> Grid:
-    axes = slice_axes(run.problem, wanted_axes)
-    count = len(run.network.parameters)
-    _, moving, resting = next(row for row in _SIDES if count <= row[0])
-    return _grid(run.problem, axes, _POINTS_ON_A_LINE if len(axes) == 1 else resting if sharp else moving)
+_MAPS = WeakKeyDictionary[Metrics, Maps]()  # As large as a run's metrics, so they go when those do.
 
 
-def is_cheap(run: Run) -> bool:
-    """Whether even the sharp grid takes so little time that nobody would notice waiting for it."""
-    return len(run.network.parameters) <= _SIDES[0][0]
+def maps_of(run: Run, wanted_axes: tuple[int, ...], paused: bool, at_rest: bool) -> Maps:
+    """Coarse while the run changes, and sharp when there is time."""
+    axes, count = slice_axes(run.problem, wanted_axes), len(run.network.parameters)
+    _, coarse, sharp = next(row for row in _SIDES if count <= row[0])
+    # A small network need not wait for a rest, except after a restart, which a moving slider repeats.
+    has_time = paused and (at_rest or (count <= _SIDES[0][0] and run.state.step > 0))
+    side = _POINTS_ON_A_LINE if len(axes) == 1 else sharp if has_time else coarse
+    known = _MAPS.get(metrics := metrics_of(run))
+    if known is None or known.grid.axes != axes or known.grid.side < side:
+        known = _MAPS[metrics] = Maps(run, _grid(run.problem, axes, side))
+    return known

@@ -3,24 +3,16 @@
 import numpy as np
 
 from nnlib import Layer, Network
-from nnlib.arrays import Array, Indices
+from nnlib.arrays import Array
 from nnlib.network import unflatten
 
-from ..data.drawing import class_of
-from ..training.metrics import Metrics
+from ..training.run import Run
+from ..training.totals import Figures
 
 
-def root_mean_square(values: Array) -> float:
-    return float(np.sqrt(np.mean(values * values)))
-
-
-def gradient_sizes(reading: Metrics) -> list[float]:
-    return [root_mean_square(layer.weights) for layer in reading.gradients]
-
-
-def activation_scales(reading: Metrics) -> list[float]:
-    """Of the inputs, then of each hidden layer's outputs."""
-    return [root_mean_square(values) for values in reading.trace.inputs]
+def gradient_sizes(figures: Figures) -> list[float]:
+    """The root mean square of the weights' gradient in each layer."""
+    return [float(np.sqrt(np.mean(layer.weights**2))) for layer in figures.gradients]
 
 
 def unit_lengths(layer: Layer) -> Array:
@@ -28,9 +20,9 @@ def unit_lengths(layer: Layer) -> Array:
     return np.asarray(np.linalg.norm(np.column_stack(layer), axis=1))
 
 
-def distances_moved(reading: Metrics, layer: int) -> Array:
-    network = reading.run.network
-    return unit_lengths(unflatten(network.parameters - reading.run.origin, network.sizes)[layer])
+def distances_moved(run: Run, layer: int) -> Array:
+    network = run.network
+    return unit_lengths(unflatten(network.parameters - run.origin, network.sizes)[layer])
 
 
 def copies(network: Network, layer: int) -> list[list[int]]:
@@ -49,13 +41,6 @@ def copies(network: Network, layer: int) -> list[list[int]]:
             else:
                 groups.append([one, other])
     return sorted(map(sorted, groups))
-
-
-def confusion(logits: Array, y: Array) -> Indices:
-    """Counts, with a row for each true class and a column for each predicted one."""
-    classes = max(2, y.shape[1])
-    predicted = class_of((logits > 0) * 1.0 if y.shape[1] == 1 else logits)
-    return np.bincount(class_of(y) * classes + predicted, minlength=classes**2).reshape(classes, classes)
 
 
 def principal_axes(values: Array) -> tuple[Array, float]:

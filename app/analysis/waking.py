@@ -6,16 +6,17 @@ from nnlib import OPTIMIZERS
 from nnlib.arrays import Array
 from nnlib.network import unflatten
 
-from ..training.metrics import Metrics
+from ..training.metrics import metrics_of
+from ..training.totals import Figures
 
 # With no new gradient, the stored momentum shrinks by 0.9 a step, and 0.9 + 0.9² + … = 9.
 # Adam's divisor shrinks a little too.
 _COASTING = 9.1
 
 
-def _travel_left(reading: Metrics) -> Array:
+def _travel_left(figures: Figures) -> Array:
     """An upper bound on how far stored momentum alone can still move each parameter."""
-    run = reading.run
+    run = figures.run
     m, v, _ = run.state.memory
     speed = np.abs(m) + np.zeros_like(run.network.parameters)
     if run.settings.optimizer == "adam":
@@ -23,22 +24,22 @@ def _travel_left(reading: Metrics) -> Array:
     return np.asarray(_COASTING * run.settings.lr * speed * ~run.cut)
 
 
-def _inputs_can_wake(reading: Metrics, layer: int, unit: int) -> bool:
-    weights, biases = reading.run.network.layers[layer]
+def _inputs_can_wake(figures: Figures, layer: int, unit: int) -> bool:
+    weights, biases = figures.run.network.layers[layer]
     # ReLU outputs are never negative, so with no positive weight or bias, no input can lift the sum.
     return layer > 0 and bool((weights[unit] > 0).any() or biases[unit] > 0)
 
 
-def prognosis(reading: Metrics, layer: int, unit: int) -> str:
-    run, settings = reading.run, reading.run.settings
+def whether_it_can_wake(figures: Figures, layer: int, unit: int) -> str:
+    run, settings = figures.run, figures.run.settings
     optimizer = OPTIMIZERS[settings.optimizer].label
     if settings.lr == 0:
         return "With a learning rate of 0 nothing moves, so it cannot wake."
-    travel = unflatten(_travel_left(reading), run.network.sizes)
+    travel = unflatten(_travel_left(figures), run.network.sizes)
     penalised = bool(settings.l1 or settings.l2)
-    if _inputs_can_wake(reading, layer, unit):
+    if _inputs_can_wake(figures, layer, unit):
         # No gradient passes back through a layer that is dead throughout.
-        blocked = any(health.dead.all() for health in reading.health[layer - 1 :])
+        blocked = any(health.dead.all() for health in figures.health[layer - 1 :])
         if not blocked:
             return f"It sits in layer {layer + 1}, so it can wake if the layers before it change."
         if penalised or any(part.max() > 1e-9 for earlier in travel[: layer + 1] for part in earlier):
@@ -54,7 +55,7 @@ def prognosis(reading: Metrics, layer: int, unit: int) -> str:
     if not weights.any() and not bias:
         return f"{why}, and there is no stored momentum and no penalty to move it, so it cannot wake."
     if layer == 0 and not run.problem.sampled:
-        highest = reading.trace.pre[0][:, unit] + np.abs(reading.examples.x) @ weights + bias
+        highest = metrics_of(run).trace.pre[0][:, unit] + np.abs(run.problem.train.x) @ weights + bias
         spent = highest.max() <= 0
     else:
         now = run.network.layers[layer]

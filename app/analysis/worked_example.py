@@ -21,7 +21,7 @@ NUDGE = 1e-6
 class Update(NamedTuple):
     """What the next step does to one parameter."""
 
-    batch: int
+    rows: list[int]  # the training points of its batch
     gradient: float  # the mean over the batch, plus any penalty
     change: float
     result: float
@@ -81,4 +81,4 @@ def next_update(run: Run, index: int) -> Update:
     rows, _ = next_batch(run.state, len(data.x), recipe)
     slope = gradient(run.network, data.x[rows], data.y[rows], recipe)[index]
     result = train_step(run.state, data, recipe).network.parameters[index]
-    return Update(len(rows), float(slope), float(result - run.network.parameters[index]), float(result))
+    return Update(rows.tolist(), float(slope), float(result - run.network.parameters[index]), float(result))

@@ -6,6 +6,7 @@ of 4,096 steps from −2.048), and one for its class, plus 8 for a test point.
 
 from string import ascii_lowercase, ascii_uppercase, digits
 from typing import NamedTuple
+from zlib import crc32
 
 import numpy as np
 
@@ -14,8 +15,7 @@ from nnlib.arrays import Array, Flags, Indices
 from nnlib.datasets import labelled
 from nnlib.heads import BINARY, SOFTMAX
 
-MAX_DRAWN = 2000
-DRAWING_PATTERN = rf"(?:[\w-]{{4}}[A-FI-N]){{0,{MAX_DRAWN}}}"
+from ..settings.schema import MAX_DRAWN
 
 _ALPHABET = np.frombuffer((ascii_uppercase + ascii_lowercase + digits + "-_").encode(), np.uint8)
 _DIGIT_OF = np.zeros(128, int)
@@ -71,9 +71,12 @@ def without_points_near(text: str, centre: Array, radius: float) -> str:
     return encode(drawing.where(np.hypot(*(drawing.x - centre).T) > radius))
 
 
-def drawn_dataset(text: str, classes: int) -> Dataset:
+def drawn_dataset(text: str, classes: int, test_share: int = 0) -> Dataset:
     """Points of a class beyond `classes` stay in the drawing, but not in the dataset."""
     drawing = decode(text)
+    if test_share:  # By its place, so that a point keeps its side while others are added and erased.
+        lots = np.array([crc32(text[at : at + 4].encode()) % 100 for at in range(0, len(text), 5)])
+        drawing = drawing._replace(is_test=lots < test_share)
     train, test = (
         drawing.where((drawing.is_test == flag) & (drawing.labels < classes)) for flag in (False, True)
     )

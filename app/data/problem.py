@@ -6,11 +6,12 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from nnlib import DATASETS, Dataset, Examples, make_dataset
-from nnlib.arrays import Array
+from nnlib.arrays import Array, Flags
 from nnlib.features import FEATURES, expand
 from nnlib.heads import BINARY, REGRESSION, Head
 from nnlib.scaling import Scaling, standardize, unscaled
 
+from ..grammar import isolated
 from ..refusal import Refusal
 from ..settings.schema import DATA, DECLARATIONS, DEFAULTS, MAX_POINTS, Settings
 from .drawing import drawn_dataset
@@ -70,6 +71,24 @@ class Problem:
         """Where the inputs that a slice does not vary are held."""
         return np.asarray(self.real.train.x.mean(axis=0))
 
+    @property
+    def stretch(self) -> float:
+        """What the plots multiply coordinates by, so that x1 reads as the network receives it."""
+        return self.scale if self.features else 1.0
+
+    @cached_property
+    def has_scaled_target(self) -> bool:
+        return bool(self.target_scaling.mean.any() or (self.target_scaling.spread != 1).any())
+
+    @cached_property
+    def untrained_inputs(self) -> list[str]:
+        """The measurements that vary in the test rows alone."""
+        if self.features or not len(self.real.train.x):
+            return []
+        is_large = np.abs(self.real.test.x - self.real.train.x[0]).max(axis=0) > 1  # not a rare category
+        flagged = np.isinf(self.input_scaling.spread) | (_constant_in_training(self.real) & is_large)
+        return [isolated(self.real.inputs[column]) for column in np.flatnonzero(flagged)]
+
     def sizes(self, hidden: tuple[int, ...]) -> tuple[int, ...]:
         return (len(self.inputs), *hidden, len(self.outputs))
 
@@ -91,37 +110,17 @@ def feature_label(name: str, scale: float) -> str:
     return FEATURES[name].label.replace("5", "" if scale == 5 else f"{5 / scale:.3g}")
 
 
-def applies(key: str, settings: Settings) -> bool:
-    """Whether a setting means anything for the present dataset."""
-    source = DATASETS.get(settings.dataset)
-    generated = source is not None and not source.fixed
-    real_units = source.real_units if source else settings.dataset == "table"
-    in_plane = len(source.inputs) == 2 if source else settings.dataset == "drawn"
-    table_inputs = len(settings.table.inputs) if settings.table and settings.dataset == "table" else 0
-    return {
-        "points": generated,
-        "noise": generated,
-        "split": generated or settings.dataset == "table",
-        "classes": source.any_classes if source else settings.dataset == "drawn",
-        "inputs": in_plane,
-        "scale": in_plane,
-        "standardize": real_units,
-        "drawn": settings.dataset == "drawn",
-        "slice": (len(source.inputs) if source else table_inputs) > 2,
-    }.get(key, True)
-
-
 def make_problem(settings: Settings) -> Problem:
     """The same object for as long as the data are the same, so that views can tell by identity."""
     keys = [key for key, declared in DECLARATIONS.items() if declared.effect is DATA or key == "drawn"]
-    relevant = {key: settings[key] for key in keys if applies(key, settings)}
+    relevant = {key: settings[key] for key in keys if settings.applies(key)}
     table = settings.table if settings.dataset == "table" else None
     return _make_problem(DEFAULTS.with_values(relevant | {"table": table}))
 
 
 def _real_dataset(settings: Settings) -> Dataset:
     if settings.dataset == "drawn":
-        return drawn_dataset(settings.drawn, settings.classes)
+        return drawn_dataset(settings.drawn, settings.classes, settings.test_share)
     if settings.dataset != "table":
         test_points = round(settings.points * (100 - settings.split) / settings.split)
         test_points = min(max(1, test_points), MAX_POINTS)
@@ -136,7 +135,7 @@ def _real_dataset(settings: Settings) -> Dataset:
 def _window(real: Dataset, settings: Settings) -> Array:
     x = np.vstack([real.train.x, real.test.x])
     source = DATASETS.get(settings.dataset)
-    if applies("standardize", settings) or (source and source.fixed):
+    if settings.applies("standardize") or (source and source.fixed):
         low, high = x.min(axis=0), x.max(axis=0)
         margin = np.where(high > low, high - low, 1) * (0.4 if source and source.fixed else 0.05)
         return np.array([low - margin, high + margin])
@@ -145,18 +144,25 @@ def _window(real: Dataset, settings: Settings) -> Array:
     return np.outer([-extent, extent], np.ones(x.shape[1]))
 
 
+def _constant_in_training(real: Dataset) -> Flags:
+    train, test = real.train.x, real.test.x
+    return np.asarray((np.ptp(train, axis=0) == 0) & (test != train[0]).any(axis=0))
+
+
 @lru_cache(maxsize=2)
 def _make_problem(settings: Settings) -> Problem:
     real = _real_dataset(settings)
     inputs, targets = unscaled(real.train.x.shape[1]), unscaled(real.train.y.shape[1])
-    if applies("standardize", settings):
-        if real.head is REGRESSION:
+    if settings.applies("standardize"):
+        if real.head is REGRESSION and settings.standardize:
             targets = standardize(real.train.y)
-        if settings.standardize:
+        if settings.standardize is True:
             inputs = standardize(real.train.x)
+            # Training cannot learn a weight for these, so the network sees 0 in the test rows too.
+            inputs.spread[_constant_in_training(real)] = np.inf
             if settings.table:  # a 0-or-1 input is of the right size already
                 inputs.mean[settings.table.indicators] = 0
                 inputs.spread[settings.table.indicators] = 1
-    features = settings.inputs if applies("inputs", settings) else ()
+    features = settings.inputs if settings.applies("inputs") else ()
     target = settings.table.target if settings.table else ""
     return Problem(real, features, settings.scale, inputs, targets, target, _window(real, settings))

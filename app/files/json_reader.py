@@ -1,5 +1,6 @@
 """Reading JSON that anyone may have written. Whatever is wrong is refused by its path."""
 
+from base64 import b64decode, b64encode
 from typing import Any, TypeVar
 
 import numpy as np
@@ -12,15 +13,17 @@ Value = TypeVar("Value")
 
 
 class JsonValue:
-    def __init__(self, value: Any, path: str = "") -> None:
-        self.value, self._path = value, path
+    def __init__(self, value: Any, what: str, path: str = "") -> None:
+        self.value, self._what, self._path = value, what, path
 
     def __getitem__(self, key: str) -> "JsonValue":
-        return JsonValue(self.of_type(dict, "an object").get(key), f"{self._path}.{key}".lstrip("."))
+        return JsonValue(
+            self.of_type(dict, "an object").get(key), self._what, f"{self._path}.{key}".lstrip(".")
+        )
 
     def damaged(self, wanted: str) -> Refusal:
         fault = "is missing" if self.value is None else f"should be {wanted}"
-        return Refusal(f"This run file is damaged: {self._path} {fault}.")
+        return Refusal(f"This {self._what} is damaged: {self._path} {fault}.")
 
     def of_type(self, kind: type[Value], wanted: str) -> Value:
         if not isinstance(self.value, kind):
@@ -32,7 +35,9 @@ class JsonValue:
         wanted = f"a list of {least:,}" + f" to {most:,}" * (most > least)
         if not least <= len(self.of_type(list, wanted)) <= most:
             raise self.damaged(wanted)
-        return [JsonValue(item, f"{self._path}[{index}]") for index, item in enumerate(self.value)]
+        return [
+            JsonValue(item, self._what, f"{self._path}[{index}]") for index, item in enumerate(self.value)
+        ]
 
     def text(self, longest: int = 2000) -> str:
         wanted = f"text of at most {longest:,} characters"
@@ -50,12 +55,28 @@ class JsonValue:
             raise self.damaged("a finite number")
         return float(self.value)
 
+    def unpacked(self, count: int | None = None) -> Array:
+        """The reverse of `packed`."""
+        try:
+            return (
+                np.frombuffer(b64decode(self.of_type(str, "packed numbers")), "<f8")
+                .reshape(-1 if count is None else count)
+                .copy()
+            )
+        except ValueError:
+            raise self.damaged("packed numbers") from None
+
     def numbers(self, count: int | None = None) -> Array:
         wanted = "a list of finite numbers" if count is None else f"a list of {count:,} finite numbers"
         values = self.of_type(list, wanted)
         if count not in (None, len(values)) or not all(map(_is_number, values)):
             raise self.damaged(wanted)
         return np.array(values, float)
+
+
+def packed(numbers: Array) -> str:
+    """Every digit of many numbers, far quicker than as a JSON list."""
+    return b64encode(numbers.astype("<f8").tobytes()).decode()
 
 
 def _is_number(value: Any) -> bool:

@@ -3,29 +3,32 @@
 import json
 import math
 import re
-from collections.abc import Generator
+from dataclasses import replace
 from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 
-from nnlib import Layer, State
+from nnlib import Layer
 from nnlib.arrays import Array
 from nnlib.network import flatten
-from nnlib.optimizers import Memory
 
 from ..data.tables.limits import MEGABYTE
+from ..jobs import Job
 from ..refusal import Refusal
-from ..settings.schema import DEFAULTS, TRAINING_KEYS, Settings
-from ..training.experiment import Experiment, Record
-from ..training.loss_history import CAPACITY, LossHistory
-from ..training.metrics import Metrics
+from ..settings.migration import from_version_1
+from ..settings.schema import DECLARATIONS, DEFAULTS, TRAINING_KEYS, Settings
+from ..training.divergence import is_finite
+from ..training.experiment import Experiment
+from ..training.metrics import metrics_of, sample_metrics
+from ..training.record import MAX_LOSSES, Record
 from ..training.run import Run, start
 from .json_reader import JsonValue
+from .run_json import MOST_STEPS, read_phases, read_progress, write_progress
 from .table_json import read_table, write_table
 
 FORMAT = "nn-playground-run"
-VERSION = 1
+VERSION = 2
 MAX_BYTES = 80 * MEGABYTE  # the largest table, packed, with two of the largest networks
 TOO_LARGE = f"This file is larger than {MAX_BYTES // MEGABYTE} MB, which no run file is."
 KEYS = [*TRAINING_KEYS, "slice"]
@@ -39,42 +42,26 @@ _FIRST_KEYS = (
 _MOST_VALUES = 1_600_000
 _MOST_MARKS = 100_000  # brackets and quotation marks
 _DEEPEST = 12
-_MOST_STEPS = 10**12
 _FOREIGN = "This is not a run file. Those are saved from the playground, under Files."
-
-
-class SavedNetwork(NamedTuple):
-    run: Run
-    history: Array
-    ceiling: float
-    as_saved: bool  # whether its loss is what it was when the file was written
 
 
 class SavedRun(NamedTuple):
     settings: Settings
-    networks: list[SavedNetwork]
-
-    def resume_in(self, experiment: Experiment) -> None:
-        experiment.resume(self.settings, tuple(network.run for network in self.networks))
-        experiment.previous = None
-        for record, network in zip(experiment.records, self.networks, strict=True):
-            if len(network.history) and network.history[-1, 0] == experiment.step:
-                record.curve = LossHistory(network.history)
-            else:
-                record.curve = LossHistory(np.vstack([network.history, record.curve.rows]))
-            record.ceiling = max(record.ceiling, network.ceiling)
+    experiment: Experiment
+    altered: bool  # whether a loss differs from what it was when the file was written
 
 
-def write_run(experiment: Experiment) -> Generator[None, None, str]:
-    """A job. It saves the step at which it is begun, even if training goes on meanwhile."""
-    settings = experiment.settings
-    values = settings.json()
+def write_run(experiment: Experiment, settings: Settings) -> Job[str]:
+    """`settings` are the page's. The file holds those of the step on screen."""
+    unused = [key for key in KEYS if DECLARATIONS[key].optional and not settings.applies(key)]
+    settings = settings.with_values(experiment.settings.values(TRAINING_KEYS) | DEFAULTS.values(unused))
     content = {
         "format": FORMAT,
         "version": VERSION,
-        "settings": {key: values[key] for key in KEYS},
+        "settings": settings.json(KEYS),
         "step": experiment.step,
-        "networks": list(map(_network_json, experiment.metrics, experiment.records)),
+        "phases": [phase for phase in experiment.phases if phase.step <= experiment.step],
+        "networks": list(map(_network_json, experiment.runs, experiment.records)),
     }
     if settings.table and settings.dataset == "table":
         content["table"] = yield from write_table(settings.table)
@@ -84,18 +71,12 @@ def write_run(experiment: Experiment) -> Generator[None, None, str]:
         raise Refusal("This run's numbers have grown too large to save. Rewind it, or press Reset.") from None
 
 
-def _network_json(reading: Metrics, record: Record) -> dict[str, object]:
-    run, state = reading.run, reading.run.state
-    history = record.curve.rows[record.curve.rows[:, 0] <= state.step].tolist()
-    m, v, t = state.memory
-    return {
+def _network_json(run: Run, record: Record) -> dict[str, object]:
+    history, train = record.losses[record.losses[:, 0] <= run.state.step].tolist(), metrics_of(run).train
+    return write_progress(run, np.ndarray.tolist) | {
         "layers": [{"weights": w.tolist(), "biases": b.tolist()} for w, b in run.network.layers],
-        "optimizer": {"m": np.asarray(m).tolist(), "v": np.asarray(v).tolist(), "t": t},
-        "epoch": state.epoch,
-        "waiting": state.waiting.tolist(),
-        "origin": run.origin.tolist(),
-        "parked": run.parked[run.cut].tolist(),
-        "loss": reading.train and reading.train.loss,
+        "waiting": run.state.waiting.tolist(),
+        "loss": train and train.loss,
         "ceiling": min(record.ceiling, 1e308),
         "history": [
             [int(step), *(x if math.isfinite(x) else None for x in losses)] for step, *losses in history
@@ -103,27 +84,37 @@ def _network_json(reading: Metrics, record: Record) -> dict[str, object]:
     }
 
 
-def read_run(data: bytes, base: Settings = DEFAULTS) -> Generator[None, None, SavedRun]:
-    """A job. What the file does not decide, such as the layout, stays as in `base`."""
+def read_run(data: bytes) -> Job[SavedRun]:
     saved = _parsed(data)
     yield
+    settings = _read_settings(saved)
+    if settings.dataset == "table":
+        settings = settings.with_table((yield from read_table(saved["table"])))
+    step, runs = saved["step"].whole(0, MOST_STEPS), []
+    networks = saved["networks"].items(len(settings.per_network()))
+    for its_settings, network in zip(settings.per_network(), networks, strict=True):
+        yield
+        runs.append(_read_network(network, start(its_settings), step))
+    fresh = Experiment.resume(tuple(runs))
+    altered = any(
+        metrics.train and not math.isclose(metrics.train.loss, network["loss"].number(), abs_tol=1e-9)
+        for metrics, network in zip(fresh.metrics, networks, strict=True)
+    )
+    records = tuple(map(_read_record, networks, fresh.records))
+    phases = read_phases(saved["phases"]) if saved["phases"].value else fresh.phases
+    return SavedRun(settings, replace(fresh, records=records, phases=phases), altered)
+
+
+def _read_settings(saved: JsonValue) -> Settings:
     values = {key: saved["settings"][key].value for key in KEYS}
     for key in _FIRST_KEYS:
         if values[key] is None:
             raise saved["settings"][key].damaged("given")
-    values = {key: value for key, value in values.items() if value is not None}
     try:
-        settings = base.with_values({key: DEFAULTS[key] for key in KEYS}).changed(values)
+        settings = DEFAULTS.changed({key: value for key, value in values.items() if value is not None})
     except Refusal as reason:
         raise Refusal(f"This run file is damaged: in its settings, {reason}") from None
-    if settings.dataset == "table":
-        settings = settings.with_values({"table": (yield from read_table(saved["table"]))})
-    step, networks = saved["step"].whole(0, _MOST_STEPS), []
-    each = settings.per_network()
-    for its_settings, network in zip(each, saved["networks"].items(len(each)), strict=True):
-        yield
-        networks.append(_read_network(network, start(its_settings), step))
-    return SavedRun(settings, networks)
+    return from_version_1(settings) if saved["version"].value == 1 else settings
 
 
 def _parsed(data: bytes) -> JsonValue:
@@ -145,7 +136,7 @@ def _parsed(data: bytes) -> JsonValue:
         raise Refusal("This run file is damaged: it cannot be read as JSON.") from None
     if not isinstance(content, dict) or content.get("format") != FORMAT:
         raise Refusal(_FOREIGN)
-    saved = JsonValue(content)
+    saved = JsonValue(content, "run file")
     version = saved["version"].whole(1, 10**9)
     if version > VERSION:
         raise Refusal(
@@ -166,7 +157,7 @@ def _check_size(text: str) -> None:
 
 
 @np.errstate(all="ignore")  # overflow is looked for
-def _read_network(saved: JsonValue, fresh: Run, step: int) -> SavedNetwork:
+def _read_network(saved: JsonValue, fresh: Run, step: int) -> Run:
     shapes = [layer.weights.shape for layer in fresh.network.layers]
     layers = [
         Layer(
@@ -175,38 +166,26 @@ def _read_network(saved: JsonValue, fresh: Run, step: int) -> SavedNetwork:
         )
         for (outs, ins), layer in zip(shapes, saved["layers"].items(len(shapes)), strict=True)
     ]
-    network = fresh.network.with_parameters(np.where(fresh.cut, 0.0, flatten(layers)))
-    count = len(network.parameters)
-    waiting = saved["waiting"].numbers()
-    rows = len(fresh.problem.train.x)
+    waiting, rows = saved["waiting"].numbers(), len(fresh.problem.train.x)
     if len(waiting) > rows or ((waiting < 0) | (waiting >= rows) | (waiting % 1 != 0)).any():
         raise saved["waiting"].damaged(f"numbers of training rows, below {rows:,}")
-    memory, epoch = _read_memory(saved["optimizer"], count), saved["epoch"].whole(0, step)
-    parked = network.parameters.copy()
-    parked[fresh.cut] = saved["parked"].numbers(int(fresh.cut.sum()))
-    state = State(network, memory, step, epoch, waiting.astype(np.intp))
-    run = Run(fresh.settings, fresh.problem, state, saved["origin"].numbers(count), parked)
-    reading = Metrics(run)
-    scores = [score.loss for score in (reading.train, reading.test) if score]
-    if not math.isfinite(network.parameters.dot(network.parameters) + sum(scores)):
+    run = read_progress(saved, JsonValue.numbers, fresh.with_parameters(flatten(layers)), step)
+    run = run.at(run.state._replace(waiting=waiting.astype(np.intp)))
+    if not is_finite(sample_metrics(run)):
         raise saved["layers"].damaged("small enough to compute with")
-    as_saved = not reading.train or math.isclose(reading.train.loss, saved["loss"].number(), abs_tol=1e-9)
-    return SavedNetwork(run, _read_history(saved["history"], step), saved["ceiling"].number(), as_saved)
+    return run
 
 
-def _read_memory(saved: JsonValue, count: int) -> Memory:
-    m, v = (
-        part.numbers(count) if isinstance(part.value, list) else part.number()
-        for part in (saved["m"], saved["v"])
-    )
-    if np.min(v) < 0:
-        raise saved["v"].damaged("averages of squares, none below 0")
-    return Memory(m, v, saved["t"].whole(0, _MOST_STEPS))
+def _read_record(saved: JsonValue, fresh: Record) -> Record:
+    history = _read_history(saved["history"], fresh.last_step)
+    if not len(history) or history[-1, 0] != fresh.last_step:
+        history = np.vstack([history, fresh.losses])
+    return replace(fresh, losses=history, ceiling=max(fresh.ceiling, saved["ceiling"].number()))
 
 
 def _read_history(saved: JsonValue, step: int) -> Array:
     rows: list[list[float]] = []
-    for row in saved.items(0, CAPACITY):
+    for row in saved.items(0, MAX_LOSSES):
         when, *losses = row.items(3)
         rows.append([when.whole(int(rows[-1][0]) if rows else 0, step)])
         # A loss beyond this would overflow the plot's axis.

@@ -3,17 +3,18 @@
 import operator
 import re
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 from ..refusal import Refusal, quoted
 from ..settings.schema import DECLARATIONS, TRAINING_KEYS, parse
 from ..settings.value_types import Number
-from ..training.metrics import Metrics
 from ..training.selection import Selection
+from ..training.totals import Figures
 
 
 class Situation(NamedTuple):
-    metrics: Sequence[Metrics]
+    networks: Sequence[Figures]
     selection: Selection = Selection()  # the step's own, whatever the student has selected since
     sweep_runs: int = 0  # that "Many seeds" has finished in this step
 
@@ -22,18 +23,18 @@ class Measure(NamedTuple):
     label: str
     form: str  # how the page writes it: "count", "number" or "share"
     # It gives None where it has no meaning, as accuracy has for regression.
-    read: Callable[[Metrics, Situation], float | None]
+    read: Callable[[Figures, Situation], float | None]
 
 
-def _r2(reading: Metrics, _: Situation) -> float | None:
-    return None if reading.run.problem.head.correct else reading.test_score
+def _r2(figures: Figures, _: Situation) -> float | None:
+    return None if figures.run.problem.head.correct else figures.test_score
 
 
-def _active(reading: Metrics, situation: Situation) -> int | None:
-    selection = situation.selection._replace(which=0).within((reading.run,))
+def _active(figures: Figures, situation: Situation) -> int | None:
+    selection = situation.selection._replace(which=0).within((figures.run,))
     if selection.layer is None:
         return None
-    return int((reading.trace.pre[selection.layer][:, selection.unit] > 0).sum())
+    return int(figures.active[selection.layer][selection.unit])
 
 
 MEASURES = {
@@ -74,12 +75,12 @@ class Condition(NamedTuple):
     value: Any
 
     def now(self, situation: Situation) -> Any:
-        if self.which >= len(situation.metrics):
+        if self.which >= len(situation.networks):
             return None
-        reading = situation.metrics[self.which]
+        figures = situation.networks[self.which]
         if self.name in MEASURES:
-            return MEASURES[self.name].read(reading, situation)
-        return reading.run.settings.resolved_init if self.name == "init" else reading.run.settings[self.name]
+            return MEASURES[self.name].read(figures, situation)
+        return figures.run.settings.resolved_init if self.name == "init" else figures.run.settings[self.name]
 
     def holds(self, situation: Situation) -> bool:
         now = self.now(situation)
@@ -91,6 +92,7 @@ class Condition(NamedTuple):
 Goal = tuple[Condition, ...]
 
 
+@cache
 def parse_goal(text: str) -> Goal:
     plain = " ".join(text.lower().replace("≥", ">=").replace("≤", "<=").replace("≠", "!=").split())
     return tuple(map(_condition, plain.split(" and "))) if plain else ()
@@ -104,9 +106,9 @@ def _condition(text: str) -> Condition:
     match = _CONDITION.fullmatch(text)
     if not match:
         raise Refusal(f"{quoted(text)} is not a condition such as “test-accuracy >= 95%”.")
-    rival, name, sign, raw = match.groups()
+    second, name, sign, raw = match.groups()
     if name in MEASURES:
-        return Condition(int(bool(rival)), name, sign, _bound(name, raw))
+        return Condition(int(bool(second)), name, sign, _bound(name, raw))
     if name not in TRAINING_KEYS:
         known = ", ".join(MEASURES)
         raise Refusal(
@@ -116,10 +118,10 @@ def _condition(text: str) -> Condition:
     if value == "auto":
         raise Refusal("Name the start weights themselves: Auto counts as the ones that it chooses.")
     if sign not in ("=", "!=") and (
-        isinstance(value, str) or not isinstance(DECLARATIONS[name].kind, Number)
+        isinstance(value, str) or not isinstance(DECLARATIONS[name].type, Number)
     ):
         raise Refusal(f"{name} can be compared with {quoted(raw)} only by = or !=.")
-    return Condition(int(bool(rival)), name, sign, value)
+    return Condition(int(bool(second)), name, sign, value)
 
 
 def _bound(name: str, raw: str) -> float:

@@ -1,51 +1,52 @@
 """What a student has done in one lesson."""
 
-from dataclasses import dataclass, field
+import json
+from dataclasses import dataclass, field, replace
 
-from .lesson import Lesson, Step
+from ..files.json_reader import JsonValue
+from .lesson import Lesson
+
+VERSION = 1
+_SETS = ("visited", "reached", "explained")
+_MOST_STEPS = 99
 
 
-@dataclass
+@dataclass(frozen=True)
 class Progress:
-    lesson: Lesson
-    index: int = 0  # of the step on screen
-    visited: set[int] = field(default_factory=set)
+    """Steps are counted from 0."""
+
+    visited: frozenset[int] = frozenset()
+    reached: frozenset[int] = frozenset()  # the steps whose goal has been met
+    explained: frozenset[int] = frozenset()  # the steps whose answer is out
     predictions: dict[int, int] = field(default_factory=dict)  # the option chosen, by step
-    reached: set[int] = field(default_factory=set)  # the steps whose goal has been met
-    explained: set[int] = field(default_factory=set)  # the steps whose answer is out
 
-    @property
-    def step(self) -> Step:
-        return self.lesson.steps[self.index]
+    def adding(self, index: int, *sets: str) -> "Progress":
+        return replace(self, **{name: getattr(self, name) | {index} for name in sets})
 
-    @property
-    def is_explained(self) -> bool:
-        return self.index in self.explained
+    def forgetting(self, index: int) -> "Progress":
+        predictions = {step: option for step, option in self.predictions.items() if step != index}
+        return Progress(self.visited, self.reached - {index}, self.explained - {index}, predictions)
 
-    def predict(self, option: int) -> bool:
-        """Returns whether it counts: a prediction can change only until the answer is out."""
-        if self.is_explained or not 0 <= option < len(self.step.options):
-            return False
-        self.predictions[self.index] = option
-        if not self.step.task:  # there is nothing to try first
-            self.explain()
-        return True
-
-    def reach(self) -> None:
-        self.reached.add(self.index)
-        self.explain()
-
-    def explain(self) -> None:
-        self.explained.add(self.index)
-
-    def forget(self) -> None:
-        """Begin the present step afresh."""
-        self.predictions.pop(self.index, None)
-        self.reached.discard(self.index)
-        self.explained.discard(self.index)
-
-    def is_done(self, index: int) -> bool:
-        step = self.lesson.steps[index]
+    def is_done(self, lesson: Lesson, index: int) -> bool:
+        step = lesson.steps[index]
         if step.goal:
             return index in self.reached
         return index in (self.explained if step.why or step.options else self.visited)
+
+
+def write_progress(progress: Progress) -> str:
+    sets = {name: sorted(getattr(progress, name)) for name in _SETS}
+    return json.dumps({"version": VERSION, "predictions": sorted(progress.predictions.items())} | sets)
+
+
+def read_progress(text: str) -> Progress:
+    """Raises ValueError if the text is damaged."""
+    saved = JsonValue(json.loads(text), "progress")
+    saved["version"].whole(1, VERSION)
+
+    def numbers(values: JsonValue) -> list[int]:
+        return [each.whole(0, _MOST_STEPS) for each in values.items(0, _MOST_STEPS)]
+
+    visited, reached, explained = (frozenset(numbers(saved[name])) for name in _SETS)
+    pairs = map(numbers, saved["predictions"].items(0, _MOST_STEPS))
+    return Progress(visited, reached, explained, {step: option for step, option in pairs})  # noqa: C416

@@ -1,17 +1,71 @@
-"""Keeping to a link's `hide` and `lock`, where a setting can be changed by more than its own control."""
+"""Keeping to a link's `hide` and `lock`. Every command of the visitor's is checked here, by its effect."""
 
+from collections.abc import Iterable, Iterator
+
+from ..grammar import and_list
 from ..refusal import Refusal
-from ..settings.schema import TRAINING_KEYS, Settings
-
-# The control of each setting that has none of its own name.
-_CONTROLS = {"weights": "edit", "cut": "edit", "drawn": "draw", "versus": "compare"}
+from ..settings.schema import CONTROL_OF, CONTROLS, SECOND_KEYS, Settings
+from .state import State
 
 
-def check_locks(old: Settings, new: Settings) -> None:
-    """Refuses a change that only a hidden or locked control could have made."""
-    needed = [_CONTROLS.get(key, key) for key in TRAINING_KEYS if old[key] != new[key]]
-    needed += ["dataset"] * (new.table is not old.table)
-    needed += ["depth"] * (len(new.hidden) != len(old.hidden))
-    needed += ["width"] * (not set(new.hidden) <= set(old.hidden))
-    if fixed := [control for control in dict.fromkeys(needed) if control in (*old.hide, *old.lock)]:
-        raise Refusal(f"That would change {', '.join(fixed)}, which this page keeps fixed.")
+def check_controls(settings: Settings, controls: Iterable[str], action: str) -> None:
+    if fixed := fixed_controls(settings, controls):
+        raise Refusal(f"{action or 'That'} needs {fixed}, which this page keeps fixed.")
+
+
+def fixed_controls(settings: Settings, controls: Iterable[str]) -> str:
+    """The names of those that are hidden or locked."""
+    fixed = [CONTROLS[control] for control in dict.fromkeys(controls) if not settings.allows(control)]
+    return and_list(fixed) if fixed else ""
+
+
+def check_locks(before: State, after: State, action: str) -> None:
+    """A lesson's scenes are its author's, so moving between them changes no setting of the student's."""
+    old, new = before.settings, after.settings
+    if old is new or not (old.hide or old.lock):
+        return
+    needed = ["lessons"] * (old.lesson != new.lesson)
+    needed += _controls_between(before.own_work.settings, after.own_work.settings)
+    if old.lesson and old.lesson_scene == new.lesson_scene:
+        needed += _controls_between(old, new)
+    check_controls(old, needed, action)
+
+
+def _controls_between(old: Settings, new: Settings) -> Iterator[str]:
+    """The controls that it would take to get from one set-up to the other."""
+    yield from _of_one_network(old, new, old.differences(new))
+    if old.table is not new.table:
+        yield "dataset"
+    if new.compare and _own_values(old) != _own_values(new):
+        yield "compare"
+        keys = [key for key in SECOND_KEYS if _own_values(old).get(key) != _own_values(new).get(key)]
+        yield from _of_one_network(
+            old.second, new.second, [key for key in keys if old.second[key] != new.second[key]]
+        )
+
+
+def _own_values(settings: Settings) -> dict[str, object]:
+    """Of network B. Its weights and cuts are left to `edit`, which the commands that make them ask for."""
+    return (
+        {key: value for key, value in settings.versus if key not in ("weights", "cut")}
+        if settings.compare
+        else {}
+    )
+
+
+def _of_one_network(old: Settings, new: Settings, keys: list[str]) -> Iterator[str]:
+    # Hand-set weights and cuts follow the shape, the data and the seed by themselves.
+    follow = {"seed", "init", "hidden", "inputs", "classes", "dataset"} & set(
+        keys
+    ) or old.table is not new.table
+    for key in keys:
+        if (
+            key in CONTROL_OF
+            and key not in ("hidden", "versus")
+            and not (follow and key in ("weights", "cut"))
+        ):
+            yield CONTROL_OF[key]
+    if "hidden" in keys:
+        yield from ["depth"] * (len(new.hidden) != len(old.hidden))
+        yield from ["width"] * (bool(old.hidden) and not set(new.hidden) <= set(old.hidden))
+        yield from ["hidden"] * ("hidden" in old.lock)  # hiding this field leaves the two sliders free

@@ -3,17 +3,10 @@
 import re
 from collections.abc import Iterable
 
-from ..grammar import plural
 from .schema import DECLARATIONS, TRAINING_KEYS, Settings
 from .value_types import Choice
 
-
-def shape(hidden: tuple[int, ...]) -> str:
-    if not hidden:
-        return "no hidden layer"
-    return (
-        f"{len(hidden)} × {hidden[0]}" if len(set(hidden)) == 1 else "layers " + ", ".join(map(str, hidden))
-    )
+_OF_ONE_NETWORK = [key for key in TRAINING_KEYS if key not in ("compare", "versus")]
 
 
 def file_stem(settings: Settings) -> str:
@@ -23,33 +16,33 @@ def file_stem(settings: Settings) -> str:
 
 
 def describe_one(settings: Settings, key: str) -> str:
-    declared = DECLARATIONS[key]
-    if key == "hidden":
-        return shape(settings.hidden)
-    if key == "init":
-        assert isinstance(declared.kind, Choice)
-        return f"{declared.kind.labels[settings.resolved_init]} start"
-    if key == "weights":
-        return "hand-set weights" if settings.weights.values else "random weights"
-    if key == "cut":
-        return plural(len(settings.cut.values), "cut")
-    if key == "dataset" and settings.table and settings.dataset == "table":
-        return settings.table.name
-    if key == "drawn":
-        return "drawn points"
-    if isinstance(declared.kind, Choice):
-        return declared.kind.labels[settings[key]]
-    name = {"lr": "rate", "batch": "batch", "l1": "L1", "l2": "L2"}.get(key, declared.label.lower())
-    if isinstance(settings[key], bool):
-        return f"{name} {'on' if settings[key] else 'off'}"
-    return f"{name} {settings.text(key)}"
+    declared, value = DECLARATIONS[key], settings[key]
+    if declared.words:
+        return declared.words(settings)
+    if isinstance(declared.type, Choice):
+        return declared.type.labels[value]
+    text = ("on" if value else "off") if isinstance(value, bool) else settings.text(key)
+    return f"{declared.label.lower()} {text}"
 
 
 def describe(settings: Settings, keys: Iterable[str]) -> str:
     return ", ".join(describe_one(settings, key) for key in keys)
 
 
+def training_words(settings: Settings) -> dict[str, str]:
+    """All that one network is trained with, by key."""
+    return {key: describe_one(settings, key) for key in _OF_ONE_NETWORK if settings.applies(key)}
+
+
+def network_name(settings: Settings, which: int) -> str:
+    """In a comparison: A or B, and what sets it apart."""
+    if not settings.compare:
+        return ""
+    difference = describe(settings.per_network()[which], training_differences(settings, settings.second))
+    return ": ".join(filter(None, ["AB"[which], difference or "as A" * which]))
+
+
 def training_differences(one: Settings, other: Settings) -> list[str]:
     """The keys in which two networks are trained differently."""
-    keys = [key for key in TRAINING_KEYS if one[key] != other[key] and key not in ("compare", "versus")]
+    keys = [key for key in _OF_ONE_NETWORK if one[key] != other[key] and one.applies(key)]
     return [key for key in keys if key != "init" or one.resolved_init != other.resolved_init]

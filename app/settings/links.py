@@ -1,22 +1,19 @@
 """Settings as the part of an address after `#`."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import parse_qsl, quote
 from zlib import crc32
 
-from ..data.problem import applies, make_problem
 from ..refusal import Refusal, quoted
+from .migration import from_version_1
 from .schema import DECLARATIONS, DEFAULTS, DISPLAY, Settings, parse
 from .tf_links import is_tf_link, translate
 
-VERSION = 1
+VERSION = 2
 MAX_LINK = 32_000  # characters read
 MAX_FIELD = 8_000  # characters written for hand-set weights, cuts or drawn points
-# Written only when in use: their absence means "none", which no later default can change.
-_OPTIONAL = ("drawn", "weights", "cut", "compare", "versus")
-
-Held = Mapping[str, Mapping[str, object]]  # the values that links left out, by their tickets
 
 
 class Opened(NamedTuple):
@@ -30,8 +27,11 @@ class Link(NamedTuple):
     ticket: str  # stands in the fragment for those values, the table apart
 
 
-def read_link(link: str, base: Settings = DEFAULTS, held: Held | None = None) -> Opened:
-    """Read a whole address or just its fragment. A bad value costs only its own key."""
+def read_link(link: str, base: Settings = DEFAULTS, earlier: Iterable[Settings] = ()) -> Opened:
+    """Read a whole address or just its fragment. A bad value costs only its own key.
+
+    Values that were too long for the link are looked for among the `earlier` settings.
+    """
     if len(link) > MAX_LINK:
         raise Refusal(
             f"This link has {len(link):,} characters, and the limit is {MAX_LINK:,}. It was not opened."
@@ -44,12 +44,13 @@ def read_link(link: str, base: Settings = DEFAULTS, held: Held | None = None) ->
         notices.append(notice)
     fields = {key.strip().lower(): raw for key, raw in fields.items()}
     version = fields.pop("v", str(VERSION))
-    if version != str(VERSION):
+    if version not in ("1", "2"):
         notices.append(
-            f"This link has version {quoted(version)}; this page reads v={VERSION} and may misread it."
+            f"This link has version {quoted(version)}; this page reads up to v={VERSION} and may misread it."
         )
     ticket = fields.pop("left-out", "")
-    if ticket and ticket not in (held or {}):
+    values = _left_out_values(ticket, earlier) if ticket else {}
+    if ticket and not values:
         notices.append(
             "This link was made with more hand-set weights, cuts or drawn points than a link can carry, "
             "and opens without them. Its run file would have them."
@@ -57,7 +58,6 @@ def read_link(link: str, base: Settings = DEFAULTS, held: Held | None = None) ->
     unknown = [key for key in fields if key not in DECLARATIONS]
     if unknown:
         notices.append(f"The link has keys that mean nothing here: {quoted(', '.join(unknown), 120)}.")
-    values = dict((held or {}).get(ticket, {}))
     for key in DECLARATIONS.keys() & fields.keys():
         try:
             values[key] = parse(key, fields[key])
@@ -66,16 +66,25 @@ def read_link(link: str, base: Settings = DEFAULTS, held: Held | None = None) ->
     if values.get("dataset") == "table" and base.table is None:
         del values["dataset"]
         notices.append("This link was made with a table, which links do not carry. Load it, or its run file.")
-    return Opened(base.with_values(values), sorted(notices))
+    settings = base.with_values(values)
+    return Opened(from_version_1(settings) if version == "1" else settings, sorted(notices))
 
 
+def _left_out_values(ticket: str, earlier: Iterable[Settings]) -> dict[str, object]:
+    for settings in earlier:
+        if (link := write_link(settings)).ticket == ticket:
+            return settings.values([key for key in link.left_out if key != "table"])
+    return {}
+
+
+@lru_cache(maxsize=4)
 def write_link(settings: Settings) -> Link:
     """It names every setting that affects training, so a later change of defaults cannot alter it."""
     parts, left_out = [f"v={VERSION}"], ["table"] if settings.dataset == "table" else []
     checksum = 0
     for key, declared in DECLARATIONS.items():
-        optional = declared.effect is DISPLAY or key in _OPTIONAL
-        if optional and (settings[key] == DEFAULTS[key] or not in_use(key, settings)):
+        optional = declared.effect is DISPLAY or declared.optional
+        if optional and (settings[key] == DEFAULTS[key] or not _in_use(key, settings)):
             continue
         text = quote(settings.text(key), safe=",:;")
         if len(text) > MAX_FIELD:
@@ -87,10 +96,10 @@ def write_link(settings: Settings) -> Link:
     return Link("&".join(parts + [f"left-out={ticket}"] * bool(ticket)), left_out, ticket)
 
 
-def in_use(key: str, settings: Settings) -> bool:
-    if key in ("weights", "cut"):
-        return bool(settings[key].for_shape(make_problem(settings).sizes(settings.hidden)))
-    return settings.compare if key == "versus" else applies(key, settings)
+def _in_use(key: str, settings: Settings) -> bool:
+    return (
+        settings[key].sizes[1:-1] == settings.hidden if key in ("weights", "cut") else settings.applies(key)
+    )
 
 
 def describe_left_out(keys: list[str]) -> str:

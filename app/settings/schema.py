@@ -1,16 +1,18 @@
-"""Every setting, declared once. Links, widgets, validation and the reference page all read this."""
+"""Every setting, declared once. Links, controls, locks, restarts and the reference page all read this."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields, replace
-from enum import Enum
-from typing import TYPE_CHECKING, Any, NamedTuple
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 from nnlib import ACTIVATIONS, DATASETS, INITIALIZERS, OPTIMIZERS
 from nnlib.features import FEATURES
 
-from ..data.drawing import DRAWING_PATTERN
+from ..grammar import isolated, plural
 from ..refusal import Refusal, quoted
-from .value_types import Choice, Flag, Number, Pattern, PerParameter, Series, Shaped, ValueType
+from . import datasets
+from .declaration import Declaration, Effect, Row, setting
+from .value_types import Choice, Flag, Number, Pattern, PerParameter, Series, Shaped, ValueType, spell
 
 if TYPE_CHECKING:
     from ..data.tables.table import Table
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
 MAX_DEPTH = 8
 MAX_WIDTH = 64
 MAX_POINTS = 2000
+MAX_DRAWN = 2000
 
 TABS = {
     "compare": "Network B",
@@ -39,53 +42,13 @@ SWEEPS = {
     "optimizer": "Optimizer",
     "lr": "Learning rate",
     "batch": "Batch size",
+    "compare": "A against B",
 }
 
-# What `hide` and `lock` can name: the control of one setting, or another part of the page.
-SETTING_CONTROLS = (
-    *("dataset", "classes", "noise", "points", "split", "inputs", "scale", "standardize"),
-    *("depth", "width", "hidden", "activation", "init", "keep"),
-    *("optimizer", "lr", "batch", "l1", "l2", "seed"),
-    *("speed", "threshold", "test-points", "slice", "theme"),
-)
-PAGE_PARTS = (
-    "play",
-    "step",
-    "reset",
-    "timeline",
-    "inspector",
-    "edit",
-    "draw",
-    "files",
-    "lessons",
-    "compare",
-    "share",
-)
-CONTROLS = SETTING_CONTROLS + PAGE_PARTS
-
-# The settings in which a second network may differ from the first.
-RIVAL_KEYS = (
-    *("hidden", "activation", "init", "optimizer", "lr", "batch", "l1", "l2"),
-    *("inputs", "standardize", "weights", "cut"),
-)
-
-
-class Effect(Enum):
-    DATA = "new data, restarts"
-    NETWORK = "new network, restarts"
-    LIVE = "acts in mid-run"
-    DISPLAY = "leaves training alone"
-
-
-class Declaration(NamedTuple):
-    kind: ValueType
-    effect: Effect
-    label: str
-    help: str
-
-
-def setting(default: Any, kind: ValueType, effect: Effect, label: str, help: str) -> Any:
-    return field(default=default, metadata={"declaration": Declaration(kind, effect, label, help)})
+# What `hide` and `lock` can name, and the words for it. Each setting's own control is added below.
+CONTROLS = {"depth": "Depth", "width": "Width", "edit": "Editing", "draw": "Drawing"}
+CONTROLS |= {name: name.capitalize() for name in ("play", "step", "reset", "timeline", "undo")}
+CONTROLS |= {name: name.capitalize() for name in ("inspector", "files", "lessons", "compare", "share")}
 
 
 def menu(records: Mapping[str, Any], **first: str) -> Choice:
@@ -98,109 +61,187 @@ class Overrides(ValueType):
     def parse(self, raw: object) -> tuple[tuple[str, Any], ...]:
         if isinstance(raw, str):
             raw = dict(part.strip().partition(":")[::2] for part in raw.split(";") if part.strip())
-        if not isinstance(raw, dict) or not set(raw) <= set(RIVAL_KEYS):
+        if not isinstance(raw, dict) or not set(raw) <= set(SECOND_KEYS):
             raise self.refusal(raw)
-        return tuple((key, DECLARATIONS[key].kind.parse(raw[key])) for key in RIVAL_KEYS if key in raw)
+        return tuple((key, DECLARATIONS[key].type.parse(raw[key])) for key in SECOND_KEYS if key in raw)
 
     def describe(self) -> str:
-        return "key:value pairs with semicolons, for any of " + ", ".join(RIVAL_KEYS)
+        return "key:value pairs with semicolons, for any of " + ", ".join(SECOND_KEYS)
 
     def text(self, value: tuple[tuple[str, Any], ...]) -> str:
-        return ";".join(f"{key}:{DECLARATIONS[key].kind.text(item)}" for key, item in value)
+        return ";".join(f"{key}:{DECLARATIONS[key].type.text(item)}" for key, item in value)
 
     def json(self, value: tuple[tuple[str, Any], ...]) -> object:
         return self.text(value)
 
 
+def _dataset_words(settings: "Settings") -> str:
+    in_use = settings.dataset == "table" and settings.table
+    return isolated(in_use.name) if in_use else _DATASETS.labels[settings.dataset]
+
+
+def _shape_words(settings: "Settings") -> str:
+    hidden = settings.hidden
+    if len(set(hidden)) == 1:
+        return f"{len(hidden)} × {hidden[0]}"
+    return "layers " + ", ".join(map(str, hidden)) if hidden else "no hidden layer"
+
+
+def _batch_readout(settings: "Settings", train: int, test: int) -> str:
+    return (
+        f"all {train:,}"
+        if isinstance(settings.batch, str) or settings.batch >= train > 0
+        else f"{settings.batch:,}"
+    )
+
+
+def _penalty(key: str, help: str) -> Any:
+    stops = [0.0] + [float(f"{digit}e{power}") for power in range(-5, 1) for digit in (1, 3)]
+    row = Row("more", "slider", stops, lambda s, *_: f"{s[key]:g}".replace("e-0", "e−") if s[key] else "off")
+    return setting(
+        0.0, Number(0, 100), LIVE, f"{key.upper()} penalty", help, row,
+        words=lambda s: f"{key.upper()} {spell(s[key])}", recipe=key, second=True,
+    )  # fmt: skip
+
+
 DATA, NETWORK, LIVE, DISPLAY = Effect
 _DATASETS = Choice({**menu(DATASETS).labels, "drawn": "Drawn by hand", "table": "Your table"})
-_CONTROL_NAMES = Series(Choice({name: name for name in CONTROLS}), most=len(CONTROLS), distinct=True)
+_DRAWING = Pattern(rf"(?:[\w-]{{4}}[A-FI-N]){{0,{MAX_DRAWN}}}", "a drawing as the page writes it")
+_CONTROL_NAMES = Series(Choice(CONTROLS), most=100, distinct=True)
 _LAYOUTS = Choice({name: name.capitalize() for name in ("auto", "full", "compact", "phone", "projector")})
+_RATES = [float(f"{digit}e{power}") for power in range(-4, 1) for digit in (1, 2, 3, 5)] + [10.0]
 
 
 # fmt: off
 @dataclass(frozen=True)
 class Settings:
+    """Within each section, the sidebar shows the rows in this order."""
+
     dataset: str = setting("moons", _DATASETS, DATA,
-        "Dataset", "The points that the network learns from.")
-    points: int = setting(400, Number(4, MAX_POINTS, whole=True), DATA,
-        "Training points", "How many points the network learns from.")
-    noise: float = setting(0.05, Number(0, 1), DATA,
-        "Noise", "How far each point is shifted at random (a standard deviation).")
+        "Dataset", "The points that the network learns from.",
+        control="dataset", words=_dataset_words)
     classes: int = setting(2, Number(2, 6, whole=True), DATA,
-        "Classes", "Two classes need one sigmoid output; more get a softmax.")
-    split: int = setting(50, Number(10, 90, whole=True), DATA,
-        "Train share", "The percentage of all points used for training; the rest only test.")
-    inputs: tuple[str, ...] = setting(("x1", "x2"), Series(menu(FEATURES), 7, 1, distinct=True), DATA,
-        "Inputs", "What the network is told about each point.")
-    scale: float = setting(1.0, Number(0.1, 10), DATA,
-        "Input scale", "Stretches the plane; larger inputs give larger gradients.")
-    standardize: bool = setting(True, Flag(), DATA,
-        "Standardise", "Shift and scale real-world columns to mean 0 and spread 1.")
-    drawn: str = setting("", Pattern(DRAWING_PATTERN, "a drawing as the page writes it"), LIVE,
-        "Drawn points", "The points of the drawn dataset, five characters each.")
+        "Classes", "Two classes need one sigmoid output; more get a softmax.",
+        Row("data", "slider", range(2, 7)), applies=datasets.has_classes_to_choose)
+    noise: float = setting(0.05, Number(0, 1), DATA,
+        "Noise", "How far each point is shifted at random (a standard deviation).",
+        Row("data", "slider", [step / 100 for step in range(51)], lambda s, *_: f"{s.noise:.2f}"),
+        applies=datasets.is_generated)
+    points: int = setting(400, Number(4, MAX_POINTS, whole=True), DATA,
+        "Training points", "How many points the network learns from.",
+        Row("data", "slider", [10, 25, 50, 100, 150, 200, 250, 300, 400, 500, 750, 1000, 1500, 2000]),
+        applies=datasets.is_generated)
+    standardize: bool | str = setting(True, Flag(words=("target",)), DATA,
+        "Standardise", "Shift and scale real-world inputs, and a numeric target, to mean 0 and spread 1.",
+        Row("data", "checkbox"), applies=datasets.has_real_units, second=True)
+    drawn: str = setting("", _DRAWING, LIVE,
+        "Drawn points", "The points of the drawn dataset, five characters each.",
+        control="draw", applies=datasets.is_drawn, optional=True,
+        words=lambda s: plural(len(s.drawn) // 5, "drawn point"))
+    test_share: int = setting(0, Number(0, 90, whole=True), DATA,
+        "Test share", "The percentage of drawn points that only test. At 0, new points are all for training.",
+        Row("data", "slider", range(0, 51, 10), lambda s, _, test: plural(test, "point")),
+        applies=datasets.is_drawn, optional=True)
 
     hidden: tuple[int, ...] = setting((8, 8), Series(Number(1, MAX_WIDTH, whole=True), MAX_DEPTH), NETWORK,
-        "Layer widths", "The number of units in each hidden layer, with commas.")
+        "Layer widths", "The number of units in each hidden layer, with commas.",
+        Row("more", "field"), words=_shape_words, second=True, keeps_weights=True)
     activation: str = setting("relu", menu(ACTIVATIONS), NETWORK,
-        "Activation", "What each hidden unit does to its weighted sum z.")
+        "Activation", "What each hidden unit does to its weighted sum z.",
+        Row("network", "slider", list(ACTIVATIONS), compact=True), second=True, keeps_weights=True)
     init: str = setting("auto", menu(INITIALIZERS, auto="Auto"), NETWORK,
-        "Start weights", "How the weights are drawn before training; Auto suits the activation.")
-    seed: int = setting(1, Number(0, 2**32 - 1, whole=True), DATA,
-        "Seed", "Decides the random data, starting weights and order of batches.")
+        "Start weights", "How the weights are drawn before training; Auto suits the activation.",
+        Row("network", "select"), second=True, words=lambda s: f"{INITIALIZERS[s.resolved_init].label} start")
     weights: Shaped = setting(Shaped(), PerParameter(positions=False), NETWORK,
-        "Hand-set weights", "Starting values for every weight and bias, in place of random ones.")
+        "Hand-set weights", "Starting values for every weight and bias, in place of random ones.",
+        control="edit", second=True, optional=True,
+        words=lambda s: "hand-set weights" if s.weights.values else "random weights")
     cut: Shaped = setting(Shaped(), PerParameter(positions=True), LIVE,
-        "Cut connections", "The parameters that stay 0.")
+        "Cut connections", "The parameters that stay 0.",
+        control="edit", second=True, optional=True, words=lambda s: plural(len(s.cut.values), "cut"))
     keep: bool = setting(False, Flag(), DISPLAY,
-        "Keep weights", "Change the activation or a width without restarting.")
+        "Keep weights", "Change the activation or a width without restarting.",
+        Row("more", "checkbox"))
 
     optimizer: str = setting("adam", menu(OPTIMIZERS), LIVE,
-        "Optimizer", "The rule that turns a gradient into an update.")
+        "Optimizer", "The rule that turns a gradient into an update.",
+        Row("training", "select"), recipe="optimizer", second=True)
     lr: float = setting(0.03, Number(0, 100), LIVE,
-        "Learning rate", "How far each step moves the weights.")
+        "Learning rate", "How far each step moves the weights.",
+        Row("training", "slider", _RATES), recipe="rate", second=True, words=lambda s: f"rate {spell(s.lr)}")
     batch: int | str = setting(32, Number(1, 1_000_000, whole=True, words=("full",)), LIVE,
-        "Batch size", "How many training points each step looks at.")
-    l1: float = setting(0.0, Number(0, 100), LIVE,
-        "L1 penalty", "Pushes every weight and bias towards 0 with the same force.")
-    l2: float = setting(0.0, Number(0, 100), LIVE,
-        "L2 penalty", "Shrinks every weight and bias in proportion, like PyTorch's weight_decay.")
+        "Batch size", "How many training points each step looks at.",
+        Row("training", "slider", [1, 2, 4, 8, 10, 16, 32, 64, 100, 128, 256, "full"], _batch_readout),
+        recipe="batch", second=True, words=lambda s: f"batch {s.batch}")
+    seed: int = setting(1, Number(0, 2**32 - 1, whole=True), DATA,
+        "Seed", "Decides the random data, starting weights and order of batches.",
+        Row("training", "field"), recipe="seed")
+    l1: float = _penalty("l1", "Pushes every weight and bias towards 0 with the same force.")
+    l2: float = _penalty("l2", "Shrinks every weight and bias in proportion, like PyTorch's weight_decay.")
+
+    inputs: tuple[str, ...] = setting(("x1", "x2"), Series(menu(FEATURES), 7, 1, distinct=True), DATA,
+        "Inputs", "What the network is told about each point.",
+        Row("more", "toggles"), applies=datasets.is_in_plane, second=True)
+    scale: float = setting(1.0, Number(0.1, 10), DATA,
+        "Input scale", "Stretches the plane; larger inputs give larger gradients.",
+        Row("more", "slider", [0.1, 0.2, 0.5, 1, 2, 3, 5, 10], lambda s, *_: f"× {s.scale:g}"),
+        applies=datasets.is_in_plane)
+    split: int = setting(50, Number(10, 90, whole=True), DATA,
+        "Train share", "The percentage of all points used for training; the rest only test.",
+        Row("more", "slider", range(10, 91, 10), lambda s, _, test: f"{s.split}% · {test:,} test"),
+        applies=datasets.can_be_split)
 
     compare: bool = setting(False, Flag(), NETWORK,
-        "Compare", "Train a second network beside the first.")
+        "Compare", "Train a second network beside the first.",
+        control="compare", optional=True)
     versus: tuple[tuple[str, Any], ...] = setting((), Overrides(), LIVE,
-        "Second network", "The settings in which the second network differs.")
+        "Second network", "The settings in which the second network differs.",
+        control="compare", applies=lambda s: s.compare, optional=True)
 
     speed: float | str = setting(1.0, Number(0.001, 10_000, words=("max",)), DISPLAY,
-        "Speed", "Steps per frame drawn; the result is the same at any speed.")
+        "Speed", "Steps per frame drawn; the result is the same at any speed.",
+        control="speed")
     play: bool = setting(False, Flag(), DISPLAY,
-        "Start playing", "Start training as soon as the page is ready.")
+        "Start playing", "Start training as soon as the page is ready.",
+        undo=False)
     stop: int = setting(0, Number(0, 10**9, whole=True), DISPLAY,
         "Stop at step", "Pause on reaching this step; 0 never does.")
     threshold: bool = setting(False, Flag(), DISPLAY,
-        "Hard threshold", "Colour by the predicted class alone, not by its probability.")
+        "Hard threshold", "Colour by the predicted class alone, not by its probability.",
+        Row("more", "checkbox"))
     test_points: bool = setting(True, Flag(), DISPLAY,
-        "Show test points", "Draw the points that are never trained on, hollow.")
+        "Show test points", "Draw the points that are never trained on, hollow.",
+        Row("more", "checkbox"))
     slice: tuple[int, ...] = setting((1, 2), Series(Number(1, 10_000, whole=True), 2, 2), DISPLAY,
-        "Maps show", "With more than two inputs, the two that the maps vary, counted from 1.")
+        "Maps show", "With more than two inputs, the two that the maps vary, counted from 1.",
+        control="slice", applies=datasets.has_many_inputs)
     tab: str = setting("unit", Choice(TABS), DISPLAY,
-        "Inspector tab", "The open tab of the inspector.")
+        "Inspector tab", "The open tab of the inspector.",
+        undo=False)
     sweep: str = setting("activation", Choice(SWEEPS), DISPLAY,
-        "Vary", "The setting that “Many seeds” varies.")
+        "Vary", "The setting that “Many seeds” varies.",
+        undo=False)
     sweep_values: str = setting("", Pattern(r"[\w.,+ -]{0,200}", "a short list with commas"), DISPLAY,
-        "Values", "The values that “Many seeds” tries, with commas; empty tries the usual ones.")
+        "Values", "The values that “Many seeds” tries, with commas; empty tries the usual ones.",
+        undo=False)
     sweep_seeds: int = setting(10, Number(1, 100, whole=True), DISPLAY,
-        "Seeds", "How many seeds “Many seeds” trains for each value.")
+        "Seeds", "How many seeds “Many seeds” trains for each value.",
+        undo=False)
     sweep_steps: int = setting(500, Number(1, 100_000, whole=True), DISPLAY,
-        "Steps", "How long “Many seeds” trains each run.")
+        "Steps", "How long “Many seeds” trains each run.",
+        undo=False)
     layout: str = setting("auto", _LAYOUTS, DISPLAY,
-        "Layout", "Auto chooses full, compact or phone by size; projector has large type.")
+        "Layout", "Auto chooses full, compact or phone by size; projector has large type.",
+        undo=False)
     theme: str = setting("auto", Choice({"auto": "System", "light": "Light", "dark": "Dark"}), DISPLAY,
-        "Theme", "Light or dark colours.")
+        "Theme", "Light or dark colours.",
+        Row("more", "select"), undo=False)
     hide: tuple[str, ...] = setting((), _CONTROL_NAMES, DISPLAY,
-        "Hide", "Controls to leave out.")
+        "Hide", "Controls to leave out.",
+        undo=False)
     lock: tuple[str, ...] = setting((), _CONTROL_NAMES, DISPLAY,
-        "Lock", "Controls to show without letting them change.")
+        "Lock", "Controls to show without letting them change.",
+        undo=False)
     lesson: str = setting("", Pattern(r"[a-z0-9-]{0,60}", "the id of a lesson"), DISPLAY,
         "Lesson", "The lesson to open.")
     lesson_step: int = setting(1, Number(1, 99, whole=True), DISPLAY,
@@ -212,11 +253,14 @@ class Settings:
     # fmt: on
 
     def __getitem__(self, key: str) -> Any:
-        return getattr(self, attribute(key))
+        return getattr(self, key.replace("-", "_"))
+
+    def values(self, keys: "tuple[str, ...] | list[str]") -> dict[str, Any]:
+        return {key: self[key] for key in keys}
 
     def with_values(self, values: Mapping[str, Any]) -> "Settings":
         """A copy with values that are already known to be valid, by link key."""
-        return replace(self, **{attribute(key): value for key, value in values.items()})
+        return replace(self, **{key.replace("-", "_"): value for key, value in values.items()})
 
     def with_table(self, table: "Table | None") -> "Settings":
         """With the table gone, a set-up that learned from it goes back to the default dataset."""
@@ -231,15 +275,27 @@ class Settings:
         return [key for key in DECLARATIONS if self[key] != other[key]]
 
     def text(self, key: str) -> str:
-        return DECLARATIONS[key].kind.text(self[key])
+        return DECLARATIONS[key].type.text(self[key])
 
-    def json(self) -> dict[str, object]:
-        return {key: declared.kind.json(self[key]) for key, declared in DECLARATIONS.items()}
+    def json(self, keys: list[str] | None = None) -> dict[str, object]:
+        wanted = DECLARATIONS if keys is None else keys
+        return {key: DECLARATIONS[key].type.json(self[key]) for key in wanted}
+
+    def applies(self, key: str) -> bool:
+        """Whether a setting means anything for the present dataset and network."""
+        return key not in DECLARATIONS or DECLARATIONS[key].applies(self)
+
+    def offers(self, control: str) -> bool:
+        return control not in self.hide
+
+    def allows(self, control: str) -> bool:
+        return control not in self.hide and control not in self.lock
 
     @property
     def resolved_init(self) -> str:
         return ACTIVATIONS[self.activation].init if self.init == "auto" else self.init
 
+    @cached_property
     def second(self) -> "Settings":
         """The second network's settings.
 
@@ -253,21 +309,21 @@ class Settings:
         if which == 0:
             return self.with_values(values)
         overrides = dict(self.versus) | dict(values)
-        return replace(self, versus=tuple((key, overrides[key]) for key in RIVAL_KEYS if key in overrides))
+        return replace(self, versus=tuple((key, overrides[key]) for key in SECOND_KEYS if key in overrides))
 
     def per_network(self) -> tuple["Settings", ...]:
-        return (self, self.second()) if self.compare else (self,)
-
-
-def attribute(key: str) -> str:
-    return key.replace("-", "_")
+        return (self, self.second) if self.compare else (self,)
 
 
 DECLARATIONS: dict[str, Declaration] = {
     each.name.replace("_", "-"): each.metadata["declaration"] for each in fields(Settings) if each.metadata
 }
 TRAINING_KEYS = [key for key, declared in DECLARATIONS.items() if declared.effect is not DISPLAY]
-# These belong to whoever made the link, so they outlast every step of a lesson.
+SECOND_KEYS = [key for key, declared in DECLARATIONS.items() if declared.second]
+# The control that changes each setting. A setting that is not here has none to hide or lock.
+CONTROL_OF = {key: each.control or key for key, each in DECLARATIONS.items() if each.control or each.row}
+CONTROLS |= {key: DECLARATIONS[key].label for key, control in CONTROL_OF.items() if key == control}
+# These belong to whoever made the link, so they outlast Undo and every step of a lesson.
 FRAME_KEYS = ("layout", "theme", "hide", "lock")
 PLACE_KEYS = ("lesson", "lesson-step", "lesson-scene")
 DEFAULTS = Settings()
@@ -277,6 +333,6 @@ def parse(key: str, raw: object) -> Any:
     if key not in DECLARATIONS:
         raise Refusal(f"There is no setting called {quoted(key)}.")
     try:
-        return DECLARATIONS[key].kind.parse(raw)
+        return DECLARATIONS[key].type.parse(raw)
     except Refusal as reason:
         raise Refusal(f"{key}: {reason}.") from None

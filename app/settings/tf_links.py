@@ -48,8 +48,8 @@ _KEYS: dict[str, tuple[ValueType, str]] = {
     "dataset": (Choice(_DATASETS), "circle"),
     "regDataset": (Choice(_REGRESSION_DATASETS), "reg-plane"),
     "noise": (Number(0, 100), "0"),
-    "percTrainData": (DECLARATIONS["split"].kind, "50"),
-    "networkShape": (DECLARATIONS["hidden"].kind, "4,2"),
+    "percTrainData": (DECLARATIONS["split"].type, "50"),
+    "networkShape": (DECLARATIONS["hidden"].type, "4,2"),
     "activation": (Choice(_ACTIVATIONS), "tanh"),
     "initZero": (Flag(), "false"),
     "learningRate": (Number(0, 10), "0.03"),
@@ -60,10 +60,13 @@ _KEYS: dict[str, tuple[ValueType, str]] = {
     "discretize": (Flag(), "false"),
     **{key: (Flag(), "true" if key in ("x", "y") else "false") for key in _INPUTS},
 }
+_ONLY_THEIRS = {*_KEYS, "cosX", "cosY", "collectStats", "hideText", "tutorial"} - DECLARATIONS.keys()
 
 
 def is_tf_link(fields: dict[str, str]) -> bool:
-    return "networkShape" in fields
+    if "v" in fields:  # this page wrote it, and a stray key does not change that
+        return "networkShape" in fields
+    return any(key in _ONLY_THEIRS or key.endswith("_hide") for key in _repaired(fields))
 
 
 def translate(fields: dict[str, str]) -> tuple[dict[str, str], str]:
@@ -78,9 +81,10 @@ def translate(fields: dict[str, str]) -> tuple[dict[str, str], str]:
     regression = theirs["problem"] == "regression"
     dataset = _REGRESSION_DATASETS[theirs["regDataset"]] if regression else _DATASETS[theirs["dataset"]]
     rate, penalty = _rate_and_penalty(theirs, inputs)
+    points = (1200 if regression else 500) * theirs["percTrainData"] // 100
     ours = {
         "dataset": dataset,
-        "points": str((1200 if regression else 500) * theirs["percTrainData"] // 100),
+        "points": str(points),
         "split": str(theirs["percTrainData"]),
         "noise": _rounded(_noise(dataset, theirs["noise"] / 100)),
         "inputs": ",".join(inputs or ["x1", "x2"]),
@@ -92,6 +96,7 @@ def translate(fields: dict[str, str]) -> tuple[dict[str, str], str]:
         "lr": _rounded(rate),
         "batch": str(theirs["batchSize"]),
         **{key: _rounded(penalty) if theirs["regularization"] == key else "0" for key in ("l1", "l2")},
+        "speed": str(math.ceil(points / theirs["batchSize"])),  # an epoch a frame
         "test-points": str(int(theirs["showTestData"])),
         "threshold": str(int(theirs["discretize"])),
     }
@@ -132,7 +137,7 @@ def _own_keys(fields: Mapping[str, str]) -> dict[str, str]:
 
 def _own_hide(fields: Mapping[str, str], faults: list[str]) -> list[str]:
     try:
-        return list(DECLARATIONS["hide"].kind.parse(fields.get("hide", "")))
+        return list(DECLARATIONS["hide"].type.parse(fields.get("hide", "")))
     except Refusal:
         faults.append(f"hide: {quoted(fields['hide'])} is not a list of controls; ignoring it.")
         return []
@@ -182,7 +187,8 @@ def _rounded(number: float) -> str:
 
 def _summary(theirs: Mapping[str, Any], ours: Mapping[str, str], own: Mapping[str, str]) -> str:
     changes = {
-        "scale": f"the plane is stretched to ±{_SCALE}",
+        "scale": f"the inputs are multiplied by {_SCALE}",
+        "speed": "Play trains an epoch a frame",
         "lr": f"learning rate {spell(theirs['learningRate'])} became {ours['lr']}",
     }
     if (kind := theirs["regularization"]) != "none" and theirs["regularizationRate"]:

@@ -1,12 +1,13 @@
-"""The kinds of value that a setting can hold.
+"""The types of value that a setting can hold.
 
-A kind reads a value as a link spells it or as JSON gives it, and writes it back in both forms.
+A type reads a value as a link spells it or as JSON gives it, and writes it back in both forms.
 """
 
 import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from nnlib.network import count_parameters
@@ -86,22 +87,25 @@ class Number(ValueType):
         return value if isinstance(value, str) else spell(value)
 
 
+@dataclass(frozen=True)
 class Flag(ValueType):
-    def parse(self, raw: object) -> bool:
-        if word(raw) not in ("0", "1", "false", "true"):
+    words: tuple[str, ...] = ()  # allowed besides 0 and 1
+
+    def parse(self, raw: object) -> Any:
+        if word(raw) not in ("0", "1", "false", "true", *self.words):
             raise self.refusal(raw)
-        return word(raw) in ("1", "true")
+        return word(raw) if word(raw) in self.words else word(raw) in ("1", "true")
 
     def describe(self) -> str:
-        return "0 or 1"
+        return " or ".join(["0", "1", *self.words])
 
-    def text(self, value: bool) -> str:
-        return str(int(value))
+    def text(self, value: bool | str) -> str:
+        return value if isinstance(value, str) else str(int(value))
 
 
 @dataclass(frozen=True)
 class Series(ValueType):
-    """Values of one kind, with commas between them."""
+    """Values of one type, with commas between them."""
 
     item: ValueType
     most: int
@@ -174,9 +178,12 @@ class PerParameter(ValueType):
         return f"the layer sizes with dashes, a colon, then {content}, with commas"
 
     def text(self, value: Shaped) -> str:
-        return (
-            f"{'-'.join(map(str, value.sizes))}:{','.join(map(spell, value.values))}" if value.values else ""
-        )
+        return _spelt(value) if value.values else ""
 
     def json(self, value: Shaped) -> object:
         return self.text(value)
+
+
+@lru_cache(maxsize=8)  # The address and autosave both ask again and again, for up to 30,000 numbers.
+def _spelt(value: Shaped) -> str:
+    return f"{'-'.join(map(str, value.sizes))}:{','.join(map(spell, value.values))}"

@@ -29,10 +29,14 @@ def third_party_assets(npm: Path, wheels: Path) -> Files:
         for name, content in read_zip(wheel, SCRIPTS).items()
     }
     maths = (npm / "noto-sans-math/files/noto-sans-math-latin-400-normal.woff2").read_bytes()
-    return scripts | {"noto-sans-math.woff2": maths} | {
-        f"inter-{subset}.woff2": (npm / f"inter/files/inter-{subset}-wght-normal.woff2").read_bytes()
-        for subset in ("latin", "greek")
-    }
+    return (
+        scripts
+        | {"noto-sans-math.woff2": maths}
+        | {
+            f"inter-{subset}.woff2": (npm / f"inter/files/inter-{subset}-wght-normal.woff2").read_bytes()
+            for subset in ("latin", "greek")
+        }
+    )
 
 
 def render_page(assets: Assets, manifest: dict[str, object]) -> str:

@@ -7,7 +7,7 @@ from nnlib import DATASETS
 from ..data.tables import limits
 from ..files import run_file
 from ..settings.schema import DECLARATIONS, TABS
-from ..ui.controls import RIVAL_CONTROLS, SPECS, THUMBNAILS
+from ..ui.controls import SECOND_CONTROLS, SPECS, THUMBNAILS
 from ..ui.palette import palette
 from ..ui.pictures import dataset_thumbnail
 
@@ -17,7 +17,7 @@ def context() -> dict[str, Any]:
         "colours": {"light": palette(False).colours, "dark": palette(True).colours},
         "specs": SPECS,
         "declarations": DECLARATIONS,
-        "rival_controls": RIVAL_CONTROLS,
+        "second_controls": SECOND_CONTROLS,
         "tabs": TABS,
         "limits": {"table": limits.MAX_BYTES, "rows": limits.MAX_ROWS, "run": run_file.MAX_BYTES},
         "thumbnails": [(name, DATASETS[name].label, dataset_thumbnail(name)) for name in THUMBNAILS],

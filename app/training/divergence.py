@@ -2,7 +2,6 @@
 
 import math
 
-from ..data.problem import applies
 from .metrics import Metrics
 from .run import Run
 
@@ -10,19 +9,19 @@ GROWTH = 1e6
 _SMALLEST_BASELINE = 0.01  # hand-set weights can start at a loss of almost 0
 
 
-def ceiling(reading: Metrics) -> float:
+def ceiling(metrics: Metrics) -> float:
     """The highest training loss that still counts as training, for a run that starts here."""
-    return GROWTH * max(_SMALLEST_BASELINE, reading.train.loss if reading.train else 0)
+    return GROWTH * max(_SMALLEST_BASELINE, metrics.train.loss if metrics.train else 0)
 
 
-def is_finite(reading: Metrics) -> bool:
-    parameters = reading.run.network.parameters
-    losses = (score.loss for score in (reading.train, reading.test) if score)
+def is_finite(metrics: Metrics) -> bool:
+    parameters = metrics.run.network.parameters
+    losses = (score.loss for score in (metrics.train, metrics.test) if score)
     return math.isfinite(parameters.dot(parameters) + sum(losses))
 
 
-def has_diverged(reading: Metrics, limit: float) -> bool:
-    return not is_finite(reading) or reading.losses[0] > limit
+def has_diverged(metrics: Metrics, limit: float) -> bool:
+    return not is_finite(metrics) or metrics.losses[0] > limit
 
 
 def likely_cause(run: Run) -> str:
@@ -32,17 +31,17 @@ def likely_cause(run: Run) -> str:
             f"learning rate × L2 penalty is {settings.lr * settings.l2:g}; above 2, each step throws the "
             "weights further past zero. Lower either one"
         )
-    if applies("standardize", settings) and not settings.standardize:
-        return "the inputs are not standardised, so their gradients are huge. Turn on Standardise"
+    if settings.applies("standardize") and settings.standardize is not True:
+        return "the data are not standardised, so the gradients are huge. Turn on Standardise"
     if settings.init == "large":
         return "the starting weights are too large for this learning rate. Choose other start weights"
     return f"the learning rate, {settings.lr:g}, is too high. Lower it"
 
 
-def explain(reading: Metrics, name: str) -> str:
-    symptom = "grew more than a millionfold" if is_finite(reading) else "became too large to compute"
-    step = reading.run.state.step
+def explain(metrics: Metrics, name: str) -> str:
+    symptom = "grew more than a millionfold" if is_finite(metrics) else "became too large to compute"
+    step = metrics.run.state.step
     return (
         f"Training diverged at step {step}: the loss{name} {symptom}. The picture shows step {step - 1}. "
-        f"Likely cause: {likely_cause(reading.run)}, then press Reset."
+        f"Likely cause: {likely_cause(metrics.run)}, then press Reset."
     )

@@ -1,40 +1,40 @@
 """What is measured about a run at one step, for all the views to share."""
 
-from collections.abc import Generator, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
-from nnlib import Examples, Layer, Network, backprop, diagnose, forward
-from nnlib.arrays import Array
-from nnlib.diagnostics import Health
+from nnlib import Examples, Layer, backprop, diagnose, forward
+from nnlib.arrays import Array, Indices
+from nnlib.diagnostics import Health, layer_health
+from nnlib.heads import MULTI_LABEL, Head
 from nnlib.network import Trace
 from nnlib.training import Score, score
 
-from ..jobs import finish
+from ..data.drawing import class_of
 from .run import Run
-
-_MULTIPLICATIONS_PER_CHUNK = 5_000_000
 
 
 @dataclass(frozen=True, eq=False)
 class Metrics:
-    """Exact for built-in data. On a large table it covers the problem's sample of each split."""
+    """The figures for some training rows and some test rows. Each is worked out when first asked for."""
 
     run: Run
+    examples: Examples
+    test_examples: Examples
 
-    @cached_property
-    def examples(self) -> Examples:
-        return self.run.problem.sample(self.run.problem.train)
+    @property
+    def rows(self) -> int:
+        return len(self.examples.x)
+
+    @property
+    def is_estimate(self) -> bool:
+        return self.run.problem.sampled
 
     @cached_property
     def trace(self) -> Trace:
         return forward(self.run.network, self.examples.x)
-
-    @cached_property
-    def test_examples(self) -> Examples:
-        return self.run.problem.sample(self.run.problem.test)
 
     @cached_property
     def test_logits(self) -> Array:
@@ -42,25 +42,12 @@ class Metrics:
 
     @cached_property
     def train(self) -> Score | None:
-        y = self.examples.y
-        return score(self.run.network, self.trace.logits, y) if len(y) else None
+        return score(self.run.network, self.trace.logits, self.examples.y) if self.rows else None
 
     @cached_property
     def test(self) -> Score | None:
         y = self.test_examples.y
         return score(self.run.network, self.test_logits, y) if len(y) else None
-
-    @cached_property
-    def health(self) -> list[Health]:
-        if len(self.examples.x):
-            return diagnose(self.run.network, self.trace)
-        widths = self.run.network.sizes[1:-1]
-        return [Health(np.zeros(width), np.zeros(width, bool), np.zeros(width, bool)) for width in widths]
-
-    @cached_property
-    def gradients(self) -> list[Layer]:
-        """Of the mean data loss over the training rows."""
-        return backprop(self.run.network, self.trace, self.examples.y)
 
     @property
     def test_score(self) -> float | None:
@@ -71,25 +58,47 @@ class Metrics:
         """Train and test, with NaN for a split that has no points."""
         return self.train.loss if self.train else np.nan, self.test.loss if self.test else np.nan
 
+    @cached_property
+    def health(self) -> list[Health]:
+        if self.rows:
+            return diagnose(self.run.network, self.trace)
+        unknown = [np.full((1, width), np.nan) for width in self.run.network.sizes[1:-1]]
+        return [layer_health(self.run.network.activation, values, values) for values in unknown]
 
-def chunks(network: Network, examples: Examples) -> Iterator[Examples]:
-    """The rows in pieces that each take a few milliseconds, and little memory, to pass forward."""
-    size = min(4000, max(50, _MULTIPLICATIONS_PER_CHUNK // len(network.parameters)))
-    for first in range(0, len(examples.x), size):
-        yield Examples(examples.x[first : first + size], examples.y[first : first + size])
+    @cached_property
+    def active(self) -> list[Indices]:
+        """For each layer, the output layer too: on how many rows each unit's sum is above 0."""
+        return [(pre > 0).sum(axis=0) for pre in self.trace.pre]
+
+    def sum_range(self, layer: int) -> tuple[Array, Array]:
+        """The lowest and the highest sum of each of a layer's units."""
+        return self.trace.pre[layer].min(axis=0), self.trace.pre[layer].max(axis=0)
+
+    @cached_property
+    def mean_squares(self) -> Array:
+        """Of the inputs, then of each hidden layer's outputs."""
+        return np.array([np.mean(values * values) for values in self.trace.inputs])
+
+    @cached_property
+    def gradients(self) -> list[Layer]:
+        """Of the mean data loss over the training rows."""
+        return backprop(self.run.network, self.trace, self.examples.y)
+
+    @cached_property
+    def tally(self) -> Indices:
+        """How the test rows were classified, or the training rows if there are no others."""
+        if len(self.test_examples.y):
+            return _tally(self.run.network.head, self.test_logits, self.test_examples.y)
+        return _tally(self.run.network.head, self.trace.logits, self.examples.y)
 
 
-def score_in_chunks(network: Network, examples: Examples) -> Generator[None, None, Score | None]:
-    """A job that finds the score on every row, however many there are."""
-    logits = []
-    for chunk in chunks(network, examples):
-        logits.append(forward(network, chunk.x).logits)
-        yield
-    return score(network, np.vstack(logits), examples.y) if logits else None
+def sample_metrics(run: Run) -> Metrics:
+    """Exact for built-in data. On a large table they cover the problem's sample of each split."""
+    return Metrics(run, run.problem.sample(run.problem.train), run.problem.sample(run.problem.test))
 
 
-def whole_score(network: Network, examples: Examples) -> Score | None:
-    return finish(score_in_chunks(network, examples))
+# For the runs on screen. A trace can be tens of megabytes, so no state or history holds one.
+metrics_of = lru_cache(maxsize=2)(sample_metrics)
 
 
 def merit(result: Score | None, y: Array) -> float | None:
@@ -100,3 +109,18 @@ def merit(result: Score | None, y: Array) -> float | None:
         return result.accuracy
     variance = float(y.var())
     return 1 - result.loss / variance if variance else None
+
+
+def _tally(head: Head, logits: Array, y: Array) -> Indices:
+    """A row for each true class, and a column for each predicted one and then for ties.
+
+    With several labels: a row for each, and columns for right, missed and falsely given.
+    """
+    if head is MULTI_LABEL:
+        missed, false = (y > 0.5) & (logits <= 0), (y <= 0.5) & (logits >= 0)
+        return np.column_stack([(~missed & ~false).sum(axis=0), missed.sum(axis=0), false.sum(axis=0)])
+    logits = np.hstack([-logits, logits]) if y.shape[1] == 1 else logits
+    classes = logits.shape[1]
+    is_tie = (logits == logits.max(axis=1, keepdims=True)).sum(axis=1) > 1
+    cells = class_of(y) * (classes + 1) + np.where(is_tie, classes, logits.argmax(axis=1))
+    return np.bincount(cells, minlength=classes * (classes + 1)).reshape(classes, classes + 1)

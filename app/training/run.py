@@ -1,6 +1,7 @@
 """One network at one step of its training. A run never changes: each function returns a new one."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from time import perf_counter
 
 import numpy as np
@@ -10,13 +11,17 @@ from nnlib.arrays import Array, Flags
 from nnlib.network import count_parameters, unflatten
 from nnlib.optimizers import Memory
 from nnlib.surgery import resize, transplant
+from nnlib.training import apply_gradient, gradient, next_batch
 
-from ..data.problem import Problem, applies, make_problem
-from ..settings.schema import DATA, DECLARATIONS, Settings
+from ..data.problem import Problem, make_problem
+from ..jobs import Job
+from ..settings.schema import DATA, DECLARATIONS, NETWORK, Settings
 from ..settings.value_types import Shaped
+from .chunks import chunk_size, is_too_much_at_once
 
 # A loss cannot grow a millionfold unless the weights grow first, and they are far cheaper to watch.
 _SUSPECT_GROWTH = 1.2
+_RECIPE_KEYS = {declared.recipe: key for key, declared in DECLARATIONS.items() if declared.recipe}
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,16 +36,21 @@ class Run:
     def network(self) -> Network:
         return self.state.network
 
-    @property
+    @cached_property
     def cut(self) -> Flags:
         return cut_flags(self.settings, self.network)
 
-    @property
+    @cached_property
     def recipe(self) -> Recipe:
-        settings = self.settings
-        batch = None if isinstance(settings.batch, str) else settings.batch
-        cut = self.cut if settings.cut.for_shape(self.network.sizes) else None
-        return Recipe(settings.optimizer, settings.lr, batch, settings.l1, settings.l2, settings.seed, cut)
+        values = {field: self.settings[key] for field, key in _RECIPE_KEYS.items()}
+        values["batch"] = None if self.settings.batch == "full" else self.settings.batch
+        return Recipe(**values, cut=self.cut if self.settings.cut.for_shape(self.network.sizes) else None)
+
+    @property
+    def has_large_batch(self) -> bool:
+        """Whether one step is too much work for one frame."""
+        rows = len(self.problem.train.x)
+        return is_too_much_at_once(self.network, min(self.recipe.batch or rows, rows))
 
     def at(self, state: State) -> "Run":
         return Run(self.settings, self.problem, state, self.origin, self.parked)
@@ -66,15 +76,13 @@ def start(settings: Settings) -> Run:
 
 
 def must_restart(old: Settings, new: Settings) -> bool:
-    changed = {key for key in old.differences(new) if applies(key, new)}
-    if new.keep and len(old.hidden) == len(new.hidden) and changed & {"hidden", "activation"}:
-        # Both of these follow along: a rival's initializer, and the shape that hand-set weights have.
-        changed -= {"hidden", "activation", "init", "weights"}
-    return (
-        any(DECLARATIONS[key].effect is DATA for key in changed)
-        or bool(changed & {"hidden", "activation", "init", "weights"})
-        or (new.dataset == "table" and old.table is not new.table)
-    )
+    changed = {key for key in old.differences(new) if new.applies(key)}
+    kept = {key for key in changed if DECLARATIONS[key].keeps_weights}
+    if new.keep and kept and len(old.hidden) == len(new.hidden):
+        # Both of these follow along: B's initializer, and the shape that hand-set weights have.
+        changed -= {*kept, "init", "weights"}
+    other_table = new.dataset == "table" and old.table is not new.table
+    return other_table or any(DECLARATIONS[key].effect in (DATA, NETWORK) for key in changed)
 
 
 def retune(run: Run, settings: Settings) -> Run:
@@ -84,7 +92,7 @@ def retune(run: Run, settings: Settings) -> Run:
         problem = make_problem(settings)
         state = state._replace(waiting=state.waiting[:0])
     if settings.optimizer != run.settings.optimizer:
-        state = state._replace(memory=Memory())
+        state = state._replace(memory=Memory(), optimizer=None)
     uncut = np.where(run.cut, run.parked, run.network.parameters)
     network = replace(run.network, activation=ACTIVATIONS[settings.activation])
     tuned = Run(settings, problem, state._replace(network=network), run.origin, uncut)
@@ -123,12 +131,17 @@ def _resized(run: Run) -> Run:
     return resized.with_parameters(network.parameters)
 
 
-def advance(runs: tuple[Run, ...], steps: int, deadline: float = np.inf) -> tuple[Run, ...]:
+def advance(runs: tuple[Run, ...], steps: int, deadline: float = np.inf) -> Job[tuple[Run, ...]]:
     """Train the runs in step with each other, for at least one step and at most `steps`.
 
     They stop early at the deadline, and as soon as some weights jump, so that the caller can look
     for divergence before it has a chance to pass unseen.
     """
+    if any(run.has_large_batch for run in runs):
+        stepped = []
+        for run in runs:
+            stepped.append(run.at((yield from _step_in_chunks(run))))
+        return tuple(stepped)
     data, recipes = [run.problem.train for run in runs], [run.recipe for run in runs]
     limits = [_SUSPECT_GROWTH * float(run.network.parameters.dot(run.network.parameters)) for run in runs]
     states = tuple(run.state for run in runs)
@@ -137,6 +150,19 @@ def advance(runs: tuple[Run, ...], steps: int, deadline: float = np.inf) -> tupl
         if not all(map(_is_within, states, limits)) or perf_counter() > deadline:
             break
     return tuple(map(Run.at, runs, states))
+
+
+def _step_in_chunks(run: Run) -> Job[State]:
+    """The gradient of a mean loss is the weighted mean of its chunks' gradients."""
+    (x, y), recipe = run.problem.train, run.recipe
+    rows, waiting = next_batch(run.state, len(x), recipe)
+    size = chunk_size(run.network) if run.has_large_batch else len(rows)
+    total = np.zeros_like(run.network.parameters)
+    for first in range(0, len(rows), size):
+        yield
+        chunk = rows[first : first + size]
+        total += gradient(run.network, x[chunk], y[chunk], recipe) * (len(chunk) / len(rows))
+    return apply_gradient(run.state, total, waiting, recipe)
 
 
 def _is_within(state: State, limit: float) -> bool:

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from nnlib.network import count_parameters
 
+from ..grammar import isolated
 from .run import Run
 
 BIAS = -1
@@ -34,13 +35,23 @@ def position(sizes: tuple[int, ...], layer: int, unit: int, source: int) -> int:
     return first + (fan_in * fan_out + unit if source == BIAS else fan_in * unit + source)
 
 
+def outgoing(run: Run, layer: int, unit: int) -> list[int]:
+    sizes = run.network.sizes
+    return [position(sizes, layer + 1, reader, unit) for reader in range(sizes[layer + 2])]
+
+
+def is_off(run: Run, layer: int, unit: int) -> bool:
+    """A hidden unit is switched off when every connection out of it is cut."""
+    return bool(run.cut[outgoing(run, layer, unit)].all())
+
+
 def unit_name(run: Run, layer: int, unit: int) -> str:
     """Layer −1 is the inputs. People count from 1."""
     if layer < 0:
-        return run.problem.inputs[unit]
+        return isolated(run.problem.inputs[unit])
     if layer < len(run.network.layers) - 1:
         return f"layer {layer + 1}, unit {unit + 1}"
-    return "the output" if len(run.problem.outputs) == 1 else f"output {run.problem.outputs[unit]}"
+    return "the output" if len(run.problem.outputs) == 1 else f"output {isolated(run.problem.outputs[unit])}"
 
 
 def parameter_name(run: Run, layer: int, unit: int, source: int) -> str:

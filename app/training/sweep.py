@@ -1,7 +1,6 @@
 """One setting varied over many seeds, because a single run proves little."""
 
-from collections.abc import Generator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from time import perf_counter
 from typing import Any, NamedTuple
 
@@ -9,16 +8,19 @@ import numpy as np
 
 from nnlib.arrays import Array
 
+from ..data.problem import make_problem
 from ..grammar import plural
+from ..jobs import Job
 from ..refusal import Refusal
 from ..settings.architecture import with_depth, with_width
-from ..settings.describe import describe_one
+from ..settings.describe import describe_one, network_name
 from ..settings.schema import DECLARATIONS, MAX_DEPTH, MAX_WIDTH, Settings
 from ..settings.value_types import Number, Series, Shaped, ValueType
 from .dead_units import scan_dead_units
 from .divergence import ceiling, has_diverged
-from .metrics import Metrics, merit, score_in_chunks
+from .metrics import merit, sample_metrics
 from .run import advance, start
+from .totals import score_in_chunks
 
 SOLVED = 0.95  # test accuracy, or R² for regression
 CHECKS = 20
@@ -32,7 +34,7 @@ USUAL_VALUES = {
     "lr": "0.003,0.01,0.03,0.1,0.3",
     "batch": "1,8,32,full",
 }
-_SHAPE_KINDS: dict[str, ValueType] = {
+_SHAPE_TYPES: dict[str, ValueType] = {
     "width": Number(1, MAX_WIDTH, whole=True),
     "depth": Number(0, MAX_DEPTH, whole=True),
 }
@@ -40,22 +42,22 @@ _SECONDS_BETWEEN_YIELDS = 0.01
 
 
 class Outcome(NamedTuple):
-    """Of one run."""
+    """Of one run. All its figures are of the whole test set."""
 
-    settings: Settings
-    losses: Array  # on the test set at each check; infinite once the run has diverged
+    seed: int
+    losses: Array  # at each check; infinite once the run has diverged
     solved_at: int | None  # the first check that found it solved
-    score: float | None  # at the end, on the whole test set; None if it diverged
+    score: float | None  # at the end; None if it diverged
     dead: int
 
 
-@dataclass
+@dataclass(frozen=True, eq=False)
 class Row:
     """The runs of one value."""
 
     label: str
     settings: Settings
-    outcomes: list[Outcome]
+    outcomes: tuple[Outcome, ...] = ()
 
     @property
     def solved(self) -> int:
@@ -71,10 +73,18 @@ class Row:
         return [outcome for outcome in self.outcomes if outcome.score is not None]
 
     @property
-    def scores(self) -> tuple[float, float, float] | None:
-        """The lowest, the median and the highest."""
+    def middle(self) -> Outcome:
+        """The run whose score lies in the middle, or the lower of two. Diverged runs count as the lowest."""
+        ranked = sorted(
+            self.outcomes, key=lambda each: (each.score is not None, each.score, -each.losses[-1])
+        )
+        return ranked[(len(ranked) - 1) // 2]
+
+    @property
+    def scores(self) -> tuple[float, float | None, float] | None:
+        """The lowest, that of the middle run, and the highest."""
         scores = [outcome.score for outcome in self.outcomes if outcome.score is not None]
-        return (min(scores), float(np.median(scores)), max(scores)) if scores else None
+        return (min(scores), self.middle.score, max(scores)) if scores else None
 
     @property
     def median_dead(self) -> float | None:
@@ -86,38 +96,35 @@ class Row:
         losses = np.minimum([outcome.losses for outcome in self.outcomes], 1e30)
         return np.asarray(np.percentile(losses, [25, 50, 75], axis=0))
 
-    @property
-    def typical(self) -> Outcome:
-        """The run that ended in the middle."""
-        return sorted(self.outcomes, key=lambda outcome: outcome.losses[-1])[(len(self.outcomes) - 1) // 2]
 
-
-def parse_values(key: str, text: str) -> tuple[Any, ...]:
-    kind = _SHAPE_KINDS.get(key) or DECLARATIONS[key].kind
-    return Series(kind, MOST_VALUES, least=1, distinct=True).parse(text.strip(" ,") or USUAL_VALUES[key])
-
-
-def _row(base: Settings, key: str, value: Any) -> Row:
-    if key == "width":
-        return Row(plural(value, "unit"), base.with_values({"hidden": with_width(base.hidden, value)}), [])
-    if key == "depth":
-        return Row(plural(value, "layer"), base.with_values({"hidden": with_depth(base.hidden, value)}), [])
-    # As in a comparison, every activation starts from the same weights.
-    settings = base.with_values({"init": base.resolved_init} if key == "activation" else {}).with_values(
-        {key: value}
-    )
-    return Row(describe_one(settings, key), settings, [])
-
-
+@dataclass(frozen=True, eq=False)
 class Sweep:
-    def __init__(self, settings: Settings) -> None:
-        self.settings = base = settings.with_values({"weights": Shaped(), "cut": Shaped(), "compare": False})
-        self.rows = [_row(base, base.sweep, value) for value in parse_values(base.sweep, base.sweep_values)]
-        self.checks = sorted({round(base.sweep_steps * check / CHECKS) for check in range(CHECKS + 1)})
-        problem = start(base).problem
-        self.head = problem.head
-        if not len(problem.real.train.x) or not len(problem.real.test.x):
+    settings: Settings
+    rows: tuple[Row, ...]
+    # What replays have changed on the page: by key, the student's own value and the replay's.
+    displaced: dict[str, tuple[Any, Any]] = field(default_factory=dict)
+
+    @staticmethod
+    def plan(settings: Settings) -> "Sweep":
+        """Every run starts from random weights, without cuts."""
+        versus = tuple(pair for pair in settings.versus if pair[0] not in ("weights", "cut"))
+        base = settings.with_values({"weights": Shaped(), "cut": Shaped(), "versus": versus})
+        real = make_problem(base).real
+        if not len(real.train.x) or not len(real.test.x):
             raise Refusal("“Many seeds” needs both training points and test points.")
+        if base.sweep != "compare":
+            return Sweep(
+                base, tuple(_row(base, value) for value in parse_values(base.sweep, base.sweep_values))
+            )
+        if not base.compare:
+            raise Refusal("There is no network B to set against A. Press Compare first.")
+        return Sweep(
+            base, tuple(Row(network_name(base, which), each) for which, each in enumerate(base.per_network()))
+        )
+
+    @property
+    def checks(self) -> list[int]:
+        return sorted({round(self.settings.sweep_steps * check / CHECKS) for check in range(CHECKS + 1)})
 
     @property
     def done(self) -> int:
@@ -127,32 +134,59 @@ class Sweep:
     def total(self) -> int:
         return len(self.rows) * self.settings.sweep_seeds
 
-    def work(self) -> Generator[object, None, None]:
-        """A job. Seed by seed, so that the rows can be compared before the end."""
-        for offset in range(self.settings.sweep_seeds):
-            seed = (self.settings.seed + offset) % 2**32
-            for row in self.rows:
-                row.outcomes.append((yield from self._train(row.settings.with_values({"seed": seed}))))
-
-    def _train(self, settings: Settings) -> Generator[object, None, Outcome]:
-        reading = Metrics(start(settings))
-        limit, run = ceiling(reading), reading.run
-        losses, solved_at = np.full(len(self.checks), np.inf), None
-        for index, check in enumerate(self.checks):
-            while run.state.step < check:
-                [run] = advance((run,), check - run.state.step, perf_counter() + _SECONDS_BETWEEN_YIELDS)
-                yield None
-            reading = Metrics(run)
-            # The test loss is at hand, and says cheaply whether the training loss is worth a look.
-            if reading.test is None or (not reading.test.loss < limit / 100 and has_diverged(reading, limit)):
-                return Outcome(settings, losses, solved_at, None, 0)
-            losses[index] = reading.test.loss
-            if solved_at is None and (reading.test_score or 0) >= SOLVED:
-                solved_at = check
-        final = reading.test
-        if run.problem.sampled:
-            final = yield from score_in_chunks(run.network, run.problem.test)
-        census = yield from scan_dead_units(reading)
-        return Outcome(
-            settings, losses, solved_at, merit(final, run.problem.test.y) or 0.0, int(census.dead.sum())
+    def own_settings(self, now: Settings) -> Settings:
+        """The settings on the page, without what replays did to them."""
+        return now.with_values(
+            {key: own for key, (own, replayed) in self.displaced.items() if now[key] == replayed}
         )
+
+    def next_outcomes(self) -> Job[tuple[int, list[Outcome]]]:
+        """The row and the runs that come next. Seed by seed, so that rows can be compared before the end."""
+        offset, index = divmod(self.done, len(self.rows))
+        settings = self.rows[index].settings.with_values({"seed": (self.settings.seed + offset) % 2**32})
+        return index, [(yield from _train(settings, self.checks))]
+
+    def with_outcomes(self, index: int, outcomes: list[Outcome]) -> "Sweep":
+        rows = list(self.rows)
+        rows[index] = replace(rows[index], outcomes=(*rows[index].outcomes, *outcomes))
+        return replace(self, rows=tuple(rows))
+
+
+def parse_values(key: str, text: str) -> tuple[Any, ...]:
+    if key not in USUAL_VALUES:
+        return ()
+    item = _SHAPE_TYPES.get(key) or DECLARATIONS[key].type
+    return Series(item, MOST_VALUES, least=1, distinct=True).parse(text.strip(" ,") or USUAL_VALUES[key])
+
+
+def _row(base: Settings, value: Any) -> Row:
+    key = base.sweep
+    if key == "width":
+        return Row(plural(value, "unit"), base.with_values({"hidden": with_width(base.hidden, value)}))
+    if key == "depth":
+        return Row(plural(value, "layer"), base.with_values({"hidden": with_depth(base.hidden, value)}))
+    # As in a comparison, every activation starts from the same weights.
+    settings = base.with_values(
+        {"init": base.resolved_init if key == "activation" else base.init, key: value}
+    )
+    return Row(describe_one(settings, key), settings)
+
+
+def _train(settings: Settings, checks: list[int]) -> Job[Outcome]:
+    run = start(settings)
+    limit, test = ceiling(sample_metrics(run)), run.problem.test
+    losses, solved_at, score = np.full(len(checks), np.inf), None, 0.0
+    for index, check in enumerate(checks):
+        while run.state.step < check:
+            [run] = yield from advance(
+                (run,), check - run.state.step, perf_counter() + _SECONDS_BETWEEN_YIELDS
+            )
+            yield
+        result = yield from score_in_chunks(run.network, test)
+        # The test loss is at hand, and says cheaply whether the training loss is worth a look.
+        if not result.loss < limit / 100 and has_diverged(sample_metrics(run), limit):
+            return Outcome(settings.seed, losses, solved_at, None, 0)
+        losses[index], score = result.loss, merit(result, test.y) or 0.0
+        if solved_at is None and score >= SOLVED:
+            solved_at = check
+    return Outcome(settings.seed, losses, solved_at, score, int((yield from scan_dead_units(run)).dead.sum()))

@@ -1,7 +1,9 @@
 """The moments that a run can be rewound to, within a fixed amount of memory."""
 
 from bisect import bisect_left, bisect_right
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
+from operator import attrgetter
 
 import numpy as np
 
@@ -9,89 +11,90 @@ from .run import Run
 
 MAX_BYTES = 32_000_000
 MAX_MOMENTS = 1000  # finer than a slider can point
-_OVERHEAD_BYTES = 2000  # of the Python objects around one run's arrays
+_OVERHEAD_BYTES = 3000  # of the Python objects around one run's arrays
+_STEP = attrgetter("step")
 
 
-class Moment(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Moment:
     runs: tuple[Run, ...]
     change: str = ""  # what the user did at this step; training alone would not have led here
 
-    @property
+    @cached_property
     def step(self) -> int:
         return self.runs[0].state.step
 
-
-def _step_of(moment: Moment) -> int:
-    return moment.step
-
-
-def _bytes_of(moment: Moment) -> int:
-    total = 0
-    for run in moment.runs:
-        waiting = run.state.waiting
-        arrays = [
-            run.network.parameters,
-            *run.state.memory[:2],
-            waiting if waiting.base is None else waiting.base,
-        ]
-        total += _OVERHEAD_BYTES + sum(np.asarray(array).nbytes for array in arrays)
-        if moment.change:  # which may bring its own copies of these, and Python floats of 32 bytes
-            total += run.parked.nbytes + run.origin.nbytes + 32 * len(run.settings.weights.values)
-            total += 40 * len(run.settings.drawn)
-    return total
+    @cached_property
+    def bytes(self) -> int:
+        total = 0
+        for run in self.runs:
+            waiting = run.state.waiting
+            arrays = [
+                run.network.parameters,
+                *run.state.memory[:2],
+                waiting if waiting.base is None else waiting.base,
+            ]
+            total += _OVERHEAD_BYTES + sum(np.asarray(array).nbytes for array in arrays) + len(run.origin)
+            if self.change:  # which may bring its own copies of these, and Python floats of 32 bytes
+                total += run.parked.nbytes + run.origin.nbytes + 32 * len(run.settings.weights.values)
+                total += 40 * len(run.settings.drawn)
+        return total
 
 
+@dataclass(frozen=True, eq=False)
 class Timeline:
-    def __init__(self, first: Moment) -> None:
-        self.moments = [first]
-        self.changes: list[Moment] = []
-        self.bytes = _bytes_of(first)
-        self._spacing = 1
+    moments: tuple[Moment, ...]
+    changes: tuple[Moment, ...]  # those of the moments that the user made
+    bytes: int
+    spacing: int = 1  # the fewest steps between two moments that training adds
 
-    def record(self, moment: Moment) -> None:
-        """Keep a moment that training reached, unless it is known or too close to the one before."""
-        if moment.step <= self.moments[-1].step:
-            return
+    @staticmethod
+    def of(*moments: Moment, spacing: int = 1) -> "Timeline":
+        changes = tuple(moment for moment in moments if moment.change)
+        return Timeline(moments, changes, sum(moment.bytes for moment in moments), spacing)
+
+    def recorded(self, moment: Moment) -> "Timeline":
+        """With a moment that training reached, unless it is known or too close to the one before."""
+        moments, size = self.moments, self.bytes + moment.bytes
+        if moment.step <= moments[-1].step:
+            return self
         # The newest moment is always kept, but only until a newer one comes.
-        *older, newest = self.moments[-2:]
-        if older and not newest.change and newest.step - older[0].step < self._spacing:
-            self.bytes -= _bytes_of(self.moments.pop())
-        self._append(moment)
+        *older, newest = moments[-2:]
+        if older and not newest.change and newest.step - older[0].step < self.spacing:
+            moments, size = moments[:-1], size - newest.bytes
+        return Timeline((*moments, moment), self.changes, size, self.spacing).within()
 
-    def branch(self, moment: Moment) -> None:
+    def branched(self, moment: Moment) -> "Timeline":
         """The user changed something, so what came after this step will not happen again."""
-        while self.moments and self.moments[-1].step >= moment.step:
-            self.bytes -= _bytes_of(self.moments.pop())
-        self.changes = [*(change for change in self.changes if change.step < moment.step), moment]
+        earlier = self.moments[: bisect_left(self.moments, moment.step, key=_STEP)]
         # The dropped future may have forced a wider spacing than what is left needs.
-        self._spacing = min(self._spacing, 1 + moment.step // (len(self.moments) + 1))
-        self._append(moment)
+        spacing = min(self.spacing, 1 + moment.step // (len(earlier) + 1))
+        return Timeline.of(*earlier, moment, spacing=spacing).within()
 
     def nearest(self, step: float) -> Moment:
-        index = bisect_left(self.moments, step, key=_step_of)
+        index = bisect_left(self.moments, step, key=_STEP)
         return min(self.moments[max(0, index - 1) : index + 1], key=lambda moment: abs(moment.step - step))
 
     def next_change(self, step: int) -> Moment | None:
-        index = bisect_right(self.changes, step, key=_step_of)
+        index = bisect_right(self.changes, step, key=_STEP)
         return self.changes[index] if index < len(self.changes) else None
 
-    def _append(self, moment: Moment) -> None:
-        self.moments.append(moment)
-        self.bytes += _bytes_of(moment)
-        while len(self.moments) > 1 and (self.bytes > MAX_BYTES or len(self.moments) > MAX_MOMENTS):
-            self._thin()
-            self.bytes = sum(map(_bytes_of, self.moments))
+    def within(self, most_bytes: int = MAX_BYTES, most_moments: int = MAX_MOMENTS) -> "Timeline":
+        timeline = self
+        while len(timeline.moments) > 1 and (
+            timeline.bytes > most_bytes or len(timeline.moments) > most_moments
+        ):
+            timeline = timeline._thinned(most_moments)
+        return timeline
 
-    def _thin(self) -> None:
+    def _thinned(self, most_moments: int) -> "Timeline":
         if len(self.changes) + 2 > len(self.moments) // 2:
             # Without a change, nothing before it could be replayed, so the oldest stretch goes whole.
-            self.moments = self.moments[max(1, len(self.moments) // 4) :]
-            self.changes = [moment for moment in self.moments if moment.change]
-            return
+            return Timeline.of(*self.moments[max(1, len(self.moments) // 4) :], spacing=self.spacing)
         first, *middle, last = self.moments
-        self._spacing = 2 * max(self._spacing, (last.step - first.step) // len(self.moments))
+        spacing = 2 * max(self.spacing, (last.step - first.step) // min(len(self.moments), most_moments))
         kept = [first]
         for moment in middle:
-            if moment.change or moment.step - kept[-1].step >= self._spacing:
+            if moment.change or moment.step - kept[-1].step >= spacing:
                 kept.append(moment)
-        self.moments = [*kept, last]
+        return Timeline.of(*kept, last, spacing=spacing)

@@ -6,7 +6,7 @@ the text of named slots in the page.
 """
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,7 @@ from bokeh.document.events import DocumentChangedEvent, DocumentPatchedEvent
 from bokeh.model import Model
 from markupsafe import Markup
 
-from .extras import Extras
+from ..session.session import Request
 from .palette import Palette, palette
 
 _FROM_PAGE: Any = "page"
@@ -27,25 +27,44 @@ class Frame:
         self.document = Document()
         self.palette: Palette = palette(False)
         self.sizes: dict[str, tuple[int, int]] = {}  # of the regions that are on screen
-        self.handlers: dict[str, Callable[..., None]] = {}
         self.shown: dict[tuple[str, str], object] = {}  # what each slot holds now
+        self.em = 13.5  # the size of the page's text, in pixels
+        self.look = 0  # goes up whenever the sizes, the text or the colours change
+        self.put_off = 0  # counts the drawings that were not due
+        self.requests: list[list[object]] = []
+        self.moved_controls: list[Callable[[], None]] = []
         self._tinted: list[tuple[Model, dict[str, str]]] = []
         self._events: list[DocumentPatchedEvent] = []
         self._slots: dict[tuple[str, str], object] = {}
         self._columns: dict[str, dict[str, Any]] = {}
-        self._commands: list[list[object]] = []
+        self._hurried_frames = 0
         self.document.on_change(self._changed)
-        self.extras = Extras(lambda name: self.command("fetch", name))
-        self.on("fetched", self.extras.arrived)
 
     def mount(self, slot: str, model: Model) -> None:
         """Show a widget or a figure in the element with `data-root=slot`."""
         model.name = slot
         self.document.add_root(model)
 
-    def on(self, name: str, handler: Callable[..., None]) -> None:
-        """Handle a named event of the page, such as a click on an element with `data-action=name`."""
-        self.handlers[name] = handler
+    def resize(self, sizes: Mapping[str, Sequence[int]]) -> None:
+        for region, (width, height) in sizes.items():
+            self.sizes.pop(region, None)
+            if width > 0 and height > 0:
+                self.sizes[region] = (width, height)
+        self.look += 1
+
+    def begin(self, hurried: bool) -> None:
+        """`hurried` says that training runs fast, and that the user has done nothing since the last frame."""
+        self._hurried_frames = self._hurried_frames + 1 if hurried else 0
+
+    def is_due(self, every: int) -> bool:
+        """Whether to draw what need be drawn only once in so many frames while training runs fast."""
+        self.put_off += self._hurried_frames % every != 0
+        return self._hurried_frames % every == 0
+
+    def put_controls_back(self) -> None:
+        """A control that the user moved shows the state again, in case the change was refused."""
+        while self.moved_controls:
+            self.moved_controls.pop()()
 
     def text(self, slot: str, text: str) -> None:
         self._set(slot, "text", text)
@@ -57,6 +76,9 @@ class Frame:
         """False removes the attribute. On a widget's slot, `aria-*` reaches the control inside."""
         self._set(slot, name, value)
 
+    def aria(self, slot: str, name: str, value: bool) -> None:
+        self.attribute(slot, f"aria-{name}", str(value).lower())
+
     def show(self, slot: str, visible: bool) -> None:
         self.attribute(slot, "hidden", not visible)
 
@@ -64,18 +86,20 @@ class Frame:
         """Replace a data source's columns, each an array or a list of strings."""
         self._columns[source.id] = data
 
-    def command(self, name: str, *arguments: object) -> None:
+    def request(self, request: Request, *arguments: object) -> None:
         """Ask the page to do something that only it can, once this frame is painted."""
-        self._commands.append([name, *arguments])
+        self.requests.append([request, *arguments])
 
     def tint(self, model: Model, colours: dict[str, str]) -> None:
         """Keep some of a model's properties in the colours of these names, whatever the theme."""
         self._tinted.append((model, colours))
         model.update(**{attribute: self.palette[name] for attribute, name in colours.items()})
 
-    def use_theme(self, dark: bool) -> None:
+    def use_look(self, dark: bool, em: float) -> None:
+        if self.em != em:
+            self.em, self.look = em, self.look + 1
         if self.palette is not palette(dark):
-            self.palette = palette(dark)
+            self.palette, self.look = palette(dark), self.look + 1
             tinted, self._tinted = self._tinted, []
             for model, colours in tinted:
                 self.tint(model, colours)
@@ -102,9 +126,10 @@ class Frame:
                 for source, data in self._columns.items()
             },
             "slots": [[*key, value] for key, value in self._slots.items()],
-            "commands": self._commands,
+            "commands": self.requests.copy(),
         }
-        self._slots, self._columns, self._commands = {}, {}, []
+        self._slots, self._columns = {}, {}
+        self.requests.clear()
         return json.dumps(frame | extra, allow_nan=False, separators=(",", ":")), bytes(blob)
 
     def _set(self, slot: str, aspect: str, value: object) -> None:

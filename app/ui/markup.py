@@ -6,6 +6,8 @@ from collections.abc import Iterable, Sequence
 
 from markupsafe import Markup, escape
 
+from ..grammar import isolated
+
 NOTHING = "–"
 
 
@@ -48,9 +50,14 @@ def percent(share: float | None) -> str:
 def shortened(text: str, limit: int) -> str:
     """A number at the end stays, as it is often all that tells columns apart."""
     if len(text) <= limit:
-        return text
+        return isolated(text)
     ending = text[-3:][len(text[-3:].rstrip(string.digits)) :] if limit > 4 else ""
-    return f"{text[: max(1, limit - 1 - len(ending))]}…{ending}"
+    return isolated(f"{text[: max(1, limit - 1 - len(ending))]}…{ending}")
+
+
+def estimated(text: str, is_estimate: bool) -> str:
+    """A figure, marked if it comes from a sample of the rows."""
+    return f"≈{text}" if is_estimate and text != NOTHING else text
 
 
 def sentence(text: str) -> str:

@@ -1,4 +1,4 @@
-"""The whole page: it takes the events of one frame, trains, and lets each visible view draw."""
+"""The whole page: it takes the events of one frame, runs the jobs, and lets each visible view draw."""
 
 from collections.abc import Sequence
 from importlib import import_module
@@ -6,124 +6,131 @@ from typing import Any
 
 import numpy as np
 
-from .api import Api
+from ..session.api import Api, Call
+from ..session.autosave import Autosave, resume
+from ..session.background import start_background_jobs
+from ..session.commands import display
+from ..session.notices import Notice, Until
+from ..session.opening import opening_link
+from ..session.session import Session
+from ..session.state import Environment
 from .frame import Frame
-from .keeper import Keeper
-from .session import Environment, Session
 from .view import View
-from .views.chrome import ChromeView
-from .views.loss import LossView
-from .views.network import NetworkView
-from .views.prediction import PredictionView
-from .views.sidebar import SidebarView
-from .views.transport import TransportView
 
-# A view is imported and made when its region first comes on screen, and draws only while it is.
-# region: (module, class, arguments)
-_ON_DEMAND: dict[str, tuple[str, str, tuple[int, ...]]] = {
+# By name: the module in `views`, the class, and its arguments. A view is imported and made when it is first
+# needed. It draws only while the region of its name is on screen, unless it is in _ALWAYS.
+VIEWS: dict[str, tuple[str, str, tuple[int, ...]]] = {
+    name: (name.replace("-", "_"), name.title().replace("-", "") + "View", ())
+    for name in (
+        *("network", "prediction", "loss", "transport", "sidebar", "inspector", "notices", "address"),
+        *("unit", "output", "gradients", "space", "backprop", "parameters", "compare", "seeds", "code"),
+        *("drawing", "share", "table", "files", "lesson"),
+    )
+} | {
     "network-b": ("network", "NetworkView", (1,)),
     "prediction-b": ("prediction", "PredictionView", (1,)),
-    "share": ("share", "ShareView", ()),
-    "unit": ("unit", "UnitView", ()),
-    "output": ("output", "OutputView", ()),
-    "gradients": ("gradients", "GradientsView", ()),
-    "space": ("space", "SpaceView", ()),
-    "backprop": ("backprop", "BackpropView", ()),
-    "parameters": ("parameters", "ParametersView", ()),
-    "compare": ("compare", "CompareView", ()),
-    "seeds": ("seeds", "SeedsView", ()),
-    "drawing": ("drawing", "DrawingView", ()),
-    "table": ("table", "TableView", ()),
-    "files": ("files", "FilesView", ()),
-    "code": ("code", "CodeView", ()),
-    "lesson": ("lesson", "LessonView", ()),
     "lessons": ("lesson_list", "LessonListView", ()),
 }
+_ALWAYS = ("transport", "sidebar", "inspector", "notices", "address")
 
 # The picture made at build time is for a window of 1440 × 900.
 _FIRST_SIZES = {"network": (680, 520), "prediction": (380, 380), "loss": (380, 190)}
 
 
 class Page:
+    """The page's event `some-event` calls the method `on_some_event`."""
+
     def __init__(self) -> None:
-        session, frame = self.session, self.frame = Session(), Frame()
-        frame.sizes = dict(_FIRST_SIZES)
-        self._api = Api(session, frame)
-        self.unanswered = False  # whether a call of the page API is still being worked on
+        self.frame = Frame()
+        self.session = Session(self.frame.requests.append)
+        self._api, self._autosave = Api(self.session), Autosave(self.session)
+        self.views: dict[str, View] = {}
         self.interrupted = False  # whether the last frame's events paused or restarted the run
-        with frame.document.models.freeze():
-            self._regions: dict[str, View] = {
-                "network": NetworkView(session, frame),
-                "prediction": PredictionView(session, frame),
-                "loss": LossView(session, frame),
-            }
-            self._always: list[View] = [
-                TransportView(session, frame),
-                SidebarView(session, frame),
-                ChromeView(session, frame),
-            ]
+        start_background_jobs(self.session)
+        self.frame.resize(_FIRST_SIZES)
+        with self.frame.document.models.freeze():
             self._draw()
-        self._always.insert(0, Keeper(session, frame))  # its warning is among the notices that follow
-        frame.on("patch", lambda slider, patch: frame.receive(patch))
-        frame.on("link", session.open_link)
-        frame.on("sizes", self._resized)
-        frame.on("environment", self._moved)
 
-    def _resized(self, sizes: dict[str, list[int]]) -> None:
-        for region, (width, height) in sizes.items():
-            self.frame.sizes.pop(region, None)
-            if width > 0 and height > 0:
-                self.frame.sizes[region] = (width, height)
-
-    def _moved(self, environment: dict[str, Any]) -> None:
-        self.session.environment = Environment(**environment)
-        self.frame.use_theme(self.session.environment.dark)
+    @property
+    def unanswered(self) -> bool:
+        """Whether a call of the page API, or a link, is still being worked on."""
+        return self._api.is_busy or self.session.jobs.progress("link") is not None
 
     @np.errstate(all="ignore")  # a picture of huge weights may overflow; training looks out for itself
     def next_frame(self, events: Sequence[Sequence[Any]], tick: bool, rested: bool) -> str | None:
         """Returns when the page should ask again: "soon", "after a rest", or None."""
-        session = self.session
-        runs, timeline = session.experiment.runs, session.experiment.timeline
-        was_playing = session.playing
+        session, before = self.session, self.session.state
         for name, *arguments in events:
-            session.events += not name.endswith("-pointer")
             with session.reporting():
-                self._handler(name)(*arguments)
-        if tick or session.pending_steps:
-            session.tick()
-        busy = self.unanswered = self._api.work()
-        paused, restarted = was_playing and not session.playing, session.experiment.timeline is not timeline
-        self.interrupted = bool(events) and (paused or restarted)
-        busy |= not session.count_dead()
-        if (session.lesson_request or session.settings.lesson) and self.view("lesson") not in self._always:
-            self._always.append(self.view("lesson"))
-        for view in self._regions.values():
-            busy |= view.work()
-        moved = session.experiment.runs != runs
-        session.at_rest = not session.playing and not moved and (rested or session.at_rest)
+                self.handler(name)(*arguments)
+        session.is_display_tick = tick
+        busy, state = session.jobs.work(), session.state
+        restarted = state.experiment.runs[0].origin is not before.experiment.runs[0].origin
+        self.interrupted = bool(events) and (restarted or (before.playing and not state.playing))
+        if rested and state.experiment.runs is before.experiment.runs:
+            session.do_unlocked(display.come_to_rest)
+        speed = state.settings.speed
+        has_input = any(
+            not name.endswith(":pointer") or arguments[0] != "hover" for name, *arguments in events
+        )
+        self.frame.begin(hurried=state.playing and not has_input and (isinstance(speed, str) or speed >= 1))
         self._draw()
-        if busy or session.playing or session.pending_steps:
+        is_saved = self._autosave.save(rested)
+        if busy or session.state.running or session.jobs.names():
             return "soon"
-        return None if session.at_rest else "after a rest"
+        return None if session.state.at_rest and is_saved else "after a rest"
 
-    def _handler(self, name: str) -> Any:
-        """An event for a view that is not made yet, named `<region>:<event>`, makes it."""
-        region, _, event = name.rpartition(":")
-        if region:
-            self.view(region)
-        return self.frame.handlers.get(event, lambda *arguments: None)
+    def handler(self, event: str) -> Any:
+        view, _, name = event.rpartition(":")
+        return getattr(self.view(view) if view else self, "on_" + name.replace("-", "_"))
 
-    def view(self, region: str) -> View:
-        if region not in self._regions:
-            module, name, arguments = _ON_DEMAND[region]
-            kind = getattr(import_module(f".views.{module}", __package__), name)
+    def view(self, name: str) -> View:
+        if name not in self.views:
+            module, kind, arguments = VIEWS[name]
+            make = getattr(import_module(f".views.{module}", __package__), kind)
             with self.frame.document.models.freeze():
-                self._regions[region] = kind(self.session, self.frame, *arguments)
-        return self._regions[region]
+                self.views[name] = make(self.session, self.frame, *arguments)
+        return self.views[name]
 
     def _draw(self) -> None:
-        for region in list(self.frame.sizes):
-            if region in self._regions or region in _ON_DEMAND:
-                self.view(region).draw()
-        for view in self._always:
-            view.draw()
+        state = self.session.state
+        self.frame.use_look(state.environment.dark, state.environment.em)
+        shown = [*(name for name in self.frame.sizes if name in VIEWS), *_ALWAYS]
+        for name in shown + ["lesson"] * (bool(state.lesson) or "lesson" in self.views):
+            self.view(name).draw(state)
+        self.frame.put_controls_back()
+
+    def on_sizes(self, sizes: dict[str, list[int]]) -> None:
+        self.frame.resize(sizes)
+        for name in sizes.keys() & self.views.keys():
+            self.views[name].drawn.clear()  # a hidden view must not keep an old run or table alive
+
+    def on_environment(self, environment: dict[str, Any]) -> None:
+        self.session.do_unlocked(display.set_environment, Environment(**environment))
+
+    def on_patch(self, slider: str, patch: Any) -> None:
+        self.frame.receive(patch)
+
+    def on_gesture(self) -> None:
+        self.session.begin_gesture()
+
+    def on_link(self, link: str) -> None:
+        self.session.jobs.start("link", opening_link(self.session, link))
+
+    def on_resume(self, link: str, text: str, uploads: list[list[Any]], uses_preview: bool) -> None:
+        self.session.jobs.start("link", resume(self.session, link, text, uploads, uses_preview))
+
+    def on_progress(self, texts: dict[str, str]) -> None:
+        self._autosave.load_progress(texts)
+
+    def on_storage(self, works: bool) -> None:
+        self.session.do_unlocked(display.set_storage, works)
+
+    def on_call(self, *parts: Any) -> None:
+        self._api.take(Call(*parts))
+
+    def on_fetched(self, name: str, failure: str) -> None:
+        self.session.bundles.arrived(name, failure)
+
+    def on_notice(self, text: str) -> None:
+        self.session.do_unlocked(display.notify, Notice("page", text, Until.DISMISSED, private=True))

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
+from ..data.problem import Problem
 from ..refusal import Refusal
-from ..session.locks import check_locks
 from ..settings.schema import DECLARATIONS, DEFAULTS, Settings
 from .controls import ControlSpec
 from .frame import Frame
@@ -13,54 +13,41 @@ from .widgets import Checkbox, Control, Field, Select, Slider, Toggles
 
 class SettingControl:
     def __init__(
-        self,
-        frame: Frame,
-        slot: str,
-        spec: ControlSpec,
-        read: Callable[[], Settings],
-        write: Callable[[dict[str, Any]], None],
+        self, frame: Frame, slot: str, spec: ControlSpec, on_change: Callable[[ControlSpec, Any], None]
     ) -> None:
-        self._frame, self._slot, self._spec, self._read, self._write = frame, slot, spec, read, write
-        self._last_width = DEFAULTS.hidden[0]
+        self._frame, self._slot, self._spec = frame, slot, spec
         self._controls: list[Control] = []
-        if spec.widget == "slider":
-            self._controls.append(Slider(frame, slot, spec.stops, self._changed))
-        if spec.widget == "select" or spec.key == "activation":
+
+        def changed(value: Any) -> None:
+            if value == []:
+                raise Refusal("A network needs at least one input.")
+            on_change(spec, value)
+
+        widget = spec.row.widget
+        if widget == "slider":
+            self._controls.append(Slider(frame, slot, spec.row.stops, changed))
+        if widget == "select" or spec.key == "activation":
             menu = f"{slot}-menu" if self._controls else slot
-            self._controls.append(Select(frame, menu, spec.labels(read()), self._changed))
-        if spec.widget == "checkbox":
-            self._controls.append(Checkbox(frame, slot, spec.label, self._changed))
-        if spec.widget == "toggles":
-            self._controls.append(Toggles(frame, slot, spec.labels(read()), self._toggled))
-        if spec.widget == "field":
-            self._controls.append(Field(frame, slot, self._typed))
+            self._controls.append(Select(frame, menu, spec.labels(DEFAULTS), changed))
+        if widget == "checkbox":
+            self._controls.append(Checkbox(frame, slot, spec.label, changed))
+        if widget == "toggles":
+            self._controls.append(Toggles(frame, slot, spec.labels(DEFAULTS), changed))
+        if widget == "field":
+            self._controls.append(
+                Field(frame, slot, lambda text: changed(DECLARATIONS[spec.key].type.parse(text)))
+            )
 
-    def _changed(self, value: Any) -> None:
-        self._write(self._spec.changes(self._read(), value, self._last_width))
-
-    def _typed(self, text: str) -> None:
-        settings, key = self._read(), self._spec.key
-        value = DECLARATIONS[key].kind.parse(text)
-        check_locks(settings, settings.with_values({key: value}))
-        self._changed(value)
-
-    def _toggled(self, chosen: list[str]) -> None:
-        if not chosen:
-            raise Refusal("A network needs at least one input.")
-        self._changed(chosen)
-
-    def show(self, enabled: bool) -> None:
-        spec, settings = self._spec, self._read()
-        value = spec.value(settings)
-        self._last_width = settings.hidden[-1] if settings.hidden else self._last_width
+    def show(self, settings: Settings, problem: Problem, enabled: bool) -> None:
+        spec, value = self._spec, self._spec.value(settings)
         for control in self._controls:
             if isinstance(control, Slider):
-                control.show(value, spec.words(settings))
-                self._frame.text(f"{self._slot}-value", spec.words(settings))
+                control.show(value, spec.words(settings, problem))
+                self._frame.text(f"{self._slot}-value", spec.words(settings, problem))
             elif isinstance(control, Select | Toggles):
                 control.show(value, spec.labels(settings))
             elif isinstance(control, Field):
                 control.show(settings.text(spec.key))
             elif isinstance(control, Checkbox):
-                control.show(value)
+                control.show(value is True)
             control.update(disabled=not enabled or (spec.key == "width" and not settings.hidden))

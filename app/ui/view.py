@@ -1,62 +1,67 @@
 """What all views have in common."""
 
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec, TypeVar
 from weakref import ref
 
-from ..analysis.maps import Maps
-from ..training.metrics import Metrics
-from ..training.run import Run
-from .frame import Frame
-from .session import Session
+import numpy as np
 
-_HEAVY = (Metrics, Maps)  # tens of megabytes for a large network, so no view may keep an old one alive
-_LEGIBLE = 5  # frames for which a sheet of numbers may stand: nobody reads sixty a second
+from ..analysis.maps import Maps
+from ..session.session import Session
+from ..session.state import State
+from ..training.metrics import Metrics
+from .frame import Frame
+
+Arguments = ParamSpec("Arguments")
+SomeView = TypeVar("SomeView", bound="View")
+Drawing = Callable[Concatenate[SomeView, Arguments], None]
+
+SHEET = 5  # frames for which a sheet of numbers may stand during fast play: nobody reads sixty a second
+SPOKEN = 30  # the same for what only a screen reader hears
 
 
 class View:
-    """Makes its widgets and figures once. `draw` then brings them up to date, on every frame."""
+    """Makes its widgets and figures once. `draw` then brings them up to date, on every frame.
+
+    The page's event `name:some-event` calls the method `on_some_event` of the view with that name.
+    Only such methods, and the callbacks of widgets, use the session.
+    """
 
     def __init__(self, session: Session, frame: Frame) -> None:
         self.session, self.frame = session, frame
-        self._drawn: dict[str, list[object]] = {}
+        self.drawn: dict[str, list[object]] = {}  # the arguments that each memoised method last had
 
-    def draw(self) -> None:
+    def draw(self, state: State) -> None:
         raise NotImplementedError
-
-    def work(self) -> bool:
-        """Do a frame's share of any long job, even while hidden. Returns whether more remains."""
-        return False
-
-    def changed(self, part: str, *inputs: object) -> bool:
-        """Whether anything that this part depends on differs from when it was last asked."""
-        key = [ref(each) if type(each) in _HEAVY else each for each in inputs]
-        if self._drawn.get(part) == key:
-            return False
-        self._drawn[part] = key
-        return True
-
-    def sheet_changed(self, run: Run, *choices: object) -> bool:
-        """A sheet of numbers follows the user's choices at once, and training at a pace fit for reading."""
-        due = self.changed("choices", *choices) or self._every(_LEGIBLE)
-        return due and self.changed("sheet", run, self.session.playing, *choices)
 
     @property
     def em(self) -> float:
-        return self.session.environment.em
+        return self.frame.em
 
-    def describe(self, slot: str, text: str) -> None:
+    def describe(self, slot: str, words: Callable[[], str]) -> None:
         """Give a plot its text equivalent."""
-        self.frame.attribute(slot, "aria-label", text)
+        if self.frame.is_due(SPOKEN):
+            self.frame.attribute(slot, "aria-label", words())
 
-    @property
-    def calm(self) -> bool:
-        """Whether this is a frame in which to do what need not be done on every one.
 
-        Behind a `changed`, that must depend on `session.playing` too, or a pause would not catch up.
-        """
-        return self._every(30)
+def memoised(draw: Drawing[SomeView, Arguments]) -> Drawing[SomeView, Arguments]:
+    """Skips a drawing method whose arguments, sizes and colours are what they were the last time."""
 
-    def _every(self, frames: int) -> bool:
-        """True in one of so many frames while training runs fast, and otherwise in all."""
-        session, speed = self.session, self.session.settings.speed
-        in_slow_motion = not isinstance(speed, str) and speed < 1
-        return not session.playing or in_slow_motion or session.ticks % frames == 0
+    @wraps(draw)
+    def draw_if_changed(view: SomeView, /, *arguments: Arguments.args, **named: Arguments.kwargs) -> None:
+        frame, name = view.frame, draw.__name__
+        key = [frame.look, *map(_comparable, (*arguments, *named.values()))]
+        if view.drawn.get(name) != key:
+            put_off = frame.put_off
+            draw(view, *arguments, **named)
+            view.drawn[name] = key if frame.put_off == put_off else []  # what was put off is still to do
+
+    return draw_if_changed
+
+
+def _comparable(argument: Any) -> object:
+    if isinstance(argument, np.ndarray):
+        return argument.tobytes()
+    # These are tens of megabytes for a large network, so no view may keep an old one alive.
+    return ref(argument) if isinstance(argument, Metrics | Maps) else argument

@@ -1,4 +1,4 @@
-"""Panel widgets on the frame. Each calls back only when the user changes it, never when a view does."""
+"""Panel's widgets. Each calls back only when the user changes it, never when a view does."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
@@ -16,11 +16,13 @@ class Control:
     def __init__(self, frame: Frame, slot: str, widget: Any) -> None:
         self.frame, self.slot, self.widget = frame, slot, widget
         self._showing = False
+        self._true_value = widget.value  # what the state says
         model = widget.get_root(frame.document, preprocess=False)
         model.stylesheets = []  # Panel's would be fetched from a CDN, and the page has its own
         frame.mount(slot, model)
 
     def update(self, **values: object) -> None:
+        self._true_value = values.get("value", self._true_value)
         changed = {name: value for name, value in values.items() if getattr(self.widget, name) != value}
         if changed:
             self._showing = True
@@ -30,7 +32,15 @@ class Control:
                 self._showing = False
 
     def _watch(self, on_change: Callable[[Any], None]) -> None:
-        self.widget.param.watch(lambda event: None if self._showing else on_change(event.new), "value")
+        def heard(event: Any) -> None:
+            if not self._showing:
+                self.frame.moved_controls.append(self._put_back)
+                on_change(event.new)
+
+        self.widget.param.watch(heard, "value")
+
+    def _put_back(self) -> None:
+        self.update(value=self._true_value)
 
 
 class Button(Control):
@@ -88,8 +98,7 @@ class Toggles(Control):
     def show(self, chosen: Sequence[Any], labels: Mapping[Any, str] | None = None) -> None:
         if labels is not None:
             self.update(options=_options(labels))
-        if set(chosen) != set(self.widget.value):
-            self.update(value=list(chosen))
+        self.update(value=self.widget.value if set(chosen) == set(self.widget.value) else list(chosen))
 
 
 class Checkbox(Control):
@@ -109,27 +118,30 @@ class Field(Control):
     ) -> None:
         super().__init__(frame, slot, widgets.TextInput(placeholder=placeholder, **_BARE))
         self._on_enter = on_enter
-        self._true_text: str | None = None
+        self.is_refused = False
         self._watch(self._entered)
 
     def show(self, text: str) -> None:
         """Refused text stays for mending, until the true value changes."""
-        if text != self._true_text:
-            self._true_text = text
+        if text != self._true_value:
             self.update(value=text)
             self._complain("")
+
+    def _put_back(self) -> None:
+        if not self.is_refused:
+            super()._put_back()
 
     def _entered(self, text: str) -> None:
         try:
             self._on_enter(text)
-            self._true_text = None
             self._complain("")
         except Refusal as reason:
             self._complain(sentence(str(reason)).removesuffix(".") + ".")
 
     def _complain(self, reason: str) -> None:
+        self.is_refused = bool(reason)
         self.frame.text(f"{self.slot}-error", reason)
-        self.frame.attribute(self.slot, "aria-invalid", "true" if reason else "false")
+        self.frame.aria(self.slot, "invalid", self.is_refused)
 
 
 def _options(labels: Mapping[Any, str]) -> dict[str, Any]:

@@ -1,21 +1,25 @@
 import numpy as np
 import pytest
 
-from nn_playground.analysis.maps import Maps, grid_for
+from nn_playground.analysis.maps import maps_of
 from nn_playground.settings.schema import DEFAULTS
 from nn_playground.training.run import start
-from nnlib import ACTIVATIONS, forward
+from tests import by_hand
 
 
-@pytest.mark.parametrize("activation", ACTIVATIONS)
 @pytest.mark.parametrize(("dataset", "hidden"), [("moons", "5,3,4"), ("blobs", ""), ("sine", "6")])
-def test_the_maps_are_the_engines_forward_pass(activation, dataset, hidden):
-    changes = {"dataset": dataset, "hidden": hidden, "activation": activation, "init": "pytorch"}
-    run = start(DEFAULTS.changed(changes))
-    maps = Maps(run, grid_for(run, (1, 2), sharp=False))
-    trace = forward(run.network, maps.grid.inputs)
-    for ours, engines in zip([*maps.inputs, maps.logits], [*trace.inputs, trace.logits], strict=True):
-        np.testing.assert_array_equal(ours, engines)
-    for layer, pre in enumerate(trace.pre):
-        last = pre.shape[1] - 1
-        np.testing.assert_allclose(maps.unit_pre(layer, last), pre[:, [last]], rtol=0, atol=1e-12)
+def test_the_maps_match_a_calculation_by_hand(dataset, hidden):
+    run = start(DEFAULTS.changed({"dataset": dataset, "hidden": hidden, "init": "pytorch"}))
+    maps = maps_of(run, (1, 2), paused=False, at_rest=False)
+    layers = [
+        {"weights": each.weights.tolist(), "biases": each.biases.tolist()} for each in run.network.layers
+    ]
+    for row in (0, 60, -1):
+        expected = by_hand.sums(layers, "relu", maps.grid.inputs[row].tolist())
+        np.testing.assert_allclose(maps.logits[row], expected[-1], atol=1e-12)
+
+
+def test_maps_sharpen_at_rest_and_then_stay_sharp():
+    run = start(DEFAULTS)
+    sides = [maps_of(run, (1, 2), paused, rest).grid.side for paused, rest in [(1, 0), (1, 1), (0, 0)]]
+    assert sides[0] < sides[1] == sides[2]

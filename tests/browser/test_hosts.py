@@ -214,5 +214,5 @@ def test_a_frame_that_may_open_no_tab_gives_its_address_and_says_what_would_stay
         inside.evaluate("playground.load('t.csv', new TextEncoder().encode('a,y\\n1,2\\n3,5\\n4,9'))")
         inside.get_by_role("link", name="Open full size").click()
         inside.get_by_text("may not open a tab").wait_for()
-        assert inside.locator("#copy-text").input_value().startswith(f"{site_url}#v=1&dataset=table")
+        assert inside.locator("#copy-text").input_value().startswith(f"{site_url}#v=2&dataset=table")
         assert "cannot be given a loaded table" in host.call("state")["notices"][-1]

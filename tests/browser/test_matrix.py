@@ -11,7 +11,7 @@ UNCOVERED = """button => {
 
 
 def cell(tab, layer, unit, source):
-    return tab.page.locator(f'[data-action="parameter {layer} {unit} {source}"]')
+    return tab.page.locator(f'[data-action="parameters:choose {layer} {unit} {source}"]')
 
 
 def test_typing_replaces_the_value_and_escape_takes_it_back(visit):

@@ -166,7 +166,7 @@ def test_the_inspector_on_the_trimmed_build(visit):
         page.get_by_role("tab", name=tab).click()
         page.locator(f'[data-slot="{slot}"]:not(:empty)').wait_for()
     page.get_by_role("tab", name="Parameters").click()
-    page.locator('[data-action="parameter 0 0 1"]').click()  # while its number changes on every frame
+    page.locator('[data-action="parameters:choose 0 0 1"]').click()  # while its number changes on every frame
     here.button("Pause").click()
     here.until("!s.playing")
     value = page.get_by_role("textbox", name="Value of the chosen weight")
@@ -204,7 +204,7 @@ def test_drawing_with_the_mouse_while_training(visit):
     train_set = here.call("data")["train"]
     assert {(x2 > 0, y) for (_, x2), [y] in zip(*train_set.values(), strict=True)} == {(True, 0), (False, 1)}
     here.button("Undo").click()
-    here.until("s.playing && s.settings.drawn.length < 150")
+    here.until("s.settings.drawn.length < 150")
     assert {y for [y] in here.call("data")["train"]["y"]} == {0}
 
 

@@ -11,8 +11,8 @@ from nn_playground.files.export.script import as_notebook, as_python, outline
 from nn_playground.files.export.sheets import dataset_csv, history_csv
 from nn_playground.jobs import finish
 from nn_playground.refusal import Refusal
-from nn_playground.training.experiment import Experiment
 from nnlib.features import FEATURES
+from tests.bench import Bench
 from tests.data.tables.files import table_of
 from tests.samples import HOSTILE, experiment_on, flowers, table_settings
 
@@ -58,7 +58,7 @@ def test_the_notebook_holds_the_same_code_with_the_trained_weights():
 @pytest.mark.parametrize("library", LIBRARIES)
 def test_names_from_a_file_are_only_ever_strings(library):
     def shape(names, kinds):
-        run = Experiment(table_settings(flowers(names=names, kinds=kinds))).runs[0]
+        run = Bench(table_settings(flowers(names=names, kinds=kinds))).runs[0]
         tree = ast.parse(finish(as_python(script_for(run, library, trained=False))))
         strings = {node.value for node in ast.walk(tree) if isinstance(node, ast.Constant)}
         assert {*run.problem.inputs, *run.problem.outputs} <= strings
@@ -69,7 +69,7 @@ def test_names_from_a_file_are_only_ever_strings(library):
 
 @pytest.mark.parametrize("library", LIBRARIES)
 def test_the_outline_is_short_however_long_the_data(library):
-    run = Experiment(table_settings(flowers(5000), hidden="64,64")).runs[0]
+    run = Bench(table_settings(flowers(5000), hidden="64,64")).runs[0]
     lines = list(outline(script_for(run, library, trained=True)))
     assert len(lines) < 90
     assert max(len(line) for line in lines if isinstance(line, str)) <= 100
@@ -91,7 +91,7 @@ def test_the_history_holds_both_networks_up_to_the_step_on_screen():
 
 
 def test_the_dataset_loads_again_as_the_same_numbers():
-    run = Experiment(table_settings(flowers(3000))).runs[0]
+    run = Bench(table_settings(flowers(3000))).runs[0]
     table, real = table_of(finish(dataset_csv(run))), run.problem.real
     assert (table.target, table.outputs) == ("kind", real.outputs)
     assert np.array_equal(table.x[:, :3], np.vstack([real.train.x, real.test.x]))
@@ -99,6 +99,6 @@ def test_the_dataset_loads_again_as_the_same_numbers():
 
 
 def test_the_dataset_holds_no_formula():
-    run = Experiment(table_settings(flowers(names=HOSTILE, kinds=["=1+1", "@A1"]))).runs[0]
+    run = Bench(table_settings(flowers(names=HOSTILE, kinds=["=1+1", "@A1"]))).runs[0]
     header, *rows = cells(finish(dataset_csv(run)))
     assert (header[-1], {row[-1] for row in rows}) == ("'=HYPERLINK(1)", {"'=1+1", "'@A1"})

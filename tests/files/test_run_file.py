@@ -11,22 +11,20 @@ import pytest
 from nn_playground.files.run_file import MAX_BYTES, read_run, write_run
 from nn_playground.jobs import finish
 from nn_playground.refusal import Refusal
-from nn_playground.settings.schema import DEFAULTS
-from nn_playground.training import edits
-from nn_playground.training.experiment import Experiment
+from nn_playground.session.commands import edits
+from tests.bench import Bench
 from tests.samples import experiment_on, flowers, table_settings
 
 VERSION_1 = Path(__file__).parent / "version-1.run.json"
 
 
 def saved(experiment):
-    return finish(write_run(experiment)).encode()
+    return finish(write_run(experiment.state.experiment, experiment.settings)).encode()
 
 
 def opened(data):
-    experiment = Experiment(DEFAULTS)
-    finish(read_run(data)).resume_in(experiment)
-    return experiment
+    saved_run = finish(read_run(data))
+    return Bench(saved_run.settings, saved_run.experiment)
 
 
 def refusal_of(content):
@@ -66,13 +64,13 @@ def test_training_resumes_bit_for_bit(link, steps):
 def test_a_run_that_was_changed_on_the_way_resumes_too():
     experiment = experiment_on("keep=1")
     experiment.advance(20)
-    edits.set_parameter(experiment, 0, 3, "0.25")
-    experiment.change(experiment.settings.changed({"hidden": "10,4", "activation": "tanh"}))
-    edits.set_cut(experiment, 0, [1, 5], True)
+    experiment.do(edits.set_parameter, 3, "0.25")
+    experiment.change(**{"hidden": "10,4", "activation": "tanh"})
+    experiment.do(edits.set_cut, [1, 5], True)
     experiment.advance(9)
     twin = assert_goes_on_alike(experiment)
     for each in (experiment, twin):
-        edits.set_cut(each, 0, [1], False)
+        each.do(edits.set_cut, [1], False)
     assert twin.runs[0].network.parameters[1] == experiment.runs[0].network.parameters[1] != 0
 
 
@@ -80,21 +78,21 @@ def test_a_rewound_run_is_saved_as_it_is_shown():
     experiment = experiment_on("")
     experiment.advance(30)
     experiment.rewind(10)
-    assert opened(saved(experiment)).records[0].curve.rows[:, 0].tolist() == list(range(11))
+    assert opened(saved(experiment)).records[0].losses[:, 0].tolist() == list(range(11))
 
 
 def test_a_table_travels_whole_but_only_while_it_is_in_use():
-    experiment = Experiment(table_settings(flowers(9000)))
+    experiment = Bench(table_settings(flowers(9000)))
     experiment.advance(5)
     ours, theirs = experiment.settings.table, assert_goes_on_alike(experiment).settings.table
     assert all(np.array_equal(getattr(ours, name), getattr(theirs, name)) for name in vars(ours))
-    experiment.change(experiment.settings.changed({"dataset": "xor"}))
+    experiment.change(**{"dataset": "xor"})
     assert b"petal" not in saved(experiment)
 
 
 def test_version_1_still_opens_and_trains_as_it_did():
     saved_run = finish(read_run(VERSION_1.read_bytes()))
-    assert all(network.as_saved for network in saved_run.networks)
+    assert not saved_run.altered
     experiment = opened(VERSION_1.read_bytes())
     assert (experiment.step, experiment.settings.table.outputs) == (7, ("côté", "high", "low"))
     experiment.advance(20)
@@ -110,8 +108,7 @@ def test_an_editor_may_save_it_again(encoding):
 def test_altered_weights_are_noticed():
     content = json.loads(VERSION_1.read_bytes())
     content["networks"][1]["layers"][-1]["biases"][0] += 0.001
-    networks = finish(read_run(json.dumps(content).encode())).networks
-    assert [network.as_saved for network in networks] == [True, False]
+    assert finish(read_run(json.dumps(content).encode())).altered
 
 
 def with_value(content, path, value):
@@ -126,7 +123,7 @@ def with_value(content, path, value):
 @pytest.mark.parametrize(
     ("path", "value", "reason"),
     [
-        (["version"], 2, "has version 2"),
+        (["version"], 3, "has version 3"),
         (["format"], "nn-playground-runner", "not a run file"),
         (["settings", "lr"], None, "settings.lr is missing"),
         (["settings", "lr"], -1, "in its settings, lr"),

@@ -71,7 +71,7 @@ def test_axe_finds_nothing_serious(visit, npm):
     tab.page.keyboard.press("Escape")
 
     tab.button("Lessons").click()
-    tab.page.locator("#lessons-dialog [data-action*=lesson-open]").first.click()
+    tab.page.locator("#lessons-dialog [data-action*='lesson:open']").first.click()
     tab.until("s.settings.lesson")
     audit_layouts("lesson")
     assert not findings, "\n\n".join(f"{place}: {finding}" for finding, place in findings.items())

@@ -12,9 +12,9 @@ import torch
 from nn_playground.files.export.code import script_for
 from nn_playground.files.export.script import as_python
 from nn_playground.jobs import finish
-from nn_playground.training.experiment import Experiment
 from nnlib import ACTIVATIONS, OPTIMIZERS, forward
 from nnlib.features import FEATURES
+from tests.bench import Bench
 from tests.samples import HOSTILE, experiment_on, flowers, table_settings
 
 ONE_FOR_EACH_HEAD = ["dataset=sine", "dataset=moons", "dataset=blobs&classes=3", "dataset=overlap"]
@@ -84,7 +84,7 @@ def test_the_other_settings(link, optimizer):
 @pytest.mark.parametrize("target", [1, 2, 3])
 def test_a_table(target):
     text = flowers(names=HOSTILE, kinds=HOSTILE)
-    assert_trains_alike(Experiment(table_settings(text, target, batch="full")))
+    assert_trains_alike(Bench(table_settings(text, target, batch="full")))
 
 
 def test_the_script_learns_when_run_by_itself(tmp_path):

@@ -13,7 +13,7 @@ from selenium.webdriver.support.wait import WebDriverWait
 
 from benchmarks.harness import serve
 from nn_playground.settings.schema import DEFAULTS
-from nn_playground.training.experiment import Experiment
+from tests.bench import Bench
 from tests.course import PAGE, other_site
 from tests.visit import FIND_PLOT
 
@@ -77,7 +77,7 @@ def test_it_trains_and_a_slider_drags_in_a_frame_from_another_site(start, site_u
         until(lambda now: now["step"] == 50)
         assert all(paints() > painted + 5)
 
-        on_host = Experiment(DEFAULTS)
+        on_host = Bench(DEFAULTS)
         on_host.advance(50, float("inf"))
         for layer, expected in zip(state()["layers"], on_host.runs[0].network.layers, strict=True):
             np.testing.assert_allclose(layer["weights"], expected.weights, atol=1e-6)

@@ -241,7 +241,7 @@ def test_no_rate_suits_unscaled_houses():
 
 def test_training_sometimes_finds_the_units_that_made_the_prices():
     scene = says("houses", 3, "about 6 of 10", "none of the ten", "2 of 10", "fit best of all")
-    by_hand, learner = start(scene).network, scene.second().changed({"versus": ""})
+    by_hand, learner = start(scene).network, scene.second.changed({"versus": ""})
 
     def has_our_units(run):
         ours, learned = forward(by_hand, run.problem.real.train.x).post[0], trace(run).post[0]

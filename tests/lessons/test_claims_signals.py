@@ -4,8 +4,8 @@ import numpy as np
 from pytest import approx
 
 from nn_playground.analysis.summaries import activation_scales, distances_moved, gradient_sizes
-from nn_playground.training.experiment import Experiment
 from nnlib import ACTIVATIONS, INITIALIZERS
+from tests.bench import Bench
 
 Z = np.linspace(-30, 30, 6001)
 
@@ -16,7 +16,7 @@ def first_over_last(reading):
 
 
 def steps_to_solve(settings):
-    experiment = Experiment(settings)
+    experiment = Bench(settings)
     while experiment.metrics[0].test.accuracy < 0.95 and experiment.step < 2000:
         experiment.advance(10)
     return experiment.step
@@ -99,7 +99,7 @@ def test_a_leak_rescues_the_unit_under_adam_only(learn):
     student.click("unit-leaky")
     assert not student.reached
     student.play()
-    plain = Experiment(student.scene.changed({"activation": "leaky-relu", "optimizer": "sgd"}))
+    plain = Bench(student.scene.changed({"activation": "leaky-relu", "optimizer": "sgd"}))
     for _ in range(300):
         plain.advance(1)
         assert plain.metrics[0].health[0].active[0] == 0

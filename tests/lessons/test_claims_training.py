@@ -82,7 +82,7 @@ def test_training_misses_the_teeth(learn):
 def test_matching_the_parameters(learn):
     student = learn("depth", 4)
     student.reads("24+72+72+9=177", "4×44+1=177")
-    student.click("rival-match")
+    student.click("second-match")
     assert [layer.weights.size + layer.biases.size for layer in student.a.run.network.layers] == [
         24,
         72,
@@ -155,7 +155,7 @@ def test_labels_need_not_sum_to_one(learn):
     student = learn("outputs", 4)
     student.reads("has all three", "BCEWithLogitsLoss")
     student.play()
-    x, y = (part[[student.session.selection.point]] for part in student.a.examples)
+    x, y = (part[[student.state.selection.point]] for part in student.a.examples)
     assert y.tolist() == [[1, 1, 1]]
     assert predict(student.a.run.network, x).sum() > 2.8
     assert student.answer == "Nearly 3"
@@ -166,7 +166,7 @@ def test_the_forward_pass_by_hand(learn):
     student = learn("backprop", 1)
     student.reads("(1,1)", "y=0", "h1=2", "h2=0", "z=0.8h1+h2−1.6", "p−y=0.5")
     run = student.a.run
-    working = WorkedExample(run, student.session.selection.point)
+    working = WorkedExample(run, student.state.selection.point)
     assert (working.trace.inputs[0].tolist(), working.trace.post[0].tolist()) == ([[1, 1]], [[2, 0]])
     assert run.network.parameters[-3:].tolist() == [0.8, 1, -1.6]
     assert working.prediction[0] == working.errors[1][0] == float(student.answer)
@@ -300,7 +300,7 @@ def test_unscaled_inputs_diverge(learn):
     student.reads("up to 220", "only up to 5", "about 0.9")
     assert student.a.examples.x.max(axis=0)[:2] == approx([220, 5], rel=0.01)
     student.play()
-    assert "diverged" in student.session.notices
+    assert "diverged" in student.state.notices
     assert student.answer == "The loss grows without limit"
     student.set("standardize", True)
     student.play()

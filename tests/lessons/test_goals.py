@@ -6,12 +6,12 @@ from nn_playground.lessons.goals import MEASURES, Situation, is_met, parse_goal
 from nn_playground.refusal import Refusal
 from nn_playground.settings.links import read_link
 from nn_playground.settings.schema import DECLARATIONS
-from nn_playground.training.experiment import Experiment
 from nn_playground.training.selection import Selection
+from tests.bench import Bench
 
 # An OR and a dead unit, asked to be XOR: three rows of four. Network B has no hidden layer.
 LINK = "dataset=xor-gate&hidden=2&batch=full&weights=2-2-1:1,1,0,0,0,-1,1,1,-0.5&compare=1&versus=hidden:"
-SITUATION = Situation(Experiment(read_link(LINK).settings).metrics, Selection(layer=0), sweep_runs=7)
+SITUATION = Situation(Bench(read_link(LINK).settings).metrics, Selection(layer=0), sweep_runs=7)
 
 
 @pytest.mark.parametrize(
@@ -38,7 +38,7 @@ def test_goals_are_judged_on_the_network(goal, met):
 
 
 def test_a_goal_for_a_network_that_has_gone_is_not_met():
-    assert not is_met(parse_goal("b.step = 0"), Situation(SITUATION.metrics[:1]))
+    assert not is_met(parse_goal("b.step = 0"), Situation(SITUATION.networks[:1]))
 
 
 @pytest.mark.parametrize(

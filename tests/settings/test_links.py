@@ -4,12 +4,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from nn_playground.data.problem import applies
 from nn_playground.refusal import Refusal
 from nn_playground.settings.links import MAX_LINK, read_link, write_link
 from nn_playground.settings.schema import DECLARATIONS, DEFAULTS
 from nn_playground.settings.value_types import Choice, Flag, Number, Series, Shaped
-from nn_playground.training.experiment import Experiment
+from tests.bench import Bench
 from tests.nnlib.cases import QUICK
 
 
@@ -25,9 +24,9 @@ def values_of(kind):
 
 
 VALID = {
-    key: values_of(declared.kind)
+    key: values_of(declared.type)
     for key, declared in DECLARATIONS.items()
-    if isinstance(declared.kind, Choice | Number | Series | Flag)
+    if isinstance(declared.type, Choice | Number | Series | Flag)
 }
 
 
@@ -36,16 +35,8 @@ def test_the_documented_link():
         "index.html#v=1&dataset=xor&hidden=4,2&activation=gelu&optimizer=sgd&lr=0.1&batch=full&init=he&seed=7"
     )
     assert notices == []
-    assert [found[key] for key in found.differences(DEFAULTS)] == [
-        "xor",
-        (4, 2),
-        "gelu",
-        "he",
-        7,
-        "sgd",
-        0.1,
-        "full",
-    ]
+    expected = {"dataset": "xor", "hidden": (4, 2), "activation": "gelu", "init": "he", "optimizer": "sgd"}
+    assert found.values(found.differences(DEFAULTS)) == expected | {"lr": 0.1, "batch": "full", "seed": 7}
 
 
 @pytest.mark.parametrize(
@@ -63,7 +54,7 @@ def test_any_settings_survive_a_round_trip(values):
     link = write_link(original)
     found, notices = read_link("#" + link.fragment)
     assert (notices, link.left_out) == ([], [])
-    assert [key for key in found.differences(original) if applies(key, original)] == []
+    assert [key for key in found.differences(original) if original.applies(key)] == []
 
 
 def test_hand_made_parts_survive_a_round_trip():
@@ -93,7 +84,7 @@ def test_unused_and_oversized_weights_are_not_written():
         ("lr=fast", "lr"),
         ("hidden=999", "hidden"),
         ("colour=red", "colour"),
-        ("v=2", "version"),
+        ("v=3", "version"),
         ("dataset=table", "table"),
     ],
 )
@@ -129,7 +120,7 @@ FIELDS = st.sampled_from(list(DECLARATIONS)).flatmap(
 def test_any_link_opens_a_working_experiment(fields):
     found, notices = read_link("#" + "&".join(f"{key}={value}" for key, value in fields))
     assert all(len(notice) < 700 for notice in notices)
-    assert Experiment(found).step == 0
+    assert Bench(found).step == 0
     assert read_link(write_link(found).fragment).notices == []
 
 

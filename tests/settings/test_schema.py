@@ -3,7 +3,7 @@ import json
 import pytest
 
 from nn_playground.refusal import Refusal
-from nn_playground.settings.schema import DECLARATIONS, DEFAULTS, RIVAL_KEYS, SETTING_CONTROLS, parse
+from nn_playground.settings.schema import DECLARATIONS, DEFAULTS, parse
 
 
 @pytest.mark.parametrize("key", DECLARATIONS)
@@ -12,10 +12,6 @@ def test_each_default_is_valid_as_text_and_as_json(key):
     assert parse(key, DEFAULTS.text(key)) == parse(key, as_json[key]) == DEFAULTS[key]
     assert DECLARATIONS[key].label
     assert DECLARATIONS[key].help.endswith(".")
-
-
-def test_other_lists_name_real_settings():
-    assert {*RIVAL_KEYS, *SETTING_CONTROLS} - DECLARATIONS.keys() == {"depth", "width"}
 
 
 def test_a_change_makes_a_copy():
@@ -37,11 +33,11 @@ def test_one_bad_value_refuses_the_whole_change_and_is_named(bad):
         DEFAULTS.changed({"seed": 2, **bad})
 
 
-def test_the_rival_differs_only_where_asked_and_shares_the_initializer():
+def test_the_second_network_differs_only_where_asked_and_shares_the_initializer():
     settings = DEFAULTS.changed({"compare": 1, "versus": "activation:tanh; hidden:4,4"})
     first, second = settings.per_network()
     assert first is settings
     assert (second.hidden, second.activation, second.resolved_init) == ((4, 4), "tanh", "he")
     assert second.differences(first) == ["hidden", "activation", "init"]
-    assert settings.changed({"versus": {"init": "zero"}}).second().init == "zero"
+    assert settings.changed({"versus": {"init": "zero"}}).second.init == "zero"
     assert len(settings.changed({"compare": 0}).per_network()) == 1

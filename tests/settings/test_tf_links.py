@@ -7,7 +7,7 @@ from nn_playground.data.problem import make_problem
 from nn_playground.settings.links import read_link, write_link
 from nn_playground.settings.schema import DEFAULTS
 from nn_playground.settings.tf_links import is_tf_link
-from nn_playground.training.experiment import Diverged, Experiment
+from tests.bench import Bench
 from tests.nnlib.cases import QUICK
 
 CIRCLES = (
@@ -36,7 +36,7 @@ def opened(extra):
 
 def after_2500_steps(link):
     """Test accuracy, or R² for regression."""
-    experiment = Experiment(read_link(link).settings)
+    experiment = Bench(read_link(link).settings)
     experiment.advance(2500)
     reading = experiment.metrics[0]
     loss, accuracy = reading.test
@@ -89,12 +89,15 @@ def test_what_learns_there_learns_here_and_what_cannot_cannot(exercise, low, hig
 
 
 def test_a_regression_rate_that_blows_up_there_diverges_here():
-    with pytest.raises(Diverged):
-        after_2500_steps("#problem=regression&networkShape=&learningRate=0.3")
+    experiment = Bench(read_link("#problem=regression&networkShape=&learningRate=0.3").settings)
+    experiment.advance(2500)
+    assert "diverged" in experiment.failure
 
 
-def test_it_is_recognised_by_its_shape_key():
-    assert is_tf_link({"networkShape": ""})
+@pytest.mark.parametrize("key", ["networkShape", "learningRate", "xTimesY", "problem", "noise_hide"])
+def test_it_is_recognised_by_any_key_that_only_it_has(key):
+    assert is_tf_link({key: ""})
+    assert is_tf_link({key: "", "v": "2"}) == (key == "networkShape")
     assert not is_tf_link({"dataset": "xor", "activation": "tanh"})
 
 
@@ -198,4 +201,4 @@ WORDS = "regression gauss spiral reg-gauss L1 L2 0 10 100 1e-320 -0 8,8 ®"
 def test_any_values_open_with_exactly_one_notice(fields):
     settings, notice = opened("&".join(f"{key}={value}" for key, value in fields.items()))
     assert len(notice) < 2000
-    assert Experiment(settings).step == 0
+    assert Bench(settings).step == 0

@@ -7,9 +7,9 @@ from numpy.testing import assert_array_equal
 
 from nn_playground.refusal import Refusal
 from nn_playground.settings.links import read_link
-from nn_playground.training.experiment import Diverged, Experiment
 from nn_playground.training.run import start
 from nnlib import evaluate, train_step
+from tests.bench import Bench
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -26,11 +26,10 @@ CASES = [
 
 
 def diverged(link, stride=1000, deadline=inf):
-    experiment = Experiment(read_link(link).settings)
-    with pytest.raises(Diverged) as caught:
-        while experiment.step < 3000:
-            experiment.advance(stride, deadline)
-    return experiment, str(caught.value)
+    experiment = Bench(read_link(link).settings)
+    while experiment.step < 3000 and not experiment.failure:
+        experiment.advance(stride, deadline)
+    return experiment, experiment.failure
 
 
 def first_bad_step(link):
@@ -51,8 +50,8 @@ def test_it_names_the_step_and_the_cause_and_keeps_a_finite_picture(link, cause)
     assert step == experiment.step + 1 == first_bad_step(link)
     assert cause in message
     assert np.isfinite(experiment.metrics[0].trace.logits).all()
-    assert np.isfinite(experiment.records[0].curve.rows).all()
-    assert experiment.records[0].curve.last_step == experiment.records[0].census.step == experiment.step
+    assert np.isfinite(experiment.records[0].losses).all()
+    assert experiment.records[0].last_step == experiment.records[0].dead.step == experiment.step
 
 
 @pytest.mark.parametrize(("link", "cause"), CASES)
@@ -66,9 +65,9 @@ def test_the_step_is_the_same_whatever_the_stride_or_deadline(link, cause):
 
 def test_playing_again_stops_again_until_the_cause_is_gone():
     experiment, message = diverged("dataset=plane&optimizer=sgd&lr=1.2&batch=full&hidden=")
-    with pytest.raises(Diverged, match=re.escape(message)):
-        experiment.advance(5)
-    experiment.change(experiment.settings.changed({"lr": 0.1}))
+    experiment.advance(5)
+    assert experiment.failure == message
+    experiment.change(**{"lr": 0.1})
     experiment.advance(300)
     assert experiment.metrics[0].train.loss < 0.01
 
@@ -81,11 +80,11 @@ def test_the_network_at_fault_is_named():
 
 
 def test_starting_from_a_perfect_fit_is_not_mistaken_for_divergence():
-    experiment = Experiment(read_link("dataset=plane&noise=0&hidden=&weights=2-1:0.5,0.5,0&l2=0.1").settings)
+    experiment = Bench(read_link("dataset=plane&noise=0&hidden=&weights=2-1:0.5,0.5,0&l2=0.1").settings)
     experiment.advance(100)
-    assert experiment.records[0].curve.rows[0, 1] < 1e-20 < experiment.metrics[0].train.loss
+    assert experiment.records[0].losses[0, 1] < 1e-20 < experiment.metrics[0].train.loss
 
 
 def test_weights_too_large_to_compute_with_are_refused():
     with pytest.raises(Refusal, match="too large"):
-        Experiment(read_link("dataset=sine&hidden=1&weights=1-1-1:" + ",".join(["1e100"] * 4)).settings)
+        Bench(read_link("dataset=sine&hidden=1&weights=1-1-1:" + ",".join(["1e100"] * 4)).settings)

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
+from nn_playground.jobs import finish
 from nn_playground.settings.schema import DEFAULTS
 from nn_playground.training.run import advance, must_restart, retune, start
 from nnlib import Recipe, State, make_dataset, make_network, predict, train
@@ -12,7 +13,7 @@ from nnlib import Recipe, State, make_dataset, make_network, predict, train
 def trained(run, steps):
     goal = run.state.step + steps
     while run.state.step < goal:
-        (run,) = advance((run,), goal - run.state.step)
+        (run,) = finish(advance((run,), goal - run.state.step))
     return run
 
 
@@ -31,7 +32,7 @@ def test_a_run_is_what_nnlib_alone_would_do():
 
 
 def test_a_deadline_that_has_passed_still_allows_one_step():
-    assert advance((start(DEFAULTS),), 100, -inf)[0].state.step == 1
+    assert finish(advance((start(DEFAULTS),), 100, -inf))[0].state.step == 1
 
 
 def test_hand_set_weights_apply_to_their_own_shape_only():

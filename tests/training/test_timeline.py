@@ -24,11 +24,11 @@ def moment(step, change="", runs=(SMALL,)):
 
 
 def filled(steps, changes=(), runs=(SMALL,)):
-    timeline = Timeline(moment(0, runs=runs))
+    timeline = Timeline.of(moment(0, runs=runs))
     for step in range(1, steps + 1):
-        timeline.record(moment(step, runs=runs))
+        timeline = timeline.recorded(moment(step, runs=runs))
         if step in changes:
-            timeline.branch(moment(step, "rate", runs))
+            timeline = timeline.branched(moment(step, "rate", runs))
     return timeline
 
 
@@ -38,7 +38,7 @@ def steps_of(moments):
 
 def test_a_short_run_keeps_every_step_once():
     timeline = filled(50)
-    timeline.record(moment(20))
+    timeline = timeline.recorded(moment(20))
     assert steps_of(timeline.moments) == list(range(51))
     assert [timeline.nearest(step).step for step in (-5, 7.4, 7.6, 999)] == [0, 7, 8, 50]
 
@@ -69,14 +69,14 @@ def test_two_of_the_largest_networks_stay_within_32_mb(changes):
 
 def test_a_change_in_the_past_drops_the_future():
     timeline = filled(30, changes={10, 20})
-    timeline.branch(moment(15, "batch"))
+    timeline = timeline.branched(moment(15, "batch"))
     assert steps_of(timeline.moments) == list(range(16))
     assert [(change.step, change.change) for change in timeline.changes] == [(10, "rate"), (15, "batch")]
 
 
 def test_going_back_to_the_start_of_a_long_run_keeps_every_step_again():
     timeline = filled(5000)
-    timeline.branch(moment(0, "rate"))
+    timeline = timeline.branched(moment(0, "rate"))
     for step in range(1, 20):
-        timeline.record(moment(step))
+        timeline = timeline.recorded(moment(step))
     assert steps_of(timeline.moments) == list(range(20))

@@ -8,7 +8,7 @@ from tests.scene import Scene, row
 
 
 def type_weight(driver, layer, unit, source, text):
-    driver.send("parameter", str(layer), str(unit), str(source))
+    driver.send("parameters:choose", str(layer), str(unit), str(source))
     driver.enter("parameter-value", text)
 
 
@@ -45,7 +45,7 @@ def test_too_many_hand_set_weights_for_a_link_are_announced():
 
 def test_a_cut_connection_stays_zero_and_travels_in_the_link():
     driver = Scene("l2=0.01", "parameters").driver
-    driver.send("parameter", "1", "2", "3")
+    driver.send("parameters:choose", "1", "2", "3")
     driver.click("parameter-cut")
     for each in (driver, Driver(driver.call("link"))):
         each.call("step", 20)
@@ -55,7 +55,7 @@ def test_a_cut_connection_stays_zero_and_travels_in_the_link():
 def test_a_large_matrix_comes_in_parts_that_hold_every_weight():
     scene = Scene("hidden=21,20", "parameters")
     driver, layer = scene.driver, scene.layers[1]
-    driver.send("parameter-layer", "1")
+    driver.send("parameters:layer", "1")
     menu = driver.widget("parameter-inputs").options
     assert list(menu) == ["Inputs 1 to 10", "Inputs 11 to 20", "Input 21"]
     weights = []
@@ -70,14 +70,14 @@ def test_a_large_matrix_comes_in_parts_that_hold_every_weight():
 def test_the_part_on_screen_follows_the_chosen_weight_but_not_a_bias():
     driver = Scene("hidden=21,20", "parameters").driver
     for source in ("14", "-1"):
-        driver.send("parameter", "1", "3", source)
-        assert f'"parameter 1 3 {source}" aria-pressed="true"' in driver.html("matrices")
+        driver.send("parameters:choose", "1", "3", source)
+        assert f'"parameters:choose 1 3 {source}" aria-pressed="true"' in driver.html("matrices")
         assert "from 11 from 12" in driver.text("matrices")
-    driver.send("parameter", "1", "3", "20")
+    driver.send("parameters:choose", "1", "3", "20")
     driver.enter("parameter-inputs", 0)
-    driver.send("prediction-key", "ArrowRight")
+    driver.send("prediction:key", "ArrowRight")
     assert "from 1 from 2" in driver.text("matrices")
-    driver.send("parameter", "0", "3", "-1")
+    driver.send("parameters:choose", "0", "3", "-1")
     assert "x1 x2 bias" in driver.text("matrices")
     assert not driver.visible("parameter-inputs")
 

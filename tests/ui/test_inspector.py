@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from tests import by_hand
+from tests.bench import Bench
 from tests.driver import Driver, numbers
 from tests.scene import Scene, box, row
 
@@ -21,15 +22,15 @@ HEADS = {
 
 def test_the_inspector_costs_nothing_until_it_is_used():
     driver = Driver("play=1")
-    models = len(driver.stage.document.models)
+    models = len(driver.page.frame.document.models)
     driver.tick(3)
-    assert "gradients" not in vars(driver.session.reading)
-    assert len(driver.stage.document.models) == models
+    assert "gradients" not in vars(driver.metrics)
+    assert len(driver.page.frame.document.models) == models
     driver.reveal("gradients")
-    assert "gradients" in vars(driver.session.reading)
+    assert "gradients" in vars(driver.metrics)
     driver.reveal("gradients", size=(0, 0))
     driver.tick()
-    assert "gradients" not in vars(driver.session.reading)
+    assert "gradients" not in vars(driver.metrics)
 
 
 def test_unit_figures():
@@ -108,7 +109,7 @@ def test_a_unit_said_to_be_unable_to_wake_never_does(rest):
             story = scene.driver.text("unit-story")
             verdicts += " wake" in story
             doomed += [(layer, unit)] * ("cannot wake" in story)
-        experiment = scene.driver.session.experiment
+        experiment = Bench(scene.driver.state.settings, scene.driver.state.experiment)
         for _ in range(80):
             experiment.advance(1)
             assert all(experiment.metrics[0].health[layer].dead[unit] for layer, unit in doomed)
@@ -232,10 +233,10 @@ def test_the_arriving_error_opens_a_layer_at_a_time():
     own_loss = partial(by_hand.loss, activation="tanh", head="binary", rows=scene.x[:1], targets=scene.y[:1])
     errors = [by_hand.slope(own_loss, scene.layers, 1, unit, -1) for unit in (0, 1)]
     assert row(scene.driver.html("backprop"), "× its error") == pytest.approx(errors, rel=1e-3)
-    scene.driver.send("open-error", "0", "1")
+    scene.driver.send("backprop:open", "0", "1")
     slope, total = numbers(re.search("its slope (.*?), from", scene.driver.text("backprop"))[1])
     assert slope * total == pytest.approx(errors[1], rel=2e-3)
-    scene.driver.send("open-error", "1", "0")
+    scene.driver.send("backprop:open", "1", "0")
     shown = numbers(re.search("prediction − target = (.*?) 4\\.", scene.driver.text("backprop"))[1])[-1]
     assert shown == pytest.approx(by_hand.slope(own_loss, scene.layers, 2, 0, -1), rel=1e-3)
 
@@ -273,7 +274,7 @@ def test_a_chosen_points_probabilities_and_their_sum(link):
 
 def test_predicted_against_actual_is_in_real_units():
     scene = Scene("dataset=houses", "output")
-    real = scene.driver.session.reading.run.problem.real
+    real = scene.driver.metrics.run.problem.real
     predicted = [
         by_hand.sums(scene.layers, "relu", x)[-1][0] * real.train.y.std() + real.train.y.mean()
         for x in scene.data["test"]["x"]
@@ -288,7 +289,7 @@ def test_deselecting_leaves_no_unit_behind_for_a_narrower_layer():
     scene = Scene("hidden=2,8", "backprop")
     unselected = scene.driver.text("backprop")
     scene.select(layer=1, unit=5, source=1)
-    scene.driver.send("network-key", "Escape")
+    scene.driver.send("network:key", "Escape")
     assert scene.driver.text("backprop") == unselected
 
 
@@ -308,5 +309,5 @@ def test_a_sheet_of_numbers_catches_up_on_pause(tab, slot):
     played.call("play")
     played.tick(7)
     played.call("pause")
-    stepped.call("step", played.session.experiment.step - stepped.session.experiment.step)
+    stepped.call("step", played.state.experiment.step - stepped.state.experiment.step)
     assert played.text(slot) == stepped.text(slot)

@@ -6,7 +6,7 @@ import weakref
 import pytest
 
 from nn_playground.settings.schema import TABS
-from nn_playground.training import metrics as reading
+from nn_playground.training import metrics
 from tests.driver import Driver
 
 CHANGES = {
@@ -21,30 +21,29 @@ CHANGES = {
 def driver():
     driver = Driver("compare=1")
     driver.reveal(*TABS, "network-b", "prediction-b")
-    driver.send("parameter", "0", "1", "1")
+    driver.send("parameters:choose", "0", "1", "1")
     driver.call("step", 2)
     gc.disable()  # a cycle would wait for the collector, which counts objects and not bytes
     yield driver
     gc.enable()
 
 
-def heavy_parts(session):
-    readings = session.experiment.metrics
-    return [weakref.ref(each) for each in (*readings, *map(session.maps, range(len(readings))))]
+def heavy_parts(state):
+    return [
+        weakref.ref(each) for each in (*state.experiment.metrics, *map(state.maps, state.experiment.runs))
+    ]
 
 
 @pytest.mark.parametrize("change", CHANGES)
 @pytest.mark.parametrize("hidden_tabs", [(), TABS])
-def test_old_readings_and_maps_are_gone_before_the_next_forward_pass(
-    driver, monkeypatch, change, hidden_tabs
-):
+def test_old_metrics_and_maps_are_gone_before_the_next_forward_pass(driver, monkeypatch, change, hidden_tabs):
     driver.reveal(*hidden_tabs, size=(0, 0))
-    old, alive, forward = heavy_parts(driver.session), [], reading.forward
+    old, alive, forward = heavy_parts(driver.state), [], metrics.forward
 
     def watched(*arguments):
         alive.append(sum(each() is not None for each in old))
         return forward(*arguments)
 
-    monkeypatch.setattr(reading, "forward", watched)
+    monkeypatch.setattr(metrics, "forward", watched)
     CHANGES[change](driver)
     assert set(alive) == {0}

@@ -28,7 +28,7 @@ def use_widget(driver, rng):
     slot = rng.choice(
         [
             root.name
-            for root in driver.stage.document.roots
+            for root in driver.page.frame.document.roots
             if root.name not in FIGURES and hasattr(root, "disabled") and not hasattr(root, "renderers")
         ]
     )
@@ -59,12 +59,14 @@ def act(driver, rng):
     elif kind < 0.75:
         plot = rng.choice(["network", "prediction", "network-b", "prediction-b"])
         for phase in ("down", "move", "up", "click"):
-            driver.send(f"{plot}-pointer", phase, rng.uniform(0, 400), rng.uniform(0, 400))
-        driver.send(f"{plot}-key", rng.choice(["ArrowDown", "ArrowRight", "ArrowLeft", "Escape"]))
+            driver.send(f"{plot}:pointer", phase, rng.uniform(0, 400), rng.uniform(0, 400))
+        driver.send(f"{plot}:key", rng.choice(["ArrowDown", "ArrowRight", "ArrowLeft", "Escape"]))
     elif kind < 0.85:
-        shown = " ".join(str(value) for (_, aspect), value in driver.stage.shown.items() if aspect == "html")
+        shown = " ".join(str(value) for (_, aspect), value in driver.shown.items() if aspect == "html")
         driver.send(
-            *rng.choice(["compare", "forget-edits", *re.findall('data-action="([^"]*)"', shown)]).split()
+            *rng.choice(
+                ["transport:compare", "sidebar:clear-edits", *re.findall('data-action="([^"]*)"', shown)]
+            ).split()
         )
     elif kind < 0.9:
         driver.enter("dataset", rng.choice(driver.widget("dataset").values))
@@ -84,21 +86,17 @@ def act(driver, rng):
 @pytest.mark.parametrize("seed", range(2))
 def test_random_use(seed):
     rng, driver = random.Random(seed), Driver("points=40&hidden=3,3&sweep-seeds=1&sweep-steps=4&compare=1")
-    driver.send("more")
+    driver.send("sidebar:more")
     driver.reveal(*REGIONS, *FIGURES)
     for _ in range(250):
         act(driver, rng)
         shown = [
             str(value)
-            for (slot, _), value in driver.stage.shown.items()
+            for (slot, _), value in driver.shown.items()
             if not slot.startswith(("share", "code", "full-size"))
         ]
         assert [text for text in shown if re.search(r"\b(nan|inf)\b", text, re.IGNORECASE)] == []
-        assert driver.text("step-count") == f"{driver.session.experiment.step:,}"
-
-
-# A change in one of these also resets a choice of the user's, so it is no mere redrawing.
-CHOICES = ("selection", "layer", "menus")
+        assert driver.text("step-count") == f"{driver.state.experiment.step:,}"
 
 
 @pytest.mark.parametrize("seed, dataset", [(0, "moons"), (1, "houses")])
@@ -108,17 +106,17 @@ def test_what_the_views_skip_would_have_changed_nothing(seed, dataset):
         Driver(f"dataset={dataset}&points=40&hidden=3,3&sweep-seeds=1&sweep-steps=4"),
     )
     columns = {}
-    driver.stage.columns = lambda source, data: columns.update({source.id: data})
-    driver.send("more")
+    driver.page.frame.columns = lambda source, data: columns.update({source.id: data})
+    driver.send("sidebar:more")
     driver.reveal(*REGIONS, *FIGURES)
     for _ in range(120):
         act(driver, rng)
-        driver.session.pause()
+        driver.call("pause")
         driver.settle()
         driver.page.next_frame([], tick=False, rested=True)
-        slots, marks = dict(driver.stage.shown), dict(columns)
-        for view in (*driver.page._regions.values(), *driver.page._always):
-            view._drawn = {part: key for part, key in view._drawn.items() if part in CHOICES}
+        slots, marks = dict(driver.shown), dict(columns)
+        for view in driver.page.views.values():
+            view.drawn.clear()
         driver.frame()
-        assert driver.stage.shown == slots
+        assert driver.shown == slots
         np.testing.assert_equal({source: columns[source] for source in marks}, marks)

@@ -60,15 +60,15 @@ def test_the_line_lies_where_the_probability_is_one_half():
 
 def test_dead_units_are_hatched_labelled_and_their_lines_greyed():
     driver = Driver("hidden=2&weights=2-2-1:1,0,1,0,0,-9,-1,2,0")
-    view, grey = driver.view("network"), driver.stage.palette.rgba("faint")
+    view, grey = driver.view("network"), driver.page.frame.palette.rgba("faint")
     assert driver.text("network-status") == "1 of 2 units dead"
     assert len(view._marks._dead.data["x"]) == 1
     assert view._marks._words.data["text"].count("dead") == 1
     colours = (view._lines.data["line_color"] >> 8 << 8).tolist()
     assert [colour == grey for colour in colours] == [False, False, True, True, False, True]
     assert (colours[0], colours[4]) == (
-        driver.stage.palette.rgba("positive"),
-        driver.stage.palette.rgba("negative"),
+        driver.page.frame.palette.rgba("positive"),
+        driver.page.frame.palette.rgba("negative"),
     )
     bars, x = view._bars.data, np.array(driver.call("data")["train"]["x"])
     assert (bars["x1"] - bars["x0"]) / view._diagram.size[2] == pytest.approx([(x[:, 0] > 0).mean(), 0])
@@ -86,7 +86,7 @@ def test_the_largest_network_keeps_every_tile_and_says_which_lines_it_draws():
     view = driver.view("network")
     assert len(view._tiles.data["pixels"]) == 2 + 512 + 1
     assert numbers(driver.text("network-lines")) == [len(view._lines.data["x0"]), 2 * 64 + 7 * 64 * 64 + 64]
-    second = driver.session.reading.run.network.layers[1].weights
+    second = driver.metrics.run.network.layers[1].weights
     wiring, drawn = view._diagram.wiring, view._drawn_lines
     chosen = drawn[wiring.layer[drawn] == 1]
     assert (
@@ -120,20 +120,20 @@ def test_hovering_gives_values_that_follow_training():
     _, hidden, output = driver.view("network")._diagram.columns
     for _ in range(2):
         driver.send(
-            "network-pointer", "hover", (hidden.x[0] + output.x[0]) / 2, (hidden.y[0] + output.y[0]) / 2
+            "network:pointer", "hover", (hidden.x[0] + output.x[0]) / 2, (hidden.y[0] + output.y[0]) / 2
         )
         driver.call("step", 5)
         layers = driver.call("state")["layers"]
         assert numbers(driver.text("network-tooltip"))[0] == pytest.approx(
             layers[1]["weights"][0][0], abs=1e-4
         )
-    driver.send("network-pointer", "hover", output.x[0], output.y[0])
+    driver.send("network:pointer", "hover", output.x[0], output.y[0])
     p, x1, x2, bias = numbers(driver.text("network-tooltip"))
     assert (x1, x2, bias) == (0, 0, pytest.approx(layers[1]["biases"][0], abs=1e-4))
     assert [p] == pytest.approx(
         by_hand.predictions("binary", by_hand.sums(layers, "tanh", [0, 0])[-1]), abs=1e-3
     )
-    driver.send("network-pointer", "leave", 0, 0)
+    driver.send("network:pointer", "leave", 0, 0)
     assert not driver.visible("network-tooltip")
 
 
@@ -141,8 +141,8 @@ def test_clicking_a_spare_input_switches_it_but_never_the_last_one_off():
     driver = Driver("inputs=x1")
     column = driver.view("network")._diagram.columns[0]
     for tile, expected in [(4, ("x1", "product")), (0, ("product",)), (4, ("product",))]:
-        driver.send("network-pointer", "click", column.x[tile], column.y[tile])
-        assert driver.session.settings.inputs == expected
+        driver.send("network:pointer", "click", column.x[tile], column.y[tile])
+        assert driver.state.settings.inputs == expected
     assert "at least one input" in driver.text("notices")
 
 
@@ -172,19 +172,19 @@ def test_painting_erasing_and_undoing_while_training_goes_on():
     driver.reveal("drawing")
     driver.tick(2)
     assert "Draw some points" in driver.text("notices")
-    driver.send("pen", "2")
+    driver.send("drawing:pen", "2")
     for phase, x1 in [("down", -0.5), ("move", 0.5), ("up", 0.5), ("move", 1.0)]:
-        driver.send("prediction-pointer", phase, *pixel_of(driver, x1, 0.25))
-    stroke = decode(driver.session.settings.drawn)
+        driver.send("prediction:pointer", phase, *pixel_of(driver, x1, 0.25))
+    stroke = decode(driver.state.settings.drawn)
     assert len(stroke.x) == 19
     assert (set(stroke.labels), set(stroke.x[:, 1]), stroke.x[0, 0]) == ({2}, {0.25}, -0.5)
     driver.click("play")
     driver.tick(5)
-    driver.send("pen", "eraser")
-    driver.send("prediction-pointer", "down", *pixel_of(driver, -0.52, 0.25))
+    driver.send("drawing:pen", "eraser")
+    driver.send("prediction:pointer", "down", *pixel_of(driver, -0.52, 0.25))
     driver.tick(5)
-    assert (len(driver.call("data")["train"]["x"]), driver.session.experiment.step) == (17, 10)
-    driver.click("undo")
+    assert (len(driver.call("data")["train"]["x"]), driver.state.experiment.step) == (17, 10)
+    driver.send("transport:shortcut", "undo")
     assert Driver(driver.call("link")).call("data")["train"]["x"] == stroke.x.tolist()
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from nn_playground.settings.schema import CONTROLS, DECLARATIONS, SETTING_CONTROLS
+from nn_playground.settings.schema import CONTROLS, DECLARATIONS
 from nn_playground.ui.controls import SPECS
 from nnlib import ACTIVATIONS, DATASETS, INITIALIZERS, OPTIMIZERS
 from tests import by_hand
@@ -15,7 +15,7 @@ def weights(driver):
 
 
 def slide(driver, key, value):
-    driver.enter(key, list(SPECS[key].stops).index(value))
+    driver.enter(key, list(SPECS[key].row.stops).index(value))
 
 
 def test_every_step_takes_one_step_a_frame_and_pause_stops_it():
@@ -37,7 +37,7 @@ def test_every_step_takes_one_step_a_frame_and_pause_stops_it():
 def test_slow_motion_takes_a_step_every_so_many_frames():
     driver = Driver("speed=0.25&play=1")
     driver.tick(17)
-    assert driver.session.experiment.step == 5
+    assert driver.state.experiment.step == 5
 
 
 @pytest.mark.parametrize("speed", ["0.5", "1", "7", "max"])
@@ -64,14 +64,14 @@ def test_reset_and_the_link_give_the_same_run_and_only_a_new_seed_does_not():
 
 def test_training_settings_act_in_mid_run_and_are_marked():
     driver = Driver("play=1")
-    driver.send("more")
+    driver.send("sidebar:more")
     for key, value in [("lr", 0.1), ("batch", 8), ("l1", 0.001), ("l2", 0.01)]:
         driver.tick(3)
         slide(driver, key, value)
     driver.tick(3)
     driver.enter("optimizer", "sgd")
-    assert driver.session.playing
-    changes = [(moment.step, moment.change) for moment in driver.session.experiment.timeline.changes]
+    assert driver.state.playing
+    changes = [(moment.step, moment.change) for moment in driver.state.experiment.timeline.changes]
     assert changes == [(3, "rate 0.1"), (6, "batch 8"), (9, "L1 0.001"), (12, "L2 0.01"), (15, "SGD")]
 
 
@@ -81,11 +81,11 @@ def test_a_new_architecture_restarts_keeps_playing_and_names_the_previous_run():
     for width in (7, 6, 5):  # a drag passes through short runs, which must not displace the real one
         slide(driver, "width", width)
         driver.tick(3)
-    assert driver.session.playing
-    assert driver.session.experiment.step == 2
+    assert driver.state.playing
+    assert driver.state.experiment.step == 2
     assert "previous run: 2 × 8" in driver.text("loss-key")
     assert driver.text("parameter-count") == "2–5–5–1 · 51 parameters"
-    assert driver.session.settings.seed == 4
+    assert driver.state.settings.seed == 4
 
 
 def test_depth_through_zero_remembers_the_width():
@@ -93,14 +93,14 @@ def test_depth_through_zero_remembers_the_width():
     slide(driver, "depth", 0)
     assert driver.widget("width").disabled
     slide(driver, "depth", 3)
-    assert driver.session.settings.hidden == (5, 5, 5)
+    assert driver.state.settings.hidden == (5, 5, 5)
 
 
 def test_noise_leaves_the_seed_and_the_starting_weights():
     driver = Driver("seed=3")
     before = weights(driver)
     slide(driver, "noise", 0.3)
-    assert (driver.session.settings.seed, driver.session.settings.noise, weights(driver)) == (3, 0.3, before)
+    assert (driver.state.settings.seed, driver.state.settings.noise, weights(driver)) == (3, 0.3, before)
 
 
 def test_each_entry_of_each_menu_selects_its_own_thing():
@@ -114,10 +114,10 @@ def test_each_entry_of_each_menu_selects_its_own_thing():
     for slot, records in menus.items():
         for name, record in records.items():
             driver.enter(slot, driver.widget(slot).options[record.label])
-            assert driver.session.settings[slot.removesuffix("-menu")] == name
+            assert driver.state.settings[slot.removesuffix("-menu")] == name
     for index, activation in enumerate(ACTIVATIONS.values()):
         driver.enter("activation", index)
-        assert driver.session.reading.run.network.activation is activation
+        assert driver.metrics.run.network.activation is activation
         assert (driver.text("activation-formula"), driver.widget("activation-menu").value) == (
             activation.formula,
             activation.name,
@@ -129,7 +129,7 @@ def test_display_options_and_resizing_leave_the_run_alone():
     for each in (driver, reference):
         each.call("step", 20)
     driver.reveal("unit", "output", "gradients", "space", "backprop", "parameters")
-    driver.send("network-key", "ArrowDown")
+    driver.send("network:key", "ArrowDown")
     for change in [
         {"threshold": 1},
         {"test-points": 0},
@@ -144,7 +144,7 @@ def test_display_options_and_resizing_leave_the_run_alone():
     for each in (driver, reference):
         each.call("step", 20)
     assert weights(driver) == weights(reference)
-    assert np.array_equal(*(each.session.experiment.records[0].curve.rows for each in (driver, reference)))
+    assert np.array_equal(*(each.state.experiment.records[0].losses for each in (driver, reference)))
 
 
 @pytest.mark.parametrize(
@@ -163,9 +163,7 @@ def test_divergence_stops_names_the_step_and_shows_nothing_infinite(link, cause)
     assert not state["playing"]
     assert f"at step {state['step'] + 1}:" in notice
     assert cause in notice
-    assert not any(
-        word in str(value) for value in driver.stage.shown.values() for word in ("nan", "NaN", "inf ")
-    )
+    assert not any(word in str(value) for value in driver.shown.values() for word in ("nan", "NaN", "inf "))
     driver.click("reset")
     assert driver.call("state")["notices"] == []
 
@@ -174,9 +172,9 @@ def test_a_bad_link_value_costs_only_its_key_and_its_notice_stays_until_dismisse
     driver = Driver("lr=<b>fast</b>&hidden=3")
     driver.call("step", 3)
     driver.call("set", {"seed": 2})
-    assert (driver.session.settings.lr, driver.session.settings.hidden) == (0.03, (3,))
+    assert (driver.state.settings.lr, driver.state.settings.hidden) == (0.03, (3,))
     assert "lr: “&lt;b&gt;fast&lt;/b&gt;”" in driver.html("notices")
-    driver.send("dismiss", "link", "0")
+    driver.send("notices:dismiss", "link", "0")
     assert driver.html("notices") == ""
 
 
@@ -199,7 +197,7 @@ def test_the_settings_of_the_state_can_be_set_again():
     )
     settings, other = driver.call("state")["settings"], Driver()
     other.call("set", settings)
-    assert other.session.settings == driver.session.settings
+    assert other.state.settings == driver.state.settings
     assert set(settings) == set(DECLARATIONS)
 
 
@@ -227,24 +225,25 @@ def test_the_state_and_the_figures_on_screen_match_a_calculation_by_hand(link, h
 
 def test_a_field_refuses_nonsense_in_place_and_the_run_is_unharmed():
     driver = Driver()
-    driver.send("more")
+    driver.send("sidebar:more")
     driver.call("step", 5)
     for slot, text in [("hidden", "8,banana"), ("hidden", "65"), ("seed", "1.5")]:
         driver.enter(slot, text)
         assert "is not a whole number" in driver.text(f"{slot}-error")
-        assert (driver.widget(slot).value, driver.session.experiment.step) == (text, 5)
+        assert (driver.widget(slot).value, driver.state.experiment.step) == (text, 5)
     driver.enter("hidden", " 4, 2 ")
-    assert (driver.text("hidden-error"), driver.session.settings.hidden) == ("", (4, 2))
+    assert (driver.text("hidden-error"), driver.state.settings.hidden) == ("", (4, 2))
 
 
 def test_hiding_a_control_removes_only_that_control():
     driver = Driver()
-    driver.send("more")
+    driver.send("sidebar:more")
     links = {
         "classes": "dataset=blobs",
         "standardize": "dataset=houses",
         "slice": "dataset=houses",
         "draw": "dataset=drawn",
+        "test-share": "dataset=drawn",
     }
     for name in CONTROLS:
         base = links.get(name, "hidden=&weights=2-1:1,1,1" if name == "edit" else "")
@@ -252,11 +251,14 @@ def test_hiding_a_control_removes_only_that_control():
         for link in (base, f"{base}&hide={name}"):
             driver.send("link", link)
             hidden.append(
-                {slot for (slot, aspect), value in driver.stage.shown.items() if aspect == "hidden" and value}
+                {slot for (slot, aspect), value in driver.shown.items() if aspect == "hidden" and value}
             )
-        expected = {"draw": {"drawing"}, "edit": {"edits-row"}, "files": {"files-button", "code-tab"}}.get(
-            name
-        )
+        expected = {
+            "undo": {"undo-buttons"},
+            "draw": {"drawing"},
+            "edit": {"edits-row"},
+            "files": {"files-button", "code-tab"},
+        }.get(name)
         gone = hidden[1] - hidden[0]
         assert (
             gone == expected
@@ -267,14 +269,14 @@ def test_hiding_a_control_removes_only_that_control():
 
 def test_locking_disables_the_control_and_its_shortcut():
     driver = Driver(f"dataset=blobs&lock={','.join(CONTROLS)}")
-    driver.send("more")
-    locked = [name for name in (*SETTING_CONTROLS, "play", "step", "reset") if driver.model(name)]
+    driver.send("sidebar:more")
+    locked = [name for name in CONTROLS if driver.model(name)]
     assert len(locked) > 20
     assert all(driver.widget(name).disabled for name in locked)
     for shortcut in ("play", "step", "seed"):
-        driver.send("shortcut", shortcut)
-    driver.send("play-early")
-    assert (driver.session.playing, driver.session.experiment.step, driver.session.settings.seed) == (
+        driver.send("transport:shortcut", shortcut)
+    driver.send("transport:play-early")
+    assert (driver.state.playing, driver.state.experiment.step, driver.state.settings.seed) == (
         False,
         0,
         1,
@@ -288,12 +290,12 @@ def test_rewinding_and_playing_on_repeats_the_run_with_its_changes():
     driver.tick(30)
     end = weights(driver)
     driver.enter("timeline", 50)
-    assert (driver.text("step-count"), driver.text("lr-value"), driver.session.playing) == (
+    assert (driver.text("step-count"), driver.text("lr-value"), driver.state.playing) == (
         "15",
         "0.03",
         False,
     )
-    driver.send("shortcut", "back")
+    driver.send("transport:shortcut", "back")
     driver.call("step", 46)
     assert (driver.text("lr-value"), weights(driver)) == ("0.1", end)
 
@@ -307,6 +309,6 @@ def test_only_a_pause_or_a_restart_may_be_painted_over_waiting_frames():
         interrupted.append(driver.page.interrupted)
     assert interrupted == [False, False, True, False, True]
     driver.call("play")
-    while driver.session.playing:  # reaching the stop step is no input, so every step is shown
+    while driver.state.playing:  # reaching the stop step is no input, so every step is shown
         driver.tick()
         assert not driver.page.interrupted

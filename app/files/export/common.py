@@ -6,6 +6,8 @@ Names from a user's file enter a script only through `listing`, as string litera
 import math
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
 from nnlib import Examples
 from nnlib.arrays import Array
 from nnlib.features import FEATURES
@@ -83,6 +85,8 @@ def data_cell(problem: Problem, library: str) -> Cell:
     lines += ["# Measured on the training rows alone."] * bool(scalings)
     for name, scaling in scalings.items():
         lines += listing(f"{name.upper()}_MEAN", scaling.mean.tolist(), "number")
+        if np.isinf(scaling.spread).any():
+            lines += ['inf = float("inf")  # turns a column that is constant in the training rows into 0']
         lines += listing(f"{name.upper()}_STD", scaling.spread.tolist(), "number")
     lines += [
         "",

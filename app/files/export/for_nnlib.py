@@ -17,7 +17,7 @@ def nnlib_script(run: Run, trained: bool) -> Script:
         "",
         "import numpy as np",
         "",
-        "# nnlib is installed with the playground's Python package, nn-playground.",
+        "# nnlib is the playground's engine. Its folder must lie beside this script.",
         "from nnlib import ACTIVATIONS, HEADS, Examples, Layer, Network, Recipe, State, evaluate, train",
         "from nnlib.network import flatten",
     ]

@@ -20,7 +20,7 @@ def history_csv(experiment: Experiment) -> str:
     rows = [
         [name, *row]
         for name, record in zip(NAMES, experiment.records, strict=False)
-        for row in record.curve.rows.tolist()
+        for row in record.losses.tolist()
         if row[0] <= experiment.step
     ]
     first = 0 if experiment.settings.compare else 1

@@ -73,7 +73,7 @@ def read_settings(fields: Iterable[Field]) -> dict[str, str]:
                 raise Mistake(line, f"{quoted(pair.strip())} is not of the form key=value.")
             if key in FRAME_KEYS + PLACE_KEYS:
                 raise Mistake(line, f"A lesson cannot set {key}: that is left to the link that opens it.")
-            if (key, value) != ("v", "1"):
+            if key != "v" or value not in ("1", "2"):
                 with blaming(line):
                     parse(one_of(key, list(DECLARATIONS), "setting", line), value)
                 found[key] = value

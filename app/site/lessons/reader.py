@@ -12,15 +12,18 @@ from .mistake import Mistake, blaming
 from .prose import MARKDOWN, header_title, words_of
 from .steps import line_of, read_step, split_at
 
-FORMAT = "1"
+FORMATS = ("1", "2")
 HEADER_KEYS = ("format", "title", "summary", "order", "settings")
 MAX_STEPS = 30
 _ORDER = Number(-1e6, 1e6)
+_SCENE_LINE = re.compile(r"\s*(settings|goal)\s*:", re.IGNORECASE)
 _MARKS = re.compile(r"^[\s#*+>\[\]-]+")
 
 
 def read_lesson(name: str, content: bytes) -> Lesson:
     lines = _lines(content)
+    is_first_format = _header(lines)[0]["format"].text.strip("\"'") == "1"
+    lines = [_from_version_1(line, is_first_format) for line in lines]
     header, end = _header(lines)
     shared = read_settings(header.settings)
     # Blank lines stand in for the header, so that Markdown's line numbers are the file's.
@@ -52,6 +55,14 @@ def _lines(content: bytes) -> list[str]:
     return [_MARKS.sub(lambda marks: marks[0].replace("\xa0", " "), line.rstrip()) for line in lines]
 
 
+def _from_version_1(line: str, is_first_format: bool) -> str:
+    """In format 1, and in a pasted link of version 1, `standardize=0` still standardised the target."""
+    version = re.search(r"\bv=(\d)", line)
+    if not _SCENE_LINE.match(line) or not (version[1] == "1" if version else is_first_format):
+        return line
+    return re.sub(r"(?i)(standardize\s*(?:!?=|:|%3A)\s*)(?:0|false)\b", r"\1target", line)
+
+
 def _header(lines: list[str]) -> tuple[Fields, int]:
     """Its fields, and the number of its last line."""
     first = next((index for index, line in enumerate(lines) if line), 0)
@@ -63,10 +74,10 @@ def _header(lines: list[str]) -> tuple[Fields, int]:
     # The format comes first: a later one may have keys that this reader would call mistakes.
     for line, text in enumerate(lines[first + 1 : last], first + 2):
         key, _, value = text.partition(":")
-        if key.strip().lower() == "format" and value.strip(" \t\"'") != FORMAT:
-            raise Mistake(line, f"This version reads format {FORMAT}, not {quoted(value.strip())}.")
+        if key.strip().lower() == "format" and value.strip(" \t\"'") not in FORMATS:
+            raise Mistake(line, f"This version reads formats 1 and 2, not {quoted(value.strip())}.")
     header = Fields(lines[first + 1 : last], first + 2, HEADER_KEYS)
-    for key, example in (("format", FORMAT), ("title", "My lesson")):
+    for key, example in (("format", FORMATS[-1]), ("title", "My lesson")):
         if not header[key].text:
             raise Mistake(header[key].line, f"The header needs a line such as “{key}: {example}”.")
     return header, last + 1

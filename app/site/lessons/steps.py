@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from markdown_it.token import Token
 
-from ...data.problem import applies
 from ...lessons.goals import Situation, parse_goal
 from ...lessons.lesson import CARDS, PARTS, Step
 from ...refusal import Refusal
@@ -148,7 +147,7 @@ def _try_out(step: Step, scene: Fields, settings_line: int) -> None:
     """Find now what would otherwise go wrong, or silently do nothing, in front of a class."""
     with blaming(settings_line):
         settings = step.settings()
-        experiment = Experiment(settings)
+        experiment = Experiment.start(settings)
         sizes = experiment.runs[0].network.sizes
         _try_settings(step, experiment)
     if step.selected().within(experiment.runs) != step.selected():
@@ -157,7 +156,7 @@ def _try_out(step: Step, scene: Fields, settings_line: int) -> None:
             scene["select"].line, f"There is no such unit, weight or point in this {shape} network."
         )
     for key in step.controls:
-        if "dataset" not in step.controls and not applies(key, settings):
+        if "dataset" not in step.controls and not settings.applies(key):
             raise Mistake(scene["controls"].line, f"{key} has no effect on the dataset {settings.dataset}.")
     if "inspector" in step.watch and "tab" not in step.scene:
         raise Mistake(scene["watch"].line, "To watch the inspector, name its tab in the settings: tab=unit.")
@@ -175,7 +174,7 @@ def _try_settings(step: Step, experiment: Experiment) -> None:
                 shape = "-".join(map(str, run.network.sizes))
                 raise Refusal(f"{key} must begin with this network’s shape, {shape}.")
     inputs = experiment.runs[0].network.sizes[0]
-    if applies("slice", settings) and max(settings.slice) > inputs:
+    if settings.applies("slice") and max(settings.slice) > inputs:
         raise Refusal(f"slice can name only the {inputs} inputs of this dataset.")
     try:
         parse_values(settings.sweep, settings.sweep_values)

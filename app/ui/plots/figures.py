@@ -115,7 +115,7 @@ class Axis:
             self._ticker.ticks = list(ticks)
             self._title.text = title
             self.model.update(
-                major_label_overrides=dict(zip(ticks, labels or map(_tick_label, ticks), strict=True)),
+                major_label_overrides=dict(zip(ticks, labels or map(tick_label, ticks), strict=True)),
                 major_label_text_font_size=font_size(em),
                 axis_label_text_font_size=font_size(em),
                 visible=bool(ticks),
@@ -200,7 +200,7 @@ class Figure:
         return np.array([left + across * (right - left), top + down * (bottom - top)]) if inside else None
 
 
-def _tick_label(value: float) -> str:
+def tick_label(value: float) -> str:
     """Four digits go without a comma, as they may be a year."""
     return brief(value) if abs(value) >= 10_000 else brief(value).replace(",", "")
 

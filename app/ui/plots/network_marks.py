@@ -7,7 +7,7 @@ from bokeh.models import Bezier, Block, Scatter, Segment, Text
 
 from nnlib.arrays import Array, Flags
 
-from ...training.run import Run
+from ...data.problem import Problem
 from ...training.selection import BIAS, Selection
 from ..markup import shortened
 from .diagram import Diagram
@@ -58,7 +58,9 @@ class NetworkMarks:
     def draw(
         self,
         diagram: Diagram,
-        run: Run,
+        problem: Problem,
+        sizes: tuple[int, ...],
+        cut: Flags,
         dead: Flags,
         saturated: Flags,
         selection: Selection | None,
@@ -67,10 +69,10 @@ class NetworkMarks:
         tiles = np.arange(len(diagram.x))
         hidden = tiles[diagram.hidden]
         wiring = diagram.wiring
-        cut = run.cut[wiring.positions]
-        connected = np.zeros(sum(run.network.sizes), bool)
+        cut = cut[wiring.positions]
+        connected = np.zeros(sum(sizes), bool)
         connected[wiring.start[~cut]] = True
-        off = hidden[~connected[run.network.sizes[0] :][: len(hidden)]]
+        off = hidden[~connected[sizes[0] :][: len(hidden)]]
         veiled = np.zeros(len(tiles))
         veiled[: diagram.hidden.start] = veiled[off] = 0.78
         veiled[diagram.inputs] = 0
@@ -83,7 +85,7 @@ class NetworkMarks:
         self._dead.show(**_blocks(diagram, hidden[dead], 0), line_width=1 + (diagram.size[hidden[dead]] > 20))
         self._cuts.show(**wiring.curves(np.flatnonzero(cut)[:500]))
         self._draw_selection(diagram, selection)
-        words = self._headings(diagram, em) + self._names(diagram, run, em)
+        words = self._headings(diagram, em) + self._names(diagram, problem, em)
         crosses, roomy = [], _has_room_beside_tiles(diagram, em)
         for tile, word in (dict.fromkeys(hidden[dead], "dead") | dict.fromkeys(off, "off")).items():
             x, y, size = diagram.x[tile], diagram.y[tile], diagram.size[tile]
@@ -96,7 +98,7 @@ class NetworkMarks:
         self._crosses.show_rows(crosses)
         self._words.show_rows(words)
         first, letters = diagram.columns[0], int(diagram.columns[0].margin / (_CHARACTER * em))
-        beside = zip(first.y, _input_names(diagram, run), strict=True) if first.margin else []
+        beside = zip(first.y, _input_names(diagram, problem), strict=True) if first.margin else []
         self._margin.show_rows([(first.margin, y, shortened(name, letters)) for y, name in beside])
 
     def _draw_selection(self, diagram: Diagram, selection: Selection | None) -> None:
@@ -137,20 +139,20 @@ class NetworkMarks:
             for column, name in zip(columns, names, strict=True)
         ]
 
-    def _names(self, diagram: Diagram, run: Run, em: float) -> list[tuple[object, ...]]:
-        problem, first, last = run.problem, diagram.columns[0], diagram.columns[-1]
+    def _names(self, diagram: Diagram, problem: Problem, em: float) -> list[tuple[object, ...]]:
+        first, last = diagram.columns[0], diagram.columns[-1]
         letters = int(0.62 * (diagram.columns[1].centre - first.centre) / (_CHARACTER * em)) + 2
         outputs = [name.removeprefix("class ") if len(name) > letters else name for name in problem.outputs]
         return [
             self._word(x, y + column.size / 2 + 0.75 * em, shortened(name, min(letters, 16)), "ink", em)
-            for column, names in ((first, _input_names(diagram, run)), (last, outputs))
+            for column, names in ((first, _input_names(diagram, problem)), (last, outputs))
             if column.stacks == 1 and not column.margin and column.pitch - column.size >= 1.15 * em
             for x, y, name in zip(column.x, column.y, names, strict=True)
         ]
 
 
-def _input_names(diagram: Diagram, run: Run) -> tuple[str, ...]:
-    return (replace(run.problem, features=diagram.features) if diagram.features else run.problem).inputs
+def _input_names(diagram: Diagram, problem: Problem) -> tuple[str, ...]:
+    return (replace(problem, features=diagram.features) if diagram.features else problem).inputs
 
 
 def _has_room_beside_tiles(diagram: Diagram, em: float) -> bool:

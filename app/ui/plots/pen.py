@@ -4,14 +4,17 @@ import numpy as np
 
 from nnlib.arrays import Array
 
-from ...data.drawing import MAX_DRAWN, with_points, without_points_near
-from ...refusal import Refusal
-from ..session import Session
+from ...session.commands.drawing import draw
+from ...session.session import Session
+from ...settings.schema import Settings
 
 _SPACING = 0.055  # between the points of a stroke
-_ERASER = 0.11
 _ARROWS = {"ArrowLeft": (-0.1, 0), "ArrowRight": (0.1, 0), "ArrowUp": (0, 0.1), "ArrowDown": (0, -0.1)}
 _KEYBOARD_REACH = 1.2
+
+
+def can_draw(settings: Settings) -> bool:
+    return settings.dataset == "drawn" and settings.allows("draw")
 
 
 class Pen:
@@ -20,15 +23,10 @@ class Pen:
         self._last: Array | None = None  # where the stroke under way last left a mark
         self.cursor: tuple[float, float] | None = None  # where Enter would leave one
 
-    @property
-    def active(self) -> bool:
-        return self._session.settings.dataset == "drawn" and self._session.allows("draw")
-
     def follow(self, phase: str, at: Array | None) -> None:
         if phase in ("up", "leave"):
             self._last = None
         elif at is not None and phase == "down":
-            self._session.remember_drawing()
             self._mark(at[None])
         elif at is not None and phase == "move" and self._last is not None:
             # A quick stroke reports few positions, so fill in between them.
@@ -42,22 +40,14 @@ class Pen:
         if key == "Escape":
             self.cursor = None
             return ""
-        place = np.add(self.cursor or (0, 0), _ARROWS.get(key, (0, 0)))
+        state, place = self._session.state, np.add(self.cursor or (0, 0), _ARROWS.get(key, (0, 0)))
         x, y = self.cursor = tuple(np.clip(place, -_KEYBOARD_REACH, _KEYBOARD_REACH).round(1).tolist())
+        where = f"{x * state.settings.scale:g}, {y * state.settings.scale:g}"
         if key != "Enter":
-            return f"{x:g}, {y:g}"
-        self.follow("down", np.array([x, y]))
-        self.follow("up", None)
-        return f"{'Erased' if self._session.pen is None else 'Added a point'} at {x:g}, {y:g}"
+            return where
+        self._session.do(draw, np.array([[x, y]]))
+        return f"{'Erased' if state.panels.pen is None else 'Added a point'} at {where}"
 
     def _mark(self, places: Array) -> None:
-        session, text = self._session, self._session.settings.drawn
         self._last = places[-1]
-        if session.pen is None:
-            for place in places:
-                text = without_points_near(text, place, _ERASER)
-        elif len(text) // 5 + len(places) > MAX_DRAWN:
-            raise Refusal(f"A drawing holds at most {MAX_DRAWN:,} points. Erase some first.")
-        else:
-            text = with_points(text, places, min(session.pen, session.settings.classes - 1))
-        session.apply(session.settings.with_values({"drawn": text}))
+        self._session.do(draw, places)

@@ -15,7 +15,7 @@ class Tooltip:
 
     def show(self, content: Markup) -> None:
         if self.at:
-            (x, y), (width, height) = self.at, self._frame.sizes[self._region]
+            (x, y), (width, height) = self.at, self._frame.sizes.get(self._region, (0, 0))
             # On the side of the pointer that has more room.
             across = f"left:{x + 14:.0f}px" if x < width / 2 else f"right:{width - x + 14:.0f}px"
             down = f"top:{y + 14:.0f}px" if y < height / 2 else f"bottom:{height - y + 14:.0f}px"

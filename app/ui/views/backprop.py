@@ -10,13 +10,16 @@ from nnlib import OPTIMIZERS
 from nnlib.arrays import Array
 
 from ...analysis.worked_example import WorkedExample, next_update
-from ...grammar import plural
+from ...session.commands.display import select, show
+from ...session.session import Session
+from ...session.state import State
 from ...settings.value_types import Number
-from ...training.selection import BIAS, position, unit_name
+from ...training.run import Run
+from ...training.selection import BIAS, Selection, position, unit_name
 from ..frame import Frame
 from ..markup import action, brief, joined, number, sentence, shortened, table, tag
-from ..session import Session
-from ..view import View
+from ..sums import rounded_sum
+from ..view import SHEET, View, memoised
 from ..widgets import Field, Select
 
 _MOST_LISTED = 12
@@ -30,155 +33,187 @@ def _n(value: float) -> str:
 class BackpropView(View):
     def __init__(self, session: Session, frame: Frame) -> None:
         super().__init__(session, frame)
-        self._point = Field(frame, "backprop-point", self._choose_point)
+        self._point = Field(frame, "backprop-point", self.on_point)
         self._selects = {
             part: Select(frame, f"backprop-{part}", {0: ""}, partial(self._choose, part))
             for part in ("source", "layer", "unit")
         }
-        self._opened: tuple[int, ...] = ()  # the unit whose error is opened, in each later layer
-        frame.on("open-error", self._open)
-
-    @property
-    def _weight(self) -> tuple[int, int, int]:
-        _, layer, unit, source, _ = self.session.selection
-        return layer or 0, unit, source or 0
-
-    @property
-    def _most_terms(self) -> int:
-        """As many as fit side by side, so that what is in sight adds up."""
-        return max(2, int(self.frame.sizes["backprop"][0] / self.em - 19) // 5)
 
     def _choose(self, part: str, value: int) -> None:
-        layer, unit, source = self._weight
-        self.session.select(
-            **(
-                {"layer": value, "unit": 0, "source": 0}
-                if part == "layer"
-                else {"layer": layer, "unit": unit, "source": source, part: value}
-            )
+        layer, unit, source = _weight(self.session.state.selection)
+        chosen = (
+            {"layer": value, "unit": 0, "source": 0}
+            if part == "layer"
+            else {"layer": layer, "unit": unit, "source": source, part: value}
         )
+        self.session.do(select, (), **chosen)
 
-    def _choose_point(self, text: str) -> None:
-        rows = len(self.session.reading.run.problem.train.x)
-        self.session.select(point=Number(1, rows, whole=True).parse(text) - 1)
+    def on_point(self, text: str) -> None:
+        rows = len(self.session.state.run.problem.train.x)
+        self.session.do(select, point=Number(1, rows, whole=True).parse(text) - 1)
 
-    def _open(self, depth: str, unit: str) -> None:
-        path = (*self._opened[: int(depth)], int(unit))
-        self._opened = path[:-1] if self._opened[: len(path)] == path else path
+    def on_open(self, depth: str, unit: str) -> None:
+        opened = self.session.state.panels.opened_errors
+        path = (*opened[: int(depth)], int(unit))
+        self.session.do(show, opened_errors=path[:-1] if opened[: len(path)] == path else path)
 
-    def draw(self) -> None:
-        run, point = self.session.reading.run, self.session.selection.point or 0
-        layer, unit, source = self._weight
-        sizes = run.network.sizes
+    def draw(self, state: State) -> None:
+        run, point, weight = state.run, state.selection.point or 0, _weight(state.selection)
         self._point.show(str(point + 1))
-        if self.changed("menus", sizes, run.problem.inputs, layer, unit, source):
-            self._opened = ()
-            names = (
-                run.problem.inputs if layer == 0 else [f"unit {index + 1}" for index in range(sizes[layer])]
-            )
-            self._selects["source"].show(source, dict(enumerate(names)) | {BIAS: "(the bias)"})
-            layers = [*(f"layer {index + 1}" for index in range(len(sizes) - 2)), "output"]
-            self._selects["layer"].show(layer, dict(enumerate(layers)))
-            self._selects["unit"].show(
-                unit, {index: f"unit {index + 1}" for index in range(sizes[layer + 1])}
-            )
-        if not self.sheet_changed(
-            run, run.settings, point, layer, unit, source, self._opened, self._most_terms
-        ):
+        self._draw_menus(run.network.sizes, run.problem.inputs, *weight)
+        # After a rewind, the next step may end in a change that the user made there.
+        change = state.experiment.timeline.next_change(run.state.step)
+        replayed = (
+            (change.change, change.runs[state.selection.which])
+            if change and change.step == run.state.step + 1
+            else None
+        )
+        self._draw_sheet(run, point, weight, state.panels.opened_errors, replayed, state.playing)
+
+    @memoised
+    def _draw_menus(
+        self, sizes: tuple[int, ...], inputs: tuple[str, ...], layer: int, unit: int, source: int
+    ) -> None:
+        names = inputs if layer == 0 else [f"unit {index + 1}" for index in range(sizes[layer])]
+        self._selects["source"].show(source, dict(enumerate(names)) | {BIAS: "(the bias)"})
+        layers = [*(f"layer {index + 1}" for index in range(len(sizes) - 2)), "output"]
+        self._selects["layer"].show(layer, dict(enumerate(layers)))
+        self._selects["unit"].show(unit, {index: f"unit {index + 1}" for index in range(sizes[layer + 1])})
+
+    @memoised
+    def _draw_sheet(
+        self,
+        run: Run,
+        point: int,
+        weight: tuple[int, int, int],
+        opened: tuple[int, ...],
+        replayed: tuple[str, Run] | None,
+        playing: bool,
+    ) -> None:
+        if not self.frame.is_due(SHEET):
             return
         if not len(run.problem.train.x):
             self.frame.html("backprop", tag("p", "There are no training points yet.", cls="empty"))
             return
-        working, index = WorkedExample(run, point), position(sizes, layer, unit, source)
+        # As many terms as fit side by side, so that what is in sight adds up.
+        most_terms = max(2, int(self.frame.sizes["backprop"][0] / self.em - 19) // 5)
+        (layer, unit, source), example = weight, WorkedExample(run, point)
+        index = position(run.network.sizes, layer, unit, source)
         parts = [
             _section(
                 "1. Forward",
                 f"point {point + 1} through every layer",
-                _forward(working, layer, unit, self._most_terms),
+                _forward(example, layer, unit, most_terms),
                 "forward",
             ),
-            _section("2. Chain rule", "for this point’s loss", _chain(working, layer, unit, source, index)),
+            _section("2. Chain rule", "for this point’s loss", _chain(example, layer, unit, source, index)),
             _section(
                 "3. The error arriving",
                 "weight × error, summed over the next layer",
-                self._arriving(working, layer, unit, 0),
+                _arriving(example, layer, unit, opened, 0, most_terms),
             ),
-            _section("4. The next update", "from a whole batch", self._update(working, layer, index)),
+            _section(
+                "4. The next update", "from the next batch", _update(example, layer, index, replayed, playing)
+            ),
         ]
         self.frame.html("backprop", joined(parts))
 
-    def _arriving(self, working: WorkedExample, layer: int, unit: int, depth: int) -> Markup:
-        if working.is_output(layer):
-            scale = working.run.network.head.error_scale(working.y)
-            difference = f"{_n(working.prediction[unit])} − {_bracketed(working.y[0, unit])}"
-            formula = (
-                f"prediction − target = {difference}"
-                if scale == 1
-                else f"{brief(scale)} × (prediction − target) = {brief(scale)} × ({difference})"
-            )
-            return tag(
-                "p",
-                f"At the output, error = {formula} = ",
-                tag("b", _n(working.errors[layer][unit])),
-                cls="terms",
-            )
-        terms, weights = working.arriving(layer, unit), working.run.network.layers[layer + 1].weights[:, unit]
-        opened = self._opened[depth] if depth < len(self._opened) else None
-        shown = _largest(terms, self._most_terms + 1, opened)
-        columns = [
-            [
-                action(
-                    ("▾ " if reader == opened else "▸ ")
-                    + (
-                        "output" if len(terms) == 1 and working.is_output(layer + 1) else f"unit {reader + 1}"
-                    ),
-                    "open-error",
-                    depth,
-                    reader,
-                    aria_expanded=str(reader == opened).lower(),
-                ),
-                _n(weights[reader]),
-                _n(working.errors[layer + 1][reader]),
-                _n(terms[reader]),
-            ]
-            for reader in shown
-        ]
-        place = "from" if working.is_output(layer + 1) else f"from layer {layer + 2}"
-        parts = [_sum_table([place, "weight", "× its error", "="], columns, terms, shown, "sum", terms.sum())]
-        if opened is not None:
-            if not working.is_output(layer + 1):
-                slope, total = working.slope(layer + 1, opened), working.arriving(layer + 1, opened).sum()
-                name = unit_name(working.run, layer + 1, opened)
-                text = f"Error of {name} = its slope {_n(slope)} × {_bracketed(total)}, from:"
-                parts.append(tag("p", text, cls="terms"))
-            parts.append(self._arriving(working, layer + 1, opened, depth + 1))
-        return tag("div", *parts, cls="terms")
 
-    def _update(self, working: WorkedExample, layer: int, index: int) -> Markup:
-        run, settings = working.run, working.run.settings
-        if (
-            self.session.playing
-            and min(run.recipe.batch or np.inf, len(run.problem.train.x)) > _LARGEST_LIVE_BATCH
-        ):
-            return tag("p", "Pause to see it: the batch is too large to work through twice.", cls="hint")
-        update = next_update(run, index)
-        penalty = " + penalty" * bool(settings.l1 or settings.l2)
-        rule = f"{OPTIMIZERS[settings.optimizer].label}, rate {brief(settings.lr)}"
-        fan_in, fan_out = run.network.sizes[layer : layer + 2]
-        shapes = (
-            f"For the whole layer: gradient ({fan_out} × {fan_in}) = errorsᵀ ({fan_out} × {update.batch}) "
-            f"· inputs ({update.batch} × {fan_in})."
+def _weight(selection: Selection) -> tuple[int, int, int]:
+    return selection.layer or 0, selection.unit, selection.source or 0
+
+
+def _arriving(
+    example: WorkedExample, layer: int, unit: int, path: tuple[int, ...], depth: int, most_terms: int
+) -> Markup:
+    """`path` has the unit whose own error is opened, in each later layer."""
+    if example.is_output(layer):
+        scale = example.run.network.head.error_scale(example.y)
+        prediction, minus_target, difference = rounded_sum([example.prediction[unit], -example.y[0, unit]])
+        target = minus_target.removeprefix("−") if example.y[0, unit] >= 0 else f"(−{minus_target})"
+        formula = f"prediction − target = {prediction} − {target} = "
+        if scale != 1:
+            times = f"{brief(scale)} ×"
+            formula = f"{times} (prediction − target) = {times} ({prediction} − {target}) = "
+            formula += f"{times} ({difference}) = "
+            difference = _n(example.errors[layer][unit])
+        return tag("p", f"At the output, error = {formula}", tag("b", difference), cls="terms")
+    terms, weights = example.arriving(layer, unit), example.run.network.layers[layer + 1].weights[:, unit]
+    opened = path[depth] if depth < len(path) and path[depth] < len(terms) else None
+    shown, is_last = _largest(terms, most_terms + 1, opened), example.is_output(layer + 1)
+    columns = [
+        [
+            action(
+                ("▾ " if reader == opened else "▸ ")
+                + ("output" if len(terms) == 1 and is_last else f"unit {reader + 1}"),
+                "backprop:open",
+                depth,
+                reader,
+                aria_expanded=str(reader == opened).lower(),
+            ),
+            _n(weights[reader]),
+            _n(example.errors[layer + 1][reader]),
+        ]
+        for reader in shown
+    ]
+    place = "from" if is_last else f"from layer {layer + 2}"
+    parts = [_sum_table([place, "weight", "× its error", "="], columns, terms, shown, "sum")]
+    if opened is not None:
+        if not is_last:
+            slope, total = example.slope(layer + 1, opened), example.arriving(layer + 1, opened).sum()
+            name = unit_name(example.run, layer + 1, opened)
+            parts.append(
+                tag("p", f"Error of {name} = its slope {_n(slope)} × {_bracketed(total)}, from:", cls="terms")
+            )
+        parts.append(_arriving(example, layer + 1, opened, path, depth + 1, most_terms))
+    return tag("div", *parts, cls="terms")
+
+
+def _update(
+    example: WorkedExample, layer: int, index: int, replayed: tuple[str, Run] | None, playing: bool
+) -> Markup:
+    run, settings = example.run, example.run.settings
+    if run.has_large_batch:
+        return tag(
+            "p", "This batch is too large to work through in advance. Choose a smaller one.", cls="hint"
         )
-        steps = _factors(
-            (update.gradient, f"mean of {plural(update.batch, 'point')}{penalty}"),
-            "→",
-            (update.change, "cut, so no change" if run.cut[index] else f"change: {rule}"),
-            "+",
-            (run.network.parameters[index], "now"),
-            "=",
-            (update.result, f"after step {run.state.step + 1:,}"),
-        )
-        return joined([steps, tag("p", shapes, cls="hint")])
+    if playing and min(run.recipe.batch or np.inf, len(run.problem.train.x)) > _LARGEST_LIVE_BATCH:
+        return tag("p", "Pause to see it: the batch is too large to work through twice.", cls="hint")
+    update, now = next_update(run, index), float(run.network.parameters[index])
+    batch, penalty = len(update.rows), " + penalty" * bool(settings.l1 or settings.l2)
+    rule = f"{OPTIMIZERS[settings.optimizer].label}, rate {brief(settings.lr)}"
+    change, before, after = rounded_sum([update.change, now], smallest=update.change)
+    steps = _factors(
+        (
+            update.gradient,
+            (f"point {update.rows[0] + 1}" if batch == 1 else f"mean of {batch:,} points") + penalty,
+        ),
+        "→",
+        (change, "cut, so no change" if run.cut[index] else f"change: {rule}"),
+        "+",
+        (before, "now"),
+        "=",
+        (after, f"after step {run.state.step + 1:,}"),
+    )
+    notes: list[object] = []
+    if batch == 1 and update.rows != [example.point]:
+        other = update.rows[0] + 1
+        notes += [f"The next step learns from point {other}, not from point {example.point + 1} above. "]
+        notes += [action(f"Show point {other}", "backprop:point", other, cls="quiet"), " "]
+    if replayed:
+        label, later = replayed
+        is_same_shape = later.network.sizes == run.network.sizes
+        if not is_same_shape or later.network.parameters[index] != update.result:
+            result = (
+                f", which sets this one to {_n(later.network.parameters[index])}" if is_same_shape else ""
+            )
+            notes += [tag("b", f"The timeline then repeats your change ({label}){result}."), " "]
+    fan_in, fan_out = run.network.sizes[layer : layer + 2]
+    notes += [
+        f"For the whole layer: gradient ({fan_out} × {fan_in}) = errorsᵀ ({fan_out} × {batch}) "
+        f"· inputs ({batch} × {fan_in})."
+    ]
+    return joined([steps, tag("p", *notes, cls="hint")])
 
 
 def _section(title: str, note: str, body: Markup, cls: str | None = None) -> Markup:
@@ -189,11 +224,11 @@ def _bracketed(value: float) -> str:
     return f"({_n(value)})" if value < 0 else _n(value)
 
 
-def _factors(*parts: tuple[float, str] | str) -> Markup:
+def _factors(*parts: tuple[float | str, str] | str) -> Markup:
     boxes = (
         tag("span", part)
         if isinstance(part, str)
-        else tag("div", tag("b", _n(part[0])), tag("small", part[1]))
+        else tag("div", tag("b", part[0] if isinstance(part[0], str) else _n(part[0])), tag("small", part[1]))
         for part in parts
     )
     return tag("div", *boxes, cls="chain")
@@ -206,36 +241,29 @@ def _largest(terms: Array, most: int, also: int | None = None) -> list[int]:
 
 
 def _sum_table(
-    headings: list[str],
-    columns: Sequence[Sequence[object]],
-    terms: Array,
-    shown: list[int],
-    name: str,
-    total: float,
+    headings: list[str], columns: Sequence[Sequence[object]], terms: Array, shown: list[int], name: str
 ) -> Markup:
-    """A column for each term, those left out added up in one, and the total."""
-    rest = [[f"{len(terms) - len(shown)} more", "", "", _n(np.delete(terms, shown).sum())]] * (
-        len(shown) < len(terms)
-    )
-    header, *rows = zip(headings, *columns, *rest, [name, "", "", tag("b", _n(total))], strict=True)
+    """A column for each term that is shown, the others added up in one, and the total."""
+    values = terms[shown].tolist()
+    if len(shown) < len(terms):
+        columns = [*columns, [f"{len(terms) - len(shown)} more", "", ""]]
+        values.append(float(np.delete(terms, shown).sum()))
+    *texts, total = rounded_sum(values)
+    filled = ([*column, text] for column, text in zip(columns, texts, strict=True))
+    header, *rows = zip(headings, *filled, [name, "", "", tag("b", total)], strict=True)
     return table(header, rows)
 
 
-def _forward(working: WorkedExample, layer: int, unit: int, most_terms: int) -> Markup:
-    run, trace = working.run, working.trace
+def _forward(example: WorkedExample, layer: int, unit: int, most_terms: int) -> Markup:
+    run, trace = example.run, example.trace
     (weights, biases), inputs = run.network.layers[layer], trace.inputs[layer][0]
     terms = weights[unit] * inputs
     shown = _largest(terms, most_terms)
     names = run.problem.inputs if layer == 0 else [f"unit {index + 1}" for index in range(len(inputs))]
-    columns = [
-        [shortened(names[index], 9), _n(inputs[index]), _n(weights[unit, index]), _n(terms[index])]
-        for index in shown
-    ]
-    columns.append(["bias", "1", _n(biases[unit]), _n(biases[unit])])
-    z = trace.pre[layer][0, unit]
-    own = _sum_table(
-        [sentence(unit_name(run, layer, unit)), "input", "× weight", "="], columns, terms, shown, "sum z", z
-    )
+    columns = [[shortened(names[index], 9), _n(inputs[index]), _n(weights[unit, index])] for index in shown]
+    columns.append(["bias", "1", _n(biases[unit])])
+    headings = [sentence(unit_name(run, layer, unit)), "input", "× weight", "="]
+    own = _sum_table(headings, columns, np.append(terms, biases[unit]), [*shown, len(terms)], "sum z")
 
     def listed(values: Array) -> str:
         return ",  ".join(map(_n, values[:_MOST_LISTED])) + ", …" * (len(values) > _MOST_LISTED)
@@ -244,30 +272,30 @@ def _forward(working: WorkedExample, layer: int, unit: int, most_terms: int) -> 
         ("inputs", inputs_) if index == 0 else (f"layer {index}", inputs_)
         for index, [inputs_] in enumerate(trace.inputs)
     ]
-    stages += [("output z", trace.logits[0]), ("prediction", working.prediction), ("target", working.y[0])]
-    stages.append(("loss", np.array([working.loss])))
+    stages += [("output z", trace.logits[0]), ("prediction", example.prediction), ("target", example.y[0])]
+    stages.append(("loss", np.array([example.loss])))
     flow = tag("dl", *(joined([tag("dt", name), tag("dd", listed(values))]) for name, values in stages))
     return joined(
         [tag("div", tag("div", flow, cls="facts flow"), tag("div", own, cls="terms"), cls="columns")]
     )
 
 
-def _chain(working: WorkedExample, layer: int, unit: int, source: int, index: int) -> Markup:
-    value, error = working.input(layer, source), working.errors[layer][unit]
+def _chain(example: WorkedExample, layer: int, unit: int, source: int, index: int) -> Markup:
+    value, error = example.input(layer, source), example.errors[layer][unit]
     factors: list[tuple[float, str] | str] = [
         (value, "a bias’s input" if source == BIAS else "its input"),
         "×",
     ]
-    if working.is_output(layer):
+    if example.is_output(layer):
         factors.append((error, "output’s error"))
     else:
         factors += [
-            (working.slope(layer, unit), "unit’s slope"),
+            (example.slope(layer, unit), "unit’s slope"),
             "×",
-            (working.arriving(layer, unit).sum(), "error arriving"),
+            (example.arriving(layer, unit).sum(), "error arriving"),
         ]
-    gradient, difference = value * error, working.finite_difference(index)
-    agree = abs(gradient - difference) <= 1e-8 * max(1, working.loss) + 1e-4 * abs(gradient)
+    gradient, difference = value * error, example.finite_difference(index)
+    agree = abs(gradient - difference) <= 1e-8 * max(1, example.loss) + 1e-4 * abs(gradient)
     chain = _factors(
         *factors, "=", (gradient, "∂loss/∂weight"), "≈" if agree else "≠", (difference, "finite difference")
     )

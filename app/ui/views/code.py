@@ -1,20 +1,22 @@
 """The present set-up as a script. The screen shows its code; a copy or a download has its numbers too."""
 
 import re
-from collections.abc import Generator
-from functools import partial
 
 from markupsafe import Markup
 
 from ...files.export.code import LIBRARIES, script_for
-from ...files.export.script import Long, Script, as_notebook, as_python, outline
+from ...files.export.script import Long, as_notebook, as_python, outline
 from ...refusal import Refusal
+from ...session.commands.display import show
+from ...session.downloads import WRITING, start_download
+from ...session.session import Session
+from ...session.state import State
 from ...settings.describe import file_stem
-from ..errand import Errand
+from ...settings.schema import Settings
+from ...training.run import start
 from ..frame import Frame
 from ..markup import joined, tag
-from ..session import Session
-from ..view import View
+from ..view import View, memoised
 from ..widgets import Select
 
 _WEIGHTS = {"start": "Starting weights", "trained": "Trained weights"}
@@ -27,50 +29,52 @@ _TOKENS = re.compile(
 class CodeView(View):
     def __init__(self, session: Session, frame: Frame) -> None:
         super().__init__(session, frame)
-        self._errand = Errand(lambda reason: session.notices.update(refused=reason))
-        self._chosen = {"library": "pytorch", "weights": "start"}
-        for name, labels in (("library", LIBRARIES), ("weights", _WEIGHTS)):
-            Select(frame, f"code-{name}", labels, partial(self._chosen.__setitem__, name))
-        frame.on("code", self._hand_over)
-
-    def work(self) -> bool:
-        return self._errand.work()
-
-    def _script(self) -> Script:
-        return script_for(
-            self.session.reading.run, self._chosen["library"], self._chosen["weights"] == "trained"
+        self._library = Select(
+            frame, "code-library", LIBRARIES, lambda name: session.do(show, code_library=name)
+        )
+        self._weights = Select(
+            frame, "code-weights", _WEIGHTS, lambda which: session.do(show, code_weights=which)
         )
 
-    def draw(self) -> None:
-        session, run = self.session, self.session.reading.run
-        self.frame.attribute("code-text", "aria-busy", str(self._errand.busy).lower())
-        # The weights are not on screen, so training changes nothing here.
-        if not self.changed(
-            "code", session.settings, session.selection.which, run.problem, *self._chosen.values()
-        ):
-            return
+    def on_take(self, form: str) -> None:
+        state, panels = self.session.state, self.session.state.panels
+        script = script_for(state.run, panels.code_library, panels.code_weights == "trained")
+        name = f"{file_stem(state.settings)}_{panels.code_library}".replace("-", "_")
+        if form == "notebook":
+            start_download(self.session, f"{name}.ipynb", "application/x-ipynb+json", as_notebook(script))
+        else:
+            start_download(
+                self.session,
+                f"{name}.py",
+                "text/x-python",
+                as_python(script),
+                "copy" if form == "copy" else "download",
+            )
+
+    def draw(self, state: State) -> None:
+        self.frame.aria(
+            "code-text", "busy", any(job.startswith(WRITING) for job in self.session.jobs.names())
+        )
+        self.frame.attribute(
+            "code-buttons",
+            "disabled",
+            not (state.settings.allows("files") and len(state.run.problem.train.x)),
+        )
+        self._draw_script(state.run.settings, state.panels.code_library, state.panels.code_weights)
+
+    @memoised
+    def _draw_script(self, settings: Settings, library: str, weights: str) -> None:
+        """The weights are not on screen, so any run with these settings looks the same."""
+        self._library.show(library)
+        self._weights.show(weights)
         try:
-            lines = [_coloured(line) for line in outline(self._script())]
+            lines = [
+                _coloured(line)
+                for line in outline(script_for(start(settings), library, weights == "trained"))
+            ]
         except Refusal as reason:
             lines = [tag("span", f"# {reason}", cls="comment")]
         self.frame.html("code-text", Markup("\n").join(lines))
-        self.frame.attribute(
-            "code-buttons", "disabled", not (session.allows("files") and len(run.problem.train.x))
-        )
-
-    def _hand_over(self, form: str) -> None:
-        if self.session.allows("files"):
-            self._errand.start(self._write(self._script(), form))
-
-    def _write(self, script: Script, form: str) -> Generator[None, None, None]:
-        name = f"{file_stem(self.session.settings)}_{self._chosen['library']}".replace("-", "_")
-        if form == "notebook":
-            self.frame.command(
-                "download", f"{name}.ipynb", "application/x-ipynb+json", (yield from as_notebook(script))
-            )
-        else:
-            command = "copy" if form == "copy" else "download"
-            self.frame.command(command, f"{name}.py", "text/x-python", (yield from as_python(script)))
 
 
 def _coloured(line: str | Long) -> Markup:

@@ -1,15 +1,18 @@
 """The controls of the second network."""
 
+from functools import partial
 from typing import Any
 
-from ...grammar import plural
-from ...settings.architecture import matched
-from ...settings.schema import Settings, parse
-from ..controls import RIVAL_CONTROLS, SPECS
+from ...data.problem import Problem
+from ...grammar import and_list, plural
+from ...session.commands import compare
+from ...session.session import Session
+from ...session.state import State
+from ...settings.schema import Settings
+from ..controls import SECOND_CONTROLS, SPECS, ControlSpec
 from ..frame import Frame
-from ..session import Session
 from ..setting_control import SettingControl
-from ..view import View
+from ..view import View, memoised
 from ..widgets import Button
 
 
@@ -17,43 +20,33 @@ class CompareView(View):
     def __init__(self, session: Session, frame: Frame) -> None:
         super().__init__(session, frame)
         self._controls = {
-            key: SettingControl(frame, f"rival-{key}", SPECS[key], self._rival, self._change)
-            for key in RIVAL_CONTROLS
+            key: SettingControl(frame, f"second-{key}", SPECS[key], self._change) for key in SECOND_CONTROLS
         }
-        self._match_button = Button(frame, "rival-match", "Match parameters", self._match)
-        self._copy_button = Button(frame, "rival-copy", "Same as A", lambda: session.change({"versus": ""}))
-
-    def _rival(self) -> Settings:
-        return self.session.settings.second()
-
-    def _change(self, raw: dict[str, Any]) -> None:
-        values = {key: parse(key, value) for key, value in raw.items()}
-        self.session.apply(self.session.settings.for_network(1, values))
-
-    def _match(self) -> None:
-        """B keeps its depth. If that is A's too, it becomes the wide one, or the deep one if A is wide."""
-        first, second = self.session.experiment.runs[0].network, self.session.experiment.runs[-1].network
-        depth = len(second.sizes) - 2
-        if depth in (0, len(first.sizes) - 2):
-            depth = 3 if len(first.sizes) == 3 else 1
-        self._change({"hidden": matched(len(first.parameters), second.sizes[0], depth, second.sizes[-1])})
-
-    def draw(self) -> None:
-        session = self.session
-        if not session.settings.compare or not self.changed("all", session.settings, session.events):
-            return
-        for key, control in self._controls.items():
-            self.frame.show(f"rival-{key}-row", session.offers(key))
-            control.show(session.allows(key) and session.allows("compare"))
-        self._match_button.update(disabled=not all(map(session.allows, ("compare", "depth", "width"))))
-        self._copy_button.update(disabled=not session.allows("compare"))
-        first, second = session.experiment.runs
-        counts = [len(run.network.parameters) for run in (first, second)]
-        self.frame.text("rival-summary", f"{plural(counts[1], 'parameter')}; A has {counts[0]:,}")
-        same_start = first.origin.tobytes() == second.origin.tobytes()
-        same_batches = first.settings.batch == second.settings.batch
-        shared = ["data", *["batches"] * same_batches, *["starting weights"] * same_start, "colour scales"]
-        self.frame.text(
-            "rival-note",
-            f"Both have the same {', '.join(shared[:-1])} and {shared[-1]}. B otherwise follows A.",
+        self._match = Button(
+            frame, "second-match", "Match parameters", partial(session.do, compare.match_parameters)
         )
+        self._copy = Button(frame, "second-copy", "Same as A", partial(session.do, compare.make_same))
+
+    def _change(self, spec: ControlSpec, value: Any) -> None:
+        state = self.session.state
+        self.session.do(
+            compare.change_second, spec.changes(state.settings.second, value, state.panels.last_width)
+        )
+
+    def draw(self, state: State) -> None:
+        if state.settings.compare:
+            first, second = state.experiment.runs
+            same_start = first.origin.tobytes() == second.origin.tobytes()
+            self._draw(state.settings, second.problem, len(first.origin), len(second.origin), same_start)
+
+    @memoised
+    def _draw(self, settings: Settings, problem: Problem, in_a: int, in_b: int, same_start: bool) -> None:
+        for key, control in self._controls.items():
+            self.frame.show(f"second-{key}-row", settings.offers(key) and settings.second.applies(key))
+            control.show(settings.second, problem, settings.allows(key) and settings.allows("compare"))
+        self._match.update(disabled=not all(map(settings.allows, ("compare", "depth", "width"))))
+        self._copy.update(disabled=not settings.allows("compare"))
+        self.frame.text("second-summary", f"{plural(in_b, 'parameter')}; A has {in_a:,}")
+        same_batches = settings.batch == settings.second.batch
+        shared = ["data", *["batches"] * same_batches, *["starting weights"] * same_start, "colour scales"]
+        self.frame.text("second-note", f"Both have the same {and_list(shared)}. B otherwise follows A.")

@@ -1,39 +1,32 @@
-"""The tools for drawing data: a pen for each class, an eraser, Undo and Clear."""
+"""The tools for drawing data: a pen for each class, an eraser, and Clear."""
 
+from functools import partial
+
+from ...session.commands import display, drawing
+from ...session.session import Session
+from ...session.state import State
 from ..frame import Frame
 from ..markup import action, joined, tag
 from ..palette import MARKER_SIGNS
-from ..session import Session
-from ..view import View
+from ..view import View, memoised
 from ..widgets import Button
 
 
 class DrawingView(View):
     def __init__(self, session: Session, frame: Frame) -> None:
         super().__init__(session, frame)
-        self._undo = Button(frame, "undo", "Undo", self._take_back)
-        self._clear = Button(frame, "clear", "Clear", self._erase_all)
-        frame.on("undo", self._take_back)
-        frame.on("pen", self._pick_up)
+        self._clear = Button(frame, "clear", "Clear", partial(session.do, drawing.clear))
 
-    def _pick_up(self, pen: str) -> None:
-        self.session.pen = None if pen == "eraser" else int(pen)
+    def on_pen(self, pen: str) -> None:
+        self.session.do(display.show, pen=None if pen == "eraser" else int(pen))
 
-    def _take_back(self) -> None:
-        if self.session.drawings:
-            self.session.change({"drawn": self.session.drawings.pop()})
+    def draw(self, state: State) -> None:
+        self._clear.update(disabled=not state.settings.drawn)
+        self._draw_pens(state.settings.classes, state.panels.pen)
 
-    def _erase_all(self) -> None:
-        self.session.remember_drawing()
-        self.session.change({"drawn": ""})
-
-    def draw(self) -> None:
-        session, classes = self.session, self.session.settings.classes
-        self._undo.update(disabled=not session.drawings)
-        self._clear.update(disabled=not session.settings.drawn)
-        if not self.changed("pens", classes, session.pen):
-            return
-        held = session.pen and min(session.pen, classes - 1)
+    @memoised
+    def _draw_pens(self, classes: int, pen: int | None) -> None:
+        held = pen and min(pen, classes - 1)
         pens = [
             action(
                 joined(
@@ -44,13 +37,12 @@ class DrawingView(View):
                         label,
                     ]
                 ),
-                "pen",
+                "drawing:pen",
                 label,
                 aria_label=f"Paint class {label}",
                 aria_pressed=str(held == label).lower(),
             )
             for label in range(classes)
         ]
-        self.frame.html(
-            "pens", joined([*pens, action("Erase", "pen", "eraser", aria_pressed=str(held is None).lower())])
-        )
+        eraser = action("Erase", "drawing:pen", "eraser", aria_pressed=str(held is None).lower())
+        self.frame.html("pens", joined([*pens, eraser]))

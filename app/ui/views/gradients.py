@@ -1,17 +1,21 @@
 """How large the gradient and the signal are in each layer, and which units are copies of each other."""
 
 import math
+from functools import partial
 
 import numpy as np
 from bokeh.models import Quad, Text
 
-from ...analysis.summaries import activation_scales, copies, gradient_sizes
-from ...training.metrics import Metrics
+from nnlib import Network
+
+from ...analysis.summaries import copies, gradient_sizes
+from ...session.session import Session
+from ...session.state import State
+from ...training.totals import Figures
 from ..frame import Frame
-from ..markup import number, scientific
+from ..markup import estimated, number, scientific
 from ..plots.figures import Borders, Figure, Tint, decade_label, decade_ticks
-from ..session import Session
-from ..view import View
+from ..view import View, memoised
 
 _FLOOR = 1e-30
 
@@ -30,7 +34,7 @@ class _Chart:
         )
         figure.mount()
 
-    def show(self, names: list[str], values: list[float], em: float) -> None:
+    def show(self, names: list[str], values: list[float], is_estimate: bool, em: float) -> None:
         (width, height), x = self.figure.size, np.arange(len(values))
         powers = [math.log10(min(max(value, _FLOOR), 1 / _FLOOR)) for value in values if value > 0] or [0]
         high = max(0, math.ceil(max(powers)))
@@ -48,7 +52,10 @@ class _Chart:
         crowded = (width - 4 * em) / len(values) < 3.3 * em
         labelled = [0, len(values) - 1] if crowded else x.tolist()
         self._values.show_rows(
-            [(index, tops[index], _bar_label(values[index], 1 if crowded else 2)) for index in labelled]
+            [
+                (index, tops[index], estimated(_bar_label(values[index], 1 if crowded else 2), is_estimate))
+                for index in labelled
+            ]
         )
 
 
@@ -58,39 +65,44 @@ class GradientsView(View):
         self._gradients = _Chart(frame, "gradient-sizes", "test")
         self._scales = _Chart(frame, "activation-scales", "muted")
 
-    def draw(self) -> None:
-        reading = self.session.reading
-        if not len(reading.examples.x) or not self.changed(
-            "all", reading, self.session.playing, self._gradients.figure.size, self.em
-        ):
+    def draw(self, state: State) -> None:
+        self._draw(state.figures(state.run))
+
+    @memoised
+    def _draw(self, figures: Figures) -> None:
+        network, hidden = figures.run.network, [str(layer + 1) for layer in range(len(figures.health))]
+        self.frame.show("gradients-charts", figures.rows > 0)
+        self.frame.text("gradients-copies", _copies(network))
+        if not figures.rows:
+            self.frame.text("gradients-ratio", "There are no training points yet, so there is no gradient.")
             return
-        hidden = [str(layer + 1) for layer in range(len(reading.health))]
-        sizes = gradient_sizes(reading)
-        for chart, names, values in (
-            (self._gradients, [*hidden, "out"], sizes),
-            (self._scales, ["in", *hidden], activation_scales(reading)),
+        sizes, about = gradient_sizes(figures), figures.is_estimate
+        for chart, what, names, values in (
+            (self._gradients, "Gradient size", [*hidden, "out"], sizes),
+            (self._scales, "Activation scale", ["in", *hidden], np.sqrt(figures.mean_squares).tolist()),
         ):
-            chart.show(names, values, self.em)
-            if self.calm:
-                pairs = ", ".join(
-                    f"{name}: {number(value, 2)}" for name, value in zip(names, values, strict=True)
-                )
-                what = "Gradient size" if chart is self._gradients else "Activation scale"
-                self.describe(chart.figure.slot, f"{what} by layer. {pairs}.")
-        rows = "a sample of the training rows" if reading.run.problem.sampled else "all training points"
+            chart.show(names, values, about, self.em)
+            self.describe(chart.figure.slot, partial(_in_words, what, names, values))
+        rows = f"a sample of {figures.rows:,} training rows" if about else "all training points"
         ratio = (
-            f" First layer ÷ output layer: {number(sizes[0] / sizes[-1], 2)}." if hidden and sizes[-1] else ""
+            f" First layer ÷ output layer: {estimated(number(sizes[0] / sizes[-1], 2), about)}."
+            if hidden and sizes[-1]
+            else ""
         )
         self.frame.text("gradients-ratio", f"Root mean square by layer, over {rows}.{ratio}")
-        self.frame.text("gradients-copies", _copies(reading))
+
+
+def _in_words(what: str, names: list[str], values: list[float]) -> str:
+    pairs = ", ".join(f"{name}: {number(value, 2)}" for name, value in zip(names, values, strict=True))
+    return f"{what} by layer. {pairs}."
 
 
 def _bar_label(value: float, digits: int) -> str:
     return scientific(value, digits) if 1000 <= value < math.inf else number(value, digits)
 
 
-def _copies(reading: Metrics) -> str:
-    network, found = reading.run.network, []
+def _copies(network: Network) -> str:
+    found = []
     for layer, width in enumerate(network.sizes[1:-1]):
         for group in copies(network, layer):
             units = (

@@ -1,221 +1,211 @@
 """The lesson panel: one step's words, its prediction and its goal, and the way to the next."""
 
-from collections.abc import Generator
-
 from markupsafe import Markup
 
-from ...jobs import Job
-from ...lessons.goals import MEASURES, Condition, is_met
-from ...lessons.lesson import PARTS, Lesson
+from ...grammar import isolated
+from ...lessons.goals import MEASURES, Condition, Situation, is_met, parse_goal
+from ...lessons.lesson import PARTS, Lesson, Step
 from ...lessons.progress import Progress
-from ...refusal import Refusal
-from ...settings.schema import TABS
+from ...session.commands import lessons
+from ...session.commands.links import open_link
+from ...session.locks import fixed_controls
+from ...session.session import Session
+from ...session.state import State
+from ...settings.schema import CONTROLS, TABS
 from ...training.experiment import NAMES
 from ..controls import SPECS
 from ..frame import Frame
 from ..markup import action, joined, number, percent, tag
-from ..session import Session
-from ..tutor import NOWHERE, tutor_of
-from ..view import View
+from ..view import View, memoised
+
+_PROSE = ("title", "heading", "intro", "question", "options", "task", "answer")
 
 
 class LessonView(View):
-    """Made when a lesson is first asked for. From then on it draws on every frame."""
+    """Made when a lesson is first opened. From then on it draws on every frame."""
 
     def __init__(self, session: Session, frame: Frame) -> None:
         super().__init__(session, frame)
-        self._tutor = tutor_of(session, frame)
-        self._serving: Job[None] | None = None
-        self._watched_rows: list[str] = []
-        frame.on("lesson-open", self._open)
-        frame.on("lesson-go", self._go)
-        frame.on("lesson-leave", self._leave)
-        frame.on("lesson-predict", lambda option: self._tutor.predict(int(option)))
-        frame.on("lesson-explain", self._explain)
+        self._told: tuple[object, bool, bool] = (None, False, False)  # the step, explained, reached
 
-    def _open(self, name: str) -> None:
-        if self.session.allows("lessons") and name in self._tutor.course:
-            self._tutor.open(self._tutor.course[name], 0)
-            self.frame.command("lesson", "focus")
+    def on_open(self, name: str) -> None:
+        if name != self.session.state.settings.lesson:  # choosing the open lesson again loses nothing
+            self.session.do(lessons.open_step, name, 1)
+        self.frame.request("lesson", "focus")
 
-    def _go(self, index: str) -> None:
+    def on_go(self, index: str) -> None:
         # A second click can arrive from a lesson that has since been left.
-        if (progress := self._tutor.progress) and int(index) < len(progress.lesson.steps):
-            if int(index) == progress.index:
-                progress.forget()
-            self._tutor.open(progress.lesson, int(index))
-            self.frame.command("lesson", "focus")
+        if (lesson := self.session.state.lesson) and int(index) < len(lesson.steps):
+            self.session.do(lessons.open_step, lesson.id, int(index) + 1)
+            self.frame.request("lesson", "focus")
 
-    def _leave(self) -> None:
-        self._tutor.leave()
-        self.frame.command("lesson", "left")
-        self.frame.command("announce", "Left the lesson. Your own network is back.")
+    def on_leave(self) -> None:
+        self.session.do(lessons.leave)
+        self.frame.request("lesson", "left")
+        self.frame.request("announce", "Left the lesson. Your own network is back.")
 
-    def _explain(self) -> None:
-        if self._tutor.progress:
-            self._tutor.progress.explain()
+    def on_follow(self, link: str) -> None:
+        self.session.do(open_link, link, keep_frame=True)
 
-    def work(self) -> bool:
-        if self.session.lesson_request:
-            self._serving = self._serving or Job(self._serve())
-            self._serving.work(0)
-            if not self._serving.done:
-                return True
-            self._serving = None
-        self._tutor.follow_settings()
-        return False
+    def on_predict(self, option: str) -> None:
+        self.session.do(lessons.predict, int(option))
 
-    def _serve(self) -> Generator[object, None, None]:
-        session = self.session
-        try:
-            yield from self._tutor.fetch()
-            failure = ""
-        except Refusal as reason:
-            failure = str(reason)
-        request, session.lesson_request = session.lesson_request, None  # the latest, after the wait
-        if request is None:
+    def on_explain(self) -> None:
+        self.session.do(lessons.explain)
+
+    def draw(self, state: State) -> None:
+        frame, settings, lesson, step = self.frame, state.settings, state.lesson, state.lesson_step
+        progress, index = state.lesson_progress, settings.lesson_step - 1
+        self._draw_watched(step, settings.offers("inspector"))
+        is_committed = index in progress.explained or index in progress.predictions
+        is_veiled = step and not is_committed and state.experiment.step <= step.trained
+        frame.attribute("page", "data-veil", " ".join(step.veil) if step and is_veiled else "")
+        if lesson is None or step is None:
+            self._told = (None, False, False)
             return
-        try:
-            if failure:
-                raise Refusal(failure)
-            self._tutor.serve(request)
-        except Refusal as reason:
-            request.failure = str(reason)
-            if request.changes is None:
-                with session.reporting():
-                    session.open_settings(request.settings.with_values(NOWHERE))
-                session.notices["lesson"] = request.failure
+        following = list(state.course.values())[list(state.course).index(lesson.id) + 1 :]
+        self._draw_words(lesson, index)
+        self._draw_progress(lesson, index, progress, following[:1], settings.allows("lessons"))
+        fixed = fixed_controls(settings, _needed_controls(step))
+        frame.text("lesson-fixed", f"This step needs {fixed}, which this page keeps fixed." if fixed else "")
+        frame.text("lesson-status", _status(step, state.situation, index in progress.reached))
+        self._tell_news((settings.lesson_scene, state.steps_opened), step, progress, index)
 
-    def draw(self) -> None:
-        self._tutor.check_goal()  # here, after all of this frame's work
-        progress = self._tutor.progress
-        moved = self.changed("place", progress and (progress.lesson.id, progress.index))
-        if moved:
-            self._draw_place(progress)
-        has_tab = progress is not None and "tab" in progress.step.scene
-        self.frame.attribute("page", "data-lesson-tab", has_tab and self.session.offers("inspector"))
-        self.frame.attribute("page", "data-veil", " ".join(self._veiled(progress)) if progress else "")
-        if progress is None:
-            return
-        opened = self.changed("explained", progress.is_explained) and not moved
-        reached = self.changed("reached", progress.index in progress.reached) and not moved
-        chosen, free = progress.predictions.get(progress.index), self.session.allows("lessons")
-        if self.changed("step", chosen, free) or moved or opened or reached:
-            self._draw_step(progress, free)
-        if (opened or reached) and progress.is_explained:
-            self.frame.command("lesson", "explained")
+    def _tell_news(self, place: object, step: Step, progress: Progress, index: int) -> None:
+        (was_at, was_explained, had_reached), explained, reached = (
+            self._told,
+            index in progress.explained,
+            index in progress.reached,
+        )
+        self._told = (place, explained, reached)
+        if place != was_at:
+            self.frame.request("lesson", "top")
+        elif explained > was_explained or reached > had_reached:
+            self.frame.request("lesson", "explained")
+            just_reached = reached > had_reached
             news = [
-                "Goal reached." * reached,
-                _verdict(progress),
-                "The explanation follows the task." * reached,
+                "Goal reached." * just_reached,
+                _verdict(step, progress, index),
+                "The explanation follows the task." * just_reached,
             ]
-            self.frame.command("announce", " ".join(filter(None, news)))
-        self.frame.text("lesson-status", self._status(progress))
+            self.frame.request("announce", " ".join(filter(None, news)))
 
-    def _veiled(self, progress: Progress) -> list[str]:
-        answered = progress.is_explained or progress.index in progress.predictions
-        return [] if answered or self.session.experiment.step > progress.step.trained else progress.step.veil
-
-    def _draw_place(self, progress: Progress | None) -> None:
-        frame, step = self.frame, progress.step if progress else None
-        watch = step.watch if step else []
+    @memoised
+    def _draw_watched(self, step: Step | None, has_inspector: bool) -> None:
+        frame, watch = self.frame, step.watch if step else []
         frame.show("lesson", bool(step))
         frame.attribute("page", "data-lesson", bool(step))
-        frame.attribute("page", "data-watch", " ".join(watch))
-        rows = [f"{name}-row" for name in watch if name not in PARTS]
-        for row in {*rows, *self._watched_rows}:
-            frame.attribute(row, "data-watched", row in rows)
-        self._watched_rows = rows
-        if progress is None or step is None:
-            return
         frame.attribute("page", "data-lesson-seen", True)
-        frame.text("lesson-title", progress.lesson.title)
-        frame.text("lesson-count", f"Step {progress.index + 1} of {len(progress.lesson.steps)}: ")
-        frame.text("lesson-heading", step.title)
+        frame.attribute("page", "data-lesson-tab", step is not None and "tab" in step.scene and has_inspector)
+        frame.attribute("page", "data-watch", " ".join(watch))
+        for name in ("dataset", "slice", *SPECS):
+            frame.attribute(f"{name}-row", "data-watched", name in watch)
+
+    @memoised
+    def _draw_words(self, lesson: Lesson, index: int) -> None:
+        frame, step = self.frame, lesson.steps[index]
+        for part in _PROSE:
+            frame.attribute(f"lesson-{part}", "dir", lesson.direction)
+        frame.attribute("lesson", "data-direction", lesson.direction)
+        frame.html("lesson-title", Markup(lesson.title_html))
+        frame.text("lesson-count", f"Step {index + 1} of {len(lesson.steps)}: ")
+        frame.html("lesson-heading", Markup(step.title_html))
         frame.html("lesson-intro", Markup(step.intro))
         frame.html("lesson-question", Markup(step.question))
         frame.html("lesson-task", Markup(step.task))
         frame.show("lesson-predict", bool(step.options))
         frame.show("lesson-try", bool(step.task))
         names = PARTS | {"inspector": f"the {TABS[step.settings().tab]} tab of the inspector"}
-        parts = [
-            names.get(name) or f"the {SPECS[name].label if name in SPECS else name} control" for name in watch
-        ]
+        parts = [names.get(name) or f"the {CONTROLS[name]} control" for name in step.watch]
         frame.text("lesson-watch", f"Watch {' and '.join(parts)}." if parts else "")
-        frame.command("lesson", "top")
 
-    def _draw_step(self, progress: Progress, free: bool) -> None:
-        frame, step, explained = self.frame, progress.step, progress.is_explained
+    @memoised
+    def _draw_progress(
+        self, lesson: Lesson, index: int, progress: Progress, following: list[Lesson], free: bool
+    ) -> None:
+        frame, step, explained = self.frame, lesson.steps[index], index in progress.explained
         has_answer = bool(step.why or step.options)
-        frame.html("lesson-options", joined(_option(progress, index) for index in range(len(step.options))))
-        frame.attribute("lesson-try", "data-reached", progress.index in progress.reached)
+        options = (
+            _option(step, option, progress.predictions.get(index), explained)
+            for option in range(len(step.options))
+        )
+        frame.html("lesson-options", joined(options))
+        frame.attribute("lesson-try", "data-reached", index in progress.reached)
         frame.show("lesson-explain", has_answer and not explained)
         frame.show("lesson-why", has_answer and explained)
-        verdict = tag("p", _verdict(progress), cls="verdict")
+        verdict = tag("p", _verdict(step, progress, index), cls="verdict", dir="ltr")
         frame.html("lesson-answer", joined([verdict, Markup(step.why)] if explained else []))
         frame.show("lesson-leave", free)
-        frame.html("lesson-steps", self._navigation(progress, free))
-
-    def _navigation(self, progress: Progress, free: bool) -> Markup:
-        index, steps = progress.index, progress.lesson.steps
-        dots = [
-            action(
-                "✓" if progress.is_done(other) else other + 1,
-                "lesson-go",
-                other,
-                aria_label=f"Step {other + 1}: {step.title}" + ", done" * progress.is_done(other),
-                aria_current="step" if other == index else None,
-                title="Start this step again" if other == index else step.title,
-            )
-            for other, step in enumerate(steps)
-        ]
-        following = self._following(progress.lesson)
-        look = "primary" if progress.is_done(index) else None
-        if index + 1 < len(steps):
-            onward = action("Next", "lesson-go", index + 1, cls=look)
-        elif following and free:
-            onward = action("Next lesson", "lesson-open", following.id, cls=look, title=following.title)
-        else:
-            onward = action("Finish", "lesson-leave", cls=look) if free else Markup()
-        return joined([tag("div", *dots, cls="dots"), onward])
-
-    def _following(self, lesson: Lesson) -> Lesson | None:
-        course = list(self._tutor.course.values())
-        return next(iter(course[course.index(lesson) + 1 :]), None)
-
-    def _status(self, progress: Progress) -> str:
-        situation, reached = self._tutor.situation, progress.index in progress.reached
-        if reached and is_met(self._tutor.goal, situation):
-            return "✓ Goal reached"
-        # An equality that holds already, such as depth = 1, is only a guard.
-        wanted = [each for each in self._tutor.goal if each.sign != "=" or not each.holds(situation)]
-        measured = dict.fromkeys(self._measured(each) for each in wanted if each.name in MEASURES)
-        return "✓ Goal reached earlier. " * reached + ("Now: " + " · ".join(measured) if measured else "")
-
-    def _measured(self, condition: Condition) -> str:
-        readings, measure = self.session.experiment.metrics, MEASURES[condition.name]
-        now = condition.now(self._tutor.situation)
-        text = percent(now) if measure.form == "share" else number(now, 1 if measure.form == "count" else 3)
-        shared = len(readings) == 1 or condition.name in ("step", "epoch")
-        return f"{measure.label} {text}" if shared else f"{NAMES[condition.which]}’s {measure.label} {text}"
+        frame.html("lesson-steps", _navigation(lesson, index, progress, following, free))
 
 
-def _option(progress: Progress, index: int) -> Markup:
-    chosen, right = progress.predictions.get(progress.index) == index, index == progress.step.right
-    outcome = ("right" if right else "wrong" if chosen else None) if progress.is_explained else None
+def _needed_controls(step: Step) -> list[str]:
+    """Those that it shows, and those that its goal cannot be reached without."""
+    names = {condition.name for condition in parse_goal(step.goal)}
+    edits = step.scene.get("tab") == "parameters" and step.settings().lr == 0
+    return [*step.controls, *["inspector"] * ("sweep-runs" in names), *["edit"] * (edits and bool(names))]
+
+
+def _navigation(
+    lesson: Lesson, index: int, progress: Progress, following: list[Lesson], free: bool
+) -> Markup:
+    dots = [
+        action(
+            "✓" if progress.is_done(lesson, other) else other + 1,
+            "lesson:go",
+            other,
+            aria_label=f"Step {other + 1}: {isolated(step.title)}"
+            + ", done" * progress.is_done(lesson, other),
+            aria_current="step" if other == index else None,
+            title="Start this step again" if other == index else step.title,
+        )
+        for other, step in enumerate(lesson.steps)
+    ]
+    look = "primary" if progress.is_done(lesson, index) else None
+    if index + 1 < len(lesson.steps):
+        onward = action("Next", "lesson:go", index + 1, cls=look)
+    elif following and free:
+        onward = action("Next lesson", "lesson:open", following[0].id, cls=look, title=following[0].title)
+    else:
+        onward = action("Finish", "lesson:leave", cls=look) if free else Markup()
+    return joined([tag("div", *dots, cls="dots"), onward])
+
+
+def _status(step: Step, situation: Situation, reached: bool) -> str:
+    goal = parse_goal(step.goal)
+    if reached and is_met(goal, situation):
+        return "✓ Goal reached"
+    # An equality that holds already, such as depth = 1, is only a guard.
+    wanted = [each for each in goal if each.sign != "=" or not each.holds(situation)]
+    measured = dict.fromkeys(_measured(each, situation) for each in wanted if each.name in MEASURES)
+    now = "Now, as an estimate: " if situation.networks[0].is_estimate else "Now: "
+    return "✓ Goal reached earlier. " * reached + (now + " · ".join(measured) if measured else "")
+
+
+def _measured(condition: Condition, situation: Situation) -> str:
+    measure, now = MEASURES[condition.name], condition.now(situation)
+    text = percent(now) if measure.form == "share" else number(now, 1 if measure.form == "count" else 3)
+    shared = len(situation.networks) == 1 or condition.name in ("step", "epoch")
+    return f"{measure.label} {text}" if shared else f"{NAMES[condition.which]}’s {measure.label} {text}"
+
+
+def _option(step: Step, option: int, chosen: int | None, explained: bool) -> Markup:
+    outcome = (
+        ("right" if option == step.right else "wrong" if option == chosen else None) if explained else None
+    )
     note = tag("span", f" ({outcome})" if outcome else "", cls="unseen")
     return action(
-        tag("span", Markup(progress.step.options[index]), note),
-        "lesson-predict",
-        index,
-        aria_pressed=str(chosen).lower(),
-        aria_disabled="true" if progress.is_explained else None,  # not `disabled`, which would drop the focus
+        tag("span", Markup(step.options[option]), note),
+        "lesson:predict",
+        option,
+        aria_pressed=str(option == chosen).lower(),
+        aria_disabled="true" if explained else None,  # not `disabled`, which would drop the focus
         data_outcome=outcome,
     )
 
 
-def _verdict(progress: Progress) -> str:
-    chosen = progress.predictions.get(progress.index)
+def _verdict(step: Step, progress: Progress, index: int) -> str:
+    chosen = progress.predictions.get(index)
     if chosen is None:
         return ""
-    return "You predicted it." if chosen == progress.step.right else "Not what you predicted."
+    return "You predicted it." if chosen == step.right else "Not what you predicted."

@@ -3,57 +3,52 @@
 from markupsafe import Markup
 
 from ...grammar import plural
-from ...jobs import Job
 from ...lessons.lesson import Lesson
-from ...refusal import Refusal
+from ...lessons.progress import Progress
+from ...session.commands import lessons
+from ...session.opening import fetch_course
+from ...session.session import Session
+from ...session.state import State
 from ..frame import Frame
 from ..markup import action, joined, tag
-from ..session import Session
-from ..tutor import tutor_of
-from ..view import View
+from ..view import View, memoised
 
 
 class LessonListView(View):
     def __init__(self, session: Session, frame: Frame) -> None:
         super().__init__(session, frame)
-        self._tutor = tutor_of(session, frame)
-        self._fetching: Job[None] | None = None
-        self._failure = ""
-        frame.on("lessons-retry", self._fetch)
-        self._fetch()
+        self.on_retry()
 
-    def _fetch(self) -> None:
-        self._fetching, self._failure = Job(self._tutor.fetch()), ""
-        self.work()
+    def on_retry(self) -> None:
+        self.session.jobs.start("lessons", fetch_course(self.session), lambda reason: None)  # `draw` shows it
 
-    def work(self) -> bool:
-        # The page asks again by itself when the download ends, so there is no need to stay busy.
-        try:
-            if self._fetching:
-                self._fetching.work(0)
-        except Refusal as reason:
-            self._fetching, self._failure = None, str(reason)
-        return False
+    def on_clear(self) -> None:
+        self.session.do(lessons.clear_progress)
 
-    def draw(self) -> None:
-        course = self._tutor.course
-        self.frame.text("lessons-message", "" if course else self._failure or "Loading the lessons…")
-        self.frame.show("lessons-retry", bool(self._failure) and not course)
-        self.frame.html("lessons-list", joined(tag("li", self._entry(lesson)) for lesson in course.values()))
+    def draw(self, state: State) -> None:
+        failure = "" if state.course else self.session.bundles.failures.get("lessons", "")
+        self.frame.text("lessons-message", "" if state.course else failure or "Loading the lessons…")
+        self.frame.show("lessons-retry", bool(failure))
+        self.frame.show("lessons-progress", bool(state.progress))
+        self._draw_list(state.course, state.progress, state.settings.lesson)
 
-    def _entry(self, lesson: Lesson) -> Markup:
-        progress, steps = self._tutor.records.get(lesson.id), len(lesson.steps)
-        done = sum(map(progress.is_done, range(steps))) if progress else 0
-        state = "✓ done" if done == steps else f"{done} of {steps} done" if done else plural(steps, "step")
-        words = [
-            tag("b", lesson.title),
-            tag("small", state, cls="good" * (done == steps)),
-            tag("span", lesson.summary),
-        ]
-        return action(
-            joined(words),
-            "lesson:lesson-open",
-            lesson.id,
-            data_close=True,
-            aria_current="true" if progress and progress is self._tutor.progress else None,
+    @memoised
+    def _draw_list(self, course: dict[str, Lesson], progress: dict[str, Progress], current: str) -> None:
+        entries = (
+            _entry(lesson, progress.get(name, Progress()), name == current) for name, lesson in course.items()
         )
+        self.frame.html("lessons-list", joined(tag("li", entry) for entry in entries))
+
+
+def _entry(lesson: Lesson, progress: Progress, is_open: bool) -> Markup:
+    steps = len(lesson.steps)
+    done = sum(progress.is_done(lesson, index) for index in range(steps))
+    status = "✓ done" if done == steps else f"{done} of {steps} done" if done else plural(steps, "step")
+    words = [
+        tag("b", Markup(lesson.title_html), dir=lesson.direction),
+        tag("small", status, cls="good" * (done == steps)),
+        tag("span", Markup(lesson.summary_html), dir=lesson.direction),
+    ]
+    return action(
+        joined(words), "lesson:open", lesson.id, data_close=True, aria_current="true" if is_open else None
+    )

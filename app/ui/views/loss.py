@@ -1,6 +1,8 @@
 """The loss over the steps so far, and its present value."""
 
 import math
+import re
+from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
@@ -9,16 +11,25 @@ from bokeh.models import Line, Scatter, Segment, Text
 from nnlib.arrays import Array
 from nnlib.heads import REGRESSION
 
-from ...settings.describe import describe, training_differences
+from ...grammar import and_list
+from ...session.session import Session
+from ...session.state import State
+from ...settings.describe import training_words
+from ...settings.schema import Settings
 from ...training.experiment import NAMES
+from ...training.phases import Phases, name_curve
+from ...training.record import Record
+from ...training.totals import Figures, Totals
 from ..frame import Frame
-from ..markup import brief, joined, number, percent, shortened, stroke, tag
+from ..markup import brief, estimated, joined, number, percent, shortened, stroke, tag
 from ..plots.figures import Borders, Figure, Marks, Tint, decade_label, decade_ticks, round_ticks, round_up
-from ..session import Session
-from ..view import View
+from ..view import View, memoised
 
 _FLOOR = 1e-12  # a log axis has no place for a loss of 0
 _MOST_MARKS = 40
+_MARGIN = 1.15
+_NUMBERS = re.compile(r"^[\d,]+ (?=drawn)")  # each point of a stroke has its own count
+_NO_LOSSES = np.zeros((0, 3))
 _COLOURS = (("ink", "test"), ("good", "good"))  # train and test, for each network
 
 
@@ -40,82 +51,72 @@ class LossView(View):
         self._change_labels = figure.marks(
             Text, "x y text text_align", True, text_color=Tint("muted"), text_baseline="top"
         )
-        self._start = figure.marks(Scatter, "x y fill_color", True, size=7, line_color=None)
+        self._dots = figure.marks(Scatter, "x y fill_color", True, size=7, line_color=None)
         figure.mount()
 
-    def draw(self) -> None:
-        experiment, look = self.session.experiment, (self._figure.size, self.em, self.frame.palette)
-        if not self.changed("loss", *experiment.metrics, experiment.previous, self.session.playing, *look):
-            return
-        comparing = len(experiment.metrics) > 1
-        histories = [record.curve.rows for record in experiment.records]
-        previous = (
-            experiment.previous.curve.rows if experiment.previous and not comparing else np.zeros((0, 3))
+    def draw(self, state: State) -> None:
+        experiment, settings = state.experiment, state.settings
+        networks = list(map(state.figures, experiment.runs))
+        previous = None if settings.compare else experiment.previous
+        self._draw_curves(
+            experiment.step,
+            experiment.records,
+            experiment.phases,
+            previous.losses if previous else _NO_LOSSES,
+            *networks,
         )
-        window = self._frame(histories, previous)
-        if self.changed("previous", experiment.previous, comparing):
-            _show(self._previous, previous, 1)
+        self._draw_figures(experiment.records[0].losses[0], *networks)
+        self._draw_key(settings, previous and previous.phases, state.environment.layout == "compact")
+        self.frame.text("loss-note", " ".join(_notes(networks, state.running)))
+
+    @memoised
+    def _draw_curves(
+        self, step: int, records: tuple[Record, ...], phases: Phases, previous: Array, *networks: Figures
+    ) -> None:
+        histories = [record.losses for record in records]
+        # One value makes no line, so the first losses are dots. So are a large table's exact ones.
+        dots = [
+            (step, max(loss, _FLOOR), self.frame.palette[colour])
+            for figures, colours in zip(networks, _COLOURS, strict=False)
+            for loss, colour in reversed(list(zip(figures.losses, colours, strict=True)))
+            if (step == histories[0][0, 0] or isinstance(figures, Totals)) and math.isfinite(loss)
+        ]
+        last, low, high = _ranges(histories, previous, [loss for _, loss, _ in dots])
+        self._draw_axes(last, low, high)
+        self._draw_previous(previous)
         for index, (test, train) in enumerate(self._curves):
             rows = histories[index] if index < len(histories) else previous[:0]
-            past = rows[: np.searchsorted(rows[:, 0], experiment.step, side="right")]
+            past = rows[: np.searchsorted(rows[:, 0], step, side="right")]
             _show(train, past, 1)
             _show(test, past, 2)
             if index == 0:
                 _show(self._ahead, rows[max(0, len(past) - 1) :] if len(past) < len(rows) else rows[:0], 1)
-        self._draw_start(alone=experiment.step == histories[0][0, 0])
-        changes = [(moment.step, moment.change) for moment in experiment.timeline.changes if moment.step]
-        if self.changed("changes", changes, window, *look):
-            self._draw_changes(changes, window)
-        self._draw_figures()
-        if self.changed("key", experiment.previous, experiment.settings, self.session.environment):
-            self._draw_key(len(previous) > 0)
+        self._dots.show_rows(dots)
+        self._draw_changes(phases, last, low / _MARGIN, high * _MARGIN)
 
-    def _draw_start(self, alone: bool) -> None:
-        """One value makes no line, so until the first step the losses are dots."""
-        experiment = self.session.experiment
-        self._start.show_rows(
-            [
-                (experiment.step, max(loss, _FLOOR), self.frame.palette[colour])
-                for reading, colours in zip(experiment.metrics, _COLOURS, strict=False)
-                for loss, colour in reversed(list(zip(reading.losses, colours, strict=True)))
-                if alone and not math.isnan(loss)
-            ]
-        )
+    @memoised
+    def _draw_previous(self, losses: Array) -> None:
+        _show(self._previous, losses, 1)
 
-    def _frame(self, histories: list[Array], previous: Array) -> tuple[float, float, float, float]:
-        """The axes grow in round jumps, so that they stand still most of the time."""
-        last = round_up(max(50, histories[0][-1, 0]), (1, 1.5, 2, 3, 4, 6, 8, 10))
-        losses = np.concatenate(
-            [*(rows[:, 1:].ravel() for rows in histories), previous[previous[:, 0] <= last, 1]]
-        )
-        losses = np.maximum(losses[np.isfinite(losses)], _FLOOR)
-        high = round_up(losses.max(initial=0.1) if not len(losses) else losses.max(), (1, 3, 10))
-        low = 10.0 ** math.floor(math.log10(min(losses.min(initial=high), high / 10) * 1.0001))
+    @memoised
+    def _draw_axes(self, last: float, low: float, high: float) -> None:
         (width, height), em = self._figure.size, self.em
-        window = (0.0, last, low / 1.15, high * 1.15)
-        if self.changed("frame", window, width, height, em):
-            self._figure.show_range(
-                window, em, Borders(round(3.5 * em), round(1.3 * em), round(0.5 * em), round(1.5 * em))
-            )
-            steps = round_ticks(0, last, max(2, int(width / (6 * em))))
-            self._axes[0].show(
-                steps,
-                em,
-                labels=[f"{step / 1000:g}k" if last > 5000 and step else brief(step) for step in steps],
-            )
-            decades = decade_ticks(low, high, max(2, int(height / (2.1 * em))))
-            self._axes[1].show(decades, em, labels=list(map(decade_label, decades)))
-        return window
+        borders = Borders(round(3.5 * em), round(1.3 * em), round(0.5 * em), round(1.5 * em))
+        self._figure.show_range((0.0, last, low / _MARGIN, high * _MARGIN), em, borders)
+        steps = round_ticks(0, last, max(2, int(width / (6 * em))))
+        self._axes[0].show(
+            steps, em, labels=[f"{step / 1000:g}k" if last > 5000 and step else brief(step) for step in steps]
+        )
+        decades = decade_ticks(low, high, max(2, int(height / (2.1 * em))))
+        self._axes[1].show(decades, em, labels=list(map(decade_label, decades)))
 
-    def _draw_changes(
-        self, changes: list[tuple[int, str]], window: tuple[float, float, float, float]
-    ) -> None:
-        _, last, bottom, top = window
+    @memoised
+    def _draw_changes(self, phases: Phases, last: float, bottom: float, top: float) -> None:
         # A stroke of the pen or a dragged slider is many changes in a row, and gets one mark.
         changes = [
             (step, label)
-            for (before, earlier), (step, label) in pairwise([(0, ""), *changes])
-            if label != earlier or step - before > last / 40
+            for (before, earlier), (step, label) in pairwise([(0, ""), *(phase[:2] for phase in phases[1:])])
+            if _NUMBERS.sub("", label) != _NUMBERS.sub("", earlier) or step - before > last / 40
         ][-_MOST_MARKS:]
         labels, taken_from = [], math.inf
         steps_per_letter = 0.5 * self.em * last / max(1, self._figure.size[0] - 5 * self.em)
@@ -134,47 +135,90 @@ class LossView(View):
             [(step, bottom, step, top if step in labelled else below_labels) for step, _ in changes]
         )
 
-    def _draw_figures(self) -> None:
-        readings = self.session.experiment.metrics
-        regression = readings[0].run.problem.head is REGRESSION
+    @memoised
+    def _draw_figures(self, first_row: Array, *networks: Figures) -> None:
+        regression = networks[0].run.problem.head is REGRESSION
         self.frame.text("score-name", "R²" if regression else "accuracy")
-        for reading, suffix in zip(readings, ("", "-b"), strict=False):
-            train, test = reading.losses
-            self.frame.text(f"train-loss{suffix}", number(train, 2 if train < 0.1 else 3))
-            self.frame.text(f"test-loss{suffix}", number(test, 2 if test < 0.1 else 3))
-            score = reading.test_score
-            self.frame.text(f"score{suffix}", number(score, 3) if regression else percent(score))
-        if self.calm:
-            first = self.session.experiment.records[0].curve.rows[0]
-            now = "; ".join(
-                f"train {number(train)}, test {number(test)}" for train, test in (r.losses for r in readings)
+        spoken = []
+        for figures, suffix in zip(networks, ("", "-b"), strict=False):
+            train, test = (
+                estimated(number(loss, 2 if loss < 0.1 else 3), figures.is_estimate)
+                for loss in figures.losses
             )
-            step = self.session.experiment.step
-            self.describe(
-                "loss",
-                f"Loss at step {first[0]:.0f}: train {number(first[1])}. At step {step}: {now}.",
-            )
+            score = number(figures.test_score, 3) if regression else percent(figures.test_score)
+            self.frame.text(f"train-loss{suffix}", train)
+            self.frame.text(f"test-loss{suffix}", test)
+            self.frame.text(f"score{suffix}", estimated(score, figures.is_estimate))
+            spoken.append(f"train {train}, test {test}")
+        run = networks[0].run
+        start = (
+            f"Loss at step {first_row[0]:.0f}: train {estimated(number(first_row[1]), run.problem.sampled)}."
+        )
+        self.describe("loss", lambda: f"{start} At step {run.state.step}: {'; '.join(spoken)}.")
 
-    def _draw_key(self, with_previous: bool) -> None:
-        experiment = self.session.experiment
-        settings = experiment.settings
+    @memoised
+    def _draw_key(self, settings: Settings, previous: Phases | None, compact: bool) -> None:
         entries = [("ink", "solid", "train"), ("test", "dashed", "test")]
         if settings.compare:
-            train = "" if self.session.environment.layout == "compact" else " train"
+            train = "" if compact else " train"
             entries = [("ink", "solid", NAMES[0] + train), ("test", "dashed", "test")]
             entries += [("good", "solid", NAMES[1] + train), ("good", "dashed", "test")]
-        if with_previous and experiment.previous:
-            before = experiment.previous.settings
-            keys = training_differences(before, settings)
-            if "activation" in keys and before.init == settings.init:
-                keys = [key for key in keys if key != "init"]
-            entries.append(
-                ("faint", "solid", "previous run" + (f": {describe(before, keys)}" if keys else ""))
-            )
+        if previous:
+            name = name_curve(previous, training_words(settings))
+            entries.append(("faint", "solid", "previous run" + f": {name}" * bool(name)))
         self.frame.html(
             "loss-key",
-            joined(tag("span", stroke(colour, style), text) for colour, style, text in entries),
+            joined(tag("span", stroke(colour, style), text, title=text) for colour, style, text in entries),
         )
+
+
+def _notes(networks: list[Figures], running: bool) -> Iterator[str]:
+    """What the figures were computed on, and in which units."""
+    problem = networks[0].run.problem
+    if problem.sampled:
+        rows = f"{problem.sample_size:,} rows"
+        if any(figures.is_estimate for figures in networks):
+            yield f"≈ is an estimate from {rows}. " + ("Pause to count all." if running else "Counting all…")
+        else:
+            yield f"The figures and dots are of all rows. The curves are estimates from {rows}."
+    if any(figures.run.problem.has_scaled_target for figures in networks):
+        scaled = [
+            name
+            for name, figures in zip(NAMES, networks, strict=False)
+            if figures.run.problem.has_scaled_target
+        ]
+        whose = "The loss" if len(scaled) == len(networks) else f"Only {scaled[0]}’s loss"
+        errors = [
+            estimated(
+                number(math.sqrt(each.losses[1]) * each.run.problem.target_scaling.spread[0]),
+                each.is_estimate,
+            )
+            for each in networks
+        ]
+        yield f"{whose} is of the standardised target."
+        error = " for A and ".join(errors) + " for B" * (len(errors) > 1)
+        yield f"In {shortened(problem.outputs[0], 24)}, the test error is {error} (root mean square)."
+    if names := problem.untrained_inputs:
+        listed = and_list([*names[:2], f"{len(names) - 2} more"] if len(names) > 3 else names)
+        effect = (
+            "so the network is given 0 for it"
+            if networks[0].run.settings.standardize is True
+            else "which can spoil the test figures"
+        )
+        yield f"Only the test rows vary in {listed}, {effect}."
+    if not len(problem.test.x) and len(problem.train.x):
+        yield "There are no test points. Raise Test share to get some."
+
+
+def _ranges(histories: list[Array], previous: Array, dots: list[float]) -> tuple[float, float, float]:
+    """The last step, and the lowest and highest loss. They grow in round jumps, so the axes seldom move."""
+    last = round_up(max(50, histories[0][-1, 0]), (1, 1.5, 2, 3, 4, 6, 8, 10))
+    losses = np.concatenate(
+        [*(rows[:, 1:].ravel() for rows in histories), previous[previous[:, 0] <= last, 1], dots]
+    )
+    losses = np.maximum(losses[np.isfinite(losses)], _FLOOR)
+    high = round_up(losses.max() if len(losses) else 0.1, (1, 3, 10))
+    return last, 10.0 ** math.floor(math.log10(min(losses.min(initial=high), high / 10) * 1.0001)), high
 
 
 def _show(marks: Marks, rows: Array, column: int) -> None:

@@ -5,16 +5,20 @@ from bokeh.models import Line, Scatter
 from markupsafe import Markup
 
 from nnlib import DATASETS, forward
-from nnlib.heads import MULTI_LABEL, REGRESSION, SOFTMAX, Head
+from nnlib.arrays import Array
+from nnlib.heads import MULTI_LABEL, REGRESSION, SOFTMAX, Head, every_label_right
 
-from ...analysis.summaries import confusion
 from ...data.drawing import class_of
-from ...training.metrics import Metrics
+from ...data.problem import Problem
+from ...session.session import Session
+from ...session.state import State
+from ...training.metrics import metrics_of
+from ...training.run import Run
+from ...training.totals import Figures
 from ..frame import Frame
-from ..markup import brief, fixed, joined, number, percent, shortened, table, tag
+from ..markup import brief, estimated, fixed, joined, number, percent, shortened, table, tag
 from ..plots.figures import Borders, Figure, Tint, round_ticks
-from ..session import Session
-from ..view import View
+from ..view import View, memoised
 
 _MOST_POINTS = 400
 _MOST_HIDDEN_COLUMNS = 64
@@ -32,39 +36,45 @@ class OutputView(View):
         )
         figure.mount()
 
-    def draw(self) -> None:
-        reading, point, frame = self.session.reading, self.session.selection.point, self.frame
-        if not self.changed("all", reading, point, self.session.playing, self._fit.size, self.em):
-            return
-        head, source = reading.run.problem.head, DATASETS.get(reading.run.settings.dataset)
-        is_gate = bool(source and source.fixed)
-        if self.changed("head", head):
-            frame.html("output-head", _facts(head))
-        frame.show("output-fit", head is REGRESSION)
-        if head is REGRESSION:
-            self._draw_fit(reading)
-        tally = _truth_table if is_gate else _labels if head is MULTI_LABEL else _confusion
-        frame.html("output-table", Markup() if head is REGRESSION else tally(reading))
-        frame.html("output-point", Markup() if is_gate and point is None else _point(reading, point))
+    def draw(self, state: State) -> None:
+        self._draw_head(state.run.problem.head)
+        self._draw(state.figures(state.run), state.selection.point)
 
-    def _draw_fit(self, reading: Metrics) -> None:
-        problem, em = reading.run.problem, self.em
-        actual = problem.real.test.y[:_MOST_POINTS, 0]
-        predicted = problem.target_scaling.undo(reading.test_logits[:_MOST_POINTS])[:, 0]
-        if self.changed("frame", problem, em):
-            margin = 0.1 * (np.ptp(actual) or 1)
-            ends = np.array([actual.min() - margin, actual.max() + margin])
-            ticks = round_ticks(ends[0], ends[1], 4)
-            left = round((2.1 + 0.55 * max(len(brief(tick)) for tick in ticks)) * em)
-            self._fit.show_range([*ends, *ends], em, Borders(left, 10, 4, round(2.7 * em)))
-            self._axes[0].show(ticks, em, f"actual {shortened(problem.outputs[0], 22)}, test set")
-            self._axes[1].show(ticks, em, "predicted")
-            self._diagonal.show(x=ends, y=ends)
+    @memoised
+    def _draw_head(self, head: Head) -> None:
+        self.frame.html("output-head", _facts(head))
+        self.frame.show("output-fit", head is REGRESSION)
+
+    @memoised
+    def _draw(self, figures: Figures, point: int | None) -> None:
+        run, generator = figures.run, DATASETS.get(figures.run.settings.dataset)
+        head, is_gate = run.problem.head, bool(generator and generator.fixed)
+        if head is REGRESSION:
+            self._draw_fit(figures)
+        tally = _truth_table if is_gate else _labels if head is MULTI_LABEL else _confusion
+        self.frame.html("output-table", Markup() if head is REGRESSION else tally(figures))
+        self.frame.html("output-point", Markup() if is_gate and point is None else _point(run, point))
+
+    def _draw_fit(self, figures: Figures) -> None:
+        problem = figures.run.problem
+        predicted = problem.target_scaling.undo(metrics_of(figures.run).test_logits[:_MOST_POINTS])[:, 0]
+        actual = problem.real.test.y[: len(predicted), 0]
+        self._draw_axes(problem, actual)
         self._points.show(x=actual, y=predicted)
-        if self.calm:
-            self.describe(
-                "fit", f"Predicted against actual on test points. R² is {number(reading.test_score)}."
-            )
+        score = estimated(number(figures.test_score), figures.is_estimate)
+        self.describe("fit", lambda: f"Predicted against actual on test points. R² is {score}.")
+
+    @memoised
+    def _draw_axes(self, problem: Problem, actual: Array) -> None:
+        em, margin, rows = self.em, 0.1 * (np.ptp(actual) or 1), len(problem.real.test.y)
+        ends = np.array([actual.min() - margin, actual.max() + margin])
+        ticks = round_ticks(ends[0], ends[1], 4)
+        left = round((2.1 + 0.55 * max(len(brief(tick)) for tick in ticks)) * em)
+        self._fit.show_range([*ends, *ends], em, Borders(left, 10, 4, round(2.7 * em)))
+        shown = "test set" if len(actual) == rows else f"{len(actual)} of {rows:,} test rows"
+        self._axes[0].show(ticks, em, f"actual {shortened(problem.outputs[0], 22)}, {shown}")
+        self._axes[1].show(ticks, em, "predicted")
+        self._diagonal.show(x=ends, y=ends)
 
 
 def _facts(head: Head) -> Markup:
@@ -79,55 +89,61 @@ def _facts(head: Head) -> Markup:
     return joined([tag("h3", titles.get(head.name, "Any set of labels")), tag("dl", *rows)])
 
 
-def _confusion(reading: Metrics) -> Markup:
-    has_test = reading.test is not None
-    logits, y = (
-        (reading.test_logits, reading.test_examples.y)
-        if has_test
-        else (reading.trace.logits, reading.examples.y)
-    )
-    counts, names = confusion(logits, y), [shortened(name, 12) for name in reading.run.problem.real.outputs]
-    rows = [
-        [name, *(tag("mark", count, style=f"--share:{count / max(1, sum(row)):.2f}") for count in row)]
-        for name, row in zip(names, counts.tolist(), strict=True)
-    ]
-    short = [name.removeprefix("class ") for name in names]
-    split = ("test" if has_test else "training") + (" sample" if reading.run.problem.sampled else " points")
-    return joined([tag("h3", "Confusion", tag("small", split)), table(["true ↓  predicted →", *short], rows)])
+def _counted_on(figures: Figures) -> Markup:
+    split = "test" if figures.test else "training"
+    return tag("small", f"≈ a sample of the {split} rows" if figures.is_estimate else f"{split} points")
 
 
-def _labels(reading: Metrics) -> Markup:
-    truth, called = reading.test_examples.y > 0.5, reading.test_logits > 0
+def _confusion(figures: Figures) -> Markup:
+    names = [shortened(name, 12) for name in figures.run.problem.real.outputs]
+    has_ties = bool(figures.tally[:, -1].any())
     rows = [
         [
-            shortened(name, 16),
-            percent(float((has == said).mean())),
-            int((has & ~said).sum()),
-            int((~has & said).sum()),
+            name,
+            *(
+                tag("mark", count, style=f"--share:{count / max(1, sum(row)):.2f}")
+                for count in row[: len(names) + has_ties]
+            ),
         ]
-        for name, has, said in zip(reading.run.problem.outputs, truth.T, called.T, strict=True)
+        for name, row in zip(names, figures.tally.tolist(), strict=True)
     ]
+    columns = [name.removeprefix("class ") for name in names] + ["a tie"] * has_ties
     return joined(
-        [tag("h3", "Each label", tag("small", "test points")), table(["", "right", "missed", "false"], rows)]
+        [tag("h3", "Confusion", _counted_on(figures)), table(["true ↓  predicted →", *columns], rows)]
     )
 
 
-def _truth_table(reading: Metrics) -> Markup:
-    run, trace, y = reading.run, reading.trace, reading.examples.y[:, 0]
+def _labels(figures: Figures) -> Markup:
+    rows = [
+        [shortened(name, 16), percent(right / (right + missed + false)), missed, false]
+        for name, (right, missed, false) in zip(
+            figures.run.problem.outputs, figures.tally.tolist(), strict=True
+        )
+    ]
+    return joined(
+        [tag("h3", "Each label", _counted_on(figures)), table(["", "right", "missed", "false"], rows)]
+    )
+
+
+def _truth_table(figures: Figures) -> Markup:
+    run = figures.run
+    trace, y = metrics_of(run).trace, run.problem.train.y[:, 0]
     names = [
         f"h{layer + 1}.{unit + 1}" for layer, post in enumerate(trace.post) for unit in range(post.shape[1])
     ]
     hidden = np.hstack([np.zeros((len(y), 0)), *trace.post])[:, :_MOST_HIDDEN_COLUMNS]
-    right = (trace.logits[:, 0] > 0) == (y > 0.5)
+    right = every_label_right(trace.logits, run.problem.train.y)
     p = run.network.head.predict(trace.logits)[:, 0]
     rows = [
         [
-            *map(brief, run.problem.real.train.x[row]),
+            *map(brief, run.problem.stretch * run.problem.real.train.x[row]),
             *(brief(value) if value.is_integer() else fixed(value, 2) for value in hidden[row]),
             fixed(trace.logits[row, 0], 2),
-            f"{p[row]:.2f}",
+            f"{p[row]:.2f}" if abs(p[row] - 0.5) > 0.005 else number(p[row], 6).rstrip("0"),
             brief(y[row]),
-            tag("b", "✓ right", cls="good") if right[row] else tag("b", "✗ wrong", cls="trouble"),
+            tag("b", "✓ right", cls="good")
+            if right[row]
+            else tag("b", "✗ wrong" if trace.logits[row, 0] else "✗ undecided", cls="trouble"),
         ]
         for row in range(len(y))
     ]
@@ -138,11 +154,11 @@ def _truth_table(reading: Metrics) -> Markup:
     return joined([tag("h3", "Truth table", tag("small", note)), table(header, rows)])
 
 
-def _point(reading: Metrics, point: int | None) -> Markup:
+def _point(run: Run, point: int | None) -> Markup:
     if point is None:
         return tag("p", "Select a point on the prediction plot to see its outputs.", cls="hint")
-    problem, network = reading.run.problem, reading.run.network
-    x, y = problem.real.train.x[point], problem.real.train.y[point]
+    problem, network = run.problem, run.network
+    x, y = problem.stretch * problem.real.train.x[point], problem.real.train.y[point]
     logits = forward(network, problem.train.x[[point]]).logits
     values = problem.target_scaling.undo(network.head.predict(logits))[0]
     place = ", ".join(number(value) for value in x[:4]) + ", …" * (len(x) > 4)
@@ -165,11 +181,10 @@ def _point(reading: Metrics, point: int | None) -> Markup:
     ]
     if len(values) > 1:
         chances.append(["sum", "", tag("b", f"{values.sum():.3f}"), ""])
-    truth = (
-        ""
-        if problem.head is MULTI_LABEL
-        else f"Its true class is {problem.real.outputs[class_of(y[None])[0]].removeprefix('class ')}. "
-    )
+    truth = ""
+    if problem.head is not MULTI_LABEL:
+        name = problem.real.outputs[class_of(y[None])[0]].removeprefix("class ")
+        truth = f"Its true class is {shortened(name, 40)}. "
     note = {SOFTMAX: "Softmax makes them sum to 1.", MULTI_LABEL: "Separate sigmoids need not sum to 1."}.get(
         problem.head, ""
     )

@@ -11,22 +11,24 @@ from bokeh.models import Line, Patch
 from nnlib import ACTIVATIONS
 from nnlib.heads import REGRESSION
 
+from ...data.problem import make_problem
 from ...files.spreadsheet import to_csv
 from ...grammar import plural
-from ...jobs import Job
-from ...session.locks import check_locks
-from ...settings.describe import describe, file_stem, training_differences
-from ...settings.schema import DECLARATIONS, SWEEPS, TRAINING_KEYS, Settings
+from ...session.commands import sweeps
+from ...session.commands.settings import change
+from ...session.downloads import download
+from ...session.session import Session
+from ...session.state import State
+from ...settings.describe import describe_one, file_stem, training_differences
+from ...settings.schema import DECLARATIONS, SWEEPS, Settings
 from ...training.sweep import MOST_VALUES, SOLVED, USUAL_VALUES, Row, Sweep, parse_values
 from ..frame import Frame
 from ..markup import NOTHING, action, brief, joined, number, percent, stroke, table, tag
 from ..palette import MARKERS
 from ..plots.figures import Borders, Figure, Tint, decade_label, decade_ticks, round_ticks
-from ..session import Session
-from ..view import View
+from ..view import View, memoised
 from ..widgets import Button, Field, Select
 
-_BUDGET = 0.05  # seconds a frame: long enough to be efficient, short enough for Cancel to answer at once
 _SECONDS_BETWEEN_RESULTS = 0.5
 _DASHES = [("solid", []), ("dashed", [6, 3]), ("dotted", [2, 2])]
 
@@ -36,17 +38,11 @@ def _style(index: int) -> tuple[str, str, list[int]]:
     return f"class-{index % len(MARKERS)}", *_DASHES[index % len(_DASHES)]
 
 
-def _is_gone(then: Settings, now: Settings) -> bool:
-    """Whether a sweep was of a lesson's step that is over, or of a table that has been replaced."""
-    other_table = then.dataset == "table" and then.table is not now.table
-    return other_table or then.lesson_scene not in ("", now.lesson_scene)
-
-
 class SeedsView(View):
     def __init__(self, session: Session, frame: Frame) -> None:
         super().__init__(session, frame)
         self._key = Select(
-            frame, "sweep", SWEEPS, lambda key: session.change({"sweep": key, "sweep-values": ""})
+            frame, "sweep", SWEEPS, lambda key: session.do(change, {"sweep": key, "sweep-values": ""})
         )
         self._fields = {
             key: Field(frame, key, partial(self._enter, key))
@@ -65,121 +61,120 @@ class SeedsView(View):
             for colour, _, dash in styles
         ]
         figure.mount()
-        self._job: Job[None] | None = None
+        self._was_running = False
         self._next_results = 0.0
-        frame.on("sweep-open", self._open)
-        frame.on("sweep-csv", self._download)
 
     def _enter(self, key: str, text: str) -> None:
         if key == "sweep-values":
-            parse_values(self.session.settings.sweep, text)
-        self.session.apply(self.session.settings.with_values({key: DECLARATIONS[key].kind.parse(text)}))
+            parse_values(self.session.state.settings.sweep, text)
+        self.session.do(change, {key: DECLARATIONS[key].type.parse(text)})
+
+    @property
+    def _has_refused_field(self) -> bool:
+        return any(field.is_refused for field in self._fields.values())
 
     def _start_or_cancel(self) -> None:
-        if self._job:
-            self._job = None
-            return
-        self.session.sweep = Sweep(self.session.settings)
-        self._job = Job(self.session.sweep.work())
-        self.session.pause()
+        if self.session.state.sweeping:
+            self.session.do(sweeps.cancel)
+        elif not self._has_refused_field:
+            self.session.do(sweeps.start)
 
-    def work(self) -> bool:
-        if self.session.sweep and _is_gone(self.session.sweep.settings, self.session.settings):
-            self.session.sweep = self._job = None
-        if self._job:
-            self._job.work(perf_counter() + _BUDGET)
-            if self._job.done:
-                self._job = None
-                self.frame.command("announce", "Many seeds has finished.")
-        return self._job is not None
+    def on_replay(self, row: str, seed: str) -> None:
+        self.session.do(sweeps.replay, int(row), int(seed))
 
-    def _open(self, index: str) -> None:
-        """Replay the row's middle run on the page, up to the step at which the sweep left it."""
-        if sweep := self.session.sweep:
-            run = sweep.rows[int(index)].typical.settings
-            replay = self.session.settings.with_values({key: run[key] for key in TRAINING_KEYS})
-            check_locks(self.session.settings, replay)
-            self.session.restart(replay)
-            self.session.step(sweep.checks[-1])
-
-    def _download(self) -> None:
-        if sweep := self.session.sweep:
-            header = [
-                sweep.settings.sweep,
-                "seeds",
-                "solved",
-                "median steps to solve",
-                "lowest test score",
+    def on_csv(self) -> None:
+        if sweep := self.session.state.work.sweep:
+            header = [sweep.settings.sweep, "seeds", "solved", "median steps to solve", "lowest test score"]
+            header += [
+                "median test score",
+                "highest test score",
+                "median dead units",
+                "diverged",
+                "seed of the median run",
             ]
-            header += ["median test score", "highest test score", "median dead units", "diverged"]
             rows = [
                 [
-                    row.label,
-                    len(row.outcomes),
-                    row.solved,
-                    row.median_steps,
-                    *(row.scores or [None] * 3),
-                    row.median_dead,
-                    len(row.outcomes) - len(row.finished),
+                    *(
+                        row.label,
+                        len(row.outcomes),
+                        row.solved,
+                        row.median_steps,
+                        *(row.scores or [None] * 3),
+                    ),
+                    *(row.median_dead, len(row.outcomes) - len(row.finished), row.middle.seed),
                 ]
                 for row in sweep.rows
+                if row.outcomes
             ]
-            self.frame.command(
-                "download",
-                f"{file_stem(sweep.settings)}-many-seeds.csv",
-                "text/csv",
-                to_csv(header, rows),
+            download(
+                self.session, f"{file_stem(sweep.settings)}-many-seeds.csv", "text/csv", to_csv(header, rows)
             )
 
-    def draw(self) -> None:
-        frame, settings, sweep, running = (
-            self.frame,
-            self.session.settings,
-            self.session.sweep,
-            self._job is not None,
+    def draw(self, state: State) -> None:
+        frame, sweep, running = self.frame, state.work.sweep, state.sweeping
+        self._draw_form(state.settings, running)
+        self._run.update(
+            label="Cancel" if running else "Run", disabled=self._has_refused_field and not running
         )
-        if self.changed("form", settings, running, self.session.events):
-            self._key.show(settings.sweep)
-            for key, field in self._fields.items():
-                field.show(settings.text(key) or USUAL_VALUES[settings.sweep])
-            for control in (self._key, *self._fields.values()):
-                control.update(disabled=running)
-            self._run.update(label="Cancel" if running else "Run")
-        frame.show("sweep-empty", sweep is None)
+        frame.show("sweep-empty", not running and not (sweep and sweep.done))
         frame.show("sweep-results", bool(sweep and sweep.done))
         frame.show("sweep-progress", running)
-        if sweep is None:
-            return
-        frame.attribute("sweep-progress", "value", f"{sweep.done / sweep.total:.3f}")
-        due = sweep.done and (not running or perf_counter() > self._next_results)
-        if due and self.changed("results", sweep, sweep.done, running, settings, self._figure.size, self.em):
-            self._next_results = perf_counter() + _SECONDS_BETWEEN_RESULTS
-            self._draw_table(sweep, running)
+        if self._was_running and sweep and sweep.done == sweep.total:
+            frame.request("announce", "Many seeds has finished.")
+        self._was_running = running
+        if sweep:
+            frame.attribute("sweep-progress", "value", f"{sweep.done / sweep.total:.3f}")
+        if sweep and sweep.done and (not running or perf_counter() > self._next_results):
+            self._next_results = perf_counter() + _SECONDS_BETWEEN_RESULTS * running
+            self._draw_table(sweep, state.settings, running)
             self._draw_plot(sweep)
 
-    def _draw_table(self, sweep: Sweep, running: bool) -> None:
-        regression = sweep.head is REGRESSION
+    @memoised
+    def _draw_form(self, settings: Settings, running: bool) -> None:
+        can_compare = settings.compare or settings.sweep == "compare"
+        self._key.show(
+            settings.sweep, {key: label for key, label in SWEEPS.items() if key != "compare" or can_compare}
+        )
+        self.frame.show("sweep-values", settings.sweep in USUAL_VALUES)
+        for key, field in self._fields.items():
+            field.show(settings.text(key) or USUAL_VALUES.get(settings.sweep, ""))
+        for control in (self._key, *self._fields.values()):
+            control.update(disabled=running)
+
+    @memoised
+    def _draw_table(self, sweep: Sweep, settings: Settings, running: bool) -> None:
+        base, regression = sweep.settings, make_problem(sweep.settings).head is REGRESSION
         score: Callable[[float], str] = partial(number, digits=2) if regression else percent
         rows = [_cells(index, row, score) for index, row in enumerate(sweep.rows) if row.outcomes]
         header = ["", "solved", "steps", "test R²" if regression else "test accuracy", "range", "dead"]
         self.frame.html("sweep-table", table(header, rows))
-        base, goal = sweep.settings, f"R² of {SOLVED}" if regression else f"{SOLVED:.0%} test accuracy"
+        goal = f"an R² of {SOLVED}" if regression else f"{SOLVED:.0%} accuracy"
         notes = [
-            f"Cancelled after {sweep.done} of {sweep.total} runs."
-            * (not running and sweep.done < sweep.total),
-            f"Medians over the seeds from {base.seed} on, after {plural(sweep.checks[-1], 'step')}.",
+            f"Stopped after {sweep.done} of {sweep.total} runs." * (not running and sweep.done < sweep.total),
+            f"Each row has the seeds from {base.seed} on, trained for {plural(sweep.checks[-1], 'step')}.",
+            "Its score is that of its middle run, which you can replay by selecting the row.",
+            f"A run is solved if any of {len(sweep.checks) - 1} checks found {goal} on the whole test set.",
+            "The steps until then, the dead units and the lines are medians.",
             "A band holds the middle half of the seeds.",
-            f"Solved: reached {goal} at one of {len(sweep.checks) - 1} checks; steps: when it first did.",
             "All activations start from the same weights." * (base.sweep == "activation"),
-            "Select a row to replay its middle run.",
         ]
-        varied = {"seed", "weights", "cut", "init" if base.sweep == "activation" else "", base.sweep}
-        varied |= {"hidden"} if base.sweep in ("width", "depth") else set()
-        stale = [key for key in training_differences(base, self.session.settings) if key not in varied]
-        self.frame.text("sweep-stale", f"These results are for {describe(base, stale)}." if stale else "")
-        download = action("Save as CSV", "sweep-csv", cls="quiet") if self.session.allows("files") else ""
-        self.frame.html("sweep-note", joined([" ".join(filter(None, notes)), " ", download]))
+        now, varied = (
+            sweep.own_settings(settings),
+            {"weights", "cut", "hidden" if base.sweep in ("width", "depth") else base.sweep},
+        )
+        stale = [describe_one(base, key) for key in training_differences(base, now) if key not in varied]
+        if (
+            base.sweep == "compare"
+            and now.compare
+            and set(training_differences(base.second, now.second)) - varied
+            and not stale
+        ):
+            stale = ["another network B"]
+        self.frame.text("sweep-stale", f"These results are for {', '.join(stale)}." if stale else "")
+        save = action("Save as CSV", "seeds:csv", cls="quiet") if settings.allows("files") else ""
+        self.frame.html("sweep-note", joined([" ".join(filter(None, notes)), " ", save]))
 
+    @memoised
     def _draw_plot(self, sweep: Sweep) -> None:
         steps, em, (width, height) = np.array(sweep.checks, float), self.em, self._figure.size
         bands = [np.maximum(row.band, 1e-12) for row in sweep.rows if row.outcomes]
@@ -209,16 +204,16 @@ class SeedsView(View):
         ends = ", ".join(
             f"{row.label} {number(band[1, -1], 2)}" for row, band in zip(sweep.rows, bands, strict=False)
         )
-        self.describe("sweep-plot", f"Median test loss by step. At the end: {ends}.")
+        self.describe("sweep-plot", lambda: f"Median test loss by step. At the end: {ends}.")
 
 
 def _cells(index: int, row: Row, score: Callable[[float], str]) -> list[object]:
     colour, line, _ = _style(index)
     diverged = len(row.outcomes) - len(row.finished)
-    low, median, high = map(score, row.scores) if row.scores else [NOTHING] * 3
+    middle, scores = row.middle, row.scores
     can_die = ACTIVATIONS[row.settings.activation].can_die
     return [
-        action(joined([stroke(colour, line), row.label]), "sweep-open", index),
+        action(joined([stroke(colour, line), row.label]), "seeds:replay", index, middle.seed),
         joined(
             [
                 f"{row.solved} of {len(row.outcomes)}",
@@ -226,7 +221,13 @@ def _cells(index: int, row: Row, score: Callable[[float], str]) -> list[object]:
             ]
         ),
         NOTHING if row.median_steps is None else brief(row.median_steps),
-        tag("b", median),
-        f"{low.removesuffix('%')} to {high}" if row.scores else NOTHING,
+        joined(
+            [
+                tag("b", "diverged" if middle.score is None else score(middle.score)),
+                " ",
+                tag("small", f"seed {middle.seed}"),
+            ]
+        ),
+        f"{score(scores[0]).removesuffix('%')} to {score(scores[2])}" if scores else NOTHING,
         brief(row.median_dead) if can_die and row.median_dead is not None else NOTHING,
     ]

@@ -1,7 +1,6 @@
 """The link, the snippet and the QR code for the present set-up, with choices that apply only to them."""
 
 from functools import partial
-from time import perf_counter
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -9,16 +8,15 @@ import numpy as np
 from markupsafe import Markup
 
 from ...embedding import iframe
-from ...jobs import Job
-from ...refusal import Refusal
+from ...session.commands.display import show
+from ...session.session import Session
+from ...session.state import State
 from ...settings.links import describe_left_out, write_link
 from ...settings.schema import CONTROLS, DECLARATIONS, Settings
 from ...settings.value_types import Choice
-from ..controls import control_label
 from ..frame import Frame
 from ..markup import tag
-from ..session import Session
-from ..view import View
+from ..view import View, memoised
 from ..widgets import Checkbox, Field, Select, Toggles
 
 _LONGEST_QR = 1500  # characters; a denser code cannot be read from the back of a hall
@@ -28,63 +26,59 @@ _QUIET_ZONE = 4
 class ShareView(View):
     def __init__(self, session: Session, frame: Frame) -> None:
         super().__init__(session, frame)
-        self._choices: dict[str, Any] = {}
-        names = {name: control_label(name) for name in CONTROLS}
         self._controls: dict[str, Select | Checkbox | Toggles] = {
             "play": Checkbox(frame, "share-play", "Start playing", partial(self._choose, "play")),
-            "hide": Toggles(frame, "share-hide", names, partial(self._choose, "hide")),
-            "lock": Toggles(frame, "share-lock", names, partial(self._choose, "lock")),
+            "hide": Toggles(frame, "share-hide", CONTROLS, partial(self._choose, "hide")),
+            "lock": Toggles(frame, "share-lock", CONTROLS, partial(self._choose, "lock")),
         }
         for key in ("layout", "theme"):
-            kind = DECLARATIONS[key].kind
+            kind = DECLARATIONS[key].type
             assert isinstance(kind, Choice)
             self._controls[key] = Select(frame, f"share-{key}", kind.labels, partial(self._choose, key))
         self._stop = Field(
             frame, "share-stop", lambda text: self._choose("stop", text.strip() or 0), placeholder="never"
         )
-        self._library: Job[None] | None = Job(frame.extras.fetch("qr"))
-        self._no_library = ""
-        self._enlarged = False
-        frame.on("share-qr-size", self._toggle_size)
+        session.jobs.start("qr", session.bundles.fetch("qr"), lambda reason: None)  # `draw` shows a failure
 
     def _choose(self, key: str, raw: object) -> None:
-        self._choices[key] = DECLARATIONS[key].kind.parse(raw)
+        choices = dict(self.session.state.panels.share) | {key: DECLARATIONS[key].type.parse(raw)}
+        self.session.do(show, share=tuple(choices.items()))
 
-    def _toggle_size(self) -> None:
-        self._enlarged = not self._enlarged
-        self.frame.attribute("share-qr", "aria-pressed", str(self._enlarged).lower())
+    def on_qr_size(self) -> None:
+        self.session.do(show, large_qr=not self.session.state.panels.large_qr)
 
-    def work(self) -> bool:
-        if self._library:
-            try:
-                self._library.work(perf_counter())
-            except Refusal as reason:
-                self._no_library = str(reason)
-            if self._library.done or self._no_library:
-                self._library = None
-        return self._library is not None
+    def on_closed(self) -> None:
+        self.session.do(show, large_qr=False)
 
-    def draw(self) -> None:
-        settings = self.session.settings.with_values(self._choices)
-        if self.changed("all", settings, self._library, self.session.events):
-            for key, control in self._controls.items():
-                control.show(settings[key])
-            self._stop.show(str(settings.stop or ""))
-            self._draw_texts(settings)
+    def on_copy(self, name: str) -> None:
+        """It comes after what was typed before it, so the page copies a text that includes that."""
+        if not self._stop.is_refused:
+            self.frame.request("copyField", f"share-{name}")
 
-    def _draw_texts(self, settings: Settings) -> None:
+    def draw(self, state: State) -> None:
+        bundles = self.session.bundles
+        no_qr = "" if bundles.has("qr") else bundles.failures.get("qr", "Making the QR code…")
+        self.frame.aria("share-qr", "pressed", state.panels.large_qr)
+        self._draw(state.settings, state.panels.share, state.environment.address, no_qr)
+
+    @memoised
+    def _draw(self, own: Settings, choices: tuple[tuple[str, Any], ...], address: str, no_qr: str) -> None:
+        settings = own.with_values(dict(choices))
+        for key, control in self._controls.items():
+            control.show(settings[key])
+        self._stop.show(str(settings.stop or ""))
         link, frame = write_link(settings), self.frame
-        url = f"{self.session.environment.address}#{link.fragment}"
+        url = f"{address}#{link.fragment}"
         frame.text("share-link", url)
         frame.text("share-snippet", iframe(url, settings.layout))
         warning = f"A link cannot carry {describe_left_out(link.left_out)}. A run file can."
         frame.text("share-warning", warning if link.left_out else "")
-        frame.show("share-run-file", bool(link.left_out) and self.session.allows("files"))
+        frame.show("share-run-file", bool(link.left_out) and own.allows("files"))
         frame.show("share-local", urlsplit(url).hostname in ("localhost", "127.0.0.1"))
         if len(url) > _LONGEST_QR:
             frame.html("share-qr", tag("p", "This link is too long for a QR code."))
-        elif self._library or self._no_library:
-            frame.html("share-qr", tag("p", self._no_library or "Making the QR code…"))
+        elif no_qr:
+            frame.html("share-qr", tag("p", no_qr))
         else:
             frame.html("share-qr", _qr_code(url))
 

@@ -1,23 +1,23 @@
 """The controls for the data, the network and training."""
 
 from functools import partial
+from typing import Any
 
 from nnlib import ACTIVATIONS, DATASETS
-from nnlib.heads import BINARY, SOFTMAX
 
 from ...analysis.maps import slice_axes
-from ...data.drawing import trace_over
-from ...data.problem import applies
-from ...grammar import plural
-from ...settings.links import in_use
-from ...settings.schema import DEFAULTS
-from ...settings.value_types import Shaped
-from ..controls import SPECS, THUMBNAILS
+from ...data.problem import Problem
+from ...grammar import isolated, plural
+from ...session.commands import display, edits
+from ...session.commands.settings import choose_dataset, new_seed, use_control
+from ...session.session import Session
+from ...session.state import State
+from ...settings.schema import DEFAULTS, Settings
+from ..controls import SPECS, THUMBNAILS, ControlSpec
 from ..frame import Frame
 from ..pictures import activation_curve
-from ..session import Session
 from ..setting_control import SettingControl
-from ..view import View
+from ..view import View, memoised
 from ..widgets import Button, Select
 
 _LOAD = "load"
@@ -30,115 +30,115 @@ class SidebarView(View):
             name: Button(frame, f"dataset-{name}", DATASETS[name].label, partial(self._choose_dataset, name))
             for name in THUMBNAILS
         }
-        self._dataset = Select(frame, "dataset", self._dataset_labels(), self._choose_dataset)
-        self._new_seed = Button(frame, "new-seed", "New", session.new_seed)
+        self._dataset = Select(frame, "dataset", _dataset_labels(DEFAULTS), self._choose_dataset)
+        self._new_seed = Button(frame, "new-seed", "New", partial(session.do, new_seed))
         self._controls: dict[str, SettingControl] = {}
         self._slice: list[Select] = []
-        frame.on("more", self._toggle_more)
-        frame.on(
-            "forget-edits",
-            lambda: session.restart(session.settings.with_values({"weights": Shaped(), "cut": Shaped()})),
-        )
 
-    def _toggle_more(self) -> None:
-        self.session.more_settings = not self.session.more_settings
+    def on_more(self) -> None:
+        self.session.do(display.show, more_settings=not self.session.state.panels.more_settings)
 
-    def _dataset_labels(self) -> dict[str, str]:
-        session = self.session
-        labels = {name: source.label for name, source in DATASETS.items()}
-        if session.offers("draw") or session.settings.dataset == "drawn":
-            labels["drawn"] = "Draw your own"
-        if session.settings.table:
-            labels["table"] = f"Table: {session.settings.table.name}"
-        return labels | {_LOAD: "Load a table…"} if session.allows("files") else labels
+    def on_clear_edits(self) -> None:
+        self.session.do(edits.clear_edits)
+
+    def _change(self, spec: ControlSpec, value: Any) -> None:
+        state = self.session.state
+        self.session.do(use_control, spec.changes(state.settings, value, state.panels.last_width))
 
     def _choose_dataset(self, name: str) -> None:
-        session, settings = self.session, self.session.settings
         if name == _LOAD:
-            self.frame.command("open", "table")
-            self._dataset.show(settings.dataset)
-            return
-        changes: dict[str, object] = {"dataset": name}
-        problem = session.reading.run.problem
-        if name == "drawn" and not settings.drawn and problem.features and problem.head in (BINARY, SOFTMAX):
-            changes |= {"drawn": trace_over(problem.real), "classes": len(problem.real.outputs)}
-        session.change(changes)
-        # These datasets have more to show than the prediction plot can.
-        source = DATASETS.get(name)
-        idle = settings.tab == DEFAULTS.tab and session.selection.layer is None
-        if idle and source and (source.fixed or source.real_units or len(source.outputs) > 1):
-            session.change({"tab": "output"})
+            self.frame.request("open", "table")
+        else:
+            self.session.do(choose_dataset, name)
 
-    def _shows(self, key: str, usually: bool) -> bool:
-        session = self.session
-        wanted = usually if session.featured is None else key in session.featured
-        return wanted and session.offers(key) and applies(key, session.settings)
-
-    def draw(self) -> None:
-        session, frame, settings = self.session, self.frame, self.session.settings
-        compact = session.environment.layout == "compact"
-        if not self.changed(
-            "all", settings, session.more_settings, session.featured, compact, session.events
-        ):
+    def _slice_over(self, side: int, column: int) -> None:
+        state = self.session.state
+        axes = list(slice_axes(state.run.problem, state.settings.slice))
+        if len(axes) < 2:  # the dataset changed while this choice was on its way
             return
-        for key, spec in SPECS.items():
-            shown = self._shows(key, spec.compact if compact else session.more_settings or not spec.more)
+        if column == axes[1 - side]:
+            axes.reverse()
+        axes[side] = column
+        self.session.do(use_control, {"slice": [axis + 1 for axis in axes]})
+
+    def draw(self, state: State) -> None:
+        run, step = state.experiment.runs[0], state.lesson_step
+        compact = state.environment.layout == "compact"
+        self._draw_rows(
+            state.settings, run.problem, step and step.controls, compact, state.panels.more_settings
+        )
+        self._draw_summary(
+            state.settings, run.network.sizes, len(run.network.parameters), in_lesson=bool(step)
+        )
+        self._draw_activation(state.settings.activation)
+
+    @memoised
+    def _draw_rows(
+        self, settings: Settings, problem: Problem, featured: list[str] | None, compact: bool, more: bool
+    ) -> None:
+        """`featured` are the only controls to show, if a lesson says so."""
+        frame = self.frame
+
+        def show_row(key: str, usually: bool) -> bool:
+            wanted = usually if featured is None else key in featured
+            shown = wanted and settings.offers(key) and settings.applies(key)
             frame.show(f"{key}-row", shown)
-            if shown and key not in self._controls:
-                self._controls[key] = SettingControl(
-                    frame, key, spec, lambda: session.settings, session.change
-                )
-            if shown:
-                self._controls[key].show(session.allows(key))
-        frame.show("dataset-row", self._shows("dataset", True))
-        for name, button in self._thumbnails.items():
-            button.update(disabled=not session.allows("dataset"))
-            frame.attribute(button.slot, "aria-pressed", str(settings.dataset == name).lower())
-        self._dataset.show(settings.dataset, self._dataset_labels())
-        self._dataset.update(disabled=not session.allows("dataset"))
-        self._new_seed.update(disabled=not session.allows("seed"))
-        self._draw_slice(not compact)
-        frame.show("drawing", settings.dataset == "drawn" and session.allows("draw"))
-        frame.show("table-row", settings.dataset == "table" and session.allows("files") and not compact)
-        frame.show("more", session.featured is None and not compact)
-        frame.attribute("more", "aria-expanded", str(session.more_settings).lower())
-        self._draw_network_summary()
+            return shown
 
-    def _draw_slice(self, usually: bool) -> None:
-        session, problem = self.session, self.session.reading.run.problem
-        shown = self._shows("slice", usually)
-        self.frame.show("slice-row", shown)
-        if not shown:
-            return
+        for key, spec in SPECS.items():
+            if show_row(key, spec.row.compact if compact else more or spec.row.section != "more"):
+                if key not in self._controls:
+                    self._controls[key] = SettingControl(frame, key, spec, self._change)
+                self._controls[key].show(settings, problem, settings.allows(key))
+        show_row("dataset", True)
+        for name, button in self._thumbnails.items():
+            button.update(disabled=not settings.allows("dataset"))
+            frame.aria(button.slot, "pressed", settings.dataset == name)
+        self._dataset.show(settings.dataset, _dataset_labels(settings))
+        self._dataset.update(disabled=not settings.allows("dataset"))
+        self._new_seed.update(disabled=not settings.allows("seed"))
+        if show_row("slice", not compact):
+            self._draw_slice(settings, problem)
+        frame.show("drawing", settings.dataset == "drawn" and settings.allows("draw"))
+        frame.show("table-row", settings.dataset == "table" and settings.allows("files") and not compact)
+        frame.show("more", featured is None and not compact)
+        frame.aria("more", "expanded", more)
+
+    def _draw_slice(self, settings: Settings, problem: Problem) -> None:
         labels = dict(enumerate(problem.real.inputs))
         if not self._slice:
             self._slice = [
                 Select(self.frame, f"slice-{side}", labels, partial(self._slice_over, side))
                 for side in (0, 1)
             ]
-        for select, axis in zip(self._slice, slice_axes(problem, session.settings.slice), strict=True):
+        for select, axis in zip(self._slice, slice_axes(problem, settings.slice), strict=True):
             select.show(axis, labels)
-            select.update(disabled=not session.allows("slice"))
+            select.update(disabled=not settings.allows("slice"))
 
-    def _slice_over(self, side: int, column: int) -> None:
-        axes = list(slice_axes(self.session.reading.run.problem, self.session.settings.slice))
-        if len(axes) < 2:  # the dataset changed while this choice was on its way
-            return
-        if column == axes[1 - side]:
-            axes.reverse()
-        axes[side] = column
-        self.session.change({"slice": [axis + 1 for axis in axes]})
+    @memoised
+    def _draw_summary(
+        self, settings: Settings, sizes: tuple[int, ...], parameters: int, in_lesson: bool
+    ) -> None:
+        count = plural(parameters, "parameter")
+        both = f"{'–'.join(map(str, sizes))} · {count}"
+        self.frame.text("parameter-count", both if len(both) <= 26 else count)
+        cuts = settings.cut.for_shape(sizes)
+        made = ["hand-set weights"] * bool(settings.weights.for_shape(sizes)) + [
+            plural(len(cuts), "cut")
+        ] * bool(cuts)
+        self.frame.text("edits", " and ".join(made).capitalize())
+        self.frame.show("edits-row", bool(made) and settings.allows("edit") and not in_lesson)
 
-    def _draw_network_summary(self) -> None:
-        session, frame, settings = self.session, self.frame, self.session.settings
-        network = session.experiment.runs[0].network
-        count = plural(len(network.parameters), "parameter")
-        both = f"{'–'.join(map(str, network.sizes))} · {count}"
-        frame.text("parameter-count", both if len(both) <= 26 else count)
-        if self.changed("activation", settings.activation):
-            frame.text("activation-formula", ACTIVATIONS[settings.activation].formula)
-            frame.html("activation-curve", activation_curve(settings.activation))
-        edits = ["hand-set weights"] * in_use("weights", settings)
-        edits += [plural(len(settings.cut.values), "cut")] * in_use("cut", settings)
-        frame.text("edits", " and ".join(edits).capitalize())
-        frame.show("edits-row", bool(edits) and session.allows("edit") and session.featured is None)
+    @memoised
+    def _draw_activation(self, name: str) -> None:
+        self.frame.text("activation-formula", ACTIVATIONS[name].formula)
+        self.frame.html("activation-curve", activation_curve(name))
+
+
+def _dataset_labels(settings: Settings) -> dict[str, str]:
+    labels = {name: generator.label for name, generator in DATASETS.items()}
+    if settings.offers("draw") or settings.dataset == "drawn":
+        labels["drawn"] = "Draw your own"
+    if settings.table:
+        labels["table"] = f"Table: {isolated(settings.table.name)}"
+    return labels | {_LOAD: "Load a table…"} if settings.allows("files") else labels

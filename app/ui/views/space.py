@@ -9,15 +9,18 @@ from nnlib import forward
 from nnlib.arrays import Array
 from nnlib.heads import REGRESSION
 
+from ...analysis.maps import Grid
 from ...analysis.summaries import principal_axes
-from ...training.metrics import Metrics
+from ...session.commands.display import show
+from ...session.session import Session
+from ...session.state import State
+from ...training.metrics import Metrics, metrics_of
 from ..frame import Frame
 from ..markup import number, percent
 from ..plots.figures import Borders, Figure, Tint, broken_line, round_ticks, round_up
 from ..plots.points import POINT_COLUMNS, point_marks
 from ..plots.shading import margins, zero_lines
-from ..session import Session
-from ..view import View
+from ..view import View, memoised
 from ..widgets import Select
 
 _COMPONENTS = {-1: "Component 1", -2: "Component 2"}  # other coordinates are units, counted from 0
@@ -37,8 +40,6 @@ class SpaceView(View):
             Scatter, "x y", size=15, fill_color=None, line_color=Tint("ink"), line_width=2
         )
         figure.mount()
-        self._layer: int | None = None  # None follows the last hidden layer
-        self._coordinates = list(_COMPONENTS)
         self._components: Array = np.zeros((0, 2))
         self._layers = Select(frame, "space-layer", {0: "Hidden 1"}, self._choose_layer)
         self._selects = [
@@ -47,57 +48,57 @@ class SpaceView(View):
         ]
 
     def _choose_layer(self, layer: int) -> None:
-        self._layer = layer
+        self.session.do(show, space_layer=layer, space_axes=None)
 
     def _choose_coordinate(self, side: int, coordinate: int) -> None:
-        other = self._coordinates[1 - side]
+        if not self.session.state.run.settings.hidden:
+            return
+        _, coordinates = _choices(self.session.state)
+        other = coordinates[1 - side]
         if coordinate == other:
-            other = self._coordinates[side]
+            other = coordinates[side]
         elif (coordinate < 0) != (other < 0):  # units and components do not mix
             other = -3 - coordinate if coordinate < 0 else int(coordinate == 0)
-        self._coordinates = [coordinate, other] if side == 0 else [other, coordinate]
+        self.session.do(show, space_axes=(coordinate, other) if side == 0 else (other, coordinate))
 
-    def draw(self) -> None:
-        reading, selection = self.session.reading, self.session.selection
-        hidden = reading.run.network.sizes[1:-1]
-        possible = bool(hidden and len(reading.examples.x))
+    def draw(self, state: State) -> None:
+        run = state.run
+        hidden, possible = run.settings.hidden, bool(run.settings.hidden and len(run.problem.train.x))
         self.frame.show("space", possible)
         self.frame.show("space-empty", not hidden)
-        if not possible:
-            return
-        if self.changed("selection", selection.layer) and selection.layer is not None:
-            self._layer = selection.layer
-        layer = len(hidden) - 1 if self._layer is None else min(self._layer, len(hidden) - 1)
-        width = hidden[layer]
-        if self.changed("layer", layer, width):
-            self._coordinates = [-1, -2] if width > 2 else [0, width - 1]
-        labels = (_COMPONENTS if width > 2 else {}) | {unit: f"Unit {unit + 1}" for unit in range(width)}
-        if self.changed("menus", hidden, layer, *self._coordinates):
-            self._layers.show(layer, {index: f"Hidden {index + 1}" for index in range(len(hidden))})
-            for select, coordinate in zip(self._selects, self._coordinates, strict=True):
-                select.show(coordinate, labels)
-        look = (self.session.settings.slice, self.session.playing, self.frame.palette, self.em)
-        if self.changed("plot", reading, layer, *self._coordinates, selection.point, *look):
-            titles = [labels[coordinate].lower() for coordinate in self._coordinates]
-            self._draw_plot(reading, layer, titles if width > 1 else [titles[0], ""])
+        if possible:
+            layer, coordinates = _choices(state)
+            self._draw_menus(hidden, layer, coordinates)
+            self._draw_plot(metrics_of(run), state.maps(run).grid, layer, coordinates, state.selection.point)
 
-    def _projection(self, post: Array) -> tuple[Array, str]:
+    @memoised
+    def _draw_menus(self, hidden: tuple[int, ...], layer: int, coordinates: tuple[int, int]) -> None:
+        self._layers.show(layer, {index: f"Hidden {index + 1}" for index in range(len(hidden))})
+        for select, coordinate in zip(self._selects, coordinates, strict=True):
+            select.show(coordinate, _labels(hidden[layer]))
+
+    def _projection(self, post: Array, coordinates: tuple[int, int]) -> tuple[Array, str]:
         """A column for each axis of the plot, and a sentence about it."""
         width = post.shape[1]
         if width == 1:
             return np.array([[1.0, 0.0]]), "One unit puts every point on a line."
-        if self._coordinates[0] >= 0:
-            return np.eye(width)[:, self._coordinates], "Each point sits at these two units’ outputs."
+        if coordinates[0] >= 0:
+            return np.eye(width)[:, list(coordinates)], "Each point sits at these two units’ outputs."
         components, share = principal_axes(post)
         if components.shape == self._components.shape:  # their signs are arbitrary, and must not flicker
             components = components * np.where((components * self._components).sum(axis=0) < 0, -1, 1)
         self._components = components
         note = f"The two principal components hold {percent(share)} of the variance of {width} units."
-        return components[:, [-1 - coordinate for coordinate in self._coordinates]], note
+        return components[:, [-1 - coordinate for coordinate in coordinates]], note
 
-    def _draw_plot(self, reading: Metrics, layer: int, titles: list[str]) -> None:
-        run, post, em = reading.run, reading.trace.post[layer], self.em
-        projection, note = self._projection(post)
+    @memoised
+    def _draw_plot(
+        self, metrics: Metrics, grid: Grid, layer: int, coordinates: tuple[int, int], point: int | None
+    ) -> None:
+        run, post, em = metrics.run, metrics.trace.post[layer], self.em
+        projection, note = self._projection(post, coordinates)
+        titles = [_labels(post.shape[1])[coordinate].lower() for coordinate in coordinates]
+        titles[1] *= post.shape[1] > 1
         places = post @ projection
         window = [bound for column in places.T for bound in _round_range(column)]
         self._figure.show_range(window, em, Borders(round(4.2 * em), 10, 5, round(2.6 * em)))
@@ -108,34 +109,24 @@ class SpaceView(View):
         self._points.show(
             **point_marks(self.frame.palette, run.problem, shown, y, np.zeros(len(shown), bool), size)
         )
-        warped = forward(run.network, self._input_grid()).post[layer] @ projection
+        warped = forward(run.network, _input_grid(grid)).post[layer] @ projection
         self._grid.show(
             **{
                 name: broken_line(values.reshape(-1, _ALONG_A_LINE))
                 for name, values in zip("xy", warped.T, strict=True)
             }
         )
-        point = self.session.selection.point
         self._chosen.show_rows([places[point].tolist()] if point is not None and point < len(places) else [])
-        note += " Grey: the input grid, warped. " + self._draw_boundary(reading, layer, projection, window)
+        if len(shown) < len(run.problem.train.x):
+            note += f" It shows {len(shown):,} of the {len(run.problem.train.x):,} training points."
+        note += " Grey: the input grid, warped. " + self._draw_boundary(metrics, layer, projection, window)
         self.frame.text("space-note", note)
-        if self.calm:
-            spans = " and ".join(f"{number(column.min())} to {number(column.max())}" for column in places.T)
-            self.describe("space-plot", f"Training points in hidden layer {layer + 1}, spanning {spans}.")
+        spans = " and ".join(f"{number(column.min())} to {number(column.max())}" for column in places.T)
+        self.describe("space-plot", lambda: f"Training points in hidden layer {layer + 1}, spanning {spans}.")
 
-    def _input_grid(self) -> Array:
-        grid = self.session.maps(self.session.selection.which).grid
-        along = [np.linspace(ticks[0], ticks[-1], _ALONG_A_LINE) for ticks in grid.ticks]
-        if len(along) == 1:
-            return grid.problem.encode(grid.place(along[0][:, None]))
-        mesh = np.stack(np.meshgrid(*along), axis=-1)
-        stride = (_ALONG_A_LINE - 1) // (_GRID_LINES - 1)
-        lines = np.concatenate([mesh[::stride], mesh.swapaxes(0, 1)[::stride]])
-        return grid.problem.encode(grid.place(lines.reshape(-1, 2)))
-
-    def _draw_boundary(self, reading: Metrics, layer: int, projection: Array, window: list[float]) -> str:
+    def _draw_boundary(self, metrics: Metrics, layer: int, projection: Array, window: list[float]) -> str:
         """The output's own line, if the output reads nothing but the plotted coordinates."""
-        network = reading.run.network
+        network = metrics.run.network
         self._boundary.clear()
         if network.head is REGRESSION:
             return ""
@@ -149,6 +140,31 @@ class SpaceView(View):
         x, y = zero_lines(ticks, margins(network.head, plane @ (weights @ projection).T + biases)).T
         self._boundary.show(x=x, y=y)
         return "Line: the output’s boundary, which is straight here."
+
+
+def _labels(width: int) -> dict[int, str]:
+    return (_COMPONENTS if width > 2 else {}) | {unit: f"Unit {unit + 1}" for unit in range(width)}
+
+
+def _choices(state: State) -> tuple[int, tuple[int, int]]:
+    """The layer and the two coordinates to show: those chosen if they exist, or else the usual ones."""
+    hidden, axes = state.run.settings.hidden, state.panels.space_axes
+    wanted = (each for each in (state.panels.space_layer, state.selection.layer) if each is not None)
+    layer = min(next(wanted, len(hidden)), len(hidden) - 1)
+    width = hidden[layer]
+    if axes is None or not set(axes) <= set(_labels(width)):
+        return layer, (-1, -2) if width > 2 else (0, width - 1)
+    return layer, axes
+
+
+def _input_grid(grid: Grid) -> Array:
+    along = [np.linspace(ticks[0], ticks[-1], _ALONG_A_LINE) for ticks in grid.ticks]
+    if len(along) == 1:
+        return grid.problem.encode(grid.place(along[0][:, None]))
+    mesh = np.stack(np.meshgrid(*along), axis=-1)
+    stride = (_ALONG_A_LINE - 1) // (_GRID_LINES - 1)
+    lines = np.concatenate([mesh[::stride], mesh.swapaxes(0, 1)[::stride]])
+    return grid.problem.encode(grid.place(lines.reshape(-1, 2)))
 
 
 def _round_range(values: Array) -> tuple[float, float]:

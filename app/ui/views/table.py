@@ -1,6 +1,5 @@
 """The dialog that shows how a file was understood, and asks what to predict from what."""
 
-from collections.abc import Generator
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -11,12 +10,16 @@ from ...data.tables.table import Table
 from ...data.tables.targets import TASKS, tasks_for
 from ...grammar import plural
 from ...refusal import Refusal
-from ..errand import Errand
+from ...session.commands.files import remove_table, show_preview, use_table
+from ...session.locks import check_controls
+from ...session.session import Session
+from ...session.state import State
+from ...session.table_state import Preview, TableSource
+from ...session.tables import PREVIEW_JOB, preview_choices, preview_file
+from ...session.uploads import Upload
 from ..frame import Frame
 from ..markup import action, joined, shortened, tag
-from ..session import Session
-from ..uploads import Loaded, Upload, open_sheet
-from ..view import View
+from ..view import View, memoised
 from ..widgets import Select
 
 if TYPE_CHECKING:
@@ -25,140 +28,106 @@ if TYPE_CHECKING:
 _NO_SHEET = "This table came from a run file. To choose other columns, load the table’s own file."
 
 
+def _shown(state: State) -> Preview:
+    """Without a preview, the dialog shows the table in use."""
+    return state.preview or Preview.of(state.work.source)
+
+
 class TableView(View):
     def __init__(self, session: Session, frame: Frame) -> None:
         super().__init__(session, frame)
-        self._errand = Errand(self._refused)
-        self._key = self._reading = self._error = ""
-        self._sheet: Sheet | None = None
-        self._choices: Choices | None = None
-        self._table: Table | None = None
-        self._on_show: Loaded | None = None
         self._target = Select(frame, "table-target", {0: ""}, self._choose_target)
         self._task = Select(frame, "table-task", TASKS, lambda task: self._choose(task=task))
-        frame.on("table-file", self._take)
-        frame.on("table-input", lambda index: self._toggle(int(index)))
-        frame.on("table-inputs", self._choose_all)
-        frame.on("table-use", self._use)
-        frame.on("table-remove", self._remove)
-        frame.on("table-closed", self._show_present)
-        self._show_present()
 
-    @property
-    def _allowed(self) -> bool:
-        return self.session.allows("files") and self.session.allows("dataset")
+    def on_file(self, *file: Any) -> None:
+        check_controls(self.session.state.settings, ["files", "dataset"], "Loading a table")
+        preview_file(self.session, Upload(*file))
+        self.frame.request("open", "table")
 
-    def work(self) -> bool:
-        return self._errand.work()
-
-    def _show_present(self) -> None:
-        """Drop the preview of any other file."""
-        self._errand.cancel()
-        loaded = self._on_show = self.session.loaded
-        self._reading = self._error = ""
-        self._key, self._table = (loaded.key, loaded.table) if loaded else ("", None)
-        self._sheet, self._choices = (loaded.sheet, loaded.choices) if loaded else (None, None)
-
-    def _refused(self, reason: str) -> None:
-        self._error = f"{shortened(self._reading, 60)}: {reason}" if self._reading else reason
-        self._reading = ""
-
-    def _take(self, *file: Any) -> None:
-        if not self._allowed:
-            raise Refusal("This page does not allow other data.")
-        upload = Upload(*file)
-        self._key, self._reading, self._error = upload.key, upload.name, ""
-        self._sheet = self._choices = self._table = None
-        self._on_show = self.session.loaded
-        self._errand.start(self._read(upload))
-        self.frame.command("open", "table")
-
-    def _read(self, upload: Upload) -> Generator[Any, None, None]:
-        sheet = self._sheet = yield from open_sheet(self.frame, upload)
-        from ...data.tables.choices import default_choices
-
-        self._reading, self._choices = "", default_choices(sheet)
-        yield from self._make(sheet, self._choices)
-
-    def _make(self, sheet: Sheet, choices: "Choices") -> Generator[Any, None, None]:
-        from ...data.tables.choices import make_table
-
-        self._table = yield from make_table(sheet, choices)
+    def on_closed(self) -> None:
+        self.session.jobs.cancel(PREVIEW_JOB)
+        self.session.do(show_preview, None)
 
     def _choose(self, **changes: Any) -> None:
-        if self._sheet and self._choices:
-            self._choices, self._table, self._error = replace(self._choices, **changes), None, ""
-            self._errand.start(self._make(self._sheet, self._choices))
+        preview = _shown(self.session.state)
+        if preview.choices:
+            preview_choices(self.session, preview, replace(preview.choices, **changes))
 
     def _choose_target(self, target: int) -> None:
-        if self._sheet and self._choices:
+        preview = _shown(self.session.state)
+        if preview.sheet and preview.choices:
             from ...data.tables.choices import default_choices
 
-            usual, before = default_choices(self._sheet, target), self._choices
+            usual, before = default_choices(preview.sheet, target), preview.choices
             # The student's other choices stand, and the old target is an input if it usually would be.
             inputs = {*before.inputs, *({before.target} & set(usual.inputs))} - {target}
             self._choose(target=target, inputs=tuple(sorted(inputs)), task=usual.task)
 
-    def _toggle(self, index: int) -> None:
-        if self._choices:
-            self._choose(inputs=tuple(sorted(set(self._choices.inputs) ^ {index})))
+    def on_input(self, index: str) -> None:
+        if choices := _shown(self.session.state).choices:
+            self._choose(inputs=tuple(sorted(set(choices.inputs) ^ {int(index)})))
 
-    def _choose_all(self, which: str) -> None:
-        if self._sheet and self._choices:
+    def on_inputs(self, which: str) -> None:
+        preview = _shown(self.session.state)
+        if preview.sheet and preview.choices:
             from ...data.tables.choices import default_choices
 
             self._choose(
-                inputs=default_choices(self._sheet, self._choices.target).inputs if which == "usual" else ()
+                inputs=default_choices(preview.sheet, preview.choices.target).inputs
+                if which == "usual"
+                else ()
             )
 
-    def _use(self) -> None:
-        if self._table and self._allowed:
-            try:
-                self.session.use_table(Loaded(self._key, self._table, self._sheet, self._choices))
-            except Refusal as reason:
-                self._error = str(reason)
-                return
-            self.session.notices.pop("file", None)  # the preview has just shown them
-            self.frame.command("close", "table")
-            self.frame.command("announce", f"The network now learns from {self._table.name}.")
+    def on_use(self) -> None:
+        preview, old = _shown(self.session.state), self.session.state.work.source
+        if preview.table is None:
+            return
+        by_host = old is not None and old.key == preview.key and old.by_host
+        source = TableSource(preview.key, preview.table, preview.sheet, preview.choices, by_host)
+        try:
+            self.session.do(use_table, old if old and old.table is preview.table else source)
+        except Refusal as reason:
+            self.session.do(show_preview, replace(preview, error=str(reason)))
+            return
+        self.on_closed()
+        self.frame.request("close", "table")
+        self.frame.request("announce", f"The network now learns from {shortened(preview.table.name, 60)}.")
 
-    def _remove(self) -> None:
-        session = self.session
-        session.apply(session.settings.with_table(None))
-        session.loaded = None
-        session.notices.pop("file", None)
-        self.frame.command("close", "table")
+    def on_remove(self) -> None:
+        self.session.do(remove_table)
+        self.on_closed()
+        self.frame.request("close", "table")
 
-    def draw(self) -> None:
-        if self._on_show is not self.session.loaded and not self._errand.busy:
-            self._show_present()
-        frame, sheet, table, busy = self.frame, self._sheet, self._table, self._errand.busy
-        frame.attribute("table-body", "data-filled", bool(sheet or table))
-        frame.attribute("table-progress", "data-idle", not busy)
-        frame.attribute("table-progress", "value", f"{self._errand.progress:.2f}")
-        frame.text("table-error", self._error)
-        frame.show("table-preview", sheet is not None)
-        frame.show("table-footer", bool(sheet or table))
-        frame.attribute("table-use", "disabled", table is None or not self._allowed)
-        frame.show(
-            "table-remove", self._allowed and self._on_show is not None and self._on_show.key == self._key
+    def draw(self, state: State) -> None:
+        frame, preview, source = self.frame, _shown(state), state.work.source
+        progress, filled = self.session.jobs.progress(PREVIEW_JOB), bool(preview.sheet or preview.table)
+        allowed = state.settings.allows("files") and state.settings.allows("dataset")
+        frame.attribute("table-body", "data-filled", filled)
+        frame.attribute("table-progress", "data-idle", progress is None)
+        frame.attribute("table-progress", "value", f"{progress or 0:.2f}")
+        frame.text("table-error", preview.error)
+        frame.show("table-preview", preview.sheet is not None)
+        frame.show("table-footer", filled)
+        frame.attribute("table-use", "disabled", preview.table is None or not allowed)
+        frame.show("table-remove", allowed and source is not None and source.key == preview.key)
+        self._draw_outcome(preview.name if progress is not None else "", preview.sheet, preview.table)
+        if preview.sheet and preview.choices:
+            self._draw_choices(preview.sheet, preview.choices)
+
+    @memoised
+    def _draw_outcome(self, being_read: str, sheet: Sheet | None, table: Table | None) -> None:
+        heading = (
+            tag("b", shortened(table.name, 80))
+            if table
+            else joined([being_read and f"Reading {shortened(being_read, 80)}…"])
         )
-        if self.changed("file", self._reading, sheet, table):
-            frame.html("table-name", self._heading())
-            frame.html("table-outcome", _outcome(table, [] if sheet else [_NO_SHEET]) if table else Markup())
-        if sheet and self._choices and self.changed("choices", sheet, self._choices):
-            self._draw_choices(sheet, self._choices)
+        if sheet:
+            size = f"{plural(sheet.row_count, 'row')}, {plural(len(sheet.columns), 'column')}"
+            heading = joined([tag("b", shortened(sheet.name, 80)), " ", tag("span", size, cls="hint")])
+        self.frame.html("table-name", heading)
+        self.frame.html("table-outcome", _outcome(table, [] if sheet else [_NO_SHEET]) if table else Markup())
 
-    def _heading(self) -> Markup:
-        if self._sheet:
-            size = f"{plural(self._sheet.row_count, 'row')}, {plural(len(self._sheet.columns), 'column')}"
-            return joined([tag("b", self._sheet.name), " ", tag("span", size, cls="hint")])
-        return (
-            tag("b", self._table.name)
-            if self._table
-            else joined([self._reading and f"Reading {self._reading}…"])
-        )
-
+    @memoised
     def _draw_choices(self, sheet: Sheet, choices: "Choices") -> None:
         self._target.show(choices.target, {index: column.name for index, column in enumerate(sheet.columns)})
         tasks = tasks_for(sheet.columns[choices.target]) or (choices.task,)
@@ -175,7 +144,7 @@ class TableView(View):
 def _row(index: int, column: Column, is_target: bool, is_input: bool) -> Markup:
     use = action(
         "input" if is_input else "left out",
-        "table-input",
+        "table:input",
         index,
         role="checkbox",
         aria_checked=str(is_input).lower(),

@@ -1,6 +1,7 @@
 """One unit close up: its map, where its sums fall on the activation, and what can be done to it."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from bokeh.models import Line, Quad
@@ -9,19 +10,27 @@ from markupsafe import Markup
 from nnlib.activations import Activation
 from nnlib.arrays import Array
 
+from ...analysis.maps import Maps
 from ...analysis.summaries import distances_moved, unit_lengths
-from ...analysis.waking import prognosis
-from ...training import edits
-from ...training.experiment import Experiment, Record
-from ...training.metrics import Metrics
-from ...training.selection import unit_name
+from ...analysis.waking import whether_it_can_wake
+from ...jobs import Job
+from ...session.commands import edits, training
+from ...session.commands.display import show
+from ...session.commands.settings import try_leaky
+from ...session.scheduler import as_long_as
+from ...session.session import Session
+from ...session.state import State
+from ...settings.schema import Settings
+from ...training.metrics import Metrics, metrics_of
+from ...training.record import Record
+from ...training.selection import is_off, unit_name
+from ...training.totals import Figures, row_with_highest_sum
 from ..frame import Frame
-from ..markup import brief, fixed, joined, number, sentence, tag
+from ..markup import brief, estimated, fixed, joined, number, sentence, tag
 from ..pictures import bars_among, spans_of
 from ..plots.figures import Borders, Figure, Tiles, Tint, round_ticks, round_up
 from ..plots.shading import output_pixels
-from ..session import Session
-from ..view import View
+from ..view import View, memoised
 from ..widgets import Button, Select
 
 _BINS = 30
@@ -42,64 +51,80 @@ class UnitView(View):
         )
         self._value = figure.marks(Line, "x y", True, line_color=Tint("ink"), line_width=2)
         figure.mount()
-        self._side = "post"
-        Select(frame, "unit-side", {"post": "Its output", "pre": "Its sum z"}, self._choose_side)
+        sides = {"post": "Its output", "pre": "Its sum z"}
+        self._side = Select(frame, "unit-side", sides, lambda side: session.do(show, unit_side=side))
         self._buttons = {
-            "kill": Button(frame, "unit-kill", "Kill", lambda: self._edit(edits.kill)),
-            "revive": Button(frame, "unit-revive", "Revive", lambda: self._edit(edits.revive)),
-            "leaky": Button(frame, "unit-leaky", "Try leaky ReLU", self._try_leaky),
-            "switch": Button(frame, "unit-switch", "Switch off", lambda: self._edit(edits.toggle)),
+            "kill": Button(frame, "unit-kill", "Kill", partial(self._edit, self._kill)),
+            "revive": Button(
+                frame, "unit-revive", "Revive", partial(self._edit, lambda *at: session.do(edits.revive, *at))
+            ),
+            "leaky": Button(frame, "unit-leaky", "Try leaky ReLU", partial(session.do, try_leaky)),
+            "switch": Button(
+                frame,
+                "unit-switch",
+                "Switch off",
+                partial(self._edit, lambda *at: session.do(edits.switch_unit, *at)),
+            ),
         }
 
-    def _choose_side(self, side: str) -> None:
-        self._side = side
+    def _edit(self, edit: Callable[[int, int], None]) -> None:
+        run, (_, layer, unit, *_) = self.session.state.run, self.session.state.selection
+        if layer is not None and layer < len(run.settings.hidden) and len(run.problem.train.x):
+            edit(layer, unit)
 
-    def _edit(self, edit: Callable[[Experiment, int, int, int], None]) -> None:
-        which, layer, unit, *_ = self.session.selection
-        reading = self.session.reading
-        if layer is not None and layer < len(reading.health) and len(reading.examples.x):
-            edit(self.session.experiment, which, layer, unit)
+    def _kill(self, layer: int, unit: int) -> None:
+        session, run = self.session, self.session.state.run
 
-    def _try_leaky(self) -> None:
-        edits.try_leaky(self.session.experiment, self.session.selection.which)
+        def kill_on_all_rows() -> Job[None]:
+            session.do_unlocked(training.pause)
+            search = row_with_highest_sum(run, layer, unit)
+            if (x := (yield from as_long_as(lambda: session.state.run is run, search))) is not None:
+                session.do(edits.kill, layer, unit, x)
 
-    def draw(self) -> None:
-        session, reading = self.session, self.session.reading
-        which, layer, unit, *_ = session.selection
-        if layer is None:
-            return
-        maps, record = session.maps(which), session.experiment.records[which]
-        look = (
-            self._side,
-            self.frame.palette,
-            self._histogram.size,
-            self.em,
-            session.settings,
-            session.playing,
-        )
-        if not self.changed("unit", maps, layer, unit, record.census and record.census.step, *look):
-            return
-        hidden = reading.run.network.sizes[1:-1]
-        is_hidden = layer < len(hidden)
-        dead = bool(is_hidden and record.census and record.census.dead[sum(hidden[:layer]) + unit])
-        self._draw_map(layer, unit)
-        if not len(reading.examples.x):
+        if run.problem.sampled:
+            session.jobs.start("kill", kill_on_all_rows())
+        else:
+            session.do(edits.kill, layer, unit, run.problem.train.x)
+
+    def draw(self, state: State) -> None:
+        run, (which, layer, unit, *_) = state.run, state.selection
+        if layer is not None:
+            self._side.show(state.panels.unit_side)
+            self._draw_map(state.maps(run), layer, unit, state.panels.unit_side)
+            self._draw_facts(state.figures(run), state.experiment.records[which], layer, unit, state.settings)
+
+    @memoised
+    def _draw_facts(
+        self, figures: Figures, record: Record, layer: int, unit: int, settings: Settings
+    ) -> None:
+        run, hidden = figures.run, figures.run.settings.hidden
+        index = sum(hidden[:layer]) + unit if layer < len(hidden) else None  # among the hidden units
+        dead = bool(index is not None and record.dead and record.dead.dead[index])
+        for slot in ("unit-sums", "unit-peers", "unit-strip"):
+            self.frame.show(slot, figures.rows > 0)
+        self.frame.show("unit-buttons", figures.rows > 0 and index is not None and settings.offers("edit"))
+        if not figures.rows:
+            self.frame.html("unit-title", joined([sentence(unit_name(run, layer, unit))]))
             self.frame.text("unit-story", "There are no training points yet.")
             return
-        self._draw_histogram(reading, layer, unit, dead)
-        self._draw_story(reading, layer, unit, dead)
-        self._draw_buttons(reading, layer, unit, dead)
-        self._draw_peers(reading, layer, unit)
+        self._draw_histogram(metrics_of(run), layer, unit, dead)
+        self._draw_story(figures, layer, unit, dead)
+        self._draw_peers(figures, layer, unit)
         strip = Markup()
-        if is_hidden and reading.run.network.activation.can_die:
-            strip = _deaths(record, sum(hidden), sum(hidden[:layer]) + unit, session.experiment.step)
+        if index is not None:
+            self._draw_buttons(settings, run.network.activation.can_die, dead, is_off(run, layer, unit))
+            strip = (
+                _deaths(record, sum(hidden), index, run.state.step)
+                if run.network.activation.can_die
+                else strip
+            )
         self.frame.html("unit-strip", strip)
 
-    def _draw_map(self, layer: int, unit: int) -> None:
-        maps, palette = self.session.maps(self.session.selection.which), self.frame.palette
-        is_prediction = self._side == "post" and layer == len(maps.post)
-        outputs = [*maps.post, maps.predictions][layer][:, unit]
-        [values] = maps.grid.shaped(maps.unit_pre(layer, unit) if self._side == "pre" else outputs)
+    @memoised
+    def _draw_map(self, maps: Maps, layer: int, unit: int, side: str) -> None:
+        palette, is_prediction = self.frame.palette, side == "post" and layer == len(maps.post)
+        layers = maps.trace.pre if side == "pre" else [*maps.post, maps.predictions]
+        [values] = maps.grid.shaped(layers[layer][:, unit])
         self._curve.clear()
         if len(maps.grid.axes) == 1:
             pixels = palette.signed_pixels(np.zeros((1, 2, 2)))
@@ -111,17 +136,16 @@ class UnitView(View):
             pixels = palette.unit_pixels(values[None])
         self._map.show_range((0, 1, 0, 1), self.em)
         self._pixels.show(x=np.zeros(1), y=np.zeros(1), width=np.ones(1), height=np.ones(1), pixels=pixels)
-        if self.calm:
-            side = "before" if self._side == "pre" else "after"
-            low, high = number(values.min()), number(values.max())
-            self.describe("unit-map", f"The unit’s values {side} the activation run from {low} to {high}.")
+        what = f"The unit’s values {'before' if side == 'pre' else 'after'} the activation"
+        self.describe(
+            "unit-map", lambda: f"{what} run from {number(values.min())} to {number(values.max())}."
+        )
 
-    def _draw_histogram(self, reading: Metrics, layer: int, unit: int, dead: bool) -> None:
-        network, pre, em = reading.run.network, reading.trace.pre[layer][:, unit], self.em
-        is_hidden = layer < len(reading.health)
+    def _draw_histogram(self, metrics: Metrics, layer: int, unit: int, dead: bool) -> None:
+        network, pre = metrics.run.network, metrics.trace.pre[layer][:, unit]
         reach = round_up(max(2, np.abs(pre).max()), (1, 1.5, 2, 3, 5, 10))
-        if self.changed("curves", reach, network.activation, is_hidden, em):
-            self._draw_curves(network.activation if is_hidden else None, reach)
+        points = f"{metrics.rows:,} sampled rows" if metrics.is_estimate else "each point"
+        self._draw_curves(network.activation if layer < len(metrics.health) else None, reach, points)
         # An edge lies at 0, and a sum of exactly 0 counts as inactive.
         bins = np.clip(np.ceil(pre * (_BINS / 2 / reach)) + (_BINS // 2 - 1), 0, _BINS - 1).astype(int)
         counts, edges = np.bincount(bins, minlength=_BINS), np.linspace(-reach, reach, _BINS + 1)
@@ -136,13 +160,13 @@ class UnitView(View):
             top=0.85 * counts / counts.max(),
             fill_color=colours.astype(np.uint32) | np.uint32(130),
         )
-        if self.calm:
-            self.describe(
-                "unit-histogram",
-                f"The unit’s weighted sums run from {number(pre.min())} to {number(pre.max())}.",
-            )
+        self.describe(
+            "unit-histogram",
+            lambda: f"The unit’s weighted sums run from {number(pre.min())} to {number(pre.max())}.",
+        )
 
-    def _draw_curves(self, activation: Activation | None, reach: float) -> None:
+    @memoised
+    def _draw_curves(self, activation: Activation | None, reach: float, points: str) -> None:
         """They are scaled to the height of the bars, and the axis is labelled to match."""
         em, z = self.em, np.linspace(-reach, reach, 200)
         self._histogram.show_range(
@@ -154,7 +178,7 @@ class UnitView(View):
             self._value.clear()
             self._slope.clear()
             self._axes[1].show([], em)
-            self.frame.text("unit-histogram-key", "z of each training point")
+            self.frame.text("unit-histogram-key", f"z of {points}")
             return
         value, slope = activation.value(z), activation.slope(z)
         low, high = activation.bounds or (min(value.min(), slope.min(), 0), max(value.max(), 1))
@@ -167,31 +191,36 @@ class UnitView(View):
             [(tick - low) / (high - low) for tick in ticks], em, labels=list(map(brief, ticks))
         )
         self.frame.text(
-            "unit-histogram-key", "z of each point; dashed: slope" + f" × {brief(factor)}" * (factor > 1)
+            "unit-histogram-key", f"z of {points}; dashed: slope" + f" × {brief(factor)}" * (factor > 1)
         )
 
-    def _draw_story(self, reading: Metrics, layer: int, unit: int, dead: bool) -> None:
-        run, pre = reading.run, reading.trace.pre[layer][:, unit]
-        network, points = run.network, f"{len(pre):,}" + " sampled" * run.problem.sampled
+    def _draw_story(self, figures: Figures, layer: int, unit: int, dead: bool) -> None:
+        run, (lowest, highest) = figures.run, figures.sum_range(layer)
+        network, points = run.network, f"{figures.rows:,}" + " sampled" * figures.is_estimate
         bias = f"Its bias is {fixed(network.layers[layer].biases[unit])}."
-        span = f"Its sum z runs from {number(pre.min())} to {number(pre.max())}"
-        if layer == len(reading.health):
+        low, high = (estimated(number(ends[unit]), figures.is_estimate) for ends in (lowest, highest))
+        span = f"Its sum z runs from {low} to {high}"
+        if layer == len(figures.health):
             status, story = f"{network.head.output}", f"{span}, and the loss is computed from that. {bias}"
         else:
-            status = f"active on {int((pre > 0).sum()):,} of {points} points"
+            status = f"active on {figures.active[layer][unit]:,} of {points} points"
             story = f"{span} over the training points; it is active where z is positive. {bias}"
             if dead:
                 status = f"dead now · {status}"
                 story = "Its sum is never above 0, so its output and gradient are 0. "
-                story += prognosis(reading, layer, unit)
-            elif edits.is_off(run, layer, unit):
+                story += whether_it_can_wake(figures, layer, unit)
+            elif is_off(run, layer, unit):
                 status, story = (
                     "switched off",
                     "Every connection out of it is cut, so it has no effect and gets no gradient.",
                 )
-            elif reading.health[layer].saturated[unit]:
+            elif figures.health[layer].saturated[unit]:
                 status = f"saturated · {status}"
-                passing = "little gradient" if network.activation.slope(pre).any() else "no gradient"
+                passing = (
+                    "little gradient"
+                    if network.activation.slope(metrics_of(run).trace.pre[layer][:, unit]).any()
+                    else "no gradient"
+                )
                 story = f"{span}, nearly always where the activation is flat, so {passing} passes."
         title = sentence(unit_name(run, layer, unit))
         self.frame.html(
@@ -199,28 +228,29 @@ class UnitView(View):
         )
         self.frame.text("unit-story", story)
 
-    def _draw_buttons(self, reading: Metrics, layer: int, unit: int, dead: bool) -> None:
-        is_hidden, can_die = layer < len(reading.health), reading.run.network.activation.can_die
-        self.frame.show("unit-buttons", is_hidden and self.session.offers("edit"))
-        if not is_hidden:
-            return
-        leaky = dead and self.session.allows("activation")
+    @memoised
+    def _draw_buttons(self, settings: Settings, can_die: bool, dead: bool, off: bool) -> None:
+        leaky = dead and settings.allows("activation")
         shown = {"kill": can_die and not dead, "revive": dead, "leaky": leaky, "switch": True}
         for name, button in self._buttons.items():
             self.frame.show(button.slot, shown[name])
-            button.update(disabled=not self.session.allows("edit"))
-        self._buttons["switch"].update(
-            label="Switch on" if edits.is_off(reading.run, layer, unit) else "Switch off"
-        )
+            button.update(disabled=not settings.allows("edit"))
+        self._buttons["switch"].update(label="Switch on" if off else "Switch off")
 
-    def _draw_peers(self, reading: Metrics, layer: int, unit: int) -> None:
-        active = (reading.trace.pre[layer] > 0).sum(axis=0)
-        gradients, moved = unit_lengths(reading.gradients[layer]), distances_moved(reading, layer)
+    def _draw_peers(self, figures: Figures, layer: int, unit: int) -> None:
+        active, about = figures.active[layer], figures.is_estimate
+        gradients, moved = unit_lengths(figures.gradients[layer]), distances_moved(figures.run, layer)
         charts = [
-            _bar_chart("active", f"{active[unit]:,}", active, unit, "training points on which z is above 0"),
+            _bar_chart(
+                "active",
+                f"{active[unit]:,}" + f" of {figures.rows:,}" * about,
+                active * 1.0,
+                unit,
+                "training points on which z is above 0",
+            ),
             _bar_chart(
                 "gradient",
-                number(gradients[unit], 2),
+                estimated(number(gradients[unit], 2), about),
                 gradients,
                 unit,
                 "length of the gradient of its weights and bias",
@@ -242,11 +272,11 @@ def _bar_chart(name: str, figure: str, values: Array, unit: int, meaning: str) -
 
 
 def _deaths(record: Record, units: int, chosen: int, now: int) -> Markup:
-    censuses = [census for census in record.deaths if census.step <= now and len(census.dead) == units]
-    if not censuses:
+    scans = [scan for scan in record.deaths if scan.step <= now and len(scan.dead) == units]
+    if not scans:
         return Markup()
-    dead = np.array([census.dead for census in censuses])
-    steps = [*(census.step for census in censuses), now + 1]
+    dead = np.array([scan.dead for scan in scans])
+    steps = [*(scan.step for scan in scans), now + 1]
     turns = np.flatnonzero(np.diff(dead[:, chosen], prepend=False))
     caption = "not this one"
     if len(turns):

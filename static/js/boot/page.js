@@ -4,14 +4,15 @@ import { Calls } from "../bridge/calls.js";
 import { Connection } from "../bridge/connection.js";
 import { offerDownloads } from "../files/files.js";
 import { offerFullSize } from "../dom/full-size.js";
-import { listenForInput, openDialog } from "../dom/input.js";
+import { copyField, listenForInput, openDialog } from "../dom/input.js";
 import { lessonCommands } from "../dom/lesson.js";
 import { damaged, loadFirstScreen, manifest } from "./loading.js";
 import { revealChosen } from "../dom/matrix.js";
 import { FrameLoop } from "../bridge/frame-loop.js";
 import { BokehDocument } from "../bokeh/document.js";
 import { byId, resetSlots } from "../dom/slots.js";
-import { KeptWork } from "../files/autosave.js";
+import { Autosave } from "../files/autosave.js";
+import { LessonProgress } from "../files/progress.js";
 import { Environment } from "../bridge/environment.js";
 import { listenForFiles } from "../files/uploads.js";
 
@@ -22,33 +23,34 @@ let loop = null;
 /** @type {Send} */
 const send = (name, ...args) => loop?.send(name, ...args);
 
-const kept = new KeptWork(send);
-const address = new Address((fragment) => {
-  kept.leaveFor(fragment);
-  send("link", fragment);
+const autosave = new Autosave(send);
+const lessonProgress = new LessonProgress(send);
+const address = new Address((link) => {
+  autosave.expect({ link });
+  send("link", link);
 });
 const environment = new Environment(send, () => loop?.wake());
 const calls = new Calls(send);
 /** @type {number[]} */
 let restarts = [];
+let onResumed = () => {};
 
 /** What Python can ask of the page. @type {Record<string, (...args: any[]) => void>} */
 const commands = {
   ...lessonCommands,
   ...offerDownloads(send),
   revealChosen,
-  address(fragment) {
-    if (kept.restoring) return;
-    address.write(fragment);
-    kept.follow(fragment);
-  },
+  copyField,
+  address: (fragment) => address.write(fragment),
   announce: (text) => byId("announcer").textContent = text,
   appearance: shell.setAppearance,
   close: (name) => /** @type {HTMLDialogElement} */ (byId(`${name}-dialog`)).close(),
-  keep: (work) => kept.restoring || kept.keep(work),
   open: openDialog,
-  restored: () => kept.restoring = false,
   reply: (id, result, error) => calls.settle(id, result, error),
+  replyRows: (id, split, x, y) => calls.addRows(id, split, x, y),
+  resumed: () => onResumed(),
+  save: (text, files, undoable, own) => autosave.save(text, files, undoable, own),
+  saveProgress: (texts) => lessonProgress.save(texts),
 };
 
 /** @param {"loading" | "ready"} status */
@@ -60,13 +62,17 @@ function setStatus(status) {
   }
 }
 
-/** @param {Promise<never>} stopped */
-async function restoreWork(stopped) {
+/**
+ * @param {unknown[]} saved
+ * @param {Promise<never>} stopped
+ */
+async function resume(saved, stopped) {
   byId("startup-message").textContent = "Bringing back your work…";
   try {
-    await Promise.race([calls.makeNow("restore", await kept.recall(), false), stopped]);
+    send("resume", ...saved);
+    await Promise.race([new Promise((resolve) => onResumed = () => resolve(null)), stopped]);
   } catch (error) {
-    kept.forget();
+    autosave.forget();
     throw error;
   }
 }
@@ -85,15 +91,17 @@ async function start(notice = "") {
       connection.booted,
       loadFirstScreen().then((first) => bokeh.show(first).catch(damaged)),
     ]);
+    const { saved, link } = await autosave.recall(address.fragment);
     const running = loop = new FrameLoop(connection, bokeh, environment, commands);
     environment.report();
     const stopped = connection.stopped.then((reason) => Promise.reject(new Error(reason)));
-    kept.restoring = kept.hasWork;
-    send("link", address.fragment);
-    if (kept.restoring) await restoreWork(stopped);
-    kept.report();
+    lessonProgress.report();
+    autosave.report();
+    if (saved) await resume(saved, stopped);
+    if (link !== undefined) send("link", link);
     if (notice) send("notice", notice);
-    await Promise.race([running.drained(), stopped]);
+    if (saved) autosave.expect({ usesPreview: false });
+    if (link !== undefined || notice) await Promise.race([running.drained(), stopped]);
   } catch (error) {
     connection.close();
     throw error;
@@ -102,11 +110,11 @@ async function start(notice = "") {
   byId("early-play").hidden = true;
   setStatus("ready");
   if (hadFocus) bokeh.focus("play");
-  if (shell.wantsPlay) send("play-early");
+  if (shell.wantsPlay) send("transport:play-early");
   shell.wantsPlay = false;
   calls.resume();
   shell.connect((method, args, fromHost) =>
-    calls.make(method, args, fromHost).finally(() => method === "load" && kept.written)
+    calls.make(method, args, fromHost).finally(() => method === "load" && autosave.written)
   );
   connection.stopped.then((reason) => restart(bokeh, reason));
 }
@@ -126,7 +134,7 @@ function restart(bokeh, reason) {
   resetSlots();
   byId("early-play").hidden = false;
   byId("early-play").textContent = "Play";
-  start(`Python stopped (${reason}) and was restarted with the same settings. Training is back at step 0.`)
+  start(`Python stopped (${reason}) and was restarted. Your work is back, paused.`)
     .catch(giveUp);
 }
 
@@ -142,6 +150,8 @@ if (!shell.failed) {
   setStatus("loading");
   listenForInput(send);
   listenForFiles(send);
+  byId("table-use").addEventListener("click", () => autosave.expect({ usesPreview: true }));
+  byId("table-dialog").addEventListener("close", () => autosave.expect({ usesPreview: false }));
   // A frame out of view starts only for a script, whose call would otherwise never settle.
   Promise.race([environment.firstSeen, shell.called]).then(() => start()).catch(giveUp);
 }

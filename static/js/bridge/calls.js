@@ -5,7 +5,7 @@ const LARGEST_CALL = 2_000_000; // Characters and items: room for every weight o
 const DEEPEST_CALL = 8;
 
 export class Calls {
-  /** @type {Map<number, {resolve: (result: unknown) => void, reject: (error: Error) => void}>} */
+  /** @type {Map<number, {resolve: (result: unknown) => void, reject: (error: Error) => void, rows?: any}>} */
   #open = new Map();
   #count = 0;
   #running = Promise.resolve();
@@ -23,11 +23,11 @@ export class Calls {
     // One chain keeps the calls in order, although preparing a file takes time.
     const prepared = this.#running.then(() => method === "load" ? loadArguments(args) : asJson(args));
     this.#running = prepared.then(() => {}, () => {});
-    return prepared.then((json) => this.makeNow(method, json, fromHost));
+    return prepared.then((json) => this.#makeNow(method, json, fromHost));
   }
 
-  /** Ahead of any calls that are being held. @type {Caller} */
-  makeNow(method, args, fromHost) {
+  /** @type {Caller} */
+  #makeNow(method, args, fromHost) {
     return new Promise((resolve, reject) => {
       if (this.#abandoned) return reject(new Error(this.#abandoned));
       this.#open.set(++this.#count, { resolve, reject });
@@ -41,9 +41,25 @@ export class Calls {
    * @param {string | null} error
    */
   settle(id, result, error) {
-    if (error) this.#open.get(id)?.reject(new Error(error));
-    else this.#open.get(id)?.resolve(result ?? undefined);
+    const call = this.#open.get(id);
+    if (error) call?.reject(new Error(error));
+    else call?.resolve(call.rows ? Object.assign(Object(result), call.rows) : result ?? undefined);
     this.#open.delete(id);
+  }
+
+  /**
+   * The rows of `data()` come a few at a time, ahead of its answer.
+   * @param {number} id
+   * @param {string} split
+   * @param {number[][]} x
+   * @param {number[][]} y
+   */
+  addRows(id, split, x, y) {
+    const call = this.#open.get(id);
+    if (!call) return;
+    const rows = (call.rows ??= {})[split] ??= { x: [], y: [] };
+    rows.x.push(...x);
+    rows.y.push(...y);
   }
 
   /** Fail the calls under way, and hold new ones until `resume`. @param {string} reason */

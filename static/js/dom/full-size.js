@@ -15,7 +15,7 @@ export function offerFullSize(address, send) {
     }
     if (!shell.framed) return;
     event.preventDefault(); // Unlike a link, open() tells when a sandbox forbids new tabs.
-    send("full-size");
+    send("address:full-size");
     if (open(link.href)) return;
     import("../files/downloads.js").then(({ show }) =>
       show("This frame may not open a tab. Copy its address into a new one.", link.href)

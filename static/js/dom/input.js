@@ -6,6 +6,10 @@ import { byId } from "./slots.js";
 const SHORTCUTS = { " ": "play", p: "play", s: "step", r: "reset", n: "seed", "[": "back", "]": "forward" };
 const PLOT_KEYS = ["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", "Escape"];
 
+let focusIsFromPointer = false;
+/** @type {EventTarget | null} */
+let beingTyped = null;
+
 /** @param {string} name */
 export function openDialog(name) {
   const dialog = /** @type {HTMLDialogElement} */ (byId(`${name}-dialog`));
@@ -19,13 +23,10 @@ export function openDialog(name) {
   dialog.onclose = () => (document.querySelector("dialog[open]") ?? document.body).append(announcer);
 }
 
-/**
- * The text is selected too, because a frame often has no right to the clipboard.
- * @param {string} id
- * @param {HTMLElement} button
- */
-async function copyText(id, button) {
-  const area = /** @type {HTMLTextAreaElement} */ (byId(id)), label = /** @type {Node} */ (button.firstChild);
+/** The text is selected too, because a frame often has no right to the clipboard. @param {string} id */
+export async function copyField(id) {
+  const area = /** @type {HTMLTextAreaElement} */ (byId(id));
+  const label = /** @type {Node} */ (document.querySelector(`[data-copies="${id}"]`)?.firstChild);
   area.select();
   try {
     await navigator.clipboard.writeText(area.value);
@@ -39,16 +40,33 @@ async function copyText(id, button) {
 
 /** @param {Send} send */
 export function listenForInput(send) {
-  document.addEventListener("click", ({ target }) => {
+  // Python makes one step of Undo out of all that one press changes, however long the drag.
+  addEventListener("pointerdown", () => {
+    focusIsFromPointer = true;
+    send("gesture");
+  }, { capture: true });
+  addEventListener("keydown", ({ key, repeat }) => {
+    if (key === "Tab" || key.startsWith("Arrow")) focusIsFromPointer = false;
+    if (!repeat) send("gesture");
+  }, { capture: true });
+  // A screen reader presses a button with no pointer and no key.
+  addEventListener("click", ({ detail }) => detail || send("gesture"), { capture: true });
+  document.addEventListener("click", (event) => {
+    const { target } = event;
     if (!(target instanceof Element)) return;
+    const link = target.closest('#lesson a[href^="#"]')?.getAttribute("href");
+    if (link) {
+      event.preventDefault(); // The address would lose what the page hides and locks.
+      send("lesson:follow", link);
+    }
     if (target instanceof HTMLDialogElement) target.close(); // Its backdrop was clicked.
-    const { action, open, close, copy } =
-      /** @type {HTMLElement | null} */ (target.closest("button"))?.dataset ?? {};
+    const { action, open, close } = /** @type {HTMLElement | null} */ (target.closest("button"))?.dataset ??
+      {};
     if (action) send(.../** @type {[string]} */ (action.split(" ")));
-    if (copy) copyText(copy, /** @type {HTMLElement} */ (target.closest("button")));
     if (open) openDialog(open);
     if (close !== undefined) target.closest("dialog")?.close();
   });
+  document.addEventListener("input", (event) => [beingTyped] = event.composedPath());
   document.addEventListener("keydown", (event) => pressKey(event, send));
   for (const figure of document.querySelectorAll("[data-interactive]")) {
     followPointer(/** @type {HTMLElement} */ (figure), send);
@@ -61,20 +79,29 @@ export function listenForInput(send) {
  */
 function pressKey(event, send) {
   const [target] = /** @type {HTMLElement[]} */ (event.composedPath());
+  if (event.key === "Enter" || event.key === "Escape") beingTyped = null;
   if (event.altKey || document.querySelector("dialog[open]")) return;
   if (event.key === "Escape" && document.activeElement?.closest("[data-root=parameter-value]")) {
     returnToChosen();
   }
-  if (target.matches("input:not([type=checkbox]), textarea, select")) return;
+  const isText = target.matches("input:not([type=checkbox]), textarea");
   if (event.ctrlKey || event.metaKey) {
-    if (event.key === "z" && document.querySelector("[data-drawing]")) send("undo");
-    return;
+    const shortcut = { z: event.shiftKey ? "redo" : "undo", y: "redo" }[event.key.toLowerCase()];
+    // A field with text that has not been entered has an undo of its own.
+    if (!shortcut || (isText && target === beingTyped)) return;
+    event.preventDefault();
+    return send("transport:shortcut", shortcut);
   }
-  if (event.key === " " && target.matches("button, input, summary, a")) return; // Space is theirs.
+  if (isText) return;
+  if (event.key === " " && target.matches("button, input, select, summary, a")) {
+    // Space presses a control that the keyboard has reached. One that was only clicked must not take it.
+    if (!focusIsFromPointer) return;
+    target.blur();
+  } else if (target.matches("select")) return;
   const shortcut = SHORTCUTS[event.key.toLowerCase()];
   const paints = event.key === "Enter" && target.matches("[data-drawing]");
   if (paints || (target.matches("[data-interactive]") && PLOT_KEYS.includes(event.key))) {
-    send(`${target.dataset.region}-key`, event.key);
+    send(`${target.dataset.region}:key`, event.key);
   } else if (target.matches("[role=tab]") && /^Arrow(Left|Right)$/.test(event.key)) {
     const tabs =
       /** @type {HTMLElement[]} */ ([...document.querySelectorAll("[role=tab]:enabled:not([hidden])")]);
@@ -88,7 +115,7 @@ function pressKey(event, send) {
   } else if (shortcut === "play" && document.documentElement.dataset.status === "loading") {
     byId("early-play").click();
   } else if (shortcut) {
-    if (!event.repeat || shortcut !== "play") send("shortcut", shortcut);
+    if (!event.repeat || shortcut !== "play") send("transport:shortcut", shortcut);
   } else return;
   event.preventDefault();
 }
@@ -101,12 +128,12 @@ function followPointer(figure, send) {
   /** @type {(phase: string, event: MouseEvent) => void} */
   const report = (phase, { clientX, clientY }) => {
     const { left, top } = figure.getBoundingClientRect();
-    send(`${figure.dataset.region}-pointer`, phase, clientX - left, clientY - top);
+    send(`${figure.dataset.region}:pointer`, phase, clientX - left, clientY - top);
   };
   figure.addEventListener("pointermove", (event) => report(event.buttons ? "move" : "hover", event));
   figure.addEventListener("pointerdown", (event) => event.button === 0 && report("down", event));
   figure.addEventListener("pointerup", (event) => report("up", event));
   figure.addEventListener("pointerleave", (event) => report("leave", event));
   figure.addEventListener("click", (event) => report("click", event));
-  figure.addEventListener("blur", () => send(`${figure.dataset.region}-pointer`, "leave", 0, 0));
+  figure.addEventListener("blur", () => send(`${figure.dataset.region}:pointer`, "leave", 0, 0));
 }

@@ -1,4 +1,5 @@
 // The parts of the page that Python writes to: elements with a `data-slot` name.
+import morphdom from "morphdom";
 
 /** @param {string} id */
 export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
@@ -42,9 +43,8 @@ function write(element, aspect, value) {
   else if (aspect === "text") writeText(element, value);
   else if (aspect !== "html") element.setAttribute(aspect, value);
   else {
-    const template = document.createElement("template");
-    template.innerHTML = value;
-    morph(element, template.content);
+    // Elements that stay are kept, so a button in a table that changes on every frame can be clicked.
+    morphdom(element, Object.assign(element.cloneNode(), { innerHTML: value }), { childrenOnly: true });
   }
 }
 
@@ -57,40 +57,6 @@ function writeText(element, text) {
   const [first, ...rest] = element.childNodes;
   if (text && first instanceof Text && !rest.length) first.data = text;
   else element.textContent = text;
-}
-
-/**
- * Make one node's children like another's, keeping the elements that stay. So a button in a table that
- * changes on every frame keeps its focus, and can be clicked.
- * @param {Node} node
- * @param {Node} model
- */
-function morph(node, model) {
-  // Reading `childNodes` or `attributes` would make several more objects for every cell of a table.
-  let old = node.firstChild, fresh = model.firstChild;
-  while (old || fresh) {
-    const nextOld = old?.nextSibling ?? null, nextFresh = fresh?.nextSibling ?? null;
-    if (!fresh) old?.remove();
-    else if (!old) node.appendChild(fresh);
-    else if (old.nodeName !== fresh.nodeName) old.replaceWith(fresh);
-    else if (old instanceof Element && fresh instanceof Element) {
-      copyAttributes(old, fresh);
-      morph(old, fresh);
-    } else if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
-    old = nextOld;
-    fresh = nextFresh;
-  }
-}
-
-/**
- * @param {Element} element
- * @param {Element} model
- */
-function copyAttributes(element, model) {
-  for (const name of element.getAttributeNames()) {
-    if (!model.hasAttribute(name)) element.removeAttribute(name);
-  }
-  for (const name of model.getAttributeNames()) ensure(element, name, model.getAttribute(name) ?? "");
 }
 
 /**

@@ -1,49 +1,20 @@
-// Keeps the student's own work through a reload or a restart of Python: see app/ui/keeper.py.
+// Keeps the student's work through a reload or a restart of Python: see app/session/autosave.py.
 //
-// A record in sessionStorage, which belongs to this tab alone, holds the values that a link may leave out.
-// A table's file is too large for that, and lies in IndexedDB. Nothing of either is in the address.
-import { encode, held } from "./uploads.js";
-
-const MOST_FILES = 6;
-const LONGEST_KEPT = 7 * 24 * 3600 * 1000; // Milliseconds. Nothing tells a page that its tab has closed.
-const PATIENCE = 10_000;
-
-/** @typedef {{values: object | null, file: string | null, choices: unknown, own: boolean}} Work */
-/** @type {Work} */
-const NO_WORK = { values: null, file: null, choices: null, own: false };
+// The work lies in IndexedDB. A bookmark in sessionStorage, which belongs to this tab alone, says which
+// work is this page's. The history entry names the bookmark, so a link that is opened afresh has none.
+import { findVersion1 } from "./autosave-version-1.js";
+import { checkStore, readFile, readWork, writeWork } from "./store.js";
+import { encode, held, holdOnly, newKey } from "./uploads.js";
 
 /**
- * @param {(files: IDBObjectStore) => IDBRequest} use
- * @returns {Promise<any>} The request's result, once all is written.
+ * @typedef {object} Bookmark
+ * @property {string} id Of the work in the store.
+ * @property {boolean} inUse Whether a page is writing under that id. A duplicated tab finds it so.
+ * @property {boolean} [own] Whether there is more than a frame's link and its host would put there again.
+ * @property {string} [link] One that was opened after the last save.
+ * @property {boolean} [usesPreview] Whether "Use this table" was pressed after the last save.
+ * @property {import("./store.js").Saved} [unwritten] What was still on its way when the page went.
  */
-function withFiles(use) {
-  return new Promise((resolve, reject) => {
-    setTimeout(reject, PATIENCE);
-    const opening = indexedDB.open("nn-playground", 1);
-    opening.onupgradeneeded = () => opening.result.createObjectStore("files");
-    opening.onerror = reject;
-    opening.onsuccess = () => {
-      try {
-        const transaction = opening.result.transaction("files", "readwrite");
-        const request = use(transaction.objectStore("files"));
-        transaction.oncomplete = () => resolve(request.result);
-        transaction.onabort = reject;
-      } catch (error) {
-        reject(error);
-      }
-      opening.result.close();
-    };
-  });
-}
-
-/** @param {IDBObjectStore} files */
-function dropOldFiles(files) {
-  const keys = files.getAllKeys();
-  keys.onsuccess = () =>
-    keys.result.reverse().forEach((key, rank) => {
-      if (rank >= MOST_FILES || Date.now() - parseInt(String(key)) > LONGEST_KEPT) files.delete(key);
-    });
-}
 
 /** Tells apart the frames of one page, which share its sessionStorage. */
 function place() {
@@ -53,110 +24,132 @@ function place() {
       Array.from({ length: inner.parent.length }).findIndex((_, index) => inner.parent[index] === inner),
     );
   }
-  return `nn-playground ${location.pathname} [${indices}] `;
+  return `${location.pathname} [${indices}]`;
 }
 
-export class KeptWork {
-  /** While true, Python shows a stand-in, and what it says about the set-up is not to be kept. */
-  restoring = false;
-  /** Settles when the table is stored, or cannot be. @type {Promise<unknown>} */
+export class Autosave {
+  /** Settles when all that Python has saved is stored, or cannot be. */
   written = Promise.resolve();
-  #link = location.hash.slice(1);
-  #name = place() + this.#link; // A frame comes back with its first address when its host is reloaded.
-  #work = { ...NO_WORK };
-  /** @type {import("./uploads.js").HeldFile | undefined} */
-  #file;
-  #works = { records: true, files: true };
+  // A frame comes back with its first address, and no history, when its host is reloaded.
+  #visit = history.state?.playground ?? (shell.framed ? location.hash : newKey());
+  #name = `nn-playground-work ${place()} ${this.#visit}`;
+  /** @type {Bookmark} */
+  #bookmark = { id: newKey(), inUse: true };
+  /** @type {Promise<import("./store.js").Saved | undefined>} */
+  #saved = Promise.resolve(undefined);
+  /** @type {import("./store.js").Saved | undefined} */
+  #unwritten;
+  /** @type {string | undefined} */
+  #storedFiles;
+  #works = { bookmark: true, store: true };
   #send;
 
   /** @param {Send} send */
   constructor(send) {
     this.#send = send;
     try {
-      this.#findRecord();
-      sessionStorage.setItem(place(), "");
-      sessionStorage.removeItem(place());
-    } catch {
-      this.#works.records = false;
+      this.#findWork();
+    } catch { /* Writing the bookmark fails too, and reports it. */ }
+    this.#mark({ inUse: true });
+    checkStore().catch(() => this.#note("store", false));
+    addEventListener("pagehide", () => this.#mark({ inUse: false, unwritten: this.#unwritten }));
+    addEventListener("pageshow", () => this.#mark({ inUse: true }));
+    // Another tab deletes work that has not been written for a week.
+    document.addEventListener("visibilitychange", async () => {
+      const saved = !document.hidden && await this.#saved;
+      if (saved) this.#write(saved, true);
+    });
+  }
+
+  #findWork() {
+    /** @type {Bookmark | null} */
+    const found = JSON.parse(sessionStorage.getItem(this.#name) ?? "null");
+    if (!found) this.#saved = findVersion1(`nn-playground ${place()} `);
+    else if (found.own || !shell.framed) {
+      this.#saved = Promise.resolve(found.unwritten ?? readWork(found.id).catch(() => undefined));
+      this.#bookmark = { ...found, id: found.inUse ? newKey() : found.id };
     }
   }
 
-  #findRecord() {
-    const [navigation] =
-      /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
-    for (const name of Object.keys(sessionStorage).filter((name) => name.startsWith(place()))) {
-      const { link, shown, work } = JSON.parse(sessionStorage[name]);
-      const lagged = navigation?.type === "reload" && shown === this.#link; // The address follows with a delay.
-      if (link === this.#link || lagged || (shell.framed && work.own && name === this.#name)) {
-        [this.#name, this.#link, this.#work] = [name, link, work];
-        return;
-      }
+  /**
+   * The events that bring Python to where the student was.
+   * @param {string} link
+   * @returns {Promise<{saved?: unknown[], link?: string}>}
+   */
+  async recall(link) {
+    const saved = await this.#saved;
+    if (!saved) return { link };
+    const uploads = await Promise.all(saved.files.map(async (key) => {
+      const file = held.get(key) ?? await readFile(key).catch(() => undefined);
+      return file ? [await encode(key, file)] : [];
+    }));
+    this.#write(saved, true); // The id may be new.
+    return {
+      saved: [link, saved.text, uploads.flat(), !!this.#bookmark.usesPreview],
+      link: this.#bookmark.link,
+    };
+  }
+
+  /**
+   * @param {string} text
+   * @param {string[]} files The keys of the files that the work needs.
+   * @param {string[]} undoable Those that Undo could need again.
+   * @param {boolean} own
+   */
+  save(text, files, undoable, own) {
+    const saved = { text, files };
+    this.#saved = Promise.resolve(saved);
+    holdOnly([...files, ...undoable]);
+    this.#write(saved, String(files) !== this.#storedFiles);
+    if (own !== this.#bookmark.own || "link" in this.#bookmark) {
+      delete this.#bookmark.link;
+      this.#mark({ own });
     }
   }
 
-  /** The arguments of `restore` in Python. */
-  async recall() {
-    const { values, file, choices } = this.#work;
-    if (file) this.#file ??= await withFiles((files) => files.get(file)).catch(() => undefined);
-    return [this.#link, values, file && this.#file ? await encode(file, this.#file) : null, choices];
-  }
-
-  get hasWork() {
-    return this.#work.file !== null || this.#work.values !== null;
-  }
-
-  report() {
-    this.#send("storage", this.#works.records && this.#works.files);
-  }
-
-  /** @param {string} link */
-  follow(link) {
-    this.#link = link;
-    this.#writeRecord();
-  }
-
-  /** Another link is opened. It is a whole set-up, except that a table stays loaded. @param {string} link */
-  leaveFor(link) {
-    this.#link = link;
-    this.#work.own = this.#work.file !== null;
-    this.#writeRecord({ ...this.#work, values: null });
-  }
-
-  /** @param {Work} work */
-  keep(work) {
-    const before = this.#work.file, key = work.file;
-    this.#work = { ...work, own: work.own || this.#work.own }; // A restarted Python takes it for the link's.
-    this.#writeRecord();
-    if (key === before) return;
-    const file = this.#file = key ? held.get(key) : undefined;
-    this.written = withFiles((files) => {
-      if (before) files.delete(before);
-      if (key && file) files.put(file, key);
-      dropOldFiles(files);
-      return files.count();
-    }).then(() => this.#note("files", !key || file !== undefined), () => this.#note("files", !key));
+  /** Python has yet to hear of this, and a reload may come first. @param {Partial<Bookmark>} news */
+  expect(news) {
+    this.#mark(news);
   }
 
   /** For work that Python could not survive reading. */
   forget() {
-    this.keep(NO_WORK);
+    this.#saved = Promise.resolve(undefined);
+    this.#bookmark = { id: newKey(), inUse: true };
+    this.#mark({});
   }
 
-  #writeRecord(work = this.#work) {
+  report() {
+    this.#send("storage", this.#works.bookmark && this.#works.store);
+  }
+
+  /** @type {(saved: import("./store.js").Saved, withFiles: boolean) => void} */
+  #write = (saved, withFiles) => {
+    this.#unwritten = saved;
+    if (withFiles) this.#storedFiles = undefined;
+    this.written = this.written.then(async () => {
+      if (this.#unwritten !== saved) return; // A newer one is waiting.
+      await writeWork(this.#bookmark.id, saved, this.#storedFiles === undefined ? held : undefined);
+      if (this.#unwritten === saved) [this.#unwritten, this.#storedFiles] = [undefined, String(saved.files)];
+      if (this.#bookmark.unwritten) this.#mark({ unwritten: undefined });
+      this.#note("store", true);
+    }).catch(() => this.#note("store", false));
+  };
+
+  /** @param {Partial<Bookmark>} news */
+  #mark(news) {
+    Object.assign(this.#bookmark, news);
     try {
-      sessionStorage.removeItem(this.#name); // A stale record would be worse than none.
-      if (!this.hasWork) return;
-      sessionStorage.setItem(
-        this.#name,
-        JSON.stringify({ link: this.#link, shown: location.hash.slice(1), work }),
-      );
-      this.#note("records", true);
+      if (history.state?.playground !== this.#visit) history.replaceState({ playground: this.#visit }, "");
+      sessionStorage.setItem(this.#name, JSON.stringify(this.#bookmark));
+      this.#note("bookmark", true);
     } catch {
-      this.#note("records", false);
+      if (!this.#bookmark.unwritten) this.#note("bookmark", false);
+      else this.#mark({ unwritten: undefined }); // It was too large. The store has the save before it.
     }
   }
 
-  /** @type {(part: "records" | "files", works: boolean) => void} */
+  /** @type {(part: "bookmark" | "store", works: boolean) => void} */
   #note = (part, works) => {
     if (this.#works[part] === works) return;
     this.#works[part] = works;

@@ -1,21 +1,27 @@
 // Files on their way to Python: picked, dropped, pasted, or given to playground.load.
 import { byId } from "../dom/slots.js";
 
-const MOST_HELD = 4;
+const LATEST_HELD = 2; // Python may not have heard of these yet.
 
 /** @typedef {{name: string, bytes: ArrayBuffer}} HeldFile */
-/** The latest files, until Python says which one to keep. @type {Map<string, HeldFile>} */
+/** The files that Python may ask to have stored. @type {Map<string, HeldFile>} */
 export const held = new Map();
 
+export const newKey = () => `${Date.now()}-${Math.random().toString(36).slice(2)}`;
+
+/** @param {string[]} keys */
+export function holdOnly(keys) {
+  for (const key of [...held.keys()].slice(0, -LATEST_HELD)) if (!keys.includes(key)) held.delete(key);
+}
+
 /**
- * The parts of an Upload in app/ui/uploads.py.
+ * The parts of an Upload in app/session/uploads.py.
  * @param {string} key
  * @param {HeldFile} file
  * @returns {Promise<[string, string, string]>}
  */
 export function encode(key, file) {
   held.set(key, file);
-  for (const old of [...held.keys()].slice(0, -MOST_HELD)) held.delete(old);
   return new Promise((resolve, reject) => {
     const reader = Object.assign(new FileReader(), {
       onload: () => resolve([key, file.name, String(reader.result).split(",")[1] ?? ""]),
@@ -32,8 +38,7 @@ export function encode(key, file) {
  */
 async function prepare(file, kind) {
   if (file.size > Number(byId(`${kind}-picker`).dataset.limit)) return ["", file.name, null];
-  const key = `${Date.now()}-${Math.random().toString(36).slice(2)}`; // Keys sort by age.
-  return await encode(key, { name: file.name, bytes: await file.arrayBuffer() });
+  return await encode(newKey(), { name: file.name, bytes: await file.arrayBuffer() });
 }
 
 /** The arguments of playground.load, as Python takes them. @param {any[]} args */
@@ -58,7 +63,7 @@ export function listenForFiles(send) {
     if (!accepting()) return;
     try {
       kind ??= /^\s*\{\s*"/.test(await file.slice(0, 200).text()) ? "run" : "table";
-      send(kind === "run" ? "files:run-file" : "table:table-file", ...await prepare(file, kind));
+      send(kind === "run" ? "files:run-file" : "table:file", ...await prepare(file, kind));
     } catch {
       send("notice", "That could not be read. It may be a folder, or a file that has since been moved.");
     }
@@ -71,9 +76,9 @@ export function listenForFiles(send) {
       picker.value = ""; // Or the same file, once mended, could not be chosen again.
     });
   }
-  for (const name of ["table", "files"]) {
+  for (const name of ["table", "files", "share"]) {
     const dialog = /** @type {HTMLDialogElement} */ (byId(`${name}-dialog`));
-    dialog.addEventListener("close", () => dialog.open || send(`${name}-closed`));
+    dialog.addEventListener("close", () => dialog.open || send(`${name}:closed`));
   }
   listenForDrops(offer);
   listenForPastes(offer);
@@ -109,7 +114,7 @@ function listenForPastes(offer) {
     if (target !== box && target instanceof Element && target.matches("input, textarea")) return;
     // Cells copied from a spreadsheet come with a picture of themselves, so text goes first.
     const text = event.clipboardData?.getData("text/plain") ?? "", file = event.clipboardData?.files[0];
-    const link = /^https?:\S*?(#\S*\b(?:networkShape|v)=\S*)$/.exec(text.trim());
+    const link = /^https?:\S*?(#\S*\w=\S*)$/.exec(text.trim());
     if (link && !shell.framed && accepting()) location.hash = link[1];
     else if (/[\r\n]|^\{"/.test(text.trim())) offerText(text);
     else if (file && !file.type.startsWith("image/")) offer(file);

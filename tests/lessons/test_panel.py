@@ -1,6 +1,5 @@
 """Entering, moving through and leaving lessons, on the real views with no browser."""
 
-import subprocess
 import sys
 
 import pytest
@@ -19,34 +18,30 @@ def posted(driver):
     return [command[1] for command in driver.commands if command[0] == "post"]
 
 
-def test_a_page_without_a_lesson_imports_nothing_of_them():
-    script = """
-import sys
-from nn_playground.ui.page import Page
-Page().frame([("link", "dataset=xor")], True, False)
-print([name for name in sys.modules if "lesson" in name or "tutor" in name or "latex" in name])"""
-    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"
+def test_a_page_without_a_lesson_fetches_none():
+    assert [command for command in opened("dataset=xor").commands if command[0] == "fetch"] == []
 
 
 @pytest.mark.parametrize("way_in", ["list", "call", "link"])
 def test_leaving_restores_the_trained_run(way_in):
     driver = opened("dataset=circles&hidden=5,3&tab=gradients&stop=900")
     driver.call("step", 40)
-    driver.session.select(layer=1, unit=2)
-    before, selection = driver.call("state"), driver.session.selection
+    driver.select(layer=1, unit=2)
+    before, selection = driver.call("state"), driver.state.selection
     if way_in == "list":
         driver.reveal("lessons")
-        driver.send("lesson:lesson-open", "gates")
+        driver.settle()
+        driver.send("lesson:open", "gates")
     elif way_in == "call":
         driver.call("set", {"lesson": "gates"})
     else:
         driver.send("link", "lesson=gates")
     assert driver.call("state")["settings"]["dataset"] == "or-gate"
-    driver.send("lesson-go", "4")
+    driver.send("lesson:go", "4")
     driver.call("set", {"lesson": "xor"})
     driver.call("step", 5)
-    driver.send("lesson-leave")
-    assert (driver.call("state"), driver.session.selection) == (before, selection)
+    driver.send("lesson:leave")
+    assert (driver.call("state"), driver.state.selection) == (before, selection)
     assert driver.visible("noise-row") and not driver.visible("lesson")
     driver.call("step", 10)
     undisturbed = opened("dataset=circles&hidden=5,3")
@@ -56,13 +51,13 @@ def test_leaving_restores_the_trained_run(way_in):
 
 def test_a_step_shows_only_its_controls_and_marks_what_to_watch():
     student = Student("xor", 2)
-    rows = [slot for slot, aspect in student.stage.shown if aspect == "hidden" and slot.endswith("-row")]
+    rows = [slot for slot, aspect in student.shown if aspect == "hidden" and slot.endswith("-row")]
     assert [row for row in rows if student.visible(row)] == ["width-row"]
-    assert student.stage.shown["width-row", "data-watched"]
+    assert student.shown["width-row", "data-watched"]
     assert student.text("lesson-watch") == "Watch the Width control and the prediction plot."
-    student.send("lesson-go", "2")
-    assert not student.stage.shown["width-row", "data-watched"]
-    assert student.stage.shown["page", "data-watch"] == "inspector"
+    student.send("lesson:go", "2")
+    assert not student.shown["width-row", "data-watched"]
+    assert student.shown["page", "data-watch"] == "inspector"
 
 
 def test_a_link_reopens_the_step_as_the_student_left_it():
@@ -82,14 +77,14 @@ def test_a_change_of_theme_in_the_address_keeps_the_run():
     student = Student("xor", 1)
     student.call("step", 9)
     student.send("link", student.call("link") + "&theme=dark")
-    assert (student.session.experiment.step, student.session.settings.theme) == (9, "dark")
+    assert (student.state.experiment.step, student.state.settings.theme) == (9, "dark")
     assert student.visible("lesson")
 
 
 def test_a_link_without_a_lesson_ends_it():
     student = Student("xor", 2)
     student.send("link", "dataset=blobs")
-    assert student.session.settings.dataset == "blobs"
+    assert student.state.settings.dataset == "blobs"
     assert student.visible("noise-row") and not student.visible("lesson")
 
 
@@ -111,18 +106,19 @@ def test_a_failed_download_is_reported_and_can_be_tried_again(monkeypatch):
     monkeypatch.delitem(sys.modules, "lesson_data", raising=False)
     driver = opened()
     driver.page.next_frame([("link", "lesson=xor"), ("sizes", {"lessons": (600, 400)})], False, False)
-    driver.stage.flush()
+    driver.page.frame.flush()
+    driver.frame()
     driver.send("fetched", "lessons", "The connection broke.")
     assert driver.call("state")["notices"] == [driver.text("lessons-message")] == ["The connection broke."]
-    driver.send("lessons-retry")
+    driver.send("lessons:retry")
     assert all(lesson.title in driver.text("lessons-list") for lesson in built_in().values())
 
 
 def test_the_links_own_choices_outlast_the_steps():
     driver = opened("lesson=xor&theme=dark&layout=compact&hide=speed&lock=width")
-    for event in (("lesson-go", "1"), ("lesson:lesson-open", "init"), ("lesson-leave",)):
+    for event in (("lesson:go", "1"), ("lesson:open", "init"), ("lesson:leave",)):
         driver.send(*event)
-        now = driver.session.settings
+        now = driver.state.settings
         assert (now.theme, now.layout, now.hide, now.lock) == ("dark", "compact", ("speed",), ("width",))
         assert driver.widget("width").disabled
 
@@ -137,28 +133,28 @@ def test_a_keeping_step_goes_on_with_the_students_run():
     student = Student("features", 3)
     student.call("step", 700)
     network = student.a.run.network
-    student.send("lesson-go", "3")
+    student.send("lesson:go", "3")
     assert student.a.run.network is network
-    assert student.session.settings.tab == "unit"
+    assert student.state.settings.tab == "unit"
     student.call("set", {"lesson-step": 1})
     student.call("set", {"lesson-step": 4})
-    assert student.session.experiment.step == 600
+    assert student.state.experiment.step == 600
 
 
 def test_the_answer_waits_for_the_goal_and_the_host_hears_of_it_once():
     student = Student("neuron", 2)
     for option in "21":
-        student.send("lesson-predict", option)
+        student.send("lesson:predict", option)
     assert not student.visible("lesson-why") and "right" not in student.html("lesson-options")
     assert student.text("lesson-status").startswith("Now: test accuracy")
     for bias in (0, 9, 0):
         student.type(bias)
-    student.send("lesson-predict", "0")  # too late
+    student.send("lesson:predict", "0")  # too late
     assert student.text("lesson-answer").startswith("Not what you predicted.")
     assert student.text("lesson-status") == "✓ Goal reached"
     student.reveal("lessons")
     assert "One neuron 1 of 4 done" in student.text("lessons-list")
-    student.send("lesson-leave")
+    student.send("lesson:leave")
     place = {"playground": "lesson", "lesson": "neuron", "step": 2, "steps": 4}
     assert posted(student) == [
         place | {"event": "step", "title": "Move the line"},
@@ -171,7 +167,7 @@ def test_the_answer_waits_for_the_goal_and_the_host_hears_of_it_once():
 
 def test_asking_why_does_not_reach_the_goal():
     student = Student("gates", 2)
-    student.send("lesson-explain")
+    student.send("lesson:explain")
     assert student.visible("lesson-why") and not student.reached
 
 
@@ -186,17 +182,19 @@ def test_another_steps_sweep_neither_counts_nor_goes_on():
 
 def test_a_clicked_step_that_no_longer_exists_is_ignored():
     student = Student("universal", 1)
-    student.send("lesson-go", "4")
+    student.send("lesson:go", "4")
     assert student.text("lesson-heading") == "Build a bump"
 
 
-@pytest.mark.parametrize("event", [("lesson-predict", "0"), ("lesson-explain",), ("shortcut", "step")])
+@pytest.mark.parametrize(
+    "event", [("lesson:predict", "0"), ("lesson:explain",), ("transport:shortcut", "step")]
+)
 def test_a_veil_lasts_until_the_student_commits_and_returns_when_the_step_starts_again(event):
     student = Student("dead-relu", 5)
-    veils = [student.stage.shown["page", "data-veil"]]
-    for each in (event, ("lesson-go", "4")):
+    veils = [student.shown["page", "data-veil"]]
+    for each in (event, ("lesson:go", "4")):
         student.send(*each)
-        veils.append(student.stage.shown["page", "data-veil"])
+        veils.append(student.shown["page", "data-veil"])
     assert veils == ["inspector", "", "inspector"]
 
 
@@ -206,7 +204,7 @@ def test_the_goal_line_tells_the_truth_about_the_network_on_screen():
     assert student.text("lesson-status") == "✓ Goal reached"
     student.type(-0.5)
     assert student.text("lesson-status").startswith("✓ Goal reached earlier. Now:")
-    student.send("lesson-go", "1")
+    student.send("lesson:go", "1")
     assert student.text("lesson-status").startswith("Now:") and not student.reached
 
 
@@ -214,5 +212,5 @@ def test_play_says_why_nothing_moves_at_a_rate_of_zero():
     student = Student("neuron", 2)
     student.click("play")
     assert "learning rate is 0" in student.text("notices")
-    student.send("lesson-go", "2")
+    student.send("lesson:go", "2")
     assert student.text("notices") == ""

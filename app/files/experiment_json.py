@@ -1,0 +1,137 @@
+"""An experiment or a sweep as JSON that is quick enough to write every second, for autosave."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from nnlib.training import next_batch
+
+from ..settings.schema import DECLARATIONS, TRAINING_KEYS, Settings, parse
+from ..training.dead_units import DeadUnits
+from ..training.experiment import Experiment, Previous
+from ..training.metrics import metrics_of
+from ..training.record import MAX_DEATHS, Record
+from ..training.run import Run, start
+from ..training.sweep import Outcome, Sweep
+from ..training.timeline import Moment, Timeline
+from .json_reader import JsonValue, packed
+from .run_json import MOST_STEPS, read_phases, read_progress, write_progress
+
+# A coarser timeline is saved than is kept in memory.
+_TIMELINE_BYTES = 200_000
+_MOMENTS = 24
+
+
+def write_settings(settings: Settings, base: Settings) -> dict[str, object]:
+    """Only what differs from `base`."""
+    return {} if settings is base else settings.json(base.differences(settings))
+
+
+def read_settings(saved: JsonValue, base: Settings) -> Settings:
+    return base.changed(saved.of_type(dict, "an object"))
+
+
+def write_experiment(experiment: Experiment, base: Settings) -> dict[str, object]:
+    timeline, previous = experiment.timeline.within(_TIMELINE_BYTES, _MOMENTS), experiment.previous
+    moments = list(timeline.moments)
+    if not any(moment.runs is experiment.runs for moment in moments):
+        moments = [moment for moment in moments if moment.step != experiment.step] + [Moment(experiment.runs)]
+    # Most moments share their settings, and comparing those takes longer than writing a small network.
+    shared = {id(moment.runs[0].settings): moment.runs[0].settings for moment in moments}
+    written = {
+        key: write_settings(base.with_values(each.values(TRAINING_KEYS)), base)
+        for key, each in shared.items()
+    }
+    return {
+        "step": experiment.step,
+        "moments": [
+            [
+                moment.step,
+                moment.change,
+                written[id(moment.runs[0].settings)],
+                list(map(_write_run, moment.runs)),
+            ]
+            for moment in sorted(moments, key=lambda moment: moment.step)
+        ],
+        "records": list(map(_write_record, experiment.records)),
+        "phases": experiment.phases,
+        "previous": previous and [previous.phases, packed(previous.losses)],
+    }
+
+
+def read_experiment(saved: JsonValue, base: Settings) -> Experiment:
+    moments = []
+    for step, change, settings, runs in (
+        moment.items(4) for moment in saved["moments"].items(1, _MOMENTS + 1)
+    ):
+        each = read_settings(settings, base).per_network()
+        pairs = zip(runs.items(len(each)), each, strict=True)
+        moments.append(
+            Moment(tuple(_read_run(*pair, step.whole(0, MOST_STEPS)) for pair in pairs), change.text())
+        )
+    timeline = Timeline.of(*moments)
+    now = timeline.nearest(saved["step"].whole(0, MOST_STEPS)).runs
+    records = tuple(map(_read_record, saved["records"].items(len(now)), now))
+    previous = None
+    if saved["previous"].value:
+        phases, losses = saved["previous"].items(2)
+        previous = Previous(read_phases(phases), losses.unpacked().reshape(-1, 3))
+    return Experiment(now, records, timeline, read_phases(saved["phases"]), previous)
+
+
+def _write_run(run: Run) -> dict[str, object]:
+    parameters = packed(run.network.parameters)
+    return write_progress(run, packed) | {"parameters": parameters, "waiting": len(run.state.waiting)}
+
+
+def _read_run(saved: JsonValue, settings: Settings, step: int) -> Run:
+    fresh = start(settings)
+    fresh = fresh.with_parameters(saved["parameters"].unpacked(len(fresh.network.parameters)))
+    run, rows = read_progress(saved, JsonValue.unpacked, fresh, step), len(fresh.problem.train.x)
+    # The rows that an epoch has yet to use are the last ones in its order, so their number is enough.
+    used = rows - saved["waiting"].whole(0, rows)
+    _, waiting = next_batch(run.state, rows, run.recipe._replace(batch=used))
+    return run.at(run.state._replace(waiting=waiting))
+
+
+def _write_record(record: Record) -> dict[str, object]:
+    deaths = [
+        [each.step, each.dead.tobytes().hex()[1::2]] for each in record.deaths
+    ]  # a 0 or 1 for each unit
+    return {"losses": packed(record.losses), "ceiling": min(record.ceiling, 1e308), "deaths": deaths}
+
+
+def _read_record(saved: JsonValue, run: Run) -> Record:
+    deaths = tuple(
+        DeadUnits(step.whole(0, MOST_STEPS), np.array([flag == "1" for flag in flags.text()], bool))
+        for step, flags in (each.items(2) for each in saved["deaths"].items(0, MAX_DEATHS))
+    )
+    losses = saved["losses"].unpacked().reshape(-1, 3)
+    return Record(losses, saved["ceiling"].number(), deaths).revisited(metrics_of(run))
+
+
+def write_sweep(sweep: Sweep, base: Settings) -> dict[str, object]:
+    return {
+        "settings": write_settings(sweep.settings, base),
+        "outcomes": [
+            [[each.seed, packed(each.losses), *each[2:]] for each in row.outcomes] for row in sweep.rows
+        ],
+        "displaced": {
+            key: list(map(DECLARATIONS[key].type.json, pair)) for key, pair in sweep.displaced.items()
+        },
+    }
+
+
+def read_sweep(saved: JsonValue, base: Settings) -> Sweep:
+    sweep = Sweep.plan(read_settings(saved["settings"], base))
+    for index, row in enumerate(saved["outcomes"].items(len(sweep.rows))):
+        runs = (each.items(5) for each in row.items(0, sweep.settings.sweep_seeds))
+        outcomes = [
+            Outcome(seed.value, losses.unpacked(len(sweep.checks)), *(part.value for part in rest))
+            for seed, losses, *rest in runs
+        ]
+        sweep = sweep.with_outcomes(index, outcomes)
+    pairs = saved["displaced"].of_type(dict, "an object").items()
+    return replace(
+        sweep, displaced={key: (parse(key, own), parse(key, other)) for key, (own, other) in pairs}
+    )

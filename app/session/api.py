@@ -1,0 +1,173 @@
+"""`window.playground`: calls are answered in order, each after the frame that shows its result."""
+
+from collections import deque
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from ..jobs import WAIT, Job
+from ..refusal import Refusal, quoted
+from ..settings.links import write_link
+from ..settings.schema import DEFAULTS, Settings
+from ..settings.value_types import Number, Shaped
+from ..training.dead_units import DeadUnits, dead_flags
+from ..training.totals import add_up
+from . import history
+from .commands import files, links, training
+from .commands.settings import without_hand_set_weights
+from .opening import fetch_course
+from .session import Session
+from .tables import load_table
+from .uploads import Upload
+
+_JOB = "calls"
+_STEPS = Number(0, 1_000_000, whole=True)
+_NUMBERS_AT_ONCE = 20_000
+_PRIVATE = "The visitor loaded this table, so it is not handed to the embedding page."
+_COMMANDS = {
+    "play": training.play,
+    "pause": training.pause,
+    "reset": training.reset,
+    "undo": history.undo,
+    "redo": history.redo,
+}
+_COMPUTED = (
+    "step",
+    "epoch",
+    "playing",
+    "trainLoss",
+    "testLoss",
+    "trainAccuracy",
+    "testAccuracy",
+    "dead",
+    "layers",
+)
+
+
+class Call(NamedTuple):
+    id: int
+    method: str
+    arguments: list[Any]
+    from_host: bool  # from the embedding page, which may learn nothing of a table that the visitor loaded
+
+
+class Api:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._calls: deque[Call] = deque()
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._calls)
+
+    def take(self, call: Call) -> None:
+        if not self._calls:
+            self._session.jobs.start(_JOB, self._answer_all())
+        self._calls.append(call)
+
+    def _answer_all(self) -> Job[None]:
+        while self._calls:
+            call = self._calls[0]
+            try:
+                self._session.ask_page("reply", call.id, (yield from self._answer(call)), None)
+            except Refusal as reason:
+                self._session.ask_page("reply", call.id, None, str(reason))
+            self._calls.popleft()
+
+    def _answer(self, call: Call) -> Job[object]:
+        session, argument = self._session, call.arguments[0] if call.arguments else None
+        yield from self._await_scene()
+        if call.method in _COMMANDS:
+            session.do_unlocked(_COMMANDS[call.method])
+        elif call.method == "set":
+            if not isinstance(argument, dict):
+                raise Refusal("set() takes an object of settings, such as {lr: 0.1}.")
+            if session.state.settings.changed(argument).lesson:
+                yield from fetch_course(session)
+            session.do_unlocked(links.set_by_script, argument)
+            yield from self._await_scene()
+        elif call.method == "step":
+            session.do_unlocked(training.step, 1 if argument is None else _STEPS.parse(argument))
+            # How long training lasts before it diverges would tell of the data, too.
+            while session.state.pending_steps and not self._is_private(call):
+                yield WAIT
+                if any(
+                    later.method == "pause" for later in self._calls
+                ):  # it need not wait for a million steps
+                    session.do_unlocked(training.pause)
+        elif call.method == "load":
+            source = yield from load_table(session, Upload(*call.arguments[0]), call.arguments[1])
+            session.do_unlocked(files.use_table, replace(source, by_host=call.from_host), with_notes=True)
+        elif call.method == "link":
+            return f"{session.state.environment.address}#{write_link(self._settings(call)).fragment}"
+        elif call.method == "state":
+            return (yield from self._state(call))
+        elif call.method == "data":
+            return (yield from self._data(call))
+        else:
+            raise Refusal(f"There is no method called {quoted(call.method)}.")
+        return None
+
+    def _await_scene(self) -> Job[None]:
+        """Until a link is open, and a lesson has trained as far as its step says."""
+        while self._session.is_opening or self._session.state.is_setting_scene:
+            yield WAIT
+
+    def _is_private(self, call: Call) -> bool:
+        return call.from_host and self._session.state.work.is_private
+
+    def _settings(self, call: Call) -> Settings:
+        """For a host, without those that may have been computed from the visitor's table."""
+        work = self._session.state.work
+        settings = work.settings
+        if self._is_private(call):
+            versus = tuple(pair for pair in settings.versus if pair[0] != "cut")
+            settings = without_hand_set_weights(settings.with_values({"cut": Shaped(), "versus": versus}))
+        has_private_table = call.from_host and work.source and not work.source.by_host
+        return settings.with_values({"slice": DEFAULTS.slice}) if has_private_table else settings
+
+    def _state(self, call: Call) -> Job[dict[str, object]]:
+        session = self._session
+        while (
+            not self._is_private(call)
+            and not session.state.running
+            and session.state.figures(session.state.experiment.runs[0]).is_estimate
+        ):
+            yield WAIT  # the screen is waiting for the same figures
+        state, run = session.state, session.state.experiment.runs[0]
+        known = {
+            "settings": self._settings(call).json(),
+            "notices": [notice.text for notice in state.notices if not (call.from_host and notice.private)],
+        }
+        if self._is_private(call):
+            return dict.fromkeys(_COMPUTED) | known
+        figures = state.figures(run)
+        if figures.is_estimate:
+            figures = yield from add_up(run)
+        train, test = figures.train, figures.test
+        return known | {
+            "step": run.state.step,
+            "epoch": run.state.epoch,
+            "playing": state.playing,
+            "trainLoss": train and train.loss,
+            "testLoss": test and test.loss,
+            "trainAccuracy": train and train.accuracy,
+            "testAccuracy": test and test.accuracy,
+            "dead": DeadUnits(run.state.step, dead_flags(figures.health)).places(run.settings.hidden),
+            "layers": [
+                {"weights": layer.weights.tolist(), "biases": layer.biases.tolist()}
+                for layer in run.network.layers
+            ],
+        }
+
+    def _data(self, call: Call) -> Job[dict[str, object]]:
+        """The rows go ahead of the reply, a few in each frame. The page puts them into it."""
+        if self._is_private(call):
+            raise Refusal(_PRIVATE)
+        problem = self._session.state.experiment.runs[0].problem
+        size = 1 + _NUMBERS_AT_ONCE // len(problem.inputs)
+        for name, (x, y) in (("train", problem.train), ("test", problem.test)):
+            for first in range(0, len(x), size):
+                rows = slice(first, first + size)
+                self._session.ask_page("replyRows", call.id, name, x[rows].tolist(), y[rows].tolist())
+                yield WAIT if len(x) > size else None
+        return {name: {"x": [], "y": []} for name in ("train", "test")}

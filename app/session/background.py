@@ -1,0 +1,113 @@
+"""The jobs that run for as long as the page does. Each looks at the state to see whether it has work."""
+
+from collections.abc import Callable
+from functools import partial
+
+from ..jobs import IDLE, WAIT, Job
+from ..training.dead_units import scan_dead_units
+from ..training.run import Run
+from ..training.totals import add_up
+from .commands import lessons, sweeps, training
+from .scheduler import as_long_as
+from .session import Session
+from .state import State
+
+_AS_MANY_AS_FIT = 10**9
+
+
+def start_background_jobs(session: Session) -> None:
+    session.jobs.keep_running(_train(session))
+    session.jobs.keep_running(_whenever(session, _scan_dead_units), share=0.3)
+    session.jobs.keep_running(_whenever(session, _add_up))
+    session.jobs.keep_running(_whenever(session, _sweep))
+    session.jobs.keep_running(_check_goal(session))
+
+
+def _train(session: Session) -> Job[None]:
+    credit = 1.0  # the fraction of a step that slow motion has earned
+    shown = session.state.experiment.runs
+    while True:
+        state, experiment = session.state, session.state.experiment
+        steps, speed = state.pending_steps, state.settings.speed
+        if not state.playing:
+            credit = 1.0
+        elif not steps and session.is_display_tick and (experiment.step or experiment.runs is shown):
+            steps = _AS_MANY_AS_FIT if isinstance(speed, str) else int(max(credit, speed))
+            credit = credit if isinstance(speed, str) else credit % 1 + speed
+            if experiment.step < state.settings.stop:
+                steps = min(steps, state.settings.stop - experiment.step)
+        if session.is_display_tick or not state.playing:
+            shown = experiment.runs  # so after a restart, step 0 gets a frame of its own
+        if steps:
+            is_wanted = partial(_is_at, session, experiment.runs, running=True)
+            if trained := (
+                yield from as_long_as(is_wanted, experiment.trained(steps, session.jobs.deadline))
+            ):
+                session.do_unlocked(training.take_steps, trained)
+        del state, experiment  # or a run that Undo has let go of would live on here
+        yield WAIT if session.state.running else IDLE
+
+
+def _is_at(session: Session, runs: object, running: bool) -> bool:
+    return session.state.experiment.runs is runs and session.state.running == running
+
+
+def _whenever(session: Session, next_job: Callable[[Session], Job[bool]]) -> Job[None]:
+    """`next_job` returns whether it found anything to do."""
+    while True:
+        yield None if (yield from next_job(session)) else IDLE
+
+
+def _scan_dead_units(session: Session) -> Job[bool]:
+    """Needed only on a large table. While training goes on, the result is for a step that has passed."""
+    experiment = session.state.experiment
+
+    def is_same_history() -> bool:
+        now = session.state.experiment
+        return now.phases is experiment.phases and (
+            now.step == experiment.step or (session.state.running and now.step > experiment.step)
+        )
+
+    behind = [
+        which
+        for which, record in enumerate(experiment.records)
+        if not record.dead or record.dead.step != experiment.step
+    ]
+    for which in behind:
+        if found := (yield from as_long_as(is_same_history, scan_dead_units(experiment.runs[which]))):
+            session.do_unlocked(training.record_dead_units, which, found)
+    return bool(behind)
+
+
+def _add_up(session: Session) -> Job[bool]:
+    runs = session.state.experiment.runs
+    run = next((run for run in runs if _needs_totals(session.state, run)), None)
+    if run and (
+        totals := (yield from as_long_as(partial(_is_at, session, runs, running=False), add_up(run)))
+    ):
+        session.do_unlocked(training.record_totals, totals)
+    return run is not None
+
+
+def _needs_totals(state: State, run: Run) -> bool:
+    return run.problem.sampled and not state.running and not any(totals.run is run for totals in state.totals)
+
+
+def _sweep(session: Session) -> Job[bool]:
+    sweep = session.state.work.sweep
+    if not sweep or not session.state.sweeping:
+        return False
+
+    def is_wanted() -> bool:
+        now = session.state.work.sweep
+        return session.state.sweeping and now is not None and now.rows is sweep.rows
+
+    if result := (yield from as_long_as(is_wanted, sweep.next_outcomes())):
+        session.do_unlocked(sweeps.record_outcomes, *result)
+    return True
+
+
+def _check_goal(session: Session) -> Job[None]:
+    while True:
+        session.do_unlocked(lessons.check_goal)
+        yield IDLE

@@ -1,0 +1,60 @@
+"""Choosing what to look at, and what the page reports about itself."""
+
+from dataclasses import replace
+from typing import Any
+
+from ...training.selection import BIAS
+from ..command import command
+from ..notices import Notice
+from ..state import Environment, State
+
+MATRIX_COLUMNS = 10  # in one part of a large matrix: with the biases, they fill the card of a laptop
+
+
+@command()
+def select(state: State, /, tabs: tuple[str, ...] = (), **parts: Any) -> State:
+    """Opens the first of `tabs`, unless one of them is open already."""
+    old, settings = state.selection, state.settings
+    new = old._replace(**parts)
+    if tabs and settings.tab not in tabs and settings.allows("inspector"):
+        settings = settings.with_values({"tab": tabs[0]})
+    state = state.with_work(replace(state.work, selection=new, settings=settings))
+    if new.layer is not None and new.layer != old.layer:
+        state = state.with_panels(space_layer=None, space_axes=None, matrix_part=None)
+    if new[:4] != old[:4]:
+        same_part = new.source == BIAS and new.layer == old.layer  # every part of a matrix shows the biases
+        part = state.panels.matrix_part
+        if same_part and part is None:
+            part = max(0, old.source or 0) // MATRIX_COLUMNS
+        state = state.with_panels(opened_errors=(), matrix_part=part if same_part else None)
+    return state
+
+
+@command()
+def show(state: State, /, **choices: Any) -> State:
+    return state.with_panels(**choices)
+
+
+@command()
+def notify(state: State, notice: Notice) -> State:
+    return state.with_notice(notice)
+
+
+@command()
+def dismiss(state: State, topic: str) -> State:
+    return state.without_notice(topic)
+
+
+@command()
+def set_environment(state: State, environment: Environment) -> State:
+    return replace(state, environment=environment)
+
+
+@command()
+def set_storage(state: State, works: bool) -> State:
+    return replace(state, can_store=works)
+
+
+@command()
+def come_to_rest(state: State) -> State:
+    return state if state.at_rest or state.running else replace(state, at_rest=True)

@@ -1,0 +1,66 @@
+"""Using a table or a run file that has been read."""
+
+from dataclasses import replace
+
+from ...files.run_file import KEYS, SavedRun
+from ...grammar import isolated, plural
+from ..command import command
+from ..notices import Notice, Until
+from ..state import State
+from ..table_state import Preview, TableSource
+from . import lessons
+from .links import keeping_unused
+
+_ALTERED = "The loss is not what this run file recorded, so its weights or settings have been altered."
+
+
+@command()
+def show_preview(state: State, preview: Preview | None) -> State:
+    return replace(state, preview=preview)
+
+
+@command("Using that table", control="files", undo=True, discards=True)
+def use_table(state: State, source: TableSource, with_notes: bool = False) -> State:
+    """Other columns of the same file keep the split, the scaling and, if they still exist, the map's axes."""
+    old, table, settings = state.work.source, source.table, state.settings
+    values: dict[str, object] = {"slice": tuple(column + 1 for column in table.telling_inputs())}
+    if old and old.key == source.key:
+        axes = [old.table.inputs[min(number, len(old.table.inputs)) - 1] for number in settings.slice]
+        kept = [table.inputs.index(name) + 1 for name in dict.fromkeys(axes) if name in table.inputs]
+        values["slice"] = tuple(dict.fromkeys([*kept, *(column + 1 for column in table.telling_inputs())]))[
+            :2
+        ]
+    else:
+        values |= {"split": 80, "standardize": True}
+    values = {key: value for key, value in values.items() if settings.allows(key)} | {"dataset": "table"}
+    notices = tuple(notice for notice in state.notices if notice.until is not Until.NEXT_LINK)
+    state = replace(state, work=state.work.with_source(source, values), pending_steps=0, notices=notices)
+    notes = Notice("table", " ".join(table.notes), Until.OTHER_DATA)
+    return state.with_notice(notes) if with_notes and table.notes else state
+
+
+@command("Removing the table", control="files", undo=True)
+def remove_table(state: State) -> State:
+    return state.with_work(state.work.with_source(None, {}))
+
+
+@command("That run file", control="files", undo=True, discards=True)
+def open_run(state: State, saved: SavedRun, key: str, name: str) -> State:
+    """It ends any lesson. The layout stays, and so do a drawing and a table that the file does not use."""
+    state = lessons.leave(state)
+    table, work = saved.settings.table, state.work
+    settings = work.settings.with_values(
+        saved.settings.values(KEYS) | {"table": table or work.settings.table}
+    )
+    settings = keeping_unused(work.settings, settings)
+    if not settings.allows("slice"):
+        settings = settings.with_values({"slice": work.settings.slice})
+    work = replace(
+        work.restarted(settings, saved.experiment),
+        suggested=False,
+        selection=work.selection._replace(point=None),
+    )
+    state = state.with_work(replace(work, source=TableSource(key, table)) if table else work).paused()
+    news = f"Opened {isolated(name[:60])}, after {plural(saved.experiment.step, 'step')}."
+    text = f"{news} {_ALTERED if saved.altered else 'Press Play to go on.'}"
+    return state.with_notice(Notice("run file", text, Until.OTHER_WEIGHTS, private=True))

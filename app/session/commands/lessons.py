@@ -1,0 +1,121 @@
+"""Going into a lesson, from step to step, and back to the student's own work."""
+
+from dataclasses import replace
+
+from ...lessons.goals import is_met, parse_goal
+from ...lessons.lesson import Lesson
+from ...lessons.progress import Progress
+from ...refusal import Refusal, quoted
+from ...settings.schema import DEFAULTS, FRAME_KEYS, PLACE_KEYS, Settings
+from ..command import command
+from ..state import Panels, State
+from ..work import Work
+from .training import play
+
+NOWHERE = DEFAULTS.values(PLACE_KEYS)
+
+
+@command()
+def set_course(state: State, course: dict[str, Lesson]) -> State:
+    return replace(state, course=course)
+
+
+def check_place(state: State, name: str, number: int) -> Lesson:
+    lesson = state.course.get(name)
+    if lesson is None:
+        raise Refusal(f"There is no lesson called {quoted(name)}.")
+    if number > len(lesson.steps):
+        raise Refusal(f"The lesson {quoted(name)} has no step {number}, only {len(lesson.steps)}.")
+    return lesson
+
+
+@command("Opening a lesson step", undo=True)
+def open_step(state: State, name: str, number: int, edited: Settings | None = None) -> State:
+    """`edited` is the step's scene as a student left it. The step that is open already starts afresh."""
+    step, now = check_place(state, name, number).steps[number - 1], state.settings
+    place = {"lesson": name, "lesson-step": number, "lesson-scene": f"{name}.{number}"}
+    if step.changes is not None and (now.lesson, now.lesson_step + 1) == (name, number) and not edited:
+        work = state.work.changed(now.changed(step.changes).with_values(place))
+    else:
+        settings = (edited or step.settings()).with_values(now.values([*FRAME_KEYS, "table"]) | place)
+        work = Work.start(settings, state.work.source)
+    again = now.lesson_scene == work.settings.lesson_scene
+    progress, state = state.progress.get(name, Progress()).adding(number - 1, "visited"), _leaving_step(state)
+    sweep = None if again else state.step_sweeps.get(work.settings.lesson_scene)
+    state = replace(
+        state,
+        work=replace(work, selection=step.selected(), sweep=sweep),
+        set_aside=state.own_work,
+        progress=state.progress | {name: progress.forgetting(number - 1) if again else progress},
+        pending_steps=max(0, step.trained - work.experiment.step),
+        steps_opened=state.steps_opened + 1,
+    )
+    return play(state) if step.settings().play and not state.environment.reduced_motion else state
+
+
+def _leaving_step(state: State) -> State:
+    scene, sweep = state.settings.lesson_scene, state.work.sweep
+    sweeps = {key: each for key, each in state.step_sweeps.items() if key != scene}
+    sweeps |= {scene: sweep} if scene and sweep and sweep.settings.dataset != "table" else {}
+    panels = replace(Panels(), more_settings=state.panels.more_settings, enlarged=state.panels.enlarged)
+    return replace(state.paused(), step_sweeps=sweeps, sweeping=False, panels=panels)
+
+
+@command("Leaving the lesson", undo=True)
+def leave(state: State) -> State:
+    own, source = state.set_aside, state.work.source
+    if own is None:
+        return state
+    own = replace(own, settings=own.settings.with_values(state.settings.values(FRAME_KEYS)))
+    # A table that was removed during the lesson stays removed. A new one must not displace one in use.
+    if source is not own.source and (source is None or own.source is None):
+        own = own.with_source(source, {})
+    return replace(_leaving_step(state), work=own, set_aside=None)
+
+
+def _with_progress(state: State, progress: Progress) -> State:
+    return replace(state, progress=state.progress | {state.settings.lesson: progress}, touched=True)
+
+
+@command()
+def predict(state: State, option: int) -> State:
+    """A prediction can change only until the answer is out."""
+    step, progress, index = state.lesson_step, state.lesson_progress, state.settings.lesson_step - 1
+    if step is None or index in progress.explained or not 0 <= option < len(step.options):
+        return state
+    state = _with_progress(state, replace(progress, predictions=progress.predictions | {index: option}))
+    return state if step.task else explain(state)  # without a task, there is nothing to try first
+
+
+@command()
+def explain(state: State) -> State:
+    index = state.settings.lesson_step - 1
+    return _with_progress(state, state.lesson_progress.adding(index, "explained")) if state.lesson else state
+
+
+@command()
+def check_goal(state: State) -> State:
+    step, index = state.lesson_step, state.settings.lesson_step - 1
+    if step is None or not step.goal or index in state.lesson_progress.reached or state.is_setting_scene:
+        return state
+    # A host page hears of goals, so in a frame none is judged on the visitor's table. Nor on an estimate.
+    situation = state.situation
+    if (state.work.is_private and state.environment.framed) or any(
+        each.is_estimate for each in situation.networks
+    ):
+        return state
+    if not is_met(parse_goal(step.goal), situation):
+        return state
+    progress = state.lesson_progress.adding(index, "reached", "explained")
+    return replace(state, progress=state.progress | {state.settings.lesson: progress})
+
+
+@command()
+def set_progress(state: State, progress: dict[str, Progress]) -> State:
+    """As this device has it stored. Another tab may have added to it."""
+    return replace(state, progress=progress)
+
+
+@command("Clearing the progress", control="lessons", undo=True)
+def clear_progress(state: State) -> State:
+    return replace(state, progress={})

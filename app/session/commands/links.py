@@ -1,0 +1,86 @@
+"""Opening a link, which is a whole set-up."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from ...refusal import Refusal
+from ...settings.links import read_link
+from ...settings.schema import DECLARATIONS, DEFAULTS, FRAME_KEYS, PLACE_KEYS, TRAINING_KEYS, Settings
+from ..command import command
+from ..notices import Notice, Until
+from ..state import State
+from . import lessons
+from .settings import change, with_settings
+from .training import play
+
+
+@command("Opening that link", undo=True, discards=True)
+def open_link(state: State, link: str, fetch_failure: str = "", keep_frame: bool = False) -> State:
+    """It starts at step 0, unless only the display differs from now.
+
+    `keep_frame` is for a link inside a lesson, which cannot know what the page hides or locks.
+    """
+    settings, notices = _read(state, link, keep_frame)
+    if settings.lesson and settings.values(PLACE_KEYS) == state.settings.values(PLACE_KEYS):
+        state = _open_settings(state, settings)
+    else:
+        try:
+            state = _open_lesson(state, settings, fetch_failure) if settings.lesson else lessons.leave(state)
+        except Refusal as reason:
+            notices, state = [*notices, str(reason)], lessons.leave(state)
+        if not state.lesson:  # read again, because the student's own table may be back
+            state = _open_settings(state, _read(state, link, keep_frame)[0].with_values(lessons.NOWHERE))
+    state = replace(state, opened=settings)
+    for index, text in enumerate(notices):
+        state = state.with_notice(Notice(f"link {index}", text, Until.NEXT_LINK))
+    return play(state) if settings.play and not state.environment.reduced_motion else state
+
+
+def _read(state: State, link: str, keep_frame: bool) -> tuple[Settings, list[str]]:
+    settings, notices = read_link(link, DEFAULTS.with_table(state.settings.table), _earlier_settings(state))
+    return settings.with_values(state.settings.values(FRAME_KEYS) if keep_frame else {}), notices
+
+
+def _earlier_settings(state: State) -> Iterator[Settings]:
+    """Going Back must find the values that were too long for the address."""
+    yield from (state.settings, state.own_work.settings)
+    for earlier in (*reversed(state.past), *state.future):
+        if "weights" in earlier.settings:
+            yield DEFAULTS.with_values(earlier.settings)
+
+
+def _open_lesson(state: State, settings: Settings, fetch_failure: str) -> State:
+    if fetch_failure:
+        raise Refusal(fetch_failure)
+    state = with_settings(state, state.settings.with_values(settings.values(FRAME_KEYS)))
+    # The page stamps its links, so that another step's settings are not mistaken for the student's edits.
+    is_stamped = settings.lesson_scene == f"{settings.lesson}.{settings.lesson_step}"
+    if not is_stamped and (state.settings.lesson, state.settings.lesson_step) == (
+        settings.lesson,
+        settings.lesson_step,
+    ):
+        return state
+    return lessons.open_step(state, settings.lesson, settings.lesson_step, settings if is_stamped else None)
+
+
+def keeping_unused(now: Settings, settings: Settings) -> Settings:
+    """A link or a file that does not use a drawing or a second network leaves the student's alone."""
+    unused = [key for key in TRAINING_KEYS if DECLARATIONS[key].optional and not settings.applies(key)]
+    return settings.with_values(now.values([key for key in unused if now[key] != DEFAULTS[key]]))
+
+
+def _open_settings(state: State, settings: Settings) -> State:
+    settings = keeping_unused(state.settings, settings)
+    if all(settings[key] == state.settings[key] for key in TRAINING_KEYS):
+        return with_settings(state, settings)
+    return replace(state, work=replace(state.work.restarted(settings), suggested=False), pending_steps=0)
+
+
+@command(undo=True)
+def set_by_script(state: State, raw: Mapping[str, object]) -> State:
+    """A script can also name a lesson and a step to go to."""
+    now, wanted = state.settings, state.settings.changed(raw)
+    if wanted.lesson != now.lesson or (wanted.lesson and wanted.lesson_step != now.lesson_step):
+        number = wanted.lesson_step if "lesson-step" in raw else 1
+        state = lessons.open_step(state, wanted.lesson, number) if wanted.lesson else lessons.leave(state)
+    return change(state, {key: value for key, value in raw.items() if key not in PLACE_KEYS})

@@ -1,0 +1,77 @@
+"""Changing the set-up."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from nnlib import DATASETS
+from nnlib.heads import BINARY, SOFTMAX
+
+from ...data.drawing import trace_over
+from ...settings.schema import DEFAULTS, Settings
+from ...settings.value_types import Shaped
+from ..command import command
+from ..state import State
+from .training import pause, play
+
+
+def with_settings(state: State, settings: Settings) -> State:
+    work = state.work.changed(settings)
+    restarted = work.experiment.step == 0 and work.experiment is not state.experiment
+    return replace(state, work=work, pending_steps=0 if restarted else state.pending_steps)
+
+
+def without_hand_set_weights(settings: Settings) -> Settings:
+    versus = tuple(pair for pair in settings.versus if pair[0] != "weights")
+    return settings.with_values({"weights": Shaped(), "versus": versus})
+
+
+@command(undo=True)
+def change(state: State, raw: Mapping[str, object]) -> State:
+    """By link keys: all of them, or none."""
+    old, new = state.settings, state.settings.changed(raw)
+    if old.hidden:
+        state = state.with_panels(last_width=old.hidden[-1])
+    if "weights" not in raw and (old.seed, old.init) != (new.seed, new.init):  # both ask for random weights
+        new = without_hand_set_weights(new)
+    state = with_settings(state, new)
+    return state if "play" not in raw else play(state) if new.play else pause(state)
+
+
+@command(undo=True, discards=True)
+def use_control(state: State, raw: Mapping[str, object]) -> State:
+    return change(state, raw)
+
+
+@command("A new seed", undo=True, discards=True)
+def new_seed(state: State) -> State:
+    return change(state, {"seed": (state.settings.seed + 1) % 2**32})
+
+
+@command("Another dataset", undo=True)
+def choose_dataset(state: State, name: str) -> State:
+    settings, problem = state.settings, state.experiment.runs[0].problem
+    changes: dict[str, object] = {"dataset": name}
+    can_trace = problem.features and problem.head in (BINARY, SOFTMAX) and settings.allows("draw")
+    if name == "drawn" and not settings.drawn and can_trace:
+        changes["drawn"] = trace_over(problem.real)
+        if settings.allows("classes"):
+            changes["classes"] = len(problem.real.outputs)
+    # These datasets have more to show than the prediction plot can.
+    generator = DATASETS.get(name)
+    is_idle = settings.tab == DEFAULTS.tab and state.selection.layer is None and settings.allows("inspector")
+    if is_idle and generator and (generator.fixed or generator.real_units or len(generator.outputs) > 1):
+        changes["tab"] = "output"
+    return change(state, changes)
+
+
+@command("Leaky ReLU", control="edit", undo=True)
+def try_leaky(state: State) -> State:
+    """Swap the activation under the present weights, whether or not "Keep weights" is on."""
+    settings = state.settings.for_network(state.selection.which, {"activation": "leaky-relu"})
+    work = state.work.changed(settings.with_values({"keep": True}))
+    return state.with_work(replace(work, settings=work.settings.with_values({"keep": settings.keep})))
+
+
+@command("Another tab", control="inspector")
+def open_tab(state: State, name: str) -> State:
+    return change(state, {"tab": name})

@@ -1,0 +1,75 @@
+"""Playing, stepping and rewinding, and the results that training hands in."""
+
+from dataclasses import replace
+
+from ...training.dead_units import DeadUnits
+from ...training.experiment import Experiment
+from ...training.totals import Totals
+from ..command import command
+from ..notices import Notice, Until
+from ..state import State
+
+_FROZEN = "The learning rate is 0 here, so training leaves the weights as they are."
+
+
+@command("Playing", control="play")
+def play(state: State) -> State:
+    if not any(each.lr for each in state.settings.per_network()):
+        state = state.with_notice(Notice("frozen", _FROZEN, Until.NEXT_CHANGE))
+    return replace(state, playing=True)
+
+
+@command("Pausing", control="play")
+def pause(state: State) -> State:
+    return state.paused()
+
+
+@command("A step", control="step")
+def step(state: State, count: int = 1) -> State:
+    return replace(state, playing=False, pending_steps=state.pending_steps + count)
+
+
+@command("Reset", control="reset", undo=True)
+def reset(state: State) -> State:
+    return replace(state, work=state.work.restarted(state.settings), pending_steps=0)
+
+
+@command("Rewinding", control="timeline")
+def rewind(state: State, step: float) -> State:
+    return state.with_work(state.work.moved_to(state.experiment.rewound(step))).paused()
+
+
+@command()
+def take_steps(state: State, trained: Experiment) -> State:
+    old = state.experiment
+    pending = max(0, state.pending_steps - (trained.step - old.step))
+    state = replace(state, work=state.work.moved_to(trained), pending_steps=pending)
+    for which, (record, earlier) in enumerate(zip(trained.records, old.records, strict=True)):
+        # A scan can end in the middle of a long step.
+        if (
+            earlier.dead
+            and trained.runs[which].settings is old.runs[which].settings
+            and (not record.dead or record.dead.step < earlier.dead.step)
+        ):
+            state = record_dead_units(state, which, earlier.dead)
+    if trained.failure:
+        return state.paused().with_notice(
+            Notice("diverged", trained.failure, Until.OTHER_WEIGHTS, trouble=True)
+        )
+    return state.paused() if state.playing and trained.step == state.settings.stop else state
+
+
+@command()
+def record_dead_units(state: State, which: int, found: DeadUnits) -> State:
+    experiment = state.experiment
+    if len(found.dead) != sum(experiment.runs[which].settings.hidden):  # the timeline replayed a new width
+        return state
+    records = tuple(
+        each.with_dead(found) if index == which else each for index, each in enumerate(experiment.records)
+    )
+    return state.with_work(replace(state.work, experiment=replace(experiment, records=records)))
+
+
+@command()
+def record_totals(state: State, totals: Totals) -> State:
+    return replace(state, totals=(*state.totals, totals))

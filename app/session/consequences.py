@@ -1,0 +1,102 @@
+"""What follows from any command: notices come and go, and a host page hears about lessons."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ..grammar import and_list
+from ..settings.links import describe_left_out, write_link
+from .notices import Notice, Until
+from .state import State
+from .work import Work
+
+
+def tidied(before: State, after: State) -> State:
+    old, new = before.work, after.work
+    moved = old.experiment.runs is not new.experiment.runs
+    ended = {
+        Until.NEXT_LINK: before.opened is not after.opened,
+        Until.NEXT_CHANGE: before.past is not after.past,
+        Until.OTHER_DATA: old.settings.dataset != new.settings.dataset or old.source is not new.source,
+        Until.OTHER_WEIGHTS: moved,
+    }
+    if stale := [id(notice) for notice in before.notices if ended.get(notice.until)]:
+        after = replace(after, notices=tuple(notice for notice in after.notices if id(notice) not in stale))
+    if moved and (after.totals or after.at_rest):
+        after = replace(after, totals=(), at_rest=False)
+    if old.settings is not new.settings and (lost := _left_out(new)) != _left_out(old):
+        text = f"A link cannot carry {describe_left_out(lost)}. A run file can."
+        after = (
+            after.with_notice(Notice("link size", text, Until.DISMISSED, offer="run file"))
+            if lost
+            else after.without_notice("link size")
+        )
+    if (at_risk := _at_risk(after)) and not set(at_risk) <= set(_at_risk(before)):
+        text = f"This page cannot store anything here, so a reload would lose {and_list(at_risk)}."
+        after = after.with_notice(Notice("storage", text, Until.DISMISSED, offer="run file"))
+    return after.without_notice("storage") if after.can_store and not before.can_store else after
+
+
+def _left_out(work: Work) -> list[str]:
+    return [key for key in write_link(work.settings).left_out if key != "table"]
+
+
+def _at_risk(state: State) -> list[str]:
+    if state.can_store or state.opened is None:
+        return []
+    work, opened = state.own_work, state.opened
+    risks = {
+        "your table": work.source and not work.source.by_host,
+        "the points that you draw": work.settings.drawn not in ("", opened.drawn),
+        "your hand-set weights": work.settings.cut != opened.cut
+        or any(each not in (opened.weights, opened.second.weights) for each in work.hand_set_weights),
+        "your training": state.touched and work.experiment.records[0].last_step > 0,
+        "the results of Many seeds": work.sweep,
+        "your progress in the lessons": state.touched
+        and any(each.explained or each.predictions for each in state.progress.values()),
+    }
+    return [what for what, is_at_risk in risks.items() if is_at_risk]
+
+
+def with_word_of_losses(before: State, after: State) -> State:
+    """Say what a command has replaced in passing, and offer to undo it."""
+    old, new = before.own_work, after.own_work
+    if before.lesson and after.lesson:
+        return after
+    losses = {
+        "drawing": old.settings.drawn and old.settings.drawn != new.settings.drawn,
+        "hand-set weights": any(each not in new.hand_set_weights for each in old.hand_set_weights),
+        "table": old.source and new.source and old.source.key != new.source.key,
+        "results of Many seeds": old.sweep and not new.sweep,
+    }
+    lost = [what for what, is_lost in losses.items() if is_lost]
+    if not lost or after.past is before.past:
+        return after
+    return after.with_notice(
+        Notice("replaced", f"That replaced your {and_list(lost)}.", Until.NEXT_CHANGE, offer="undo")
+    )
+
+
+def lesson_messages(before: State, after: State) -> Iterator[dict[str, object]]:
+    """For the embedding page: see docs/lessons.md."""
+
+    def message(state: State, event: str, **details: object) -> dict[str, object]:
+        assert state.lesson
+        place = {
+            "lesson": state.lesson.id,
+            "step": state.settings.lesson_step,
+            "steps": len(state.lesson.steps),
+        }
+        return {"playground": "lesson", "event": event} | place | details
+
+    lesson, step, index = after.lesson, after.lesson_step, after.settings.lesson_step - 1
+    if lesson is None or step is None:
+        yield from [message(before, "leave")] if before.lesson else []
+    elif step is not before.lesson_step or after.steps_opened != before.steps_opened:
+        yield message(after, "step", title=step.title)
+    elif after.progress is not before.progress:
+        old, new = before.lesson_progress, after.lesson_progress
+        if (choice := new.predictions.get(index)) not in (None, old.predictions.get(index)):
+            yield message(after, "prediction", choice=(choice or 0) + 1, right=choice == step.right)
+        if index in new.reached - old.reached:
+            goals = [number for number, each in enumerate(lesson.steps) if each.goal]
+            yield message(after, "goal", reached=len(new.reached.intersection(goals)), goals=len(goals))

@@ -1,0 +1,107 @@
+"""Undo and Redo. A step holds only the parts that a command changed, and puts only those back."""
+
+from dataclasses import fields, replace
+from typing import Any
+
+from ..settings.schema import DECLARATIONS, FRAME_KEYS, TRAINING_KEYS
+from ..training.experiment import Experiment
+from ..training.timeline import Moment
+from .command import command
+from .state import Change, State
+from .table_state import TableSource
+from .work import Work
+
+MAX_CHANGES = 100
+MAX_BYTES = 24_000_000  # beyond what the page holds anyway; the latest change is kept even if it is larger
+_TIMELINE_BYTES = MAX_BYTES // 2
+_TRAINING = ("experiment", "source", "spare", "suggested")  # these only make sense together
+
+
+def recorded(before: State, after: State, label: str, goes_on: bool) -> State:
+    """`goes_on` says that the drag which made the last change has not ended."""
+    keys = [key for key in before.settings.differences(after.settings) if key not in FRAME_KEYS]
+    parts = [
+        each.name
+        for each in fields(Work)[1:]
+        if getattr(before.work, each.name) is not getattr(after.work, each.name)
+    ]
+    others = ["set_aside"] * (before.set_aside is not after.set_aside)
+    others += ["progress"] * (bool(before.progress) and not after.progress)
+    undoable = [key for key in keys if DECLARATIONS[key].undo]
+    if not (undoable or others or set(parts) - {"selection"}):
+        return after
+    if set(parts) & set(_TRAINING) or set(keys) & set(TRAINING_KEYS):
+        keys, parts = [*keys, *TRAINING_KEYS, "table"], [*parts, *_TRAINING]
+    names = [DECLARATIONS[key].label for key in undoable if key not in ("weights", "cut")]
+    change = _taken_from(before, label or (names[0] if len(names) == 1 else "Settings"), keys, parts, others)
+    if goes_on and before.past:
+        *earlier, first = before.past
+        merged = Change(first.label, *(new | old for new, old in zip(change[1:], first[1:], strict=True)))
+        return replace(after, past=(*earlier, merged), future=())
+    return replace(after, past=_bounded((*before.past, change), after), future=())
+
+
+@command("Undo", control="undo")
+def undo(state: State) -> State:
+    if not state.past:
+        return state
+    restored, opposite = _put_back(state, state.past[-1])
+    return replace(restored, past=state.past[:-1], future=_bounded((*state.future, opposite), restored))
+
+
+@command("Redo", control="undo")
+def redo(state: State) -> State:
+    if not state.future:
+        return state
+    restored, opposite = _put_back(state, state.future[-1])
+    return replace(restored, past=_bounded((*state.past, opposite), restored), future=state.future[:-1])
+
+
+def _taken_from(state: State, label: str, keys: list[str], parts: list[str], others: list[str]) -> Change:
+    work = {name: getattr(state.work, name) for name in parts}
+    return Change(label, state.settings.values(keys), work, {name: getattr(state, name) for name in others})
+
+
+def _put_back(state: State, change: Change) -> tuple[State, Change]:
+    opposite = _taken_from(state, change.label, [*change.settings], [*change.work], [*change.state])
+    work = replace(state.work, settings=state.settings.with_values(change.settings), **change.work)
+    restored = replace(
+        state, work=work, **change.state, sweeping=state.sweeping and "sweep" not in change.work
+    )
+    return restored.paused() if "experiment" in change.work else restored, opposite
+
+
+def sources(change: Change) -> list[TableSource]:
+    """The tables that a change would bring back."""
+    set_aside = change.state.get("set_aside")
+    return [source for source in (change.work.get("source"), set_aside and set_aside.source) if source]
+
+
+def _bounded(changes: tuple[Change, ...], state: State) -> tuple[Change, ...]:
+    """Older runs first give up the moments that they could be rewound to, and then go altogether."""
+    seen: set[Any] = {*state.experiment.timeline.moments, state.work.source, state.own_work.source}
+    kept: list[Change] = []
+    used = 0
+    for change in reversed(changes[-MAX_CHANGES:]):
+        experiment: Experiment | None = change.work.get("experiment")
+        if experiment:
+            size = sum(moment.bytes for moment in set(experiment.timeline.moments) - seen)
+            if size and used + size > _TIMELINE_BYTES:
+                timeline = experiment.timeline.within(max(0, _TIMELINE_BYTES - used))
+                change = change._replace(
+                    work=change.work | {"experiment": replace(experiment, timeline=timeline)}
+                )
+                size = timeline.bytes
+            used += (
+                size
+                + Moment(experiment.runs, "edit").bytes
+                + sum(record.losses.nbytes for record in experiment.records)
+            )
+            seen.update(change.work["experiment"].timeline.moments)
+        for source in set(sources(change)) - seen:
+            used += 4 * source.table.x.nbytes  # with its sheet, its split and its standardised copy
+            seen.add(source)
+        if kept and used > MAX_BYTES:
+            break
+        kept.append(change)
+    return tuple(reversed(kept))

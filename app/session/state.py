@@ -1,0 +1,162 @@
+"""Everything that the page shows, as one value that never changes. Commands make the next one."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from ..analysis.maps import Maps, maps_of
+from ..lessons.goals import Situation
+from ..lessons.lesson import Lesson, Step
+from ..lessons.progress import Progress
+from ..settings.schema import Settings
+from ..training.experiment import Experiment
+from ..training.metrics import metrics_of
+from ..training.run import Run
+from ..training.selection import Selection
+from ..training.sweep import Sweep
+from ..training.totals import Figures, Totals
+from .notices import Notice
+from .table_state import Preview
+from .work import Work
+
+
+@dataclass(frozen=True)
+class Environment:
+    """What the page reports about where it is running."""
+
+    layout: str = "full"
+    dark: bool = False
+    em: float = 13.5  # the size of the page's text, in pixels
+    framed: bool = False
+    reduced_motion: bool = False
+    address: str = ""  # of the page, without the fragment
+
+
+@dataclass(frozen=True)
+class Panels:
+    """Choices about what to look at. They are not work, so they are neither saved nor undone."""
+
+    more_settings: bool = False
+    enlarged: frozenset[str] = frozenset({"backprop", "seeds", "code"})  # the tabs that get more height
+    pen: int | None = 0  # the class that the pointer paints on drawn data; None erases
+    last_width: int = 8  # for new layers, when there are none to copy
+    unit_side: str = "post"
+    space_layer: int | None = None  # None follows the selection, or else the last hidden layer
+    space_axes: tuple[int, int] | None = None
+    opened_errors: tuple[int, ...] = ()  # in Backprop, the unit whose error is opened in each later layer
+    matrix_part: int | None = None  # None follows the chosen weight
+    calculator: str = "784-128-64-10"
+    code_library: str = "pytorch"
+    code_weights: str = "start"
+    share: tuple[tuple[str, Any], ...] = ()  # settings that apply only to the shared link
+    large_qr: bool = False
+    files_error: str = ""
+
+
+class Change(NamedTuple):
+    """One step of Undo or Redo: what to put back."""
+
+    label: str
+    settings: dict[str, Any]
+    work: dict[str, Any]  # other fields of Work
+    state: dict[str, Any]  # other fields of State
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    work: Work
+    set_aside: Work | None = None  # the student's own, during a lesson
+    past: tuple[Change, ...] = ()
+    future: tuple[Change, ...] = ()
+
+    playing: bool = False
+    pending_steps: int = 0  # asked for and not yet taken
+    sweeping: bool = False  # whether "Many seeds" is running
+    at_rest: bool = False  # nothing has changed for a moment, so there is time for sharp maps
+    totals: tuple[Totals, ...] = ()  # of the runs on screen, if their table is large
+
+    course: dict[str, Lesson] = field(default_factory=dict)  # empty until the lessons are fetched
+    progress: dict[str, Progress] = field(default_factory=dict)  # by lesson
+    step_sweeps: dict[str, Sweep] = field(default_factory=dict)  # made in lesson steps that were left
+    steps_opened: int = 0  # tells a step that was started again from one that stayed open
+
+    notices: tuple[Notice, ...] = ()
+    panels: Panels = Panels()
+    preview: Preview | None = None
+    environment: Environment = Environment()
+    can_store: bool = True
+    opened: Settings | None = None  # as the link gave them; None until the first link has arrived
+    touched: bool = False  # whether the visitor has done anything that is worth keeping
+
+    @property
+    def settings(self) -> Settings:
+        return self.work.settings
+
+    @property
+    def experiment(self) -> Experiment:
+        return self.work.experiment
+
+    @property
+    def own_work(self) -> Work:
+        return self.set_aside or self.work
+
+    @property
+    def running(self) -> bool:
+        return self.playing or self.pending_steps > 0
+
+    @cached_property
+    def selection(self) -> Selection:
+        return self.work.selection.within(self.experiment.runs)
+
+    @property
+    def run(self) -> Run:
+        """The one that the inspector is on."""
+        return self.experiment.runs[self.selection.which]
+
+    def figures(self, run: Run) -> Figures:
+        """Of all rows if those have been added up, and until then of a sample."""
+        return next((totals for totals in self.totals if totals.run is run), None) or metrics_of(run)
+
+    def maps(self, run: Run) -> Maps:
+        return maps_of(run, self.settings.slice, not self.running, self.at_rest)
+
+    @property
+    def lesson(self) -> Lesson | None:
+        return self.course.get(self.settings.lesson)
+
+    @property
+    def lesson_step(self) -> Step | None:
+        return self.lesson.steps[self.settings.lesson_step - 1] if self.lesson else None
+
+    @property
+    def lesson_progress(self) -> Progress:
+        return self.progress.get(self.settings.lesson) or Progress()
+
+    @property
+    def is_setting_scene(self) -> bool:
+        """Whether a lesson is still training up to the step at which the student takes over."""
+        step = self.lesson_step
+        return step is not None and self.pending_steps > 0 and self.experiment.step < step.trained
+
+    @property
+    def situation(self) -> Situation:
+        """What a lesson's goal is judged on."""
+        step, sweep = self.lesson_step, self.work.sweep
+        networks = list(map(self.figures, self.experiment.runs))
+        return Situation(networks, step.selected() if step else Selection(), sweep.done if sweep else 0)
+
+    def with_work(self, work: Work) -> "State":
+        return replace(self, work=work)
+
+    def with_panels(self, **choices: Any) -> "State":
+        return replace(self, panels=replace(self.panels, **choices))
+
+    def paused(self) -> "State":
+        return replace(self, playing=False, pending_steps=0)
+
+    def with_notice(self, notice: Notice) -> "State":
+        notice = notice._replace(private=notice.private or self.work.is_private)
+        return replace(self, notices=(*self.without_notice(notice.topic).notices, notice))
+
+    def without_notice(self, topic: str) -> "State":
+        return replace(self, notices=tuple(notice for notice in self.notices if notice.topic != topic))

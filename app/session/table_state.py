@@ -1,0 +1,40 @@
+"""Where the loaded table came from, and the file that is being looked at before it is used."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from ..data.tables.choices import Choices
+    from ..data.tables.sheet import Sheet
+    from ..data.tables.table import Table
+
+
+@dataclass(frozen=True, eq=False)
+class TableSource:
+    """A table from a run file has no sheet and no choices."""
+
+    key: str  # under which the page holds the file's bytes
+    table: "Table"
+    sheet: "Sheet | None" = None
+    choices: "Choices | None" = None
+    by_host: bool = False  # the embedding page sent it, and so may see it
+
+
+@dataclass(frozen=True, eq=False)
+class Preview:
+    """What the table dialog shows. Each part is None until it has been worked out."""
+
+    key: str = ""
+    name: str = ""
+    sheet: "Sheet | None" = None
+    choices: "Choices | None" = None
+    table: "Table | None" = None
+    error: str = ""
+
+    @staticmethod
+    def of(source: TableSource | None) -> "Preview":
+        return (
+            Preview(source.key, source.table.name, source.sheet, source.choices, source.table)
+            if source
+            else Preview()
+        )

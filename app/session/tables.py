@@ -1,0 +1,103 @@
+"""The jobs that turn an uploaded file into a table. They import the readers once those are fetched."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from ..data.tables.limits import MAX_BYTES, MEGABYTE
+from ..files.run_file import TOO_LARGE, read_run
+from ..grammar import isolated
+from ..jobs import Job
+from ..refusal import Refusal
+from .commands.files import show_preview
+from .session import Session
+from .table_state import Preview, TableSource
+from .uploads import Upload
+
+if TYPE_CHECKING:
+    from ..data.tables.choices import Choices
+    from ..data.tables.sheet import Sheet
+
+PREVIEW_JOB = "table preview"
+
+
+def _read_bytes(session: Session, upload: Upload) -> Job[bytes]:
+    data = yield from upload.decoded(
+        f"This file is larger than {MAX_BYTES // MEGABYTE} MB, the limit. Load a part of it."
+    )
+    yield from session.bundles.fetch("tables")
+    return data
+
+
+def _read_sheet(session: Session, upload: Upload) -> Job["Sheet"]:
+    data = yield from _read_bytes(session, upload)
+    from ..data.tables.reader import read_sheet
+
+    return (yield from read_sheet(upload.name, data))
+
+
+def load_table(session: Session, upload: Upload, target: object) -> Job[TableSource]:
+    """With the preview's default choices."""
+    if not isinstance(target, str | int | None) or isinstance(target, bool):
+        raise Refusal("The target must be the name of a column, or its position from 0.")
+    sheet = yield from _read_sheet(session, upload)
+    from ..data.tables.choices import default_choices, make_table
+
+    choices = default_choices(sheet, target)
+    return TableSource(upload.key, (yield from make_table(sheet, choices)), sheet, choices)
+
+
+def choices_json(choices: "Choices | None") -> object:
+    if choices is None:
+        return None
+    from ..data.tables.stored import choices_to_json
+
+    return choices_to_json(choices)
+
+
+def reload_source(session: Session, upload: Upload, stored: Any) -> Job[TableSource]:
+    """The same table as before, from the same file and the choices that were stored with it."""
+    if stored is None:
+        table = (yield from read_run((yield from upload.decoded(TOO_LARGE)))).settings.table
+        if table is None:
+            raise Refusal("Its run file holds no table.")
+        return TableSource(upload.key, table)
+    data = yield from _read_bytes(session, upload)
+    from ..data.tables.stored import reload_table
+
+    sheet, choices, table = yield from reload_table(upload.name, data, stored)
+    return TableSource(upload.key, table, sheet, choices)
+
+
+def preview_file(session: Session, upload: Upload) -> None:
+    def read(preview: Preview) -> Job[None]:
+        sheet = yield from _read_sheet(session, upload)
+        from ..data.tables.choices import default_choices
+
+        yield from _make_table(session, replace(preview, sheet=sheet, choices=default_choices(sheet)))
+
+    preview = Preview(upload.key, upload.name)
+    _start(session, preview, read(preview))
+
+
+def preview_choices(session: Session, preview: Preview, choices: "Choices") -> None:
+    preview = replace(preview, choices=choices, table=None, error="")
+    _start(session, preview, _make_table(session, preview))
+
+
+def _start(session: Session, preview: Preview, job: Job[None]) -> None:
+    def refused(reason: str) -> None:
+        now = session.state.preview or preview
+        error = reason if now.sheet else f"{isolated(now.name[:60])}: {reason}"
+        session.do_unlocked(show_preview, replace(now, error=error))
+
+    session.do_unlocked(show_preview, preview)
+    session.jobs.start(PREVIEW_JOB, job, refused)
+
+
+def _make_table(session: Session, preview: Preview) -> Job[None]:
+    from ..data.tables.choices import make_table
+
+    assert preview.sheet and preview.choices
+    session.do_unlocked(show_preview, preview)
+    table = yield from make_table(preview.sheet, preview.choices)
+    session.do_unlocked(show_preview, replace(preview, table=table))

@@ -1,0 +1,76 @@
+"""All of a student's work, as one value. Undo keeps earlier ones, and a lesson sets one aside."""
+
+from dataclasses import dataclass, field, replace
+
+from ..settings.schema import TRAINING_KEYS, Settings
+from ..settings.value_types import Shaped
+from ..training.experiment import Experiment
+from ..training.selection import Selection
+from ..training.sweep import Sweep
+from .hand_set import Spare, follow_shape
+from .table_state import TableSource
+
+# Rewinding shows an earlier drawing and earlier weights, but the next change or Reset uses the latest.
+_NOT_REWOUND = ("drawn", "weights")
+
+
+@dataclass(frozen=True, eq=False)
+class Work:
+    settings: Settings
+    experiment: Experiment
+    source: TableSource | None = None  # of `settings.table`
+    spare: Spare = field(default_factory=dict)
+    sweep: Sweep | None = None  # the latest results of "Many seeds"
+    selection: Selection = field(default_factory=Selection)
+    suggested: bool = False  # whether B's activation is only the page's suggestion
+
+    @staticmethod
+    def start(settings: Settings, source: TableSource | None = None) -> "Work":
+        return Work(settings, Experiment.start(settings), source)
+
+    @property
+    def is_private(self) -> bool:
+        """Whether the network learns from a table that the visitor loaded."""
+        return self.settings.dataset == "table" and not (self.source and self.source.by_host)
+
+    @property
+    def hand_set_weights(self) -> list[Shaped]:
+        in_settings = (self.settings.weights, dict(self.settings.versus).get("weights", Shaped()))
+        spare = (value for slot, value in self.spare.items() if slot.key == "weights")
+        return [each for each in (*in_settings, *spare) if each.values]
+
+    def changed(self, settings: Settings) -> "Work":
+        """It restarts only if the new settings demand it."""
+        settings, spare = follow_shape(self.settings, settings, self.spare, self.experiment.runs)
+        return self._with(settings, spare, self.experiment.changed(self.settings, settings))
+
+    def restarted(self, settings: Settings, experiment: Experiment | None = None) -> "Work":
+        """With exactly these settings: at step 0, or with an experiment from a file."""
+        _, spare = follow_shape(self.settings, settings, self.spare, ())
+        return self._with(settings, spare, experiment or self.experiment.restarted(settings))
+
+    def with_source(self, source: TableSource | None, values: dict[str, object]) -> "Work":
+        settings = self.settings.with_table(source.table if source else None).with_values(values)
+        return replace(self.changed(settings), source=source)
+
+    def moved_to(self, experiment: Experiment) -> "Work":
+        """At another step of the same run, with the settings of that step."""
+        then, now = experiment.settings, self.settings
+        if then is self.experiment.settings:
+            return replace(self, experiment=experiment)
+        values = then.values([key for key in TRAINING_KEYS if key not in _NOT_REWOUND and then.applies(key)])
+        settings = now.with_values(values)
+        if "weights" in dict(now.versus):
+            settings = settings.for_network(1, {"weights": now.second.weights})
+        settings, spare = follow_shape(now, settings, self.spare, (), ("weights",))
+        return replace(self, settings=settings, experiment=experiment, spare=spare)
+
+    def _with(self, settings: Settings, spare: Spare, experiment: Experiment) -> "Work":
+        sweep, selection = self.sweep, self.selection
+        if sweep and sweep.settings.dataset == "table" and sweep.settings.table is not settings.table:
+            sweep = None
+        if settings.dataset != self.settings.dataset:
+            selection = selection._replace(point=None)
+        return replace(
+            self, settings=settings, experiment=experiment, spare=spare, sweep=sweep, selection=selection
+        )

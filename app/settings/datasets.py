@@ -1,0 +1,38 @@
+"""Questions about the chosen dataset, which decide the settings that apply to it."""
+
+from typing import Any
+
+from nnlib import DATASETS
+
+
+def is_drawn(settings: Any) -> bool:
+    return bool(settings.dataset == "drawn")
+
+
+def is_generated(settings: Any) -> bool:
+    return settings.dataset in DATASETS and not DATASETS[settings.dataset].fixed
+
+
+def can_be_split(settings: Any) -> bool:
+    return is_generated(settings) or (
+        settings.dataset == "table" and getattr(settings.table, "is_test", None) is None
+    )
+
+
+def has_classes_to_choose(settings: Any) -> bool:
+    return DATASETS[settings.dataset].any_classes if settings.dataset in DATASETS else is_drawn(settings)
+
+
+def has_real_units(settings: Any) -> bool:
+    return (
+        DATASETS[settings.dataset].real_units if settings.dataset in DATASETS else settings.dataset == "table"
+    )
+
+
+def is_in_plane(settings: Any) -> bool:
+    return len(DATASETS[settings.dataset].inputs) == 2 if settings.dataset in DATASETS else is_drawn(settings)
+
+
+def has_many_inputs(settings: Any) -> bool:
+    source = settings.table if settings.dataset == "table" else DATASETS.get(settings.dataset)
+    return source is not None and len(source.inputs) > 2

@@ -1,0 +1,28 @@
+"""Many rows as pieces that each take a few milliseconds, and little memory, to pass through a network."""
+
+from collections.abc import Iterator
+
+from nnlib import Examples, Network
+
+# Work is counted in multiplications. A unit's sum and activation take as long as about 40 of them.
+_PER_UNIT = 40
+_PER_CHUNK = 8_000_000
+_AT_ONCE = 110_000_000  # a little more than the largest network takes for 2,000 points
+
+
+def _work_per_row(network: Network) -> int:
+    return len(network.parameters) + _PER_UNIT * sum(network.sizes[1:])
+
+
+def is_too_much_at_once(network: Network, rows: int) -> bool:
+    return rows * _work_per_row(network) > _AT_ONCE
+
+
+def chunk_size(network: Network) -> int:
+    return _PER_CHUNK // _work_per_row(network)
+
+
+def chunks(network: Network, examples: Examples) -> Iterator[Examples]:
+    size = chunk_size(network)
+    for first in range(0, len(examples.x), size):
+        yield Examples(examples.x[first : first + size], examples.y[first : first + size])

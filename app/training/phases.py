@@ -1,0 +1,34 @@
+"""What a run was trained with, stretch by stretch, so that its loss curve can be named truly."""
+
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+MAX_PHASES = 200
+
+
+class Phase(NamedTuple):
+    step: int  # at which it began
+    change: str  # what the user did then
+    words: dict[str, str]  # the settings of network A from then on, by key
+
+
+Phases = tuple[Phase, ...]
+
+
+def with_phase(phases: Phases, phase: Phase) -> Phases:
+    """One that began at the same step or later was never trained with, or has been rewound."""
+    kept = (*(each for each in phases if each.step < phase.step), phase)
+    return kept if len(kept) <= MAX_PHASES else (kept[0], *kept[2:])
+
+
+def name_curve(phases: Phases, now: dict[str, str]) -> str:
+    """How a run differed from the settings of now, as in "rate 0.03 then rate 1, 2 × 8"."""
+    parts = []
+    for key, present in now.items():
+        values = [value for value, _ in groupby(phase.words.get(key, present) for phase in phases)]
+        if len(values) > 3:
+            parts.append(f"{values[0]} then others, ending with {values[-1]}")
+        elif values != [present]:
+            parts.append(" then ".join(values))
+    by_hand = (later.change for earlier, later in pairwise(phases) if earlier.words == later.words)
+    return ", ".join([*parts, *dict.fromkeys(change for change in by_hand if not change.startswith("B: "))])

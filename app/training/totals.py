@@ -1,0 +1,106 @@
+"""The figures of a large table over all its rows, added up a chunk at a time."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from nnlib import Examples, Layer, Network, forward
+from nnlib.arrays import Array, Indices
+from nnlib.diagnostics import NEARLY_ALL, Health
+from nnlib.network import flatten, unflatten
+from nnlib.training import Score, score
+
+from ..jobs import Job
+from .chunks import chunks
+from .metrics import Metrics, merit
+from .run import Run
+
+
+@dataclass(frozen=True, eq=False)
+class Totals:
+    """What `Metrics` gives for a sample, under the same names."""
+
+    run: Run
+    rows: int
+    train: Score
+    test: Score
+    test_score: float | None
+    health: list[Health]
+    active: list[Indices]
+    ranges: list[tuple[Array, Array]]
+    mean_squares: Array
+    gradients: list[Layer]
+    tally: Indices
+    is_estimate = False
+
+    @property
+    def losses(self) -> tuple[float, float]:
+        return self.train.loss, self.test.loss
+
+    def sum_range(self, layer: int) -> tuple[Array, Array]:
+        return self.ranges[layer]
+
+
+Figures = Metrics | Totals
+
+
+def add_up(run: Run) -> Job[Totals]:
+    network, train, test = run.network, run.problem.train, run.problem.test
+    rows, none = len(train.x), Examples(train.x[:0], train.y[:0])
+    gradient, mean_squares, scores = np.zeros_like(network.parameters), np.zeros(len(network.layers)), []
+    active: list[Indices] = [np.zeros(units, int) for units in network.sizes[1:]]
+    flat: list[Array] = [np.zeros(units) for units in network.sizes[1:-1]]
+    ranges: list[tuple[Array, Array]] = [(np.full(n, np.inf), np.full(n, -np.inf)) for n in network.sizes[1:]]
+    for chunk in chunks(network, train):
+        yield
+        part, share = Metrics(run, chunk, none), len(chunk.x) / rows
+        scores.append((share, part.train))
+        gradient += share * flatten(part.gradients)
+        mean_squares += share * part.mean_squares
+        active = [total + count for total, count in zip(active, part.active, strict=True)]
+        flat = [total + share * health.flat for total, health in zip(flat, part.health, strict=True)]
+        for layer, (lowest, highest) in enumerate(ranges):
+            low, high = part.sum_range(layer)
+            ranges[layer] = np.minimum(lowest, low), np.maximum(highest, high)
+    health = [
+        Health(count / rows, (highest <= 0) & network.activation.can_die, share >= NEARLY_ALL, share)
+        for count, (_, highest), share in zip(active, ranges, flat, strict=False)
+    ]
+    test_scores, tallies = [], []
+    for chunk in chunks(network, test):
+        yield
+        part = Metrics(run, none, chunk)
+        test_scores.append((len(chunk.x) / len(test.x), part.test))
+        tallies.append(part.tally)
+    test_score = _mean(test_scores)
+    return Totals(
+        *(run, rows, _mean(scores), test_score, merit(test_score, test.y), health, active, ranges),
+        *(mean_squares, unflatten(gradient, network.sizes), np.sum(tallies, axis=0)),
+    )
+
+
+def score_in_chunks(network: Network, examples: Examples) -> Job[Score]:
+    scores: list[tuple[float, Score | None]] = []
+    for chunk in chunks(network, examples):
+        yield
+        logits = forward(network, chunk.x).logits
+        scores.append((len(chunk.x) / len(examples.x), score(network, logits, chunk.y)))
+    return _mean(scores)
+
+
+def row_with_highest_sum(run: Run, layer: int, unit: int) -> Job[Array]:
+    """The training row that excites a unit most, as a matrix of one row."""
+    best = []
+    for chunk in chunks(run.network, run.problem.train):
+        yield
+        best.append(chunk.x[forward(run.network, chunk.x).pre[layer][:, unit].argmax()])
+    x = np.array(best)
+    return x[[forward(run.network, x).pre[layer][:, unit].argmax()]]
+
+
+def _mean(scores: list[tuple[float, Score | None]]) -> Score:
+    """Given each chunk's share of the rows."""
+    known = [(share, each) for share, each in scores if each]
+    accuracies = [share * each.accuracy for share, each in known if each.accuracy is not None]
+    accuracy = round(sum(accuracies), 12) if accuracies else None  # all rows right is exactly 1
+    return Score(sum(share * each.loss for share, each in known), accuracy)

@@ -1,0 +1,114 @@
+"""Work that outlives the page, and the keys and drags that Undo answers to."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.browser.test_files import LOAD, reloaded
+from tests.samples import flowers
+
+VERSION_1 = json.loads((Path(__file__).parents[1] / "files/version-1.json").read_text())["storage"]
+STORED_FILES = """() => new Promise(resolve => {
+    indexedDB.open("nn-playground-work").onsuccess = ({target: {result: database}}) => {
+        database.transaction("work").objectStore("work").getAllKeys().onsuccess = ({target}) =>
+            resolve(target.result.filter(key => key.startsWith("file ")).length);
+    };
+})"""
+
+
+def test_a_drag_is_one_undo_and_space_belongs_to_play_after_a_click(visit):
+    tab = visit()
+    tab.call("step", 30)
+    trained = tab.state()
+    tab.drag("Width", 0.6)
+    tab.until("s.settings.hidden[0] > 10")
+    wide = tab.state()
+    tab.page.keyboard.press("Control+z")
+    tab.until("s.step === 30")
+    assert tab.state() == trained
+    tab.button("Redo").click()
+    tab.until("s.step === 0")
+    assert tab.state() == wide
+
+    tab.button("Reset").click()
+    tab.page.keyboard.press("p")
+    tab.until("s.step > 3")
+    tab.page.keyboard.press("Space")
+    tab.until("!s.playing")
+    assert tab.state()["step"] > 3
+    tab.button("Step").focus()
+    tab.page.keyboard.press("Tab")
+    tab.page.keyboard.press("Space")  # on Reset, which the keyboard has reached
+    tab.until("s.step === 0 && !s.playing")
+
+
+def test_a_reload_and_a_return_resume_but_a_fresh_link_does_not(visit, site_url):
+    tab = visit("lesson=neuron")
+    tab.page.locator(".options button").first.click()
+    tab.call("set", {"lesson": ""})
+    tab.call("set", {"hidden": [5], "speed": 5})
+    tab.call("play")
+    tab.until("s.step > 100")
+    tab.page.wait_for_timeout(2000)
+    assert (resumed := reloaded(tab))["step"] > 100 and not resumed["playing"]
+    link = tab.call("link")
+    tab.page.goto(f"{site_url}licences.txt")
+    tab.page.go_back()
+    assert tab.ready().state() == resumed
+
+    tab.page.goto(f"{site_url}licences.txt")
+    tab.page.goto(link)
+    assert tab.ready().state()["step"] == 0
+    tab.call("set", {"lesson": "neuron"})
+    assert tab.page.locator(".options button").first.get_attribute("aria-pressed") == "true"
+
+
+def test_a_table_outlives_an_instant_reload_and_a_duplicated_tab(visit):
+    tab = visit()
+    file = {"name": "own.csv", "mimeType": "text/csv", "buffer": flowers().encode()}
+    tab.page.get_by_label("Table file").set_input_files(file)
+    tab.page.locator("#table-use:enabled").wait_for()
+    tab.page.wait_for_function(STORED_FILES)
+    tab.page.evaluate("document.querySelector('#table-use').click(); location.reload()")
+    tab.page.wait_for_event("load")
+    data = tab.ready().call("data")
+    assert len(data["train"]["x"]) == 48
+
+    # A duplicate has the same history entry and a copy of sessionStorage.
+    first, entry = tab.page, tab.page.evaluate("history.state")
+    with first.expect_popup() as opened:
+        first.evaluate("open('licences.txt')")
+    tab.page = opened.value
+    tab.page.evaluate("([entry, url]) => history.replaceState(entry, '', url)", [entry, first.url])
+    assert reloaded(tab)["settings"]["dataset"] == "table"
+    tab.page.evaluate(LOAD, [list(flowers(30).encode()), None])
+    tab.page.close()
+    tab.page = first
+    reloaded(tab)
+    assert tab.call("data") == data
+    tab.button("Columns and target…").click()
+    tab.button("Remove this table").click()
+    tab.page.wait_for_function(f"async () => await ({STORED_FILES})() === 1")
+
+
+def test_work_kept_by_the_first_release_opens_whole(visit, site_url):
+    tab = visit(url=f"{site_url}licences.txt", wait=False)
+    tab.page.evaluate(
+        """async ({sessionStorage: records, file}) => {
+            const [record] = Object.values(records), folder = new URL(".", location).pathname;
+            sessionStorage[`nn-playground ${folder} [] `] = record;
+            const opening = indexedDB.open("nn-playground", 1);
+            const held = {name: file.name, bytes: new TextEncoder().encode(file.text).buffer};
+            opening.onupgradeneeded = () =>
+                opening.result.createObjectStore("files").put(held, JSON.parse(record).work.file);
+            await new Promise(resolve => opening.onsuccess = resolve);
+        }""",
+        VERSION_1,
+    )
+    tab.page.goto(site_url + VERSION_1["hash"])
+    state = tab.ready().state()
+    assert state["trainLoss"] == pytest.approx(VERSION_1["trainLoss"], rel=1e-12)
+    assert (state["settings"]["drawn"], state["notices"]) == ("gAgAAhAhAB", [])
+    tab.call("step", 3)
+    assert reloaded(tab)["step"] == 3

@@ -8,13 +8,13 @@ from .refusal import Refusal
 from .settings.links import describe_left_out, read_link, write_link
 from .settings.tf_links import is_tf_link
 
-_HEIGHTS = {"auto": 600, "compact": 450, "full": 800, "phone": 800, "projector": 800}
+HEIGHTS = {"auto": 600, "compact": 450, "full": 800, "phone": 800, "projector": 800}
 
 
 def iframe(url: str, layout: str = "auto", height: int | None = None) -> str:
     return (
         f'<iframe src="{escape(url)}" title="Neural Network Playground" width="100%" '
-        f'height="{int(height or _HEIGHTS[layout])}" style="border:0" allow="clipboard-write"></iframe>'
+        f'height="{int(height or HEIGHTS[layout])}" style="border:0" allow="clipboard-write"></iframe>'
     )
 
 

@@ -10,7 +10,7 @@ from ..settings.schema import DECLARATIONS, TRAINING_KEYS, Settings, parse
 from ..training.dead_units import DeadUnits
 from ..training.experiment import Experiment, Previous
 from ..training.metrics import metrics_of
-from ..training.record import MAX_DEATHS, Record
+from ..training.record import COLUMNS, MAX_DEATHS, Record
 from ..training.run import Run, start
 from ..training.sweep import Outcome, Sweep
 from ..training.timeline import Moment, Timeline
@@ -98,7 +98,7 @@ def _write_record(record: Record) -> dict[str, object]:
     deaths = [
         [each.step, each.dead.tobytes().hex()[1::2]] for each in record.deaths
     ]  # a 0 or 1 for each unit
-    return {"losses": packed(record.losses), "ceiling": min(record.ceiling, 1e308), "deaths": deaths}
+    return {"history": packed(record.history), "ceiling": min(record.ceiling, 1e308), "deaths": deaths}
 
 
 def _read_record(saved: JsonValue, run: Run) -> Record:
@@ -106,8 +106,8 @@ def _read_record(saved: JsonValue, run: Run) -> Record:
         DeadUnits(step.whole(0, MOST_STEPS), np.array([flag == "1" for flag in flags.text()], bool))
         for step, flags in (each.items(2) for each in saved["deaths"].items(0, MAX_DEATHS))
     )
-    losses = saved["losses"].unpacked().reshape(-1, 3)
-    return Record(losses, saved["ceiling"].number(), deaths).revisited(metrics_of(run))
+    history = saved["history"].unpacked().reshape(-1, COLUMNS)
+    return Record(history, saved["ceiling"].number(), deaths).revisited(metrics_of(run))
 
 
 def write_sweep(sweep: Sweep, base: Settings) -> dict[str, object]:

@@ -21,7 +21,7 @@ from ..settings.schema import DECLARATIONS, DEFAULTS, TRAINING_KEYS, Settings
 from ..training.divergence import is_finite
 from ..training.experiment import Experiment
 from ..training.metrics import metrics_of, sample_metrics
-from ..training.record import MAX_LOSSES, Record
+from ..training.record import COLUMNS, MAX_LOSSES, Record
 from ..training.run import Run, start
 from .json_reader import JsonValue
 from .run_json import MOST_STEPS, read_phases, read_progress, write_progress
@@ -72,7 +72,7 @@ def write_run(experiment: Experiment, settings: Settings) -> Job[str]:
 
 
 def _network_json(run: Run, record: Record) -> dict[str, object]:
-    history, train = record.losses[record.losses[:, 0] <= run.state.step].tolist(), metrics_of(run).train
+    history, train = record.history[record.history[:, 0] <= run.state.step].tolist(), metrics_of(run).train
     return write_progress(run, np.ndarray.tolist) | {
         "layers": [{"weights": w.tolist(), "biases": b.tolist()} for w, b in run.network.layers],
         "waiting": run.state.waiting.tolist(),
@@ -179,15 +179,16 @@ def _read_network(saved: JsonValue, fresh: Run, step: int) -> Run:
 def _read_record(saved: JsonValue, fresh: Record) -> Record:
     history = _read_history(saved["history"], fresh.last_step)
     if not len(history) or history[-1, 0] != fresh.last_step:
-        history = np.vstack([history, fresh.losses])
-    return replace(fresh, losses=history, ceiling=max(fresh.ceiling, saved["ceiling"].number()))
+        history = np.vstack([history, fresh.history])
+    return replace(fresh, history=history, ceiling=max(fresh.ceiling, saved["ceiling"].number()))
 
 
 def _read_history(saved: JsonValue, step: int) -> Array:
     rows: list[list[float]] = []
     for row in saved.items(0, MAX_LOSSES):
-        when, *losses = row.items(3)
+        when, *losses = row.items(3, COLUMNS)  # version 1 has no scores
         rows.append([when.whole(int(rows[-1][0]) if rows else 0, step)])
         # A loss beyond this would overflow the plot's axis.
         rows[-1] += [math.nan if loss.value is None else min(loss.number(), 1e300) for loss in losses]
-    return np.array(rows, float).reshape(-1, 3)
+        rows[-1] += [math.nan] * (COLUMNS - len(rows[-1]))
+    return np.array(rows, float).reshape(-1, COLUMNS)

@@ -61,7 +61,7 @@ def follow_shape(
                 new = new.for_network(which, {key: fitting})
     if old.table is not new.table:
         kept = {slot: value for slot, value in kept.items() if not slot.on_table}
-    if (old.seed, old.init) != (new.seed, new.init):  # both of these ask for fresh random weights
+    if old.random_start != new.random_start:
         kept = {slot: value for slot, value in kept.items() if slot.key != "weights"}
     return new, spare if kept == spare else dict(list(kept.items())[-_MOST_SPARE:])
 

@@ -77,6 +77,7 @@ def read_work(saved: JsonValue, source: TableSource | None) -> Work:
         spare[Slot(which, key, value.sizes, on_table)] = value
     sweep = read_sweep(saved["sweep"], settings) if saved["sweep"].value else None
     selection: list[Any] = [part.value for part in saved["selection"].items(len(Selection._fields))]
+    selection[-1] = selection[-1] and tuple(selection[-1])  # the probe's place, which JSON made a list
     experiment = read_experiment(saved["experiment"], settings)
     return Work(
         settings, experiment, source, spare, sweep, Selection(*selection), bool(saved["suggested"].value)

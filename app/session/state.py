@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from ..analysis.maps import Maps, maps_of
+from ..analysis.probe import Probe, probe_at
 from ..lessons.goals import Situation
 from ..lessons.lesson import Lesson, Step
 from ..lessons.progress import Progress
@@ -50,7 +51,14 @@ class Panels:
     code_weights: str = "start"
     share: tuple[tuple[str, Any], ...] = ()  # settings that apply only to the shared link
     large_qr: bool = False
+    preview_width: int = 0  # of the frame that Share shows; 0 shows none
     files_error: str = ""
+    pointed: tuple[int, int, int] | None = None  # the network, layer and unit under the pointer
+    more_tabs: bool = False
+    intro_dismissed: bool = False
+    all_cards: bool = False  # in a lesson, rather than only those that the step needs
+    lesson_folded: bool = False  # on a phone, down to its task
+    left_step: tuple[str, int] | None = None  # the lesson and the step that were last left
 
 
 class Change(NamedTuple):
@@ -112,6 +120,23 @@ class State:
     def run(self) -> Run:
         """The one that the inspector is on."""
         return self.experiment.runs[self.selection.which]
+
+    @property
+    def is_following(self) -> bool:
+        """Whether one point is followed through the network."""
+        return self.settings.phase != "none"
+
+    @cached_property
+    def probe(self) -> Probe | None:
+        if not self.is_following:
+            return None
+        run, selection = self.run, self.selection
+        return probe_at(run, self.settings.slice, selection.point, selection.place)
+
+    @property
+    def featured(self) -> tuple[str, ...] | None:
+        """The only controls to show, if a lesson or the link says so."""
+        return tuple(self.lesson_step.controls) if self.lesson_step else self.settings.controls or None
 
     def figures(self, run: Run) -> Figures:
         """Of all rows if those have been added up, and until then of a sample."""

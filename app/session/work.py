@@ -70,7 +70,7 @@ class Work:
         if sweep and sweep.settings.dataset == "table" and sweep.settings.table is not settings.table:
             sweep = None
         if settings.dataset != self.settings.dataset:
-            selection = selection._replace(point=None)
+            selection = selection._replace(point=None, place=None)
         return replace(
             self, settings=settings, experiment=experiment, spare=spare, sweep=sweep, selection=selection
         )

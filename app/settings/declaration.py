@@ -25,6 +25,7 @@ class Row:
     # A slider's value in words, given the settings and the numbers of training and test points.
     readout: Callable[[Any, int, int], str] | None = None
     compact: bool = False  # whether the compact layout shows it too
+    label: str = ""  # the end of the setting's label, where the whole would leave the slider no room
 
 
 @dataclass(frozen=True)

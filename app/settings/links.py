@@ -41,6 +41,7 @@ def read_link(link: str, base: Settings = DEFAULTS, earlier: Iterable[Settings] 
     notices: list[str] = []
     if is_tf_link(fields):
         fields, notice = translate(fields)
+        fields["all-inputs"] = "1"  # choosing among them is often the exercise
         notices.append(notice)
     fields = {key.strip().lower(): raw for key, raw in fields.items()}
     version = fields.pop("v", str(VERSION))

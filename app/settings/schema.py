@@ -34,6 +34,9 @@ TABS = {
     "code": "Code",
 }
 
+CARDS = {name: name.capitalize() for name in ("network", "prediction", "loss", "inspector")}
+PHASES = {name: name.capitalize() for name in ("forward", "loss", "backward", "update")}
+
 SWEEPS = {
     "activation": "Activation",
     "width": "Width",
@@ -49,6 +52,8 @@ SWEEPS = {
 CONTROLS = {"depth": "Depth", "width": "Width", "edit": "Editing", "draw": "Drawing"}
 CONTROLS |= {name: name.capitalize() for name in ("play", "step", "reset", "timeline", "undo")}
 CONTROLS |= {name: name.capitalize() for name in ("inspector", "files", "lessons", "compare", "share")}
+# What `controls` can name. The settings that have a row in the sidebar are added below.
+ROWS = {name: name.capitalize() for name in ("dataset", "depth", "width")}
 
 
 def menu(records: Mapping[str, Any], **first: str) -> Choice:
@@ -129,7 +134,8 @@ class Settings:
         applies=datasets.is_generated)
     points: int = setting(400, Number(4, MAX_POINTS, whole=True), DATA,
         "Training points", "How many points the network learns from.",
-        Row("data", "slider", [10, 25, 50, 100, 150, 200, 250, 300, 400, 500, 750, 1000, 1500, 2000]),
+        Row("data", "slider", [10, 25, 50, 100, 150, 200, 250, 300, 400, 500, 750, 1000, 1500, 2000],
+            label="Points"),
         applies=datasets.is_generated)
     standardize: bool | str = setting(True, Flag(words=("target",)), DATA,
         "Standardise", "Shift and scale real-world inputs, and a numeric target, to mean 0 and spread 1.",
@@ -151,7 +157,7 @@ class Settings:
         Row("network", "slider", list(ACTIVATIONS), compact=True), second=True, keeps_weights=True)
     init: str = setting("auto", menu(INITIALIZERS, auto="Auto"), NETWORK,
         "Start weights", "How the weights are drawn before training; Auto suits the activation.",
-        Row("network", "select"), second=True, words=lambda s: f"{INITIALIZERS[s.resolved_init].label} start")
+        Row("more", "select"), second=True, words=lambda s: f"{INITIALIZERS[s.resolved_init].label} start")
     weights: Shaped = setting(Shaped(), PerParameter(positions=False), NETWORK,
         "Hand-set weights", "Starting values for every weight and bias, in place of random ones.",
         control="edit", second=True, optional=True,
@@ -168,14 +174,19 @@ class Settings:
         Row("training", "select"), recipe="optimizer", second=True)
     lr: float = setting(0.03, Number(0, 100), LIVE,
         "Learning rate", "How far each step moves the weights.",
-        Row("training", "slider", _RATES), recipe="rate", second=True, words=lambda s: f"rate {spell(s.lr)}")
+        Row("training", "slider", _RATES, compact=True), recipe="rate", second=True,
+        words=lambda s: f"rate {spell(s.lr)}")
     batch: int | str = setting(32, Number(1, 1_000_000, whole=True, words=("full",)), LIVE,
         "Batch size", "How many training points each step looks at.",
         Row("training", "slider", [1, 2, 4, 8, 10, 16, 32, 64, 100, 128, 256, "full"], _batch_readout),
         recipe="batch", second=True, words=lambda s: f"batch {s.batch}")
     seed: int = setting(1, Number(0, 2**32 - 1, whole=True), DATA,
-        "Seed", "Decides the random data, starting weights and order of batches.",
-        Row("training", "field"), recipe="seed")
+        "Seed", "Decides the random data and the order of batches, and usually the starting weights.",
+        Row("more", "field"), recipe="seed")
+    weight_seed: int | str = setting("seed", Number(0, 2**32 - 1, whole=True, words=("seed",)), NETWORK,
+        "Weight seed", "Decides the starting weights alone. The word “seed” leaves them to the seed.",
+        Row("more", "field"), control="seed", optional=True,
+        words=lambda s: f"weight seed {s.resolved_weight_seed}")
     l1: float = _penalty("l1", "Pushes every weight and bias towards 0 with the same force.")
     l2: float = _penalty("l2", "Shrinks every weight and bias in proportion, like PyTorch's weight_decay.")
 
@@ -215,8 +226,26 @@ class Settings:
     slice: tuple[int, ...] = setting((1, 2), Series(Number(1, 10_000, whole=True), 2, 2), DISPLAY,
         "Maps show", "With more than two inputs, the two that the maps vary, counted from 1.",
         control="slice", applies=datasets.has_many_inputs)
-    tab: str = setting("unit", Choice(TABS), DISPLAY,
-        "Inspector tab", "The open tab of the inspector.",
+    bias_input: bool = setting(False, Flag(), DISPLAY,
+        "Bias as an input", "Draw each bias as a weight from an input that is always 1.",
+        Row("more", "checkbox"))
+    all_inputs: bool = setting(False, Flag(), DISPLAY,
+        "Offer all inputs", "Draw the unused inputs too, ready to be switched on.",
+        undo=False)
+    plot: str = setting("loss", Choice({"loss": "Loss", "accuracy": "Accuracy"}), DISPLAY,
+        "Plot accuracy", "What the Loss card plots. For regression, R² stands for the accuracy.",
+        control="plot", undo=False)
+    phase: str = setting("none", Choice({"none": "None", **PHASES}), DISPLAY,
+        "Follow a point", "Follow one point through the network, in this phase.",
+        control="phase", undo=False)
+    focus: str = setting("none", Choice({"none": "None", **CARDS}), DISPLAY,
+        "Fill the window", "The one card that fills the window.",
+        control="focus", undo=False)
+    controls: tuple[str, ...] = setting((), Series(Choice(ROWS), most=100, distinct=True), DISPLAY,
+        "Only these controls", "The only settings to show beside the plots. None shows the usual ones.",
+        undo=False)
+    tab: str = setting("none", Choice({"none": "None", **TABS}), DISPLAY,
+        "Inspector tab", "The open tab of the inspector. With none, the inspector is folded.",
         undo=False)
     sweep: str = setting("activation", Choice(SWEEPS), DISPLAY,
         "Vary", "The setting that “Many seeds” varies.",
@@ -295,6 +324,20 @@ class Settings:
     def resolved_init(self) -> str:
         return ACTIVATIONS[self.activation].init if self.init == "auto" else self.init
 
+    @property
+    def focused_card(self) -> str | None:
+        is_hidden = self.focus == "inspector" and not self.offers("inspector")
+        return None if self.focus == "none" or is_hidden else self.focus
+
+    @property
+    def resolved_weight_seed(self) -> int:
+        return self.seed if isinstance(self.weight_seed, str) else self.weight_seed
+
+    @property
+    def random_start(self) -> tuple[int, str]:
+        """What decides the random starting weights. To change it is to ask for fresh ones."""
+        return self.resolved_weight_seed, self.init
+
     @cached_property
     def second(self) -> "Settings":
         """The second network's settings.
@@ -323,6 +366,7 @@ SECOND_KEYS = [key for key, declared in DECLARATIONS.items() if declared.second]
 # The control that changes each setting. A setting that is not here has none to hide or lock.
 CONTROL_OF = {key: each.control or key for key, each in DECLARATIONS.items() if each.control or each.row}
 CONTROLS |= {key: DECLARATIONS[key].label for key, control in CONTROL_OF.items() if key == control}
+ROWS |= {key: declared.label for key, declared in DECLARATIONS.items() if declared.row}
 # These belong to whoever made the link, so they outlast Undo and every step of a lesson.
 FRAME_KEYS = ("layout", "theme", "hide", "lock")
 PLACE_KEYS = ("lesson", "lesson-step", "lesson-scene")

@@ -6,6 +6,7 @@ from nnlib import DATASETS
 
 from ..data.tables import limits
 from ..files import run_file
+from ..glossary import TERMS
 from ..settings.schema import DECLARATIONS, TABS
 from ..ui.controls import SECOND_CONTROLS, SPECS, THUMBNAILS
 from ..ui.palette import palette
@@ -19,6 +20,7 @@ def context() -> dict[str, Any]:
         "declarations": DECLARATIONS,
         "second_controls": SECOND_CONTROLS,
         "tabs": TABS,
+        "glossary": TERMS,
         "limits": {"table": limits.MAX_BYTES, "rows": limits.MAX_ROWS, "run": run_file.MAX_BYTES},
         "thumbnails": [(name, DATASETS[name].label, dataset_thumbnail(name)) for name in THUMBNAILS],
     }

@@ -8,8 +8,9 @@ from nnlib.arrays import Array
 
 from . import divergence
 from .dead_units import DeadUnits, known_dead_units
-from .metrics import Metrics
+from .metrics import Metrics, merit
 
+COLUMNS = 5
 MAX_LOSSES = 640
 MAX_DEATHS = 500
 _BUCKETS = 96
@@ -17,14 +18,24 @@ _BUCKETS = 96
 
 @dataclass(frozen=True, eq=False)
 class Record:
-    losses: Array  # rows of (step, train loss, test loss), in order of step
+    history: Array  # rows of (step, train loss, test loss, train score, test score), in order of step
     ceiling: float  # the highest training loss that does not count as divergence
     deaths: tuple[DeadUnits, ...] = ()  # each scan that differed from the one before
     dead: DeadUnits | None = None  # the latest scan, which on a large table can lag behind training
 
     @staticmethod
     def start(metrics: Metrics) -> "Record":
-        return Record(np.zeros((0, 3)), divergence.ceiling(metrics)).measured(metrics)
+        return Record(np.zeros((0, COLUMNS)), divergence.ceiling(metrics)).measured(metrics)
+
+    @property
+    def losses(self) -> Array:
+        """Rows of (step, train loss, test loss)."""
+        return self.history[:, :3]
+
+    @property
+    def scores(self) -> Array:
+        """The same for the accuracy, or for R². A run file of version 1 has NaN here."""
+        return self.history[:, [0, 3, 4]]
 
     @property
     def last_step(self) -> int:
@@ -33,8 +44,8 @@ class Record:
     def measured(self, metrics: Metrics) -> "Record":
         """At a step that training has reached."""
         step = metrics.run.state.step
-        losses = with_row(self.losses, step, *metrics.losses) if step > self.last_step else self.losses
-        return Record(losses, self.ceiling, self.deaths, self.dead).with_dead(known_dead_units(metrics))
+        history = with_row(self.history, step, *_figures(metrics)) if step > self.last_step else self.history
+        return Record(history, self.ceiling, self.deaths, self.dead).with_dead(known_dead_units(metrics))
 
     def revisited(self, metrics: Metrics) -> "Record":
         """At a step that the timeline has jumped to."""
@@ -43,13 +54,13 @@ class Record:
     def branched(self, metrics: Metrics) -> "Record":
         """After a change by the user, which drops all later steps."""
         step = metrics.run.state.step
-        rows = self.losses[self.losses[:, 0] <= step]
+        rows = self.history[self.history[:, 0] <= step]
         # The loss just before the change stays, so that a jump shows. Earlier changes at this step go.
         if step == 0 or (len(rows) > 1 and rows[-2, 0] == step):
             rows = rows[:-1]
         deaths = tuple(each for each in self.deaths if each.step <= step)
         ceiling = max(self.ceiling, divergence.ceiling(metrics))
-        return Record(with_row(rows, step, *metrics.losses), ceiling, deaths).revisited(metrics)
+        return Record(with_row(rows, step, *_figures(metrics)), ceiling, deaths).revisited(metrics)
 
     def with_dead(self, found: DeadUnits | None) -> "Record":
         if found is None:
@@ -57,11 +68,16 @@ class Record:
         last = self.deaths[-1] if self.deaths else None
         is_news = last is None or (found.step >= last.step and found.dead.tobytes() != last.dead.tobytes())
         deaths = (*self.deaths, found)[-MAX_DEATHS:] if is_news else self.deaths
-        return Record(self.losses, self.ceiling, deaths, found)
+        return Record(self.history, self.ceiling, deaths, found)
 
 
-def with_row(rows: Array, step: int, train: float, test: float) -> Array:
-    rows = np.concatenate([rows, [[step, train, test]]])
+def _figures(metrics: Metrics) -> list[float]:
+    scores = merit(metrics.train, metrics.examples.y), metrics.test_score
+    return [*metrics.losses, *(np.nan if score is None else score for score in scores)]
+
+
+def with_row(rows: Array, step: int, *figures: float) -> Array:
+    rows = np.concatenate([rows, [[step, *figures]]])
     return _thinned(rows) if len(rows) > MAX_LOSSES else rows
 
 
@@ -72,7 +88,7 @@ def _thinned(rows: Array) -> Array:
     last_of_bucket = np.append(bucket[1:] != bucket[:-1], True)
     kept = np.zeros(len(rows), bool)
     kept[[0, -1]] = True
-    for losses in rows[:, 1:].T:
+    for losses in rows[:, 1:3].T:
         for sign in (1, -1):
             kept[np.lexsort((sign * losses, bucket))[last_of_bucket]] = True
     return rows[kept]

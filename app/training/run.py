@@ -69,7 +69,9 @@ def cut_flags(settings: Settings, network: Network) -> Flags:
 def start(settings: Settings) -> Run:
     problem = make_problem(settings)
     sizes = problem.sizes(settings.hidden)
-    network = make_network(sizes, problem.head, settings.activation, settings.init, settings.seed)
+    network = make_network(
+        sizes, problem.head, settings.activation, settings.init, settings.resolved_weight_seed
+    )
     uncut = np.array(settings.weights.for_shape(sizes) or network.parameters, float)
     network = network.with_parameters(np.where(cut_flags(settings, network), 0.0, uncut))
     return Run(settings, problem, State(network), network.parameters, uncut)
@@ -114,7 +116,7 @@ def _resized(run: Run) -> Run:
     old, settings, problem = run.network, run.settings, run.problem
     # Always a random initializer: all-zero or all-equal newcomers would never learn anything new.
     fresh = make_network(
-        problem.sizes(settings.hidden), problem.head, settings.activation, seed=settings.seed
+        problem.sizes(settings.hidden), problem.head, settings.activation, seed=settings.resolved_weight_seed
     )
     x = problem.sample(problem.train).x
     network = resize(old, fresh, x if len(x) else np.zeros((1, old.sizes[0])))

@@ -16,16 +16,22 @@ class Selection(NamedTuple):
     unit: int = 0
     source: int | None = None  # one of the unit's weights, by the input it multiplies, or BIAS
     point: int | None = None  # a training row
+    place: tuple[float, ...] | None = None  # where the probe is on the prediction plot, if not on `point`
+
+    @property
+    def weight(self) -> tuple[int, int, int]:
+        """The layer, unit and source. The first stands in for any that is not chosen."""
+        return self.layer or 0, self.unit, self.source or 0
 
     def within(self, runs: tuple[Run, ...]) -> "Selection":
         """Without whatever no longer exists."""
-        kept = self if self.which < len(runs) else Selection(point=self.point)
+        kept = self if self.which < len(runs) else Selection(point=self.point, place=self.place)
         run = runs[kept.which]
         sizes = run.network.sizes
         if kept.point is not None and kept.point >= len(run.problem.train.x):
             kept = kept._replace(point=None)
         if kept.layer is None or kept.layer >= len(sizes) - 1 or kept.unit >= sizes[kept.layer + 1]:
-            return Selection(kept.which, point=kept.point)
+            return Selection(kept.which, point=kept.point, place=kept.place)
         return kept._replace(source=None) if (kept.source or 0) >= sizes[kept.layer] else kept
 
 

@@ -108,7 +108,9 @@ class Sweep:
     def plan(settings: Settings) -> "Sweep":
         """Every run starts from random weights, without cuts."""
         versus = tuple(pair for pair in settings.versus if pair[0] not in ("weights", "cut"))
-        base = settings.with_values({"weights": Shaped(), "cut": Shaped(), "versus": versus})
+        base = settings.with_values(
+            {"weights": Shaped(), "cut": Shaped(), "versus": versus, "weight-seed": "seed"}
+        )
         real = make_problem(base).real
         if not len(real.train.x) or not len(real.test.x):
             raise Refusal("“Many seeds” needs both training points and test points.")

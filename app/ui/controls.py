@@ -48,6 +48,16 @@ class ControlSpec:
         value = self.value(settings)
         return self.labels(settings)[value] if isinstance(value, str) else brief(value)
 
+    def readout(self, settings: Settings, problem: Problem) -> str:
+        """Beside the slider, where the label has said what is counted."""
+        if self.key == "width":
+            return (
+                "–".join(map(str, sorted({min(settings.hidden), max(settings.hidden)})))
+                if settings.hidden
+                else "–"
+            )
+        return str(self.value(settings)) if self.key == "depth" else self.words(settings, problem)
+
     def labels(self, settings: Settings) -> Mapping[str, str]:
         if self.key == "inputs":
             return {name: feature_label(name, settings.scale) for name in FEATURES}
@@ -90,9 +100,11 @@ _ALL = [
 
 SPECS = {spec.key: spec for spec in _ALL}
 THUMBNAILS = ("xor", "circles", "moons", "blobs")
-# Network B's tab has the rows that are on the first screen. A link can give B the others too.
+# Network B's tab has the rows that are on the first screen, and the start weights.
+# A link can give B the others too.
 SECOND_CONTROLS = [
     key
     for key, spec in SPECS.items()
-    if spec.row.section in ("network", "training") and (key not in DECLARATIONS or DECLARATIONS[key].second)
+    if (spec.row.section in ("network", "training") or key == "init")
+    and (key not in DECLARATIONS or DECLARATIONS[key].second)
 ]

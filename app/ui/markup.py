@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from markupsafe import Markup, escape
 
+from ..glossary import TERMS
 from ..grammar import isolated
 
 NOTHING = "–"
@@ -33,6 +34,15 @@ def fixed(value: float, decimals: int = 3) -> str:
     if not 10.0**-decimals / 2 <= abs(value) < 1e5:
         return number(value, 2)
     return f"{value:.{decimals}f}".replace("-", "−")
+
+
+def short(value: float) -> str:
+    """In six characters at most, for a diagram: two decimals, fewer in large numbers, no trailing zeros."""
+    size = abs(value)
+    if size == 0 or not 0.0005 <= size < 99_999.5:
+        return scientific(value, 1) if size and math.isfinite(size) else number(value)
+    decimals = 3 if size < 0.095 else 2 if size < 10 else 1 if size < 100 else 0
+    return f"{round(value, decimals):g}".replace("-", "−")
 
 
 def brief(value: float) -> str:
@@ -83,6 +93,11 @@ def action(label: object, name: str, *arguments: object, **attributes: object) -
     return tag(
         "button", label, type="button", data_action=" ".join(map(str, [name, *arguments])), **attributes
     )
+
+
+def term(name: str) -> Markup:
+    """A technical term, which gives its meaning on hover, focus or tap."""
+    return tag("span", name, cls="term", tabindex=0, data_meaning=TERMS[name], aria_description=TERMS[name])
 
 
 def stroke(colour: str, style: str) -> Markup:

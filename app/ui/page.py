@@ -24,17 +24,29 @@ VIEWS: dict[str, tuple[str, str, tuple[int, ...]]] = {
     for name in (
         *("network", "prediction", "loss", "transport", "sidebar", "inspector", "notices", "address"),
         *("unit", "output", "gradients", "space", "backprop", "parameters", "compare", "seeds", "code"),
-        *("drawing", "share", "table", "files", "lesson"),
+        *(
+            "drawing",
+            "share",
+            "table",
+            "files",
+            "lesson",
+            "cards",
+            "intro",
+            "weights",
+            "weight-loss",
+            "activations",
+        ),
     )
 } | {
     "network-b": ("network", "NetworkView", (1,)),
     "prediction-b": ("prediction", "PredictionView", (1,)),
+    "accuracy": ("loss", "LossView", (1,)),
     "lessons": ("lesson_list", "LessonListView", ()),
 }
-_ALWAYS = ("transport", "sidebar", "inspector", "notices", "address")
+_ALWAYS = ("transport", "sidebar", "inspector", "notices", "address", "cards", "intro")
 
 # The picture made at build time is for a window of 1440 × 900.
-_FIRST_SIZES = {"network": (680, 520), "prediction": (380, 380), "loss": (380, 190)}
+_FIRST_SIZES = {"network": (680, 640), "prediction": (385, 385), "loss": (385, 210)}
 
 
 class Page:

@@ -25,11 +25,12 @@ def dataset_thumbnail(name: str) -> Markup:
     return tag("svg", *paths, viewBox="0 0 50 50", stroke_width=2.1, aria_hidden="true")
 
 
-def activation_curve(name: str) -> Markup:
+def activation_curve(name: str, scale: tuple[float, float] | None = None) -> Markup:
+    """`scale` is the lowest and the highest value to show, for curves that are to be compared."""
     activation = ACTIVATIONS[name]
     z = np.linspace(-3, 3, 120)
     value, slope = activation.value(z), activation.slope(z)
-    low, high = min(value.min(), slope.min(), 0), max(value.max(), slope.max())
+    low, high = scale or (min(value.min(), slope.min(), 0), max(value.max(), slope.max()))
 
     def down(heights: Array) -> Array:
         return np.asarray(46 - 44 * (heights - low) / (high - low))
@@ -47,6 +48,7 @@ def activation_curve(name: str) -> Markup:
         line(slope, "slope"),
         line(value, "value"),
         viewBox="0 0 220 48",
+        cls="activation-curve",
         preserveAspectRatio="none",
         role="img",
         aria_label=f"{activation.label} and its slope, for z from −3 to 3",

@@ -43,7 +43,7 @@ class SettingControl:
         for control in self._controls:
             if isinstance(control, Slider):
                 control.show(value, spec.words(settings, problem))
-                self._frame.text(f"{self._slot}-value", spec.words(settings, problem))
+                self._frame.text(f"{self._slot}-value", spec.readout(settings, problem))
             elif isinstance(control, Select | Toggles):
                 control.show(value, spec.labels(settings))
             elif isinstance(control, Field):

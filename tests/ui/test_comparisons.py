@@ -150,7 +150,7 @@ def test_a_lock_holds_against_every_other_way_to_the_setting(control, refused, a
     ] * 2
 
 
-@pytest.mark.parametrize(("tab", "afterwards"), [("parameters", "parameters"), ("compare", "unit")])
+@pytest.mark.parametrize(("tab", "afterwards"), [("parameters", "parameters"), ("compare", "none")])
 def test_ending_a_comparison_keeps_any_tab_that_remains(tab, afterwards):
     driver = Driver(f"compare=1&tab={tab}")
     driver.send("transport:compare")

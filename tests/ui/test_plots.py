@@ -138,10 +138,13 @@ def test_hovering_gives_values_that_follow_training():
 
 
 def test_clicking_a_spare_input_switches_it_but_never_the_last_one_off():
-    driver = Driver("inputs=x1")
-    column = driver.view("network")._diagram.columns[0]
-    for tile, expected in [(4, ("x1", "product")), (0, ("product",)), (4, ("product",))]:
-        driver.send("network:pointer", "click", column.x[tile], column.y[tile])
+    driver = Driver("inputs=x1&all-inputs=1")
+    for feature, expected in [
+        ("product", ("x1", "product")),
+        ("x1", ("product",)),
+        ("product", ("product",)),
+    ]:
+        driver.send("network:input", feature)
         assert driver.state.settings.inputs == expected
     assert "at least one input" in driver.text("notices")
 

@@ -83,7 +83,7 @@ def test_a_new_architecture_restarts_keeps_playing_and_names_the_previous_run():
         driver.tick(3)
     assert driver.state.playing
     assert driver.state.experiment.step == 2
-    assert "previous run: 2 × 8" in driver.text("loss-key")
+    assert "previous run had 2 × 8" in driver.text("loss-key")
     assert driver.text("parameter-count") == "2–5–5–1 · 51 parameters"
     assert driver.state.settings.seed == 4
 
@@ -105,6 +105,7 @@ def test_noise_leaves_the_seed_and_the_starting_weights():
 
 def test_each_entry_of_each_menu_selects_its_own_thing():
     driver = Driver()
+    driver.send("sidebar:more")
     menus = {
         "activation-menu": ACTIVATIONS,
         "optimizer": OPTIMIZERS,
@@ -255,6 +256,13 @@ def test_hiding_a_control_removes_only_that_control():
             )
         expected = {
             "undo": {"undo-buttons"},
+            "play": {"play", "intro-play"},
+            "lessons": {"lessons-button", "intro-lesson"},
+            "seed": {"seed-row", "weight-seed-row", "fresh-row"},
+            "inspector": {"inspector", "fold"},
+            "plot": {"loss-switch"},
+            "phase": {"follow"},
+            "focus": {f"{card}-fill" for card in ("network", "prediction", "loss", "inspector")},
             "draw": {"drawing"},
             "edit": {"edits-row"},
             "files": {"files-button", "code-tab"},

@@ -18,7 +18,7 @@ _CLOSE_ENOUGH = 0.1  # of A's parameters
 def toggle(state: State) -> State:
     settings = state.settings
     if settings.compare:
-        return change(state, {"compare": False, "tab": "unit" if settings.tab == "compare" else settings.tab})
+        return change(state, {"compare": False, "tab": "none" if settings.tab == "compare" else settings.tab})
     changes: dict[str, object] = {
         "compare": True,
         "tab": "compare" if settings.allows("inspector") else settings.tab,

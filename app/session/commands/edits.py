@@ -1,5 +1,7 @@
 """Changing the inspected network by hand."""
 
+import math
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -8,7 +10,7 @@ import numpy as np
 from nnlib import surgery
 from nnlib.arrays import Array
 
-from ...refusal import Refusal
+from ...refusal import Refusal, quoted
 from ...settings.schema import Settings
 from ...settings.value_types import Number, Shaped
 from ...training.metrics import metrics_of
@@ -39,12 +41,36 @@ def _overwritten(state: State, parameters: Array, label: str, hand_set: bool) ->
 
 
 @command("Setting a weight", control="edit", undo=True)
-def set_parameter(state: State, index: int, typed: object) -> State:
-    value = TYPED_WEIGHT.parse(typed)
+def set_parameter(state: State, index: int, typed: object, label: str = "typed a weight") -> State:
+    value = _parsed(typed)
     state = set_cut(state, [index], False)
     parameters = state.run.network.parameters.copy()
     parameters[index] = value
-    return _overwritten(state, parameters, "typed a weight", hand_set=True)
+    return _overwritten(state, parameters, label, hand_set=True)
+
+
+@command("Moving a weight", control="edit", undo=True)
+def move_parameter(state: State, index: int, start: float, hundredths: float) -> State:
+    """By a drag or a key. From 10 upwards, each hundredth counts tenfold for every further digit."""
+    decimals = 2 - math.floor(math.log10(max(1, abs(start))))
+    value = round(start + hundredths / 10**decimals, decimals) + 0.0  # never −0
+    value = min(max(value, TYPED_WEIGHT.low), TYPED_WEIGHT.high)
+    if value == state.run.network.parameters[index]:
+        return state
+    return set_parameter(state, index, value, "moved a weight")
+
+
+def _parsed(typed: object) -> float:
+    """A number, or a fraction such as 1/4."""
+    above, is_fraction, below = str(typed).partition("/")
+    if not is_fraction:
+        # A lone comma can only be a decimal comma here, unless three digits follow it.
+        return float(
+            TYPED_WEIGHT.parse(re.sub(r"^(\s*[-−+]?(?:0|\d+(?!,\d{3}\s*$))),(\d+\s*)$", r"\1.\2", above))
+        )
+    if "/" in below or not (divisor := _parsed(below)):
+        raise Refusal(f"{quoted(typed)} is not a fraction such as 1/4")
+    return float(TYPED_WEIGHT.parse(_parsed(above) / divisor))
 
 
 @command("Cutting", control="edit", undo=True)

@@ -58,7 +58,7 @@ def open_run(state: State, saved: SavedRun, key: str, name: str) -> State:
     work = replace(
         work.restarted(settings, saved.experiment),
         suggested=False,
-        selection=work.selection._replace(point=None),
+        selection=work.selection._replace(point=None, place=None),
     )
     state = state.with_work(replace(work, source=TableSource(key, table)) if table else work).paused()
     news = f"Opened {isolated(name[:60])}, after {plural(saved.experiment.step, 'step')}."

@@ -11,6 +11,7 @@ from ...settings.schema import DEFAULTS, Settings
 from ...settings.value_types import Shaped
 from ..command import command
 from ..state import State
+from .display import select
 from .training import pause, play
 
 
@@ -31,7 +32,7 @@ def change(state: State, raw: Mapping[str, object]) -> State:
     old, new = state.settings, state.settings.changed(raw)
     if old.hidden:
         state = state.with_panels(last_width=old.hidden[-1])
-    if "weights" not in raw and (old.seed, old.init) != (new.seed, new.init):  # both ask for random weights
+    if "weights" not in raw and old.random_start != new.random_start:
         new = without_hand_set_weights(new)
     state = with_settings(state, new)
     return state if "play" not in raw else play(state) if new.play else pause(state)
@@ -44,7 +45,25 @@ def use_control(state: State, raw: Mapping[str, object]) -> State:
 
 @command("A new seed", undo=True, discards=True)
 def new_seed(state: State) -> State:
-    return change(state, {"seed": (state.settings.seed + 1) % 2**32})
+    """Other data and other starting weights."""
+    settings = state.settings
+    seeds = {key: settings[key] for key in ("seed", "weight-seed") if settings[key] != "seed"}
+    return change(state, {key: _next(seed) for key, seed in seeds.items()})
+
+
+@command("New data", undo=True)
+def new_data(state: State) -> State:
+    settings = state.settings
+    return change(state, {"seed": _next(settings.seed), "weight-seed": settings.resolved_weight_seed})
+
+
+@command("New weights", undo=True, discards=True)
+def new_weights(state: State) -> State:
+    return change(state, {"weight-seed": _next(state.settings.resolved_weight_seed)})
+
+
+def _next(seed: int) -> int:
+    return (seed + 1) % 2**32
 
 
 @command("Another dataset", undo=True)
@@ -58,7 +77,7 @@ def choose_dataset(state: State, name: str) -> State:
             changes["classes"] = len(problem.real.outputs)
     # These datasets have more to show than the prediction plot can.
     generator = DATASETS.get(name)
-    is_idle = settings.tab == DEFAULTS.tab and state.selection.layer is None and settings.allows("inspector")
+    is_idle = settings.tab == DEFAULTS.tab and settings.allows("inspector") and not state.lesson
     if is_idle and generator and (generator.fixed or generator.real_units or len(generator.outputs) > 1):
         changes["tab"] = "output"
     return change(state, changes)
@@ -74,4 +93,7 @@ def try_leaky(state: State) -> State:
 
 @command("Another tab", control="inspector")
 def open_tab(state: State, name: str) -> State:
+    """The Unit tab is never opened empty."""
+    if name == "unit" and state.selection.layer is None:
+        state = select(state, layer=0, unit=0, source=None)
     return change(state, {"tab": name})

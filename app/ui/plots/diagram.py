@@ -19,6 +19,7 @@ class Diagram:
     wiring: Wiring
     inputs: Indices  # the tile of each of the network's inputs
     features: tuple[str, ...]  # the feature of each input tile, when unused ones have tiles too
+    constants: Column | None = None  # the inputs of 1, when biases are drawn as weights
 
     @cached_property
     def x(self) -> Array:
@@ -70,6 +71,11 @@ class Diagram:
         thickness = np.clip(np.round(size / 14), 1, 3)
         level = y + size / 2 + np.clip(np.round(size / 18), 1, 3) + thickness / 2
         return {"x0": x - size / 2, "y0": level, "x1": x + size / 2, "y1": level, "line_width": thickness}
+
+    def tile(self, layer: int, unit: int) -> int:
+        """Layer −1 is the inputs."""
+        before = sum(len(column.x) for column in self.columns[: layer + 1])
+        return int(self.inputs[unit]) if layer < 0 else before + unit
 
     def tile_at(self, x: float, y: float) -> tuple[int, int] | None:
         """The layer, with −1 for the inputs, and the tile within it."""

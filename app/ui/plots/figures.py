@@ -190,6 +190,15 @@ class Figure:
             for glyph in self._texts:
                 glyph.text_font_size = {"value": font_size(em)}
 
+    def pixel_at(self, x: float, y: float) -> tuple[float, float]:
+        """The reverse of `data_at`."""
+        (width, height), borders = self.size, self._borders
+        left, right, bottom, top = self._window
+        return (
+            borders.left + (x - left) / (right - left) * (width - borders.left - borders.right),
+            borders.top + (y - top) / (bottom - top) * (height - borders.top - borders.bottom),
+        )
+
     def data_at(self, x: float, y: float) -> Array | None:
         """The data coordinates under a pixel of a figure with linear scales, if it is in the frame."""
         (width, height), borders = self.size, self._borders

@@ -6,7 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from nnlib.arrays import Array
+from nnlib.network import count_parameters
 
+MOST_NUMBERED = 48  # weights and biases: a network this small spreads out, to make room for their numbers
+HEADING_HEIGHT = 2.3  # ems, like the next
+CONSTANT_SIZE = 1.6
 _FILL = 0.8  # of a tile's share of the height; the rest is for its bar and a gap
 _COMFORTABLE = 17  # pixels: a layer whose tiles would be smaller folds, if that helps
 
@@ -43,12 +47,17 @@ def _fold(units: int, width: float, height: float, largest: float, fill: float) 
     return best
 
 
-def arrange(sizes: tuple[int, ...], width: int, height: int, em: float) -> list[Column]:
-    """`sizes` counts the tiles of each layer, inputs first."""
-    top, bottom = 1.9 * em, 4.0
+def arrange(
+    sizes: tuple[int, ...], width: int, height: int, em: float, constants: bool = False
+) -> list[Column]:
+    """`sizes` counts the tiles of each layer, inputs first. `constants` keeps a line free at the bottom."""
+    top, bottom = HEADING_HEIGHT * em, (CONSTANT_SIZE + 0.4) * em if constants else 2.0
     room = max(20.0, height - top - bottom)
     share = width / len(sizes)
-    largest = min(3.8 * em, 0.6 * share)
+    spread = count_parameters(sizes) <= MOST_NUMBERED
+    largest = min(5.6 * em, max(0.36 * share, min(2.4 * em, 0.6 * share)))
+    if spread:
+        largest = min(largest, max(2.7 * em, room / max(sizes[1:]) - 5 * em))
     folds = []
     for index, units in enumerate(sizes):
         # Inputs and outputs have their names beneath them, if they are few.
@@ -61,21 +70,33 @@ def arrange(sizes: tuple[int, ...], width: int, height: int, em: float) -> list[
         margin = min(7 * em, 0.18 * width)
         folds[0] = (1, min(largest, 0.88 * room / sizes[0]), False)
     hidden = [size for _, size, _ in folds[1:-1]]
-    ends = max(2.4 * em, max(hidden, default=largest))
+    ends = max(2.7 * em, max(hidden, default=largest))
     first, last = (
-        max(1.7 * em, (1 + (stacks - 1) / _FILL) * size / 2 + 5) for stacks, size, _ in (folds[0], folds[-1])
+        max(2.3 * em, (1 + (stacks - 1) / _FILL) * min(size, ends) / 2 + 5)
+        for stacks, size, _ in (folds[0], folds[-1])
     )
     first = margin + folds[0][1] / 2 + 4 if margin else first
     columns = []
     for index, (units, (stacks, size, named)) in enumerate(zip(sizes, folds, strict=True)):
         size = math.floor(min(size, ends)) or size
         rows = math.ceil(units / stacks)
-        pitch = min(room / rows, 1.25 * size + (2.2 * em if named else 0.6 * em))
+        gap = 11 * em if spread else 0.25 * size + (2.2 * em if named else 0.6 * em)
+        pitch = min(room / rows, size + gap)
         stack, row = np.divmod(np.arange(units), rows)
         centre = first + (width - first - last) * index / (len(sizes) - 1)
         x = centre + (stack - stack.max() / 2) * size / _FILL
-        y = top + room / 2 + (row - (rows - 1) / 2) * pitch - (0.6 * em if named else 0.05 * size)
+        # Names need room beneath their tiles, and biases above theirs.
+        spare = (pitch - size) / 2
+        shift = min(0.7 * em, 0.4 * spare) if spread else 0 if named else -0.05 * size
+        shift = min(shift, spare - 1.3 * em) if named else shift
+        y = top + room / 2 + (row - (rows - 1) / 2) * pitch + shift
         # Edges on whole pixels keep the frames crisp.
         x, y = (np.round(middles - size / 2) + size / 2 for middles in (x, y))
         columns.append(Column(x, y, size, pitch, stacks, margin if index == 0 else 0))
     return columns
+
+
+def constant_inputs(columns: list[Column], height: int, em: float) -> Column:
+    """The inputs of 1 that the biases multiply: one under each layer but the last."""
+    size, x = round(CONSTANT_SIZE * em), np.array([round(column.centre) for column in columns[:-1]], float)
+    return Column(x, np.full(len(x), height - size / 2 - 2), size, size, len(x))

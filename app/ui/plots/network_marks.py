@@ -8,10 +8,11 @@ from bokeh.models import Bezier, Block, Scatter, Segment, Text
 from nnlib.arrays import Array, Flags
 
 from ...data.problem import Problem
-from ...training.selection import BIAS, Selection
+from ...training.selection import Selection
 from ..markup import shortened
 from .diagram import Diagram
 from .figures import Figure, Tint
+from .labels import Box
 
 _BLOCK = "x y width height"
 _CHARACTER = 0.5  # the width of an average one, in ems
@@ -47,6 +48,9 @@ class NetworkMarks:
             hatch_scale=14,
         )
         self._crosses = figure.marks(Scatter, "x y size", True, marker="x", line_color=Tint("trouble"))
+        self._constants = figure.marks(
+            Scatter, "x y size", True, line_color=Tint("faint"), fill_color=Tint("page")
+        )
         self._ring = figure.marks(Block, _BLOCK, True, line_color=Tint("ink"), line_width=2, fill_color=None)
         self._margin = figure.marks(
             Text, "x y text", True, text_color=Tint("ink"), text_align="right", text_baseline="middle"
@@ -65,7 +69,9 @@ class NetworkMarks:
         saturated: Flags,
         selection: Selection | None,
         em: float,
+        has_values: bool,
     ) -> None:
+        """`has_values` says that numbers lie on the tiles, which leaves no room for a word there."""
         tiles = np.arange(len(diagram.x))
         hidden = tiles[diagram.hidden]
         wiring = diagram.wiring
@@ -85,20 +91,26 @@ class NetworkMarks:
         self._dead.show(**_blocks(diagram, hidden[dead], 0), line_width=1 + (diagram.size[hidden[dead]] > 20))
         self._cuts.show(**wiring.curves(np.flatnonzero(cut)[:500]))
         self._draw_selection(diagram, selection)
-        words = self._headings(diagram, em) + self._names(diagram, problem, em)
+        words = [self._word(*name, "ink") for name in _names(diagram, problem, self._figure.size[0], em)]
+        ones = diagram.constants
+        places = list(zip(ones.x, ones.y, [ones.size] * len(ones.x), strict=True)) if ones else []
+        self._constants.show_rows(places)
+        words += [self._word(x, y, "1", "ink") for x, y, _ in places]
         crosses, roomy = [], _has_room_beside_tiles(diagram, em)
         for tile, word in (dict.fromkeys(hidden[dead], "dead") | dict.fromkeys(off, "off")).items():
             x, y, size = diagram.x[tile], diagram.y[tile], diagram.size[tile]
             # A word in the tile if it fits, or beside it, or else a cross that the key explains.
+            if has_values:
+                continue
             if size >= 2.4 * em or roomy:
                 x += 0 if size >= 2.4 * em else size / 2 + 1.4 * em
-                words.append(self._word(x, y, word, "trouble" if word == "dead" else "ink", em, bold=True))
+                words.append(self._word(x, y, word, "trouble" if word == "dead" else "ink", bold=True))
             elif word == "dead":
                 crosses.append((x, y, 0.7 * size))
         self._crosses.show_rows(crosses)
         self._words.show_rows(words)
         first, letters = diagram.columns[0], int(diagram.columns[0].margin / (_CHARACTER * em))
-        beside = zip(first.y, _input_names(diagram, problem), strict=True) if first.margin else []
+        beside = zip(first.y, input_names(diagram, problem), strict=True) if first.margin else []
         self._margin.show_rows([(first.margin, y, shortened(name, letters)) for y, name in beside])
 
     def _draw_selection(self, diagram: Diagram, selection: Selection | None) -> None:
@@ -106,52 +118,45 @@ class NetworkMarks:
         self._chosen_line.clear()
         if selection is None or selection.layer is None:
             return
-        tile = sum(len(column.x) for column in diagram.columns[: selection.layer + 1]) + selection.unit
+        tile = diagram.tile(selection.layer, selection.unit)
         self._ring.show(**_blocks(diagram, np.array([tile]), 3.5 if diagram.usual_size > 20 else 2))
-        if selection.source not in (None, BIAS):
-            wiring = diagram.wiring
-            line = (
-                (wiring.layer == selection.layer)
-                & (wiring.unit == selection.unit)
-                & (wiring.source == selection.source)
-            )
-            self._chosen_line.show(**wiring.curves(np.flatnonzero(line)))
+        lines = diagram.wiring.into(selection.layer, selection.unit)
+        self._chosen_line.show(
+            **diagram.wiring.curves(lines[diagram.wiring.source[lines] == selection.source])
+        )
 
-    def _word(
-        self, x: float, y: float, text: str, colour: str, em: float, bold: bool = False
-    ) -> tuple[object, ...]:
-        """Nudged inwards if it would cross the edge of the figure."""
-        half = len(text) * _CHARACTER * em / 2
-        x = min(max(x, half), self._figure.size[0] - half)
+    def _word(self, x: float, y: float, text: str, colour: str, bold: bool = False) -> tuple[object, ...]:
         return x, y, text, self._figure.frame.palette[colour], "bold" if bold else "normal"
 
-    def _headings(self, diagram: Diagram, em: float) -> list[tuple[object, ...]]:
-        columns = diagram.columns
-        room = (columns[1].centre - columns[0].centre) / em
-        hidden = [
-            f"Hidden {n}" if room > 4.6 else f"H{n}" if room > 1.7 else str(n)
-            for n in range(1, len(columns) - 1)
-        ]
-        outputs = "Output" if len(columns[-1].x) == 1 else "Outputs"
-        names = ["Inputs", *hidden, outputs] if room > 3 else ["In", *hidden, "Out"]
-        return [
-            self._word(column.centre, 0.7 * em, name, "muted", em)
-            for column, name in zip(columns, names, strict=True)
-        ]
 
-    def _names(self, diagram: Diagram, problem: Problem, em: float) -> list[tuple[object, ...]]:
-        first, last = diagram.columns[0], diagram.columns[-1]
-        letters = int(0.62 * (diagram.columns[1].centre - first.centre) / (_CHARACTER * em)) + 2
-        outputs = [name.removeprefix("class ") if len(name) > letters else name for name in problem.outputs]
-        return [
-            self._word(x, y + column.size / 2 + 0.75 * em, shortened(name, min(letters, 16)), "ink", em)
-            for column, names in ((first, _input_names(diagram, problem)), (last, outputs))
-            if column.stacks == 1 and not column.margin and column.pitch - column.size >= 1.15 * em
-            for x, y, name in zip(column.x, column.y, names, strict=True)
-        ]
+def word_boxes(diagram: Diagram, problem: Problem, width: int, em: float, has_values: bool) -> list[Box]:
+    """Where there are words, or may be as soon as a unit dies."""
+    boxes = [Box(x, y, len(text) * _CHARACTER * em, em) for x, y, text in _names(diagram, problem, width, em)]
+    first = diagram.columns[0]
+    boxes += [Box(first.margin / 2, y, first.margin, em) for y in first.y if first.margin]
+    if _has_room_beside_tiles(diagram, em) and not has_values:
+        for column in diagram.columns[1:-1]:
+            x = column.centre + column.size / 2 + 1.4 * em
+            boxes += [Box(x, y, 2.3 * em, em) for y in column.y if column.size < 2.4 * em]
+    return boxes
 
 
-def _input_names(diagram: Diagram, problem: Problem) -> tuple[str, ...]:
+def _names(diagram: Diagram, problem: Problem, width: int, em: float) -> list[tuple[float, float, str]]:
+    """Under the inputs and the outputs, nudged inwards if they would cross the edge of the figure."""
+    first, last = diagram.columns[0], diagram.columns[-1]
+    letters = int(0.62 * (diagram.columns[1].centre - first.centre) / (_CHARACTER * em)) + 2
+    outputs = [name.removeprefix("class ") if len(name) > letters else name for name in problem.outputs]
+    found = []
+    for column, names in ((first, input_names(diagram, problem)), (last, outputs)):
+        if column.stacks == 1 and not column.margin and column.pitch - column.size >= 1.15 * em:
+            for x, y, name in zip(column.x, column.y, names, strict=True):
+                text = shortened(name, min(letters, 16))
+                half = len(text) * _CHARACTER * em / 2
+                found.append((min(max(x, half), width - half), y + column.size / 2 + 0.75 * em, text))
+    return found
+
+
+def input_names(diagram: Diagram, problem: Problem) -> tuple[str, ...]:
     return (replace(problem, features=diagram.features) if diagram.features else problem).inputs
 
 

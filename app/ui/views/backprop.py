@@ -15,8 +15,9 @@ from ...session.session import Session
 from ...session.state import State
 from ...settings.value_types import Number
 from ...training.run import Run
-from ...training.selection import BIAS, Selection, position, unit_name
+from ...training.selection import BIAS, position, unit_name
 from ..frame import Frame
+from ..gradient_matrices import gradient_matrices
 from ..markup import action, brief, joined, number, sentence, shortened, table, tag
 from ..sums import rounded_sum
 from ..view import SHEET, View, memoised
@@ -40,7 +41,7 @@ class BackpropView(View):
         }
 
     def _choose(self, part: str, value: int) -> None:
-        layer, unit, source = _weight(self.session.state.selection)
+        layer, unit, source = self.session.state.selection.weight
         chosen = (
             {"layer": value, "unit": 0, "source": 0}
             if part == "layer"
@@ -58,7 +59,7 @@ class BackpropView(View):
         self.session.do(show, opened_errors=path[:-1] if opened[: len(path)] == path else path)
 
     def draw(self, state: State) -> None:
-        run, point, weight = state.run, state.selection.point or 0, _weight(state.selection)
+        run, point, weight = state.run, state.selection.point or 0, state.selection.weight
         self._point.show(str(point + 1))
         self._draw_menus(run.network.sizes, run.problem.inputs, *weight)
         # After a rewind, the next step may end in a change that the user made there.
@@ -106,21 +107,31 @@ class BackpropView(View):
                 _forward(example, layer, unit, most_terms),
                 "forward",
             ),
-            _section("2. Chain rule", "for this point’s loss", _chain(example, layer, unit, source, index)),
+            _section(
+                "2. Chain rule",
+                "for this point’s loss",
+                _chain(example, layer, unit, source, index),
+                "chain-rule",
+            ),
             _section(
                 "3. The error arriving",
                 "weight × error, summed over the next layer",
                 _arriving(example, layer, unit, opened, 0, most_terms),
             ),
             _section(
-                "4. The next update", "from the next batch", _update(example, layer, index, replayed, playing)
+                "4. The next update",
+                "from the next batch",
+                _update(example, layer, index, replayed, playing),
+                "update",
+            ),
+            _section(
+                "5. Every gradient",
+                "for this point: each row’s error × each column’s input",
+                gradient_matrices(example, weight),
+                "layer-gradients",
             ),
         ]
         self.frame.html("backprop", joined(parts))
-
-
-def _weight(selection: Selection) -> tuple[int, int, int]:
-    return selection.layer or 0, selection.unit, selection.source or 0
 
 
 def _arriving(

@@ -3,7 +3,7 @@
 from ...session.commands import display
 from ...session.commands import settings as set_up
 from ...session.state import State
-from ...settings.schema import DEFAULTS, TABS, Settings
+from ...settings.schema import TABS, Settings
 from ...training.experiment import NAMES
 from ..view import View, memoised
 
@@ -13,6 +13,12 @@ class InspectorView(View):
         if name != self.session.state.settings.tab:
             self.session.do(set_up.open_tab, name)
 
+    def on_fold(self) -> None:
+        self.session.do(set_up.open_tab, "none")
+
+    def on_more(self) -> None:
+        self.session.do(display.show, more_tabs=not self.session.state.panels.more_tabs)
+
     def on_inspect(self, which: str) -> None:
         self.session.do(display.select, which=int(which))
 
@@ -21,12 +27,17 @@ class InspectorView(View):
         self.session.do(display.show, enlarged=state.panels.enlarged ^ {state.settings.tab})
 
     def draw(self, state: State) -> None:
+        step, selection = state.lesson_step, state.selection
+        is_needed = state.settings.focus == "inspector" or (step is not None and "tab" in step.scene)
         self._draw(
-            state.settings, state.panels.enlarged, state.selection.which, state.selection.layer is not None
+            state.settings, state.panels.enlarged, selection.which, selection.layer is not None, is_needed
         )
+        self.frame.aria("more-tabs", "expanded", state.panels.more_tabs)
 
     @memoised
-    def _draw(self, settings: Settings, enlarged_tabs: frozenset[str], which: int, has_unit: bool) -> None:
+    def _draw(
+        self, settings: Settings, enlarged_tabs: frozenset[str], which: int, has_unit: bool, is_needed: bool
+    ) -> None:
         frame = self.frame
         frame.show("inspector", settings.offers("inspector"))
         enlarged = settings.tab in enlarged_tabs and settings.offers("inspector")
@@ -37,10 +48,14 @@ class InspectorView(View):
         frame.show("unit", has_unit)
         frame.show("unit-empty", not has_unit)
         offered = {"compare": settings.compare, "code": settings.offers("files")}
-        chosen = settings.tab if offered.get(settings.tab, True) else DEFAULTS.tab
+        chosen = settings.tab if offered.get(settings.tab, True) else "none"
+        chosen = "output" if chosen == "none" and settings.focus == "inspector" else chosen
+        frame.attribute("inspector", "data-folded", chosen == "none")
+        frame.show("fold", settings.allows("inspector") and not is_needed)
         for name in TABS:
             frame.show(f"{name}-tab", offered.get(name, True))
             frame.aria(f"{name}-tab", "selected", name == chosen)
-            frame.attribute(f"{name}-tab", "tabindex", "0" if name == chosen else "-1")
+            is_stop = name == (chosen if chosen in TABS else "unit")
+            frame.attribute(f"{name}-tab", "tabindex", "0" if is_stop else "-1")
             frame.attribute(f"{name}-tab", "disabled", name != chosen and not settings.allows("inspector"))
             frame.show(f"{name}-panel", name == chosen)

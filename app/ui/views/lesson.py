@@ -7,6 +7,7 @@ from ...lessons.goals import MEASURES, Condition, Situation, is_met, parse_goal
 from ...lessons.lesson import PARTS, Lesson, Step
 from ...lessons.progress import Progress
 from ...session.commands import lessons
+from ...session.commands.display import show
 from ...session.commands.links import open_link
 from ...session.locks import fixed_controls
 from ...session.session import Session
@@ -44,6 +45,26 @@ class LessonView(View):
         self.frame.request("lesson", "left")
         self.frame.request("announce", "Left the lesson. Your own network is back.")
 
+    def on_turn(self, by: int) -> None:
+        """A clicker's keys. Going on first shows the answer, as a lecturer would."""
+        state = self.session.state
+        step, index = state.lesson_step, state.settings.lesson_step - 1
+        if step and by > 0 and (step.why or step.options) and index not in state.lesson_progress.explained:
+            self.on_explain()
+        elif index + by >= 0:
+            self.on_go(str(index + by))
+
+    def on_resume(self) -> None:
+        if left := self.session.state.panels.left_step:
+            self.session.do(lessons.open_step, *left)
+            self.frame.request("lesson", "focus")
+
+    def on_cards(self) -> None:
+        self.session.do(show, all_cards=not self.session.state.panels.all_cards)
+
+    def on_fold(self) -> None:
+        self.session.do(show, lesson_folded=not self.session.state.panels.lesson_folded)
+
     def on_follow(self, link: str) -> None:
         self.session.do(open_link, link, keep_frame=True)
 
@@ -56,7 +77,12 @@ class LessonView(View):
     def draw(self, state: State) -> None:
         frame, settings, lesson, step = self.frame, state.settings, state.lesson, state.lesson_step
         progress, index = state.lesson_progress, settings.lesson_step - 1
-        self._draw_watched(step, settings.offers("inspector"))
+        self._draw_watched(step)
+        panels = state.panels
+        frame.show("lesson-resume", bool(panels.left_step) and not step and settings.allows("lessons"))
+        frame.text("lesson-cards", "Show less" if panels.all_cards else "Show all")
+        frame.attribute("lesson", "data-folded", panels.lesson_folded)
+        frame.aria("lesson-fold", "expanded", not panels.lesson_folded)
         is_committed = index in progress.explained or index in progress.predictions
         is_veiled = step and not is_committed and state.experiment.step <= step.trained
         frame.attribute("page", "data-veil", " ".join(step.veil) if step and is_veiled else "")
@@ -91,12 +117,10 @@ class LessonView(View):
             self.frame.request("announce", " ".join(filter(None, news)))
 
     @memoised
-    def _draw_watched(self, step: Step | None, has_inspector: bool) -> None:
+    def _draw_watched(self, step: Step | None) -> None:
         frame, watch = self.frame, step.watch if step else []
         frame.show("lesson", bool(step))
         frame.attribute("page", "data-lesson", bool(step))
-        frame.attribute("page", "data-lesson-seen", True)
-        frame.attribute("page", "data-lesson-tab", step is not None and "tab" in step.scene and has_inspector)
         frame.attribute("page", "data-watch", " ".join(watch))
         for name in ("dataset", "slice", *SPECS):
             frame.attribute(f"{name}-row", "data-watched", name in watch)
@@ -115,7 +139,7 @@ class LessonView(View):
         frame.html("lesson-task", Markup(step.task))
         frame.show("lesson-predict", bool(step.options))
         frame.show("lesson-try", bool(step.task))
-        names = PARTS | {"inspector": f"the {TABS[step.settings().tab]} tab of the inspector"}
+        names = PARTS | {"inspector": f"the {TABS.get(step.settings().tab, 'Unit')} tab of the inspector"}
         parts = [names.get(name) or f"the {CONTROLS[name]} control" for name in step.watch]
         frame.text("lesson-watch", f"Watch {' and '.join(parts)}." if parts else "")
 
@@ -131,6 +155,9 @@ class LessonView(View):
         )
         frame.html("lesson-options", joined(options))
         frame.attribute("lesson-try", "data-reached", index in progress.reached)
+        frame.show(
+            "lesson-to-question", bool(step.options) and not explained and index not in progress.predictions
+        )
         frame.show("lesson-explain", has_answer and not explained)
         frame.show("lesson-why", has_answer and explained)
         verdict = tag("p", _verdict(step, progress, index), cls="verdict", dir="ltr")

@@ -1,4 +1,4 @@
-"""The loss over the steps so far, and its present value."""
+"""The loss or the accuracy over the steps so far, and their present values."""
 
 import math
 import re
@@ -17,6 +17,7 @@ from ...session.state import State
 from ...settings.describe import training_words
 from ...settings.schema import Settings
 from ...training.experiment import NAMES
+from ...training.metrics import merit
 from ...training.phases import Phases, name_curve
 from ...training.record import Record
 from ...training.totals import Figures, Totals
@@ -29,14 +30,17 @@ _FLOOR = 1e-12  # a log axis has no place for a loss of 0
 _MOST_MARKS = 40
 _MARGIN = 1.15
 _NUMBERS = re.compile(r"^[\d,]+ (?=drawn)")  # each point of a stroke has its own count
+_SLOTS = ("train-name", "test-name", "train-loss", "test-loss", "train-score", "score")
 _NO_LOSSES = np.zeros((0, 3))
 _COLOURS = (("ink", "test"), ("good", "good"))  # train and test, for each network
 
 
 class LossView(View):
-    def __init__(self, session: Session, frame: Frame) -> None:
+    def __init__(self, session: Session, frame: Frame, of_scores: int = 0) -> None:
+        """`of_scores` plots the accuracy, or R², in place of the loss."""
         super().__init__(session, frame)
-        figure = self._figure = Figure(frame, "loss", log_y=True)
+        self._of_scores = bool(of_scores)
+        figure = self._figure = Figure(frame, "accuracy" if of_scores else "loss", log_y=not of_scores)
         self._axes = figure.axis("below"), figure.axis("left", grid=True)
         self._previous = figure.marks(Line, "x y", line_color=Tint("faint"))
         self._ahead = figure.marks(Line, "x y", line_color=Tint("ink"), line_alpha=0.2)
@@ -57,7 +61,7 @@ class LossView(View):
     def draw(self, state: State) -> None:
         experiment, settings = state.experiment, state.settings
         networks = list(map(state.figures, experiment.runs))
-        previous = None if settings.compare else experiment.previous
+        previous = None if settings.compare or self._of_scores else experiment.previous
         self._draw_curves(
             experiment.step,
             experiment.records,
@@ -66,49 +70,75 @@ class LossView(View):
             *networks,
         )
         self._draw_figures(experiment.records[0].losses[0], *networks)
-        self._draw_key(settings, previous and previous.phases, state.environment.layout == "compact")
+        self._draw_key(settings, previous and previous.phases)
         self.frame.text("loss-note", " ".join(_notes(networks, state.running)))
 
     @memoised
     def _draw_curves(
         self, step: int, records: tuple[Record, ...], phases: Phases, previous: Array, *networks: Figures
     ) -> None:
-        histories = [record.losses for record in records]
-        # One value makes no line, so the first losses are dots. So are a large table's exact ones.
+        of_scores, floor = self._of_scores, -math.inf if self._of_scores else _FLOOR
+        histories = [record.scores if of_scores else record.losses for record in records]
+        # One value makes no line, so the first ones are dots. So are a large table's exact ones.
         dots = [
-            (step, max(loss, _FLOOR), self.frame.palette[colour])
+            (step, max(value, floor), self.frame.palette[colour])
             for figures, colours in zip(networks, _COLOURS, strict=False)
-            for loss, colour in reversed(list(zip(figures.losses, colours, strict=True)))
-            if (step == histories[0][0, 0] or isinstance(figures, Totals)) and math.isfinite(loss)
+            for value, colour in reversed(
+                list(zip(_scores(figures) if of_scores else figures.losses, colours, strict=True))
+            )
+            if (step == histories[0][0, 0] or isinstance(figures, Totals))
+            and value is not None
+            and math.isfinite(value)
         ]
-        last, low, high = _ranges(histories, previous, [loss for _, loss, _ in dots])
-        self._draw_axes(last, low, high)
+        last = round_up(max(50, histories[0][-1, 0]), (1, 1.5, 2, 3, 4, 6, 8, 10))
+        if of_scores:
+            low, high = _score_range(histories)
+            bottom, top = low - 0.04 * (high - low), high + 0.04 * (high - low)
+        else:
+            low, high = _loss_range(
+                histories, previous[previous[:, 0] <= last], [loss for _, loss, _ in dots]
+            )
+            bottom, top = low / _MARGIN, high * _MARGIN
+        self._draw_axes(last, (low, high), (bottom, top), networks[0].run.problem.head is REGRESSION)
         self._draw_previous(previous)
         for index, (test, train) in enumerate(self._curves):
             rows = histories[index] if index < len(histories) else previous[:0]
             past = rows[: np.searchsorted(rows[:, 0], step, side="right")]
-            _show(train, past, 1)
-            _show(test, past, 2)
+            _show(train, past, 1, floor)
+            _show(test, past, 2, floor)
             if index == 0:
-                _show(self._ahead, rows[max(0, len(past) - 1) :] if len(past) < len(rows) else rows[:0], 1)
+                _show(
+                    self._ahead,
+                    rows[max(0, len(past) - 1) :] if len(past) < len(rows) else rows[:0],
+                    1,
+                    floor,
+                )
         self._dots.show_rows(dots)
-        self._draw_changes(phases, last, low / _MARGIN, high * _MARGIN)
+        self._draw_changes(phases, last, bottom, top)
 
     @memoised
     def _draw_previous(self, losses: Array) -> None:
-        _show(self._previous, losses, 1)
+        _show(self._previous, losses, 1, _FLOOR)
 
     @memoised
-    def _draw_axes(self, last: float, low: float, high: float) -> None:
+    def _draw_axes(
+        self, last: float, ticked: tuple[float, float], shown: tuple[float, float], is_regression: bool
+    ) -> None:
         (width, height), em = self._figure.size, self.em
-        borders = Borders(round(3.5 * em), round(1.3 * em), round(0.5 * em), round(1.5 * em))
-        self._figure.show_range((0.0, last, low / _MARGIN, high * _MARGIN), em, borders)
+        borders = Borders(round(3.3 * em), round(1.3 * em), round(0.5 * em), round(1.4 * em))
+        self._figure.show_range((0.0, last, *shown), em, borders)
         steps = round_ticks(0, last, max(2, int(width / (6 * em))))
-        self._axes[0].show(
-            steps, em, labels=[f"{step / 1000:g}k" if last > 5000 and step else brief(step) for step in steps]
-        )
-        decades = decade_ticks(low, high, max(2, int(height / (2.1 * em))))
-        self._axes[1].show(decades, em, labels=list(map(decade_label, decades)))
+        labels = [f"{step / 1000:g}k" if last > 5000 else brief(step) for step in steps[1:]]
+        self._axes[0].show(steps, em, labels=["step 0", *labels])
+        most = max(2, int(height / (2.3 * em)))
+        if self._of_scores:
+            ticks = round_ticks(*ticked, most)
+            self._axes[1].show(
+                ticks, em, labels=[brief(tick) if is_regression else f"{tick:.0%}" for tick in ticks]
+            )
+        else:
+            ticks = decade_ticks(*ticked, most)
+            self._axes[1].show(ticks, em, labels=list(map(decade_label, ticks)))
 
     @memoised
     def _draw_changes(self, phases: Phases, last: float, bottom: float, top: float) -> None:
@@ -128,9 +158,10 @@ class LossView(View):
                 labels.append((step, top, text, "left" if rightwards else "right"))
                 taken_from = step if rightwards else step - length
         self._change_labels.show_rows(labels)
-        # A line without a label of its own stops short of the others' words. The axis is logarithmic.
+        # A line without a label of its own stops short of the others' words.
         share = self.em / max(2 * self.em, self._figure.size[1] - 2 * self.em)
-        below_labels, labelled = top * (bottom / top) ** share, {step for step, *_ in labels}
+        below_labels = top - share * (top - bottom) if self._of_scores else top * (bottom / top) ** share
+        labelled = {step for step, *_ in labels}
         self._changes.show_rows(
             [(step, bottom, step, top if step in labelled else below_labels) for step, _ in changes]
         )
@@ -138,38 +169,46 @@ class LossView(View):
     @memoised
     def _draw_figures(self, first_row: Array, *networks: Figures) -> None:
         regression = networks[0].run.problem.head is REGRESSION
-        self.frame.text("score-name", "R²" if regression else "accuracy")
         spoken = []
-        for figures, suffix in zip(networks, ("", "-b"), strict=False):
-            train, test = (
-                estimated(number(loss, 2 if loss < 0.1 else 3), figures.is_estimate)
-                for loss in figures.losses
-            )
-            score = number(figures.test_score, 3) if regression else percent(figures.test_score)
-            self.frame.text(f"train-loss{suffix}", train)
-            self.frame.text(f"test-loss{suffix}", test)
-            self.frame.text(f"score{suffix}", estimated(score, figures.is_estimate))
-            spoken.append(f"train {train}, test {test}")
+        for index, suffix in enumerate(("", "-b")):
+            texts = ["", "", "", "", "", ""]
+            if index < len(networks):
+                figures, owner = networks[index], f"{NAMES[index]} " * (len(networks) > 1)
+                texts = [f"{owner}train", "test"]
+                texts += [
+                    estimated(number(loss, 2 if loss < 0.1 else 3), figures.is_estimate)
+                    for loss in figures.losses
+                ]
+                texts += [_score_words(score, regression, figures.is_estimate) for score in _scores(figures)]
+                spoken.append("train {2}, {4}; test {3}, {5}".format(*texts))
+            for slot, text in zip(_SLOTS, texts, strict=True):
+                self.frame.text(slot + suffix, text)
         run = networks[0].run
         start = (
             f"Loss at step {first_row[0]:.0f}: train {estimated(number(first_row[1]), run.problem.sampled)}."
         )
-        self.describe("loss", lambda: f"{start} At step {run.state.step}: {'; '.join(spoken)}.")
+        self.describe(self._figure.slot, lambda: f"{start} At step {run.state.step}: {'. '.join(spoken)}.")
 
     @memoised
-    def _draw_key(self, settings: Settings, previous: Phases | None, compact: bool) -> None:
-        entries = [("ink", "solid", "train"), ("test", "dashed", "test")]
-        if settings.compare:
-            train = "" if compact else " train"
-            entries = [("ink", "solid", NAMES[0] + train), ("test", "dashed", "test")]
-            entries += [("good", "solid", NAMES[1] + train), ("good", "dashed", "test")]
-        if previous:
-            name = name_curve(previous, training_words(settings))
-            entries.append(("faint", "solid", "previous run" + f": {name}" * bool(name)))
-        self.frame.html(
-            "loss-key",
-            joined(tag("span", stroke(colour, style), text, title=text) for colour, style, text in entries),
-        )
+    def _draw_key(self, settings: Settings, previous: Phases | None) -> None:
+        name = name_curve(previous, training_words(settings)) if previous else ""
+        entries = [[stroke("faint", "solid"), "The previous run"], *[[f"had {name}."]] * bool(name)]
+        self.frame.html("loss-key", joined(tag("span", *entry, title=name) for entry in entries if previous))
+
+
+def _scores(figures: Figures) -> tuple[float | None, float | None]:
+    targets = figures.run.problem.train.y if isinstance(figures, Totals) else figures.examples.y
+    return merit(figures.train, targets), figures.test_score
+
+
+def _score_words(score: float | None, is_regression: bool, is_estimate: bool) -> str:
+    if score is None:
+        return ""
+    return (
+        f"R² {estimated(number(score, 3), is_estimate)}"
+        if is_regression
+        else f"{estimated(percent(score), is_estimate)} right"
+    )
 
 
 def _notes(networks: list[Figures], running: bool) -> Iterator[str]:
@@ -210,19 +249,22 @@ def _notes(networks: list[Figures], running: bool) -> Iterator[str]:
         yield "There are no test points. Raise Test share to get some."
 
 
-def _ranges(histories: list[Array], previous: Array, dots: list[float]) -> tuple[float, float, float]:
-    """The last step, and the lowest and highest loss. They grow in round jumps, so the axes seldom move."""
-    last = round_up(max(50, histories[0][-1, 0]), (1, 1.5, 2, 3, 4, 6, 8, 10))
-    losses = np.concatenate(
-        [*(rows[:, 1:].ravel() for rows in histories), previous[previous[:, 0] <= last, 1], dots]
-    )
+def _score_range(histories: list[Array]) -> tuple[float, float]:
+    """Down to a round share. An R² below 0 is worse than guessing the mean, and runs off the plot."""
+    scores = np.concatenate([rows[:, 1:].ravel() for rows in histories])
+    return min(0.8, max(0, math.floor(5 * scores[np.isfinite(scores)].min(initial=1)) / 5)), 1.0
+
+
+def _loss_range(histories: list[Array], previous: Array, dots: list[float]) -> tuple[float, float]:
+    """It grows in round jumps, so the axis seldom moves."""
+    losses = np.concatenate([*(rows[:, 1:].ravel() for rows in histories), previous[:, 1], dots])
     losses = np.maximum(losses[np.isfinite(losses)], _FLOOR)
     high = round_up(losses.max() if len(losses) else 0.1, (1, 3, 10))
-    return last, 10.0 ** math.floor(math.log10(min(losses.min(initial=high), high / 10) * 1.0001)), high
+    return 10.0 ** math.floor(math.log10(min(losses.min(initial=high), high / 10) * 1.0001)), high
 
 
-def _show(marks: Marks, rows: Array, column: int) -> None:
+def _show(marks: Marks, rows: Array, column: int, floor: float) -> None:
     if len(rows):
-        marks.show(x=rows[:, 0], y=np.maximum(rows[:, column], _FLOOR))
+        marks.show(x=rows[:, 0], y=np.maximum(rows[:, column], floor))
     else:
         marks.clear()

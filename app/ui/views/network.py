@@ -8,26 +8,32 @@ from nnlib.features import FEATURES, expand
 from nnlib.heads import REGRESSION
 
 from ...analysis.maps import Maps
+from ...analysis.probe import Probe
 from ...data.problem import Problem
+from ...glossary import TERMS
 from ...grammar import plural
+from ...session.commands import shape
+from ...session.commands.settings import change
 from ...session.session import Session
 from ...session.state import State
 from ...settings.describe import network_name
-from ...settings.schema import DEFAULTS, Settings
+from ...settings.schema import PHASES, Settings
 from ...training.experiment import NAMES
 from ...training.run import Run
 from ...training.selection import Selection
 from ...training.totals import Figures
 from ..frame import Frame
 from ..markup import estimated, percent
+from ..phase_story import phase_story
 from ..plots.diagram import Diagram
 from ..plots.figures import Figure, Tiles, Tint, broken_line
-from ..plots.network_layout import arrange
+from ..plots.network_layout import MOST_NUMBERED, arrange, constant_inputs
 from ..plots.network_marks import NetworkMarks
+from ..plots.overlay import Overlay
 from ..plots.pointing import Pointing
 from ..plots.shading import levels, output_pixels
 from ..plots.wiring import Wiring
-from ..view import View, memoised
+from ..view import SHEET, View, memoised
 
 
 class NetworkView(View):
@@ -44,6 +50,7 @@ class NetworkView(View):
         figure.mount()
         self._diagram: Diagram
         self._pointing = Pointing(session, frame, self._slot, which)
+        self._overlay = Overlay(session, frame, self._slot, which)
         self._drawn_lines: Indices = np.arange(0)
 
     def on_pointer(self, phase: str, x: float, y: float) -> None:
@@ -52,30 +59,64 @@ class NetworkView(View):
     def on_key(self, key: str) -> None:
         self._pointing.key(key)
 
+    def on_resize(self, which: str, layer: str, by: str) -> None:
+        self.session.do(shape.resize_layer, int(which), int(layer), int(by))
+
+    def on_add_layer(self, which: str) -> None:
+        self.session.do(shape.add_layer, int(which))
+
+    def on_all_inputs(self) -> None:
+        self.session.do(change, {"all-inputs": not self.session.state.settings.all_inputs})
+
+    def on_input(self, feature: str) -> None:
+        self.session.do(shape.switch_input, feature)
+
+    def on_follow(self) -> None:
+        self.on_phase("none" if self.session.state.is_following else "forward")
+
+    def on_phase(self, phase: str) -> None:
+        self.session.do(change, {"phase": phase})
+
     def draw(self, state: State) -> None:
         if self._which >= len(state.experiment.runs):  # a frame can come just after network B has gone
             return
         run, found = state.experiment.runs[self._which], state.experiment.records[self._which].dead
         maps, figures = state.maps(run), state.figures(run)
-        self._lay_out(run.network.sizes, run.problem.features, _shows_spare_inputs(state))
+        self._lay_out(
+            run.network.sizes, run.problem.features, _shows_spare_inputs(state), state.settings.bias_input
+        )
         diagram = self._diagram
         dead = found.dead if found else np.zeros(sum(run.settings.hidden), bool)
         saturated = np.concatenate([np.zeros(0, bool), *(health.saturated for health in figures.health)])
         selection = state.selection if state.selection.which == self._which else None
-        self._draw_tiles(diagram, maps, state.at_rest)
+        probe = state.probe if selection else None
+        self._overlay.draw_over(state, diagram, run)
+        has_values = bool(self._overlay.layout.values)
+        if probe and not has_values:
+            self._draw_flat_tiles(diagram, probe)
+        else:
+            self._draw_tiles(diagram, maps, state.at_rest)
         self._draw_lines(diagram, run, dead)
         self._draw_bars(diagram, figures)
-        self._draw_marks(diagram, run.problem, run.network.sizes, run.cut, dead, saturated, selection)
+        self._draw_marks(
+            diagram, run.problem, run.network.sizes, run.cut, dead, saturated, selection, has_values
+        )
         self._pointing.draw(diagram, self._drawn_lines, maps, figures)
         self._draw_name(state.settings)
+        if selection:
+            self._draw_phases(state.settings, bool(state.lesson), has_values)
+            self._draw_story(probe, selection.weight, state.settings.phase)
         self._draw_captions(figures, dead, saturated, found.step if found else None, state.settings.compare)
 
     @memoised
-    def _lay_out(self, sizes: tuple[int, ...], used: tuple[str, ...], spare_inputs: bool) -> None:
+    def _lay_out(
+        self, sizes: tuple[int, ...], used: tuple[str, ...], spare_inputs: bool, bias_input: bool
+    ) -> None:
         (width, height), features = self._figure.size, tuple(FEATURES) if spare_inputs else ()
         inputs = np.array([features.index(name) for name in used] if features else range(sizes[0]))
-        columns = arrange((len(features) or sizes[0], *sizes[1:]), width, height, self.em)
-        self._diagram = Diagram(columns, Wiring(columns, inputs), inputs, features)
+        columns = arrange((len(features) or sizes[0], *sizes[1:]), width, height, self.em, bias_input)
+        constants = constant_inputs(columns, height, self.em) if bias_input else None
+        self._diagram = Diagram(columns, Wiring(columns, inputs, constants), inputs, features, constants)
         self._figure.show_range((0, width, height, 0), self.em)
         self._tiles.glyph.corner = self._diagram.corner
 
@@ -89,12 +130,51 @@ class NetworkView(View):
         dead: Flags,
         saturated: Flags,
         selection: Selection | None,
+        has_values: bool,
     ) -> None:
-        self._marks.draw(diagram, problem, sizes, cut, dead, saturated, selection, self.em)
+        self._marks.draw(diagram, problem, sizes, cut, dead, saturated, selection, self.em, has_values)
 
     @memoised
     def _draw_name(self, settings: Settings) -> None:
         self.frame.text(f"{self._slot}-name", network_name(settings, self._which))
+
+    @memoised
+    def _draw_phases(self, settings: Settings, in_lesson: bool, has_values: bool) -> None:
+        frame, following = self.frame, settings.phase != "none"
+        frame.attribute("page", "data-phase", settings.phase if following else False)
+        frame.text("network-title", "One point through the network" if following else "Network")
+        frame.text("follow", "Done" if following else "Follow a point")
+        frame.show("follow", settings.offers("phase") and not in_lesson)
+        frame.attribute("follow", "disabled", not settings.allows("phase"))
+        frame.show("phases", following and settings.offers("phase"))
+        for phase in PHASES:
+            frame.aria(f"phase-{phase}", "pressed", phase == settings.phase)
+            frame.attribute(
+                f"phase-{phase}", "disabled", phase != settings.phase and not settings.allows("phase")
+            )
+        frame.show("phase-story", following)
+        frame.show("network-hint", not following)
+        frame.show("network-key", not following)
+        frame.show("network-flat", following and not has_values)
+
+    @memoised
+    def _draw_story(self, probe: Probe | None, weight: tuple[int, int, int], phase: str) -> None:
+        if phase != "none" and self.frame.is_due(SHEET):
+            self.frame.html("phase-story", phase_story(probe, weight, phase))
+
+    def _draw_flat_tiles(self, diagram: Diagram, probe: Probe) -> None:
+        """Tiles that are too small for a number take the colour of their unit's value."""
+        self.drawn.pop("_draw_tiles", None)
+        palette, inputs = self.frame.palette, np.zeros(diagram.hidden.start)
+        inputs[diagram.inputs] = probe.trace.inputs[0][0]
+        units = np.concatenate([inputs, *(values[0] for values in probe.trace.post)])
+        ones = np.ones((2, 2))
+        outputs = output_pixels(palette, probe.run.problem, probe.prediction[:, None, None] * ones)
+        self._curves.clear()
+        self._tiles.show(
+            **diagram.blocks,
+            pixels=np.concatenate([palette.unit_pixels(units[:, None, None] * ones), outputs]),
+        )
 
     @memoised
     def _draw_tiles(self, diagram: Diagram, maps: Maps, at_rest: bool) -> None:
@@ -144,6 +224,8 @@ class NetworkView(View):
         )
         # A hairline is far quicker to paint than a wider line, so weak weights fade and do not thin.
         width = np.maximum(1, diagram.thickest * strength * strength)
+        if len(weights) <= MOST_NUMBERED:  # so few can all be bold
+            width = 1 + (diagram.thickest - 1) * strength**1.5
         alpha = np.where(greyed, 90, np.minimum(215, 520 * strength) * diagram.ink).astype(np.uint32)
         self._lines.show(
             **wiring.curves(lines),
@@ -176,14 +258,22 @@ class NetworkView(View):
                 if network.activation.bounds
                 else ""
             )
-        frame.text(f"{slot}-status", status if units else "")
-        frame.attribute(f"{slot}-status", "data-tone", "trouble" if dead_count else "plain")
+        for badge in ["network-b-status"] if self._which else ["network-status", "network-a-status"]:
+            frame.text(badge, status if units else "")
+            frame.attribute(badge, "data-tone", "trouble" if dead_count else "plain")
+            frame.attribute(
+                badge, "data-meaning", TERMS["dead" if network.activation.can_die else "saturated"]
+            )
         if self._which == 0:
-            marks = ["hatched or ×: dead"] * bool(dead_count) + ["dashed: saturated"] * bool(saturated_count)
+            marks = ["Hatched squares are dead."] * bool(
+                dead_count and self._diagram.usual_size < 2.4 * self.em
+            )
+            marks += ["Dashed squares are saturated."] * bool(saturated_count)
             frame.text("network-marks", " ".join(marks))
         drawn, total = len(self._drawn_lines), len(self._diagram.wiring.positions)
         frame.text(
-            f"{slot}-lines", f"only the {drawn} strongest of {total:,} weights" if drawn < total else ""
+            f"{slot}-lines",
+            f"Only the {drawn} strongest of {total:,} weights are drawn." if drawn < total else "",
         )
 
         def words() -> str:
@@ -201,10 +291,6 @@ class NetworkView(View):
 
 def _shows_spare_inputs(state: State) -> bool:
     """Whether to show the inputs that are switched off as well, ready to be clicked."""
-    settings, step = state.settings, state.lesson_step
-    wanted = (
-        "inputs" in step.controls
-        if step
-        else state.panels.more_settings or settings.inputs != DEFAULTS.inputs
-    )
-    return wanted and settings.applies("inputs") and settings.allows("inputs") and not settings.compare
+    settings, featured = state.settings, state.featured
+    wanted = settings.all_inputs or (featured is not None and "inputs" in featured)
+    return wanted and settings.applies("inputs") and settings.offers("inputs") and not settings.compare

@@ -20,6 +20,7 @@ from ...training.run import Run
 from ...training.selection import BIAS, parameter_name, position
 from ..frame import Frame
 from ..markup import action, fixed, joined, number, sentence, shortened, table, tag
+from ..plots.weight_drag import chosen_parameter
 from ..view import SHEET, View, memoised
 from ..widgets import Button, Field, Select
 
@@ -45,13 +46,11 @@ class ParametersView(View):
         self.session.do(select, layer=int(layer), unit=0, source=None)
 
     def _type(self, text: str) -> None:
-        if (index := _chosen(self.session.state)) is not None and text.strip():
-            # A lone comma can only be a decimal comma here, unless three digits follow it.
-            text = re.sub(r"^(\s*[-−+]?(?:0|\d+(?!,\d{3}\s*$))),(\d+\s*)$", r"\1.\2", text)
+        if (index := chosen_parameter(self.session.state)) is not None and text.strip():
             self.session.do(edits.set_parameter, index, text)
 
     def _toggle_cut(self) -> None:
-        if (index := _chosen(self.session.state)) is not None:
+        if (index := chosen_parameter(self.session.state)) is not None:
             self.session.do(edits.set_cut, [index], not self.session.state.run.cut[index])
 
     def _count(self, text: str) -> None:
@@ -59,10 +58,10 @@ class ParametersView(View):
         self.session.do(show, calculator=text)
 
     def draw(self, state: State) -> None:
-        frame, run, selection, index = self.frame, state.run, state.selection, _chosen(state)
+        frame, run, selection, index = self.frame, state.run, state.selection, chosen_parameter(state)
         editable = index is not None and state.settings.allows("edit")
         if index is None:
-            frame.text("parameter-name", "Select a number, or a line in the network.")
+            frame.text("parameter-name", "Select a number, or drag it sideways.")
         else:
             name = sentence(parameter_name(run, selection.layer or 0, selection.unit, selection.source or 0))
             frame.text("parameter-name", f"{name}: {fixed(run.network.parameters[index], 4)}")
@@ -82,7 +81,9 @@ class ParametersView(View):
         small = len(run.network.parameters) <= _ALL_AT_ONCE
         self._draw_calculator(state.panels.calculator)
         self._draw_choosers(sizes, layer, part, small)
-        self._draw_matrices(run, layer, part, small, index)
+        self._draw_matrices(
+            run, layer, part, small, index, selection.which if state.settings.allows("edit") else None
+        )
         self._reveal(selection[:4])
 
     @memoised
@@ -103,11 +104,14 @@ class ParametersView(View):
         self._inputs.show(part, {index: _span(each) for index, each in enumerate(parts)})
 
     @memoised
-    def _draw_matrices(self, run: Run, layer: int, part: int, small: bool, chosen: int | None) -> None:
+    def _draw_matrices(
+        self, run: Run, layer: int, part: int, small: bool, chosen: int | None, editable: int | None
+    ) -> None:
+        """`editable` is the number of the network, unless its weights are locked."""
         if self.frame.is_due(SHEET):
             sizes = run.network.sizes
             shown = dict(enumerate(map(range, sizes[:-1]))) if small else {layer: _parts(sizes[layer])[part]}
-            matrices = [_matrix(run, layer, inputs, chosen) for layer, inputs in shown.items()]
+            matrices = [_matrix(run, layer, inputs, chosen, editable) for layer, inputs in shown.items()]
             self.frame.html(
                 "matrices", joined([*_collapsed(run, shown.get(0, _parts(sizes[0])[0])), *matrices])
             )
@@ -116,12 +120,6 @@ class ParametersView(View):
     @memoised
     def _reveal(self, weight: object) -> None:
         self.frame.request("revealChosen")
-
-
-def _chosen(state: State) -> int | None:
-    """Where the selected weight or bias lies among the parameters."""
-    _, layer, unit, source, *_ = state.selection
-    return None if layer is None or source is None else position(state.run.network.sizes, layer, unit, source)
 
 
 def _sizes_to_count(text: str) -> tuple[int, ...]:
@@ -173,7 +171,7 @@ def _shapes(run: Run) -> Markup:
     return tag("div", tag("h3", "Shapes"), table(["", "weights", "biases", "parameters"], rows))
 
 
-def _matrix(run: Run, layer: int, inputs: range, chosen: int | None) -> Markup:
+def _matrix(run: Run, layer: int, inputs: range, chosen: int | None, editable: int | None) -> Markup:
     """Built from plain strings, as this can be hundreds of cells. Only the headings hold users' text."""
     sizes, cut, values = run.network.sizes, run.cut, run.network.parameters
     fan_in, fan_out = sizes[layer : layer + 2]
@@ -194,6 +192,7 @@ def _matrix(run: Run, layer: int, inputs: range, chosen: int | None) -> Markup:
                 else ' tabindex="-1"'
             )
             event = f"parameters:choose {layer} {unit} {source}"
+            state += f' data-weight="{editable} {layer} {unit} {source}"' * (editable is not None)
             shown = "cut" if cut[index] else fixed(values[index])
             cells.append(f'<td><button type="button" data-action="{event}"{state}>{shown}</button></td>')
         rows.append(

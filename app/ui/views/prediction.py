@@ -1,12 +1,12 @@
 """What the network predicts across the window, under the points that it learns from."""
 
 import numpy as np
-from bokeh.models import Line, Scatter
+from bokeh.models import Line, Scatter, Text
 from markupsafe import Markup
 
 from nnlib import Examples, predict
 from nnlib.arrays import Array
-from nnlib.heads import BINARY, REGRESSION, SOFTMAX
+from nnlib.heads import BINARY, REGRESSION
 
 from ...analysis.maps import Maps, slice_axes
 from ...data.problem import Problem
@@ -15,13 +15,15 @@ from ...session.session import Session
 from ...session.state import State
 from ...settings.describe import network_name
 from ...settings.schema import Settings
+from ...training.selection import unit_name
 from ...training.totals import Figures
 from ..frame import Frame
-from ..markup import fixed, joined, number, percent, shortened, tag
+from ..markup import fixed, joined, number, percent, shortened, tag, term
 from ..palette import MARKER_SIGNS
 from ..plots.figures import Borders, Figure, Tiles, Tint, broken_line, round_ticks, tick_label
 from ..plots.pen import Pen, can_draw
 from ..plots.points import POINT_COLUMNS, point_marks
+from ..plots.probing import Probing, probe_place
 from ..plots.shading import margins, prediction_pixels, target_range, zero_lines
 from ..plots.tooltip import Tooltip
 from ..view import View, memoised
@@ -43,28 +45,40 @@ class PredictionView(View):
         self._chosen = figure.marks(
             Scatter, "x y", True, size=17, fill_color=None, line_color=Tint("ink"), line_width=2
         )
+        self._names = figure.marks(Text, "x y text text_align text_baseline", True, text_color=Tint("ink"))
         self._axes = figure.axis("below"), figure.axis("left")
         figure.mount()
         self._tooltip = Tooltip(frame, self._slot)
         self._pen = Pen(session)
+        self._probing = Probing(session, figure, which)
 
     def draw(self, state: State) -> None:
         if self._which >= len(state.experiment.runs):  # a frame can come just after network B has gone
             return
         run, settings, selection = state.experiment.runs[self._which], state.settings, state.selection
-        maps, problem, drawing = state.maps(run), run.problem, can_draw(settings)
+        maps, problem, drawing = state.maps(run), run.problem, can_draw(settings) and not state.is_following
         axes = maps.grid.axes
         self._draw_axes(problem, axes)
         self._draw_points(problem, axes, settings.test_points)
-        self._draw_prediction(maps, settings.threshold)
-        self._draw_unit(maps, selection.layer if selection.which == self._which else None, selection.unit)
-        self._draw_chosen(problem, axes, selection.point, self._pen.cursor if drawing else None)
+        pointed = state.panels.pointed
+        tile = (
+            pointed[1:] if pointed and pointed[0] == self._which and _has_unit(maps, *pointed[1:]) else None
+        )
+        self._draw_prediction(maps, settings.threshold, tile)
+        is_inspected = selection.which == self._which
+        self._draw_unit(maps, selection.layer if is_inspected and not tile else None, selection.unit)
+        point = None if state.is_following else selection.point
+        self._draw_chosen(problem, axes, point, self._pen.cursor if drawing else None)
+        self._draw_probe(state, maps, is_inspected)
         if self._which == 0:
             self._draw_key(problem, len(axes) == 1, settings.test_points, bool(self._unit.data), drawing)
+            self.frame.text("prediction-head", _remark(state, len(axes) == 1))
         self._draw_name(settings)
         self.frame.attribute(self._slot, "data-drawing", drawing)
         self._draw_tooltip(maps, drawing)
-        self.describe(self._slot, lambda: _in_words(maps, state.figures(run), drawing))
+        self.describe(
+            self._slot, lambda: _in_words(maps, state.figures(run), _keys(drawing, state.is_following))
+        )
 
     @memoised
     def _draw_name(self, settings: Settings) -> None:
@@ -77,30 +91,55 @@ class PredictionView(View):
         names.append(problem.outputs[0] if problem.head is REGRESSION else "probability")
         self._line.glyph.line_width = 2.6 if len(axes) == 1 else 1.6
         side = min(self._figure.size)
-        roomy = side >= 17 * em or (side >= 11 * em and not problem.features)
+        roomy = side >= 7 * em
+        most = 4 if side >= 14 * em else 2
         ticks = [
-            round_ticks(stretch * low, stretch * high, 4) if roomy else []
+            round_ticks(stretch * low, stretch * high, most) if roomy else []
             for low, high in (window[:2], window[2:])
         ]
-        digits = max((len(f"{tick:,g}") for tick in ticks[1]), default=0)
-        left, bottom = (round((2.1 + 0.55 * digits) * em), round(2.7 * em)) if roomy else (0, 0)
+        letters = max((len(tick_label(tick)) for tick in ticks[1]), default=0)
+        left, bottom = (round((0.7 + 0.55 * letters) * em), round(1.4 * em)) if roomy else (0, 0)
         self._figure.show_range(window, em, Borders(left, 0, max(0, left - bottom), bottom))
-        for axis, values, name in zip(self._axes, ticks, names, strict=False):
-            title = shortened(name, int(side / em * 1.5)) if roomy else ""
-            axis.show([value / stretch for value in values], em, title, list(map(tick_label, values)))
+        for axis, values in zip(self._axes, ticks, strict=True):
+            axis.show([value / stretch for value in values], em, labels=list(map(tick_label, values)))
+        # The names lie inside the corners, where they take no room from the picture.
+        across, up = (shortened(name, int(side / em * 1.5)) for name in names[:2])
+        (x0, x1, y0, y1), inset = window, 0.35 * em / side
+        dx, dy = inset * (x1 - x0), inset * (y1 - y0)
+        corners = [
+            (x1 - dx, y0 + dy, f"{across} →", "right", "bottom"),
+            (x0 + dx, y1 - dy, f"↑ {up}", "left", "top"),
+        ]
+        self._names.show_rows(corners * roomy)
 
     @memoised
     def _draw_points(self, problem: Problem, axes: tuple[int, ...], test_points: bool) -> None:
         splits = [problem.sample(problem.real.train), problem.sample(problem.real.test)]
         if not test_points or np.array_equal(splits[0].x, splits[1].x):
             splits.pop()
-        real = Examples(*(np.vstack(parts) for parts in zip(*splits, strict=True)))
-        is_test = np.arange(len(real.x)) >= len(splits[0].x)
-        size = min(self._figure.size) / (22 if len(real.x) <= 8 else 56 if len(real.x) < 1500 else 80)
+        palette, count = self.frame.palette, sum(len(split.x) for split in splits)
+        size = min(self._figure.size) / (22 if count <= 8 else 54 if count < 1500 else 80)
         plain = len(axes) == 1 and problem.head is REGRESSION
-        self._points.show(
-            **point_marks(self.frame.palette, problem, _places(axes, real), real.y, is_test, size, plain)
-        )
+        real = Examples(*(np.vstack(parts) for parts in zip(*splits, strict=True)))
+        is_test = np.arange(count) >= len(splits[0].x)
+        marks = point_marks(palette, problem, _places(axes, real), real.y, is_test, size, plain)
+        if is_test.any():
+            # Hollow test points stand out only if they lie on top, and the others have no pale edge.
+            marks = {name: column[::-1] for name, column in marks.items()}
+            is_hollow = marks["line_width"] > 1
+            if problem.head is not REGRESSION:
+                marks["line_color"] = np.where(is_hollow, marks["line_color"], marks["fill_color"])
+            marks["size"] = marks["size"] * np.where(is_hollow, 1.15, 0.95)
+        self._points.show(**marks)
+
+    def _draw_probe(self, state: State, maps: Maps, is_inspected: bool) -> None:
+        probe, place, slot = state.probe, probe_place(state), f"{self._slot}-probe"
+        self.frame.show(slot, is_inspected and probe is not None)
+        if is_inspected and probe and place is not None:
+            # With one input, it rides on the curve.
+            up = place[1] if len(place) == 2 else maps.run.problem.target_scaling.undo(probe.prediction)[0]
+            x, y = np.clip(self._figure.pixel_at(place[0], up), 0, self._figure.size)
+            self.frame.attribute(slot, "style", f"left:{x:.0f}px;top:{y:.0f}px")
 
     @memoised
     def _draw_chosen(
@@ -114,8 +153,22 @@ class PredictionView(View):
             )
 
     @memoised
-    def _draw_prediction(self, maps: Maps, threshold: bool) -> None:
-        self._draw_curve(maps) if len(maps.grid.axes) == 1 else self._draw_map(maps, threshold)
+    def _draw_prediction(self, maps: Maps, threshold: bool, tile: tuple[int, int] | None) -> None:
+        """Or, in its place, the map of the unit under the pointer."""
+        if tile is None:
+            self._draw_curve(maps) if len(maps.grid.axes) == 1 else self._draw_map(maps, threshold)
+            return
+        values = maps.trace.inputs[tile[0] + 1][:, [tile[1]]]
+        self._parts.clear()
+        self._line.clear()
+        if len(maps.grid.axes) == 2:
+            # Paler than its tile, so that the points stand out.
+            shades = self.frame.palette.signed_pixels(0.55 * values / (np.abs(values) + 0.7))
+            self._show_background(maps, maps.grid.shaped(shades))
+        else:
+            *_, bottom, top = _window(maps.run.problem, maps.grid.axes)
+            heights = values[:, 0] / max(1, np.abs(values).max())
+            self._line.show(x=maps.grid.ticks[0], y=(bottom + top) / 2 + 0.42 * (top - bottom) * heights)
 
     def _show_background(self, maps: Maps, pixels: np.ndarray) -> None:
         left, right, bottom, top = np.array(_window(maps.run.problem, maps.grid.axes))[:, None]
@@ -160,7 +213,6 @@ class PredictionView(View):
         self, problem: Problem, on_a_line: bool, test_points: bool, has_unit: bool, drawing: bool
     ) -> None:
         head = problem.head
-        self.frame.text("prediction-head", f"{head.output} output, {head.loss_name}")
         entries: list[object] = []
         if head is not REGRESSION:
             prefix = "class " if len(problem.classes) > 3 else ""
@@ -180,13 +232,17 @@ class PredictionView(View):
             )
         train, test = problem.real.train.x[:5], problem.real.test.x[:5]
         if test_points and len(test) and not np.array_equal(train, test):
-            entries.append("hollow: test")
-        if on_a_line:
-            entries += ["line: prediction"] + ["thin: each last unit’s part"] * (head is REGRESSION)
-        elif head is not REGRESSION:
-            entries.append("line: a tie" if head is SOFTMAX else "line: p = 0.5")
+            entries.append(joined(["Hollow points are ", term("test points"), "."]))
         if has_unit:
-            entries.append("dashed: chosen unit" if on_a_line else "dashed: z = 0")
+            entries.append(
+                "The dashed line is the chosen unit’s part."
+                if on_a_line
+                else "On the dashed line, the chosen unit’s sum is 0."
+            )
+        elif on_a_line and head is REGRESSION:
+            entries.append("The thin lines are its parts, one for each unit.")
+        elif not on_a_line and head is not REGRESSION:
+            entries.append("On the solid line, the network is undecided.")
         self.frame.html("prediction-key", joined(tag("span", entry) for entry in entries))
         notes = ["Click or drag to draw."] * drawing
         if len(problem.real.inputs) > 2:
@@ -216,8 +272,10 @@ class PredictionView(View):
     def on_pointer(self, phase: str, x: float, y: float) -> None:
         self._tooltip.follow(phase, x, y)
         state, at = self.session.state, self._figure.data_at(x, y)
-        if can_draw(state.settings):
+        if can_draw(state.settings) and not state.is_following:
             self._pen.follow(phase, at)
+        elif self._probing.follow(phase, x, y):
+            self._tooltip.follow("leave", x, y)  # the diagram has the numbers
         elif phase == "click" and at is not None:
             problem = state.run.problem
             axes = slice_axes(problem, state.settings.slice)
@@ -230,7 +288,9 @@ class PredictionView(View):
     def on_key(self, key: str) -> None:
         state = self.session.state
         point, rows = state.selection.point, len(state.run.problem.sample(state.run.problem.train).x)
-        if can_draw(state.settings):
+        if state.is_following:
+            self.frame.request("announce", self._probing.press(key))
+        elif can_draw(state.settings):
             self.frame.request("announce", self._pen.press(key))
         elif key == "Escape" or not rows:
             self.session.do(select, point=None)
@@ -259,7 +319,7 @@ def _places(axes: tuple[int, ...], real: Examples) -> Array:
     return np.column_stack([real.x[:, 0], real.y[:, 0] if real.y.shape[1] == 1 else np.ones(len(real.y))])
 
 
-def _in_words(maps: Maps, figures: Figures, drawing: bool) -> str:
+def _in_words(maps: Maps, figures: Figures, keys: str) -> str:
     problem, train, about = maps.run.problem, figures.train, "about " * figures.is_estimate
     axes = " and ".join(problem.real.inputs[axis] for axis in maps.grid.axes)
     text = f"Prediction over {axes}, with {len(problem.train.x):,} training points. "
@@ -270,7 +330,28 @@ def _in_words(maps: Maps, figures: Figures, drawing: bool) -> str:
     elif train:
         scaled = ", in standardised units" * problem.has_scaled_target
         text += f"The mean squared error on them is {about}{number(train.loss)}{scaled}. "
-    return f"{text}Arrow keys {'move the pen, and Enter uses it' if drawing else 'choose a point'}."
+    return f"{text}Arrow keys {keys}."
+
+
+def _keys(drawing: bool, following: bool) -> str:
+    if following:
+        return "move the probe, and Enter takes it to the next training point"
+    return "move the pen, and Enter uses it" if drawing else "choose a point"
+
+
+def _has_unit(maps: Maps, layer: int, unit: int) -> bool:
+    """The output's map is the prediction itself. And the network can shrink under the pointer."""
+    sizes = maps.run.network.sizes
+    return layer < len(sizes) - 2 and unit < sizes[layer + 1]
+
+
+def _remark(state: State, on_a_line: bool) -> str:
+    pointed, runs = state.panels.pointed, state.experiment.runs
+    if pointed and pointed[0] < len(runs) and _has_unit(state.maps(runs[pointed[0]]), *pointed[1:]):
+        return f"now showing {unit_name(runs[pointed[0]], *pointed[1:])}"
+    if state.is_following:
+        return "drag the ring"
+    return f"the {'line' if on_a_line else 'colour'} is the network’s answer"
 
 
 def _contributions(maps: Maps) -> Array:

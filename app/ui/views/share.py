@@ -7,12 +7,12 @@ from urllib.parse import urlsplit
 import numpy as np
 from markupsafe import Markup
 
-from ...embedding import iframe
+from ...embedding import HEIGHTS, iframe
 from ...session.commands.display import show
 from ...session.session import Session
 from ...session.state import State
 from ...settings.links import describe_left_out, write_link
-from ...settings.schema import CONTROLS, DECLARATIONS, Settings
+from ...settings.schema import CONTROLS, DECLARATIONS, ROWS, Settings
 from ...settings.value_types import Choice
 from ..frame import Frame
 from ..markup import tag
@@ -21,6 +21,9 @@ from ..widgets import Checkbox, Field, Select, Toggles
 
 _LONGEST_QR = 1500  # characters; a denser code cannot be read from the back of a hall
 _QUIET_ZONE = 4
+_WIDTHS = {0: "No preview", 390: "390 px, a phone"} | {
+    width: f"{width} px" for width in (600, 720, 800, 1000, 1200)
+}
 
 
 class ShareView(View):
@@ -30,8 +33,12 @@ class ShareView(View):
             "play": Checkbox(frame, "share-play", "Start playing", partial(self._choose, "play")),
             "hide": Toggles(frame, "share-hide", CONTROLS, partial(self._choose, "hide")),
             "lock": Toggles(frame, "share-lock", CONTROLS, partial(self._choose, "lock")),
+            "controls": Toggles(frame, "share-controls", ROWS, partial(self._choose, "controls")),
         }
-        for key in ("layout", "theme"):
+        self._width = Select(
+            frame, "share-width", _WIDTHS, lambda width: session.do(show, preview_width=width)
+        )
+        for key in ("layout", "theme", "focus"):
             kind = DECLARATIONS[key].type
             assert isinstance(kind, Choice)
             self._controls[key] = Select(frame, f"share-{key}", kind.labels, partial(self._choose, key))
@@ -48,7 +55,7 @@ class ShareView(View):
         self.session.do(show, large_qr=not self.session.state.panels.large_qr)
 
     def on_closed(self) -> None:
-        self.session.do(show, large_qr=False)
+        self.session.do(show, large_qr=False, preview_width=0)
 
     def on_copy(self, name: str) -> None:
         """It comes after what was typed before it, so the page copies a text that includes that."""
@@ -59,10 +66,14 @@ class ShareView(View):
         bundles = self.session.bundles
         no_qr = "" if bundles.has("qr") else bundles.failures.get("qr", "Making the QR code…")
         self.frame.aria("share-qr", "pressed", state.panels.large_qr)
-        self._draw(state.settings, state.panels.share, state.environment.address, no_qr)
+        self._draw(
+            state.settings, state.panels.share, state.environment.address, no_qr, state.panels.preview_width
+        )
 
     @memoised
-    def _draw(self, own: Settings, choices: tuple[tuple[str, Any], ...], address: str, no_qr: str) -> None:
+    def _draw(
+        self, own: Settings, choices: tuple[tuple[str, Any], ...], address: str, no_qr: str, width: int
+    ) -> None:
         settings = own.with_values(dict(choices))
         for key, control in self._controls.items():
             control.show(settings[key])
@@ -71,6 +82,8 @@ class ShareView(View):
         url = f"{address}#{link.fragment}"
         frame.text("share-link", url)
         frame.text("share-snippet", iframe(url, settings.layout))
+        self._width.show(width)
+        frame.html("share-preview", _preview(url, width, HEIGHTS[settings.layout]))
         warning = f"A link cannot carry {describe_left_out(link.left_out)}. A run file can."
         frame.text("share-warning", warning if link.left_out else "")
         frame.show("share-run-file", bool(link.left_out) and own.allows("files"))
@@ -81,6 +94,14 @@ class ShareView(View):
             frame.html("share-qr", tag("p", no_qr))
         else:
             frame.html("share-qr", _qr_code(url))
+
+
+def _preview(url: str, width: int, height: int) -> Markup:
+    """The real page, so that it cannot differ from what students get. A script scales it to fit."""
+    if not width:
+        return Markup()
+    page = tag("iframe", src=url, title="Preview of the frame", width=width, height=height, id="share-frame")
+    return tag("div", page, style=f"aspect-ratio:{width}/{height};max-width:{width}px")
 
 
 def _qr_code(url: str) -> Markup:

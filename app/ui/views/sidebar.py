@@ -9,10 +9,10 @@ from ...analysis.maps import slice_axes
 from ...data.problem import Problem
 from ...grammar import isolated, plural
 from ...session.commands import display, edits
-from ...session.commands.settings import choose_dataset, new_seed, use_control
+from ...session.commands.settings import choose_dataset, new_data, new_seed, new_weights, use_control
 from ...session.session import Session
 from ...session.state import State
-from ...settings.schema import DEFAULTS, Settings
+from ...settings.schema import CONTROL_OF, DEFAULTS, Settings
 from ..controls import SPECS, THUMBNAILS, ControlSpec
 from ..frame import Frame
 from ..pictures import activation_curve
@@ -32,11 +32,14 @@ class SidebarView(View):
         }
         self._dataset = Select(frame, "dataset", _dataset_labels(DEFAULTS), self._choose_dataset)
         self._new_seed = Button(frame, "new-seed", "New", partial(session.do, new_seed))
+        self._new_data = Button(frame, "new-data", "New data", partial(session.do, new_data))
+        self._new_weights = Button(frame, "new-weights", "New weights", partial(session.do, new_weights))
         self._controls: dict[str, SettingControl] = {}
         self._slice: list[Select] = []
 
     def on_more(self) -> None:
         self.session.do(display.show, more_settings=not self.session.state.panels.more_settings)
+        self.frame.request("revealSettings")
 
     def on_clear_edits(self) -> None:
         self.session.do(edits.clear_edits)
@@ -62,26 +65,29 @@ class SidebarView(View):
         self.session.do(use_control, {"slice": [axis + 1 for axis in axes]})
 
     def draw(self, state: State) -> None:
-        run, step = state.experiment.runs[0], state.lesson_step
-        compact = state.environment.layout == "compact"
-        self._draw_rows(
-            state.settings, run.problem, step and step.controls, compact, state.panels.more_settings
-        )
+        run, featured = state.experiment.runs[0], state.featured
+        is_strip = state.environment.layout == "compact" or state.settings.focused_card is not None
+        self._draw_rows(state.settings, run.problem, featured, is_strip, state.panels.more_settings)
         self._draw_summary(
-            state.settings, run.network.sizes, len(run.network.parameters), in_lesson=bool(step)
+            state.settings, run.network.sizes, len(run.network.parameters), featured is None and not is_strip
         )
         self._draw_activation(state.settings.activation)
 
     @memoised
     def _draw_rows(
-        self, settings: Settings, problem: Problem, featured: list[str] | None, compact: bool, more: bool
+        self,
+        settings: Settings,
+        problem: Problem,
+        featured: tuple[str, ...] | None,
+        compact: bool,
+        more: bool,
     ) -> None:
-        """`featured` are the only controls to show, if a lesson says so."""
+        """`featured` are the only controls to show, if a lesson or the link says so."""
         frame = self.frame
 
         def show_row(key: str, usually: bool) -> bool:
             wanted = usually if featured is None else key in featured
-            shown = wanted and settings.offers(key) and settings.applies(key)
+            shown = wanted and settings.offers(CONTROL_OF.get(key, key)) and settings.applies(key)
             frame.show(f"{key}-row", shown)
             return shown
 
@@ -89,7 +95,7 @@ class SidebarView(View):
             if show_row(key, spec.row.compact if compact else more or spec.row.section != "more"):
                 if key not in self._controls:
                     self._controls[key] = SettingControl(frame, key, spec, self._change)
-                self._controls[key].show(settings, problem, settings.allows(key))
+                self._controls[key].show(settings, problem, settings.allows(CONTROL_OF.get(key, key)))
         show_row("dataset", True)
         for name, button in self._thumbnails.items():
             button.update(disabled=not settings.allows("dataset"))
@@ -97,6 +103,13 @@ class SidebarView(View):
         self._dataset.show(settings.dataset, _dataset_labels(settings))
         self._dataset.update(disabled=not settings.allows("dataset"))
         self._new_seed.update(disabled=not settings.allows("seed"))
+        frame.show("fresh-row", featured is None and not compact and settings.offers("seed"))
+        self._new_data.update(
+            disabled=not (
+                settings.allows("seed") and (settings.applies("noise") or settings.applies("split"))
+            )
+        )
+        self._new_weights.update(disabled=not settings.allows("seed"))
         if show_row("slice", not compact):
             self._draw_slice(settings, problem)
         frame.show("drawing", settings.dataset == "drawn" and settings.allows("draw"))
@@ -117,7 +130,7 @@ class SidebarView(View):
 
     @memoised
     def _draw_summary(
-        self, settings: Settings, sizes: tuple[int, ...], parameters: int, in_lesson: bool
+        self, settings: Settings, sizes: tuple[int, ...], parameters: int, has_room: bool
     ) -> None:
         count = plural(parameters, "parameter")
         both = f"{'–'.join(map(str, sizes))} · {count}"
@@ -127,7 +140,7 @@ class SidebarView(View):
             plural(len(cuts), "cut")
         ] * bool(cuts)
         self.frame.text("edits", " and ".join(made).capitalize())
-        self.frame.show("edits-row", bool(made) and settings.allows("edit") and not in_lesson)
+        self.frame.show("edits-row", bool(made) and settings.allows("edit") and has_room)
 
     @memoised
     def _draw_activation(self, name: str) -> None:

@@ -8,6 +8,7 @@ import { copyField, listenForInput, openDialog } from "../dom/input.js";
 import { lessonCommands } from "../dom/lesson.js";
 import { damaged, loadFirstScreen, manifest } from "./loading.js";
 import { revealChosen } from "../dom/matrix.js";
+import { revealSettings } from "../dom/sidebar.js";
 import { FrameLoop } from "../bridge/frame-loop.js";
 import { BokehDocument } from "../bokeh/document.js";
 import { byId, resetSlots } from "../dom/slots.js";
@@ -40,6 +41,7 @@ const commands = {
   ...lessonCommands,
   ...offerDownloads(send),
   revealChosen,
+  revealSettings,
   copyField,
   address: (fragment) => address.write(fragment),
   announce: (text) => byId("announcer").textContent = text,

@@ -1,6 +1,10 @@
 // Clicks, keys and pointers outside Panel's widgets, passed on to Python as named events.
+import { listenToClicker } from "./lesson.js";
 import { moveInMatrix, MOVES, returnToChosen } from "./matrix.js";
+import { explainTerms } from "./meanings.js";
+import { watchPreview } from "./preview.js";
 import { byId } from "./slots.js";
+import { listenToWeights } from "./weights.js";
 
 /** @type {Record<string, string>} */
 const SHORTCUTS = { " ": "play", p: "play", s: "step", r: "reset", n: "seed", "[": "back", "]": "forward" };
@@ -62,10 +66,17 @@ export function listenForInput(send) {
     if (target instanceof HTMLDialogElement) target.close(); // Its backdrop was clicked.
     const { action, open, close } = /** @type {HTMLElement | null} */ (target.closest("button"))?.dataset ??
       {};
+    if (target.closest(".fold")) {
+      /** @type {HTMLElement} */ (document.querySelector("[role=tab][tabindex='0']")).focus();
+    }
     if (action) send(.../** @type {[string]} */ (action.split(" ")));
     if (open) openDialog(open);
     if (close !== undefined) target.closest("dialog")?.close();
   });
+  explainTerms();
+  listenToWeights(send);
+  listenToClicker(send);
+  watchPreview();
   document.addEventListener("input", (event) => [beingTyped] = event.composedPath());
   document.addEventListener("keydown", (event) => pressKey(event, send));
   for (const figure of document.querySelectorAll("[data-interactive]")) {
@@ -92,19 +103,26 @@ function pressKey(event, send) {
     event.preventDefault();
     return send("transport:shortcut", shortcut);
   }
-  if (isText) return;
+  if (isText || event.defaultPrevented && target.matches("[data-weight]")) return;
+  if (event.key === "Escape") {
+    send("cards:escape");
+    if ("focus" in document.documentElement.dataset) return; // Coming back leaves the choice as it is.
+  }
   if (event.key === " " && target.matches("button, input, select, summary, a")) {
     // Space presses a control that the keyboard has reached. One that was only clicked must not take it.
     if (!focusIsFromPointer) return;
     target.blur();
   } else if (target.matches("select")) return;
   const shortcut = SHORTCUTS[event.key.toLowerCase()];
-  const paints = event.key === "Enter" && target.matches("[data-drawing]");
-  if (paints || (target.matches("[data-interactive]") && PLOT_KEYS.includes(event.key))) {
+  const takesEnter = target.matches("[data-drawing], [data-phase] .prediction .figure");
+  if (
+    (event.key === "Enter" && takesEnter) ||
+    (target.matches("[data-interactive]") && PLOT_KEYS.includes(event.key))
+  ) {
     send(`${target.dataset.region}:key`, event.key);
   } else if (target.matches("[role=tab]") && /^Arrow(Left|Right)$/.test(event.key)) {
-    const tabs =
-      /** @type {HTMLElement[]} */ ([...document.querySelectorAll("[role=tab]:enabled:not([hidden])")]);
+    const tabs = /** @type {HTMLElement[]} */ ([...document.querySelectorAll("[role=tab]:enabled")])
+      .filter((tab) => tab.offsetWidth);
     const next = tabs.at((tabs.indexOf(target) + (event.key === "ArrowLeft" ? -1 : 1)) % tabs.length);
     next?.focus();
     next?.click();
@@ -131,7 +149,11 @@ function followPointer(figure, send) {
     send(`${figure.dataset.region}:pointer`, phase, clientX - left, clientY - top);
   };
   figure.addEventListener("pointermove", (event) => report(event.buttons ? "move" : "hover", event));
-  figure.addEventListener("pointerdown", (event) => event.button === 0 && report("down", event));
+  figure.addEventListener("pointerdown", (event) => {
+    if (event.button !== 0) return;
+    figure.setPointerCapture(event.pointerId); // A drag may leave the figure.
+    report("down", event);
+  });
   figure.addEventListener("pointerup", (event) => report("up", event));
   figure.addEventListener("pointerleave", (event) => report("leave", event));
   figure.addEventListener("click", (event) => report("click", event));

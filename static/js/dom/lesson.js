@@ -5,7 +5,8 @@ import { byId } from "./slots.js";
 function scrollTo(part) {
   const body = byId("lesson-body");
   const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
-  const top = part.offsetTop + Math.min(0, part.offsetHeight + 16 - body.clientHeight) - 8;
+  const task = byId("lesson-try").offsetHeight; // It stays in sight, above the part.
+  const top = part.offsetTop + Math.min(-task, part.offsetHeight + 16 - body.clientHeight) - 8;
   if (top > body.scrollTop) body.scrollTo({ top, behavior: calm ? "auto" : "smooth" });
 }
 
@@ -13,12 +14,13 @@ function scrollTo(part) {
 const moves = {
   top() {
     for (const part of document.querySelectorAll("#lesson-body, [role=tabpanel]")) part.scrollTo(0, 0);
-    const tab = document.querySelector("[role=tab][aria-selected=true]");
-    const tabs = tab?.parentElement;
-    tabs?.scrollBy((tab?.getBoundingClientRect().left ?? 0) - tabs.getBoundingClientRect().left - 40, 0);
   },
   focus: () => byId("lesson-heading").focus(),
-  left: () => /** @type {HTMLElement} */ (document.querySelector('[data-open="lessons"]')).focus(),
+  left() {
+    const ways =
+      /** @type {HTMLElement[]} */ ([...document.querySelectorAll('.resume, [data-open="lessons"]')]);
+    ways.find((button) => button.offsetWidth)?.focus();
+  },
   explained() {
     const why = byId("lesson-why");
     if (why.hidden) return;
@@ -32,9 +34,29 @@ const moves = {
 let askedWhy = false;
 byId("lesson-explain").addEventListener("click", () => askedWhy = true);
 
+// The task stays in sight, and so may lie over the question.
+byId("lesson-to-question").addEventListener("click", () => {
+  const body = byId("lesson-body"),
+    question = /** @type {HTMLElement} */ (byId("lesson-question").parentElement);
+  body.scrollTo(0, question.offsetTop - 8);
+  question.querySelector("button")?.focus({ preventScroll: true });
+});
+
 export const lessonCommands = {
   /** @param {string} move */
   lesson: (move) => moves[move](),
   /** To any origin: it says only where the student is in a public lesson. @param {object} message */
   post: (message) => shell.framed && parent.postMessage(message, "*"),
 };
+
+/** A clicker sends Page Down and Page Up, whichever slider or menu was last touched. @param {Send} send */
+export function listenToClicker(send) {
+  addEventListener("keydown", (event) => {
+    const by = { PageDown: 1, PageUp: -1 }[event.key];
+    const isTaken = document.querySelector("dialog[open], .matrix button:focus-visible");
+    if (!by || byId("lesson").hidden || isTaken || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    event.stopPropagation();
+    if (!event.repeat) send("lesson:turn", by);
+  }, { capture: true });
+}

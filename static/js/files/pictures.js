@@ -1,4 +1,5 @@
 // A card's plots as one PNG for a slide: painted afresh at a high resolution, under a title, over their key.
+import { paintOverlay } from "../dom/overlay.js";
 import { save } from "./downloads.js";
 
 const SLIDE = { width: 2400, height: 1500 }; // Pixels to fill, one way or the other.
@@ -117,17 +118,10 @@ function repaint(figure, scale) {
 function heading(card) {
   const tab = document.getElementById(card.getAttribute("aria-labelledby") ?? "");
   const counters = words(document.querySelector(".counters")).toLowerCase();
-  const scores = [...card.querySelectorAll(".figures p:not(.names)")].map((score) => {
-    const values = [...score.querySelectorAll("b")].slice(
-      0,
-      "compare" in document.documentElement.dataset ? 2 : 1,
-    );
-    return `${words(score.querySelector("span"))} ${values.map(words).join(" and ")}`;
-  });
   const about = card.matches(".network")
     ? ""
-    : words(card.querySelector(":scope > h2 small, [data-slot=unit-title]"));
-  return [words(tab), [about, counters].filter(Boolean).join(" · "), scores.join(" · ")];
+    : words(card.querySelector(".card-head small, [data-slot=unit-title]"));
+  return [words(tab), [about, counters].filter(Boolean).join(" · ")];
 }
 
 /** The name and the remarks that belong to one figure alone. @type {(figure: Element, card: Element) => string} */
@@ -157,7 +151,9 @@ export function savePicture(card) {
   const captions = figures.map((figure) =>
     wrap(sheet.prose(caption(figure, card), colour("ink")), figure.clientWidth)
   );
-  const entries = [...card.querySelectorAll(".key > span")].filter(words).map((entry) => sheet.entry(entry));
+  const entries = [...card.querySelectorAll(".key > span")].filter((entry) =>
+    !entry.closest("[hidden]") && words(entry)
+  ).map((entry) => sheet.entry(entry));
   const below = [
     ...wrap(entries, width + 14),
     ...wrap(sheet.prose(words(card.querySelector(".note"))), width),
@@ -178,6 +174,10 @@ export function savePicture(card) {
     paintLines(captions[index], left, captionsTop - 3);
     const plot = repaint(figure, scale);
     context.drawImage(plot, left, plotsTop, figure.clientWidth, figure.clientHeight);
+    context.save();
+    context.translate(left, plotsTop);
+    paintOverlay(context, figure);
+    context.restore();
     plot.width = 0; // Frees its megabytes now.
     left += figure.clientWidth + GAP;
   });

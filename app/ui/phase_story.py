@@ -1,0 +1,146 @@
+"""Each phase of one point's way through the network, spelt out for the chosen weight."""
+
+from math import isclose
+
+import numpy as np
+from markupsafe import Markup
+
+from nnlib import OPTIMIZERS
+from nnlib.heads import BINARY, REGRESSION, SOFTMAX
+
+from ..analysis.probe import Probe
+from ..analysis.worked_example import next_update
+from ..grammar import plural
+from ..training.selection import BIAS, parameter_name, position, unit_name
+from .markup import brief, joined, sentence, short, tag
+from .plots.number_layout import Weight
+from .plots.numbers import activation_name
+
+_MOST_TERMS = 3
+
+
+def phase_story(probe: Probe | None, weight: Weight, phase: str) -> Markup:
+    if probe is None:
+        return tag("span", "There are no training points yet.")
+    return {"forward": _forward, "loss": _loss, "backward": _backward, "update": _update}[phase](
+        probe, weight
+    )
+
+
+def _lines(formula: list[object], remark: str) -> Markup:
+    return joined([tag("span", *formula), tag("span", remark, cls="hint")])
+
+
+def _number(value: float, cls: str | None = None) -> Markup:
+    return tag("b", short(value), cls=cls)
+
+
+def _result(value: float, cls: str | None = None) -> Markup:
+    """A reader who checks the rounded numbers may find another last digit."""
+    is_exact = isclose(value, round(value, 2), abs_tol=1e-12)
+    return joined([" = " if is_exact else " ≈ ", _number(value, cls)])
+
+
+def _factor(value: float) -> Markup:
+    return joined(["(", _number(value), ")"]) if value < 0 else _number(value)
+
+
+def _forward(probe: Probe, weight: Weight) -> Markup:
+    run, (layer, unit, _) = probe.run, weight
+    weights, biases = run.network.layers[layer]
+    inputs = probe.trace.inputs[layer][0]
+    terms = inputs * weights[unit]
+    shown = np.sort(np.argsort(-np.abs(terms), kind="stable")[: _MOST_TERMS - (len(terms) > _MOST_TERMS)])
+    formula: list[object] = ["sum = "]
+    for source in shown:
+        formula += [_factor(inputs[source]), " × ", _factor(weights[unit, source]), " + "]
+    if len(shown) < len(terms):
+        formula += [f"{len(terms) - len(shown)} more terms ", _factor(np.delete(terms, shown).sum()), " + "]
+    formula += ["bias ", _factor(biases[unit]), _result(terms.sum() + biases[unit])]
+    activation, value = activation_name(run, layer), short(probe.value(layer, unit))
+    return _lines(
+        formula,
+        f"{sentence(unit_name(run, layer, unit))} adds up input × weight. "
+        f"After {activation}, it puts out {value}.",
+    )
+
+
+def _loss(probe: Probe, weight: Weight) -> Markup:
+    problem, answers, targets = probe.run.problem, probe.prediction, probe.y[0]
+    answer, target = _number(answers[0]), short(targets[0])
+    remark = f"The network answers {short(answers[0])}, and the target is {target}"
+    steps: list[object]
+    if problem.head is REGRESSION and len(answers) == 1:
+        steps = ["(answer ", answer, " − target ", _factor(targets[0]), ")²"]
+    elif problem.head is BINARY:
+        steps = ["−ln(answer ", answer, ")"] if targets[0] else ["−ln(1 − answer ", answer, ")"]
+    elif problem.head is SOFTMAX:
+        steps = ["−ln(probability of the right class ", _number(answers[targets.argmax()]), ")"]
+        remark = f"The right class is {problem.outputs[int(targets.argmax())]}"
+    else:
+        steps = [f"the mean of the {len(answers)} outputs’ {problem.head.loss_name}"]
+        remark = "The targets are " + ", ".join(map(short, targets))
+    remark += "." if probe.place is None else ", as for the nearest training point."
+    if problem.has_scaled_target:
+        remark += " Both are standardised."
+    return _lines(["loss = ", *steps, _result(probe.loss)], remark)
+
+
+def _backward(probe: Probe, weight: Weight) -> Markup:
+    layer, unit, source = weight
+    error = probe.errors[layer][unit]
+    factors: list[object] = ["error ", _factor(error)]
+    if not probe.is_output(layer):
+        slope, arriving = probe.slope(layer, unit), probe.arriving(layer, unit)
+        if isclose(slope * arriving.sum(), error, rel_tol=1e-9):  # which holds for a plain layer
+            factors = ["slope ", _factor(slope), " × error arriving ", _factor(arriving.sum())]
+            if len(arriving) == 1:
+                onward = probe.run.network.layers[layer + 1].weights[0, unit]
+                factors[2:] = [
+                    " × next weight ",
+                    _factor(onward),
+                    " × error ",
+                    _factor(probe.errors[layer + 1][0]),
+                ]
+    gradient = probe.gradient(*weight)
+    formula = ["gradient = input ", _factor(probe.input(layer, source)), " × ", *factors]
+    effect = (
+        "raises this point’s loss"
+        if gradient > 0
+        else "lowers this point’s loss"
+        if gradient
+        else "a little does nothing to this point’s loss"
+    )
+    return _lines(
+        [*formula, _result(gradient, "back")], f"Raising the {parameter_name(probe.run, *weight)} {effect}."
+    )
+
+
+def _update(probe: Probe, weight: Weight) -> Markup:
+    run = probe.run
+    if run.has_large_batch:
+        return _lines(["This batch is too large to work through here."], "Choose a smaller one.")
+    settings, index = run.settings, position(run.network.sizes, *weight)
+    update = next_update(run, index)
+    formula: list[object] = [
+        "new bias = " if weight[2] == BIAS else "new weight = ",
+        _precise(run.network.parameters[index]),
+    ]
+    if isclose(update.change, -settings.lr * update.gradient, rel_tol=1e-6) and settings.optimizer == "sgd":
+        formula += [" − rate ", tag("b", brief(settings.lr)), " × mean gradient ", _factor(update.gradient)]
+    else:
+        source = (
+            "nothing, as it is cut," if run.cut[index] else f"{OPTIMIZERS[settings.optimizer].label}’s change"
+        )
+        formula += [f" + {source} ", _factor(update.change)]
+    batch = plural(len(update.rows), "point") + " and the penalty" * bool(settings.l1 or settings.l2)
+    remark = (
+        f"This point’s gradient is {short(probe.gradient(*weight))}. "
+        f"The next step uses {batch}, for a mean of {short(update.gradient)}."
+    )
+    return _lines([*formula, " = ", _precise(update.result, "back")], remark)
+
+
+def _precise(value: float, cls: str | None = None) -> Markup:
+    """A step is often too small to show in two decimals."""
+    return tag("b", brief(round(value, 4)), cls=cls)

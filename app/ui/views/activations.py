@@ -1,0 +1,41 @@
+"""All the activations side by side, to choose from."""
+
+from nnlib import ACTIVATIONS
+
+from ...session.commands.settings import use_control
+from ...session.state import State
+from ..markup import action, joined, tag
+from ..pictures import activation_curve
+from ..view import View, memoised
+
+_SCALE = (-1.6, 3.0)
+
+
+class ActivationsView(View):
+    def on_choose(self, name: str) -> None:
+        self.frame.request("close", "activations")
+        self.session.do(use_control, {"activation": name})
+
+    def draw(self, state: State) -> None:
+        self._draw(state.settings.activation, state.settings.allows("activation"))
+
+    @memoised
+    def _draw(self, chosen: str, allowed: bool) -> None:
+        buttons = (
+            action(
+                joined(
+                    [
+                        tag("b", each.label),
+                        activation_curve(name, _SCALE),
+                        tag("span", each.formula, cls="hint"),
+                    ]
+                ),
+                "activations:choose",
+                name,
+                aria_label=f"{each.label}: {each.formula}",
+                aria_pressed=str(name == chosen).lower(),
+                disabled=not allowed,
+            )
+            for name, each in ACTIVATIONS.items()
+        )
+        self.frame.html("activations", joined(buttons))

@@ -1,0 +1,44 @@
+"""The sentence that says what the task is."""
+
+from nnlib.heads import BINARY, REGRESSION, Head
+
+from ...jobs import Job
+from ...session.commands.display import show
+from ...session.commands.lessons import open_step
+from ...session.opening import fetch_course
+from ...session.state import State
+from ...settings.schema import Settings
+from ..view import View, memoised
+
+
+class IntroView(View):
+    def on_dismiss(self) -> None:
+        self.session.do(show, intro_dismissed=True)
+
+    def on_lesson(self) -> None:
+        self.session.jobs.start("first lesson", self._opening_first_lesson())
+
+    def _opening_first_lesson(self) -> Job[None]:
+        yield from fetch_course(self.session)
+        for name in list(self.session.state.course)[:1]:
+            self.session.do(open_step, name, 1)
+            self.frame.request("lesson", "focus")
+
+    def draw(self, state: State) -> None:
+        problem, is_demonstration = state.run.problem, state.environment.framed or state.settings.play
+        is_at_work = state.lesson or state.is_following or state.settings.tab != "none"  # and needs the room
+        wanted = not (state.panels.intro_dismissed or is_at_work or is_demonstration)
+        self._draw(state.settings, problem.head, len(problem.real.inputs), wanted)
+
+    @memoised
+    def _draw(self, settings: Settings, head: Head, inputs: int, wanted: bool) -> None:
+        if head is BINARY:
+            task = "tell orange from blue"
+        elif head is REGRESSION:
+            task = "fit a curve to the points" if inputs == 1 else "match the colour of every point"
+        else:
+            task = "tell the colours apart"
+        self.frame.show("intro", wanted)
+        self.frame.text("intro-question", f"Can this network {task}?")
+        self.frame.show("intro-play", settings.allows("play"))
+        self.frame.show("intro-lesson", settings.allows("lessons"))

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from ..data.tables.choices import Choices
+    from ..data.tables.reading import Found, Reading
     from ..data.tables.sheet import Sheet
     from ..data.tables.table import Table
 
@@ -30,11 +31,18 @@ class Preview:
     choices: "Choices | None" = None
     table: "Table | None" = None
     error: str = ""
+    data: bytes = b""
+    reading: "Reading | None" = None  # as asked for. The sheet is an earlier one until it has been read so.
+    found: "Found | None" = None
 
     @staticmethod
     def of(source: TableSource | None) -> "Preview":
-        return (
-            Preview(source.key, source.table.name, source.sheet, source.choices, source.table)
-            if source
-            else Preview()
-        )
+        if source is None:
+            return Preview()
+        sheet = source.sheet
+        file = (sheet.data, sheet.reading, sheet.found) if sheet else (b"", None, None)
+        return Preview(source.key, source.table.name, sheet, source.choices, source.table, "", *file)
+
+    @property
+    def is_read(self) -> bool:
+        return self.sheet is not None and self.sheet.reading == self.reading

@@ -15,7 +15,6 @@ from .uploads import Upload
 
 if TYPE_CHECKING:
     from ..data.tables.choices import Choices
-    from ..data.tables.sheet import Sheet
 
 PREVIEW_JOB = "table preview"
 
@@ -28,20 +27,15 @@ def _read_bytes(session: Session, upload: Upload) -> Job[bytes]:
     return data
 
 
-def _read_sheet(session: Session, upload: Upload) -> Job["Sheet"]:
-    data = yield from _read_bytes(session, upload)
-    from ..data.tables.reader import read_sheet
-
-    return (yield from read_sheet(upload.name, data))
-
-
 def load_table(session: Session, upload: Upload, target: object) -> Job[TableSource]:
     """With the preview's default choices."""
     if not isinstance(target, str | int | None) or isinstance(target, bool):
         raise Refusal("The target must be the name of a column, or its position from 0.")
-    sheet = yield from _read_sheet(session, upload)
+    data = yield from _read_bytes(session, upload)
     from ..data.tables.choices import default_choices, make_table
+    from ..data.tables.reader import read_sheet
 
+    sheet = yield from read_sheet(upload.name, data)
     choices = default_choices(sheet, target)
     return TableSource(upload.key, (yield from make_table(sheet, choices)), sheet, choices)
 
@@ -70,18 +64,19 @@ def reload_source(session: Session, upload: Upload, stored: Any) -> Job[TableSou
 
 def preview_file(session: Session, upload: Upload) -> None:
     def read(preview: Preview) -> Job[None]:
-        sheet = yield from _read_sheet(session, upload)
-        from ..data.tables.choices import default_choices
+        data = yield from _read_bytes(session, upload)
+        from ..data.tables.reading import GUESS_ALL
 
-        yield from _make_table(session, replace(preview, sheet=sheet, choices=default_choices(sheet)))
+        yield from _work_out(session, replace(preview, data=data, reading=GUESS_ALL))
 
     preview = Preview(upload.key, upload.name)
     _start(session, preview, read(preview))
 
 
-def preview_choices(session: Session, preview: Preview, choices: "Choices") -> None:
-    preview = replace(preview, choices=choices, table=None, error="")
-    _start(session, preview, _make_table(session, preview))
+def change_preview(session: Session, preview: Preview) -> None:
+    """`preview` has other choices, or another reading, than the one on show."""
+    preview = replace(preview, table=None, error="")
+    _start(session, preview, _work_out(session, preview))
 
 
 def _start(session: Session, preview: Preview, job: Job[None]) -> None:
@@ -94,10 +89,21 @@ def _start(session: Session, preview: Preview, job: Job[None]) -> None:
     session.jobs.start(PREVIEW_JOB, job, refused)
 
 
-def _make_table(session: Session, preview: Preview) -> Job[None]:
-    from ..data.tables.choices import make_table
+def _work_out(session: Session, preview: Preview) -> Job[None]:
+    from ..data.tables.choices import carried_over, default_choices, make_table
+    from ..data.tables.reader import read_sheet
+    from ..data.tables.reading import Unreadable
 
-    assert preview.sheet and preview.choices
-    session.do_unlocked(show_preview, preview)
-    table = yield from make_table(preview.sheet, preview.choices)
+    sheet, choices = preview.sheet, preview.choices
+    if preview.reading and not preview.is_read:
+        try:
+            new = yield from read_sheet(preview.name, preview.data, preview.reading)
+        except Unreadable as reason:  # the dialog then offers the other readings
+            session.do_unlocked(show_preview, replace(preview, found=reason.found))
+            raise
+        sheet, choices = new, carried_over(sheet, choices, new) if sheet and choices else default_choices(new)
+        preview = replace(preview, sheet=sheet, choices=choices, found=sheet.found)
+        session.do_unlocked(show_preview, preview)
+    assert sheet and choices
+    table = yield from make_table(sheet, choices)
     session.do_unlocked(show_preview, replace(preview, table=table))

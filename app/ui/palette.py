@@ -36,12 +36,24 @@ _MORE_CLASSES = [
     ("#6f8f1c", "#a3c44a"),
 ]
 _CLASSES = [_COLOURS["negative"], _COLOURS["positive"], *_MORE_CLASSES]
+
+
+def _mixed(code: str, grey: int, share: float) -> str:
+    return "#" + bytes(round(part + share * (grey - part)) for part in bytes.fromhex(code[1:])).hex()
+
+
+# The ten shapes come round twice more, each time in another hue, first darker and then paler.
+_CLASSES += [
+    *((_mixed(light, 0, 0.45), _mixed(dark, 0, 0.35)) for light, dark in _CLASSES[3:] + _CLASSES[:3]),
+    *((_mixed(light, 255, 0.35), _mixed(dark, 255, 0.55)) for light, dark in _CLASSES[6:] + _CLASSES[:6]),
+]
 _COLOURS |= {f"class-{index}": pair for index, pair in enumerate(_CLASSES)}
 
-# Colour never carries a class alone: each has a Bokeh marker, and a character like it for legends.
-MARKERS = ["circle", "square", "triangle", "diamond", "inverted_triangle", "star", "hex", "plus"]
-MARKERS += ["square_pin", "triangle_pin"]
-MARKER_SIGNS = "●■▲◆▼★⬢✚✦⏶"
+# Each class has a Bokeh marker, and a character like it for legends. Those that share one differ
+# in lightness, not only in hue.
+_SHAPES = ["circle", "square", "triangle", "diamond", "inverted_triangle", "star", "hex", "plus"]
+MARKERS = 3 * [*_SHAPES, "square_pin", "triangle_pin"]
+MARKER_SIGNS = 3 * "●■▲◆▼★⬢✚✦⏶"
 
 _SHADES = 1024
 _UNIT_RANGE = 8.0  # a unit's outputs beyond this all get the strongest colour

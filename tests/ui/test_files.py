@@ -28,7 +28,7 @@ def choose(driver, slot, value):
 
 def test_the_preview_follows_the_choices_and_changes_nothing_until_it_is_used():
     driver = previewing(flowers())
-    assert "left out id numbers that seem to identify" in driver.text("table-columns")
+    assert "left out id numbers categories text numbers that seem to identify" in driver.text("table-columns")
     assert "60 rows, 3 inputs → 3 classes" in driver.text("table-outcome")
     choose(driver, "table-target", 1)
     assert "5 inputs → petal (cm) identity output" in driver.text("table-outcome")

@@ -3,13 +3,12 @@
 import re
 import unicodedata
 
+from ...grammar import isolated
+
 _ERRORS = ("#n/a", "#nv", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!")
 _MISSING = frozenset({"", "?", "na", "n/a", "n.a.", "<na>", "nan", "null", "\\n", *_ERRORS})
 # Among words these can be categories: a garage of “none”, or the classes + and -.
 _MISSING_NUMBER = _MISSING | {"-", "--", "---", "–", "—", ".", "..", "none", "nil", "missing", "unknown"}
-
-# These reverse the text that follows them. Arabic and Hebrew letters run from right to left without them.
-_DIRECTION_CONTROLS = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 
 _MONTH = r"(?:jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\.?"
 _DAY = "|".join(
@@ -50,7 +49,8 @@ def words_of(name: str) -> str:
 
 
 def without_controls(text: str) -> str:
-    return text if text.isascii() else _DIRECTION_CONTROLS.sub("", text)
+    """Direction controls reverse the text after them. Arabic and Hebrew run leftwards without them."""
+    return isolated(text).strip("\u2068\u2069")
 
 
 def with_unit(name: str, unit: str) -> str:

@@ -9,6 +9,7 @@ from nnlib.arrays import Array, Flags
 
 from ...grammar import plural
 from ...refusal import Refusal, quoted
+from .cells import without_controls
 from .limits import MAX_INPUTS, MAX_VALUES, MAX_WORDS
 from .progress import stage
 from .sheet import Column, Kind
@@ -72,7 +73,9 @@ def make_inputs(columns: list[Column], keep: Flags, gaps: bool) -> Generator[flo
         counting = frequent_words(column.pieces, keep, _words_each(columns, rows, gaps))
         words = yield from stage(index * share, (index + 1) * share, counting)
         texts.append((column, words, len(names)))
-        names += [f"{column.name} " * (len(free) > 1) + f"has {quoted(word)}" for word in words]
+        names += [
+            f"{column.name} " * (len(free) > 1) + f"has {without_controls(quoted(word))}" for word in words
+        ]
         notes.append(
             f"{quoted(column.name)} became {plural(len(words), 'input')}, one for each frequent word."
             if words

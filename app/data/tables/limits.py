@@ -14,7 +14,7 @@ MAX_UNPACKED = 150 * MEGABYTE  # a workbook's XML is several times as long as th
 MAX_SHARED_TEXT = 30 * MEGABYTE  # the part of a workbook that holds its texts, which is read in one go
 MAX_OTHER_PART = 5 * MEGABYTE
 
-MAX_CLASSES = 10  # as many as the plots have marks
+MAX_CLASSES = 30  # as many as the plots have marks
 FEW_CLASSES = 10  # more different numbers than this are more likely amounts than classes
 MAX_CATEGORIES = 200
 MAX_WORDS = 200  # for each column of free text

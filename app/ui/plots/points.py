@@ -14,7 +14,8 @@ from .shading import levels
 
 POINT_COLUMNS = "x y size marker fill_color line_color line_width"
 _OPAQUE = 255
-_SIZES = np.array([1, 0.88, 1.15, 1.3, 1.15, 1.3, 1.05, 1.1, 1, 1.1])  # so that the shapes look equally large
+# So that the shapes look equally large.
+_SIZES = np.resize([1, 0.88, 1.15, 1.3, 1.15, 1.3, 1.05, 1.1, 1, 1.1], len(MARKERS))
 
 
 def point_marks(

@@ -1,11 +1,14 @@
 """The dialog that shows how a file was understood, and asks what to predict from what."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from typing import Any
 
 from markupsafe import Markup
 
-from ...data.tables.sheet import Column, Sheet
+from ...data.tables.choices import Choices, carried_over, default_choices
+from ...data.tables.reading import OPTIONS, Found, Reading
+from ...data.tables.sheet import Sheet
 from ...data.tables.table import Table
 from ...data.tables.targets import TASKS, tasks_for
 from ...grammar import plural
@@ -15,17 +18,19 @@ from ...session.locks import check_controls
 from ...session.session import Session
 from ...session.state import State
 from ...session.table_state import Preview, TableSource
-from ...session.tables import PREVIEW_JOB, preview_choices, preview_file
+from ...session.tables import PREVIEW_JOB, change_preview, preview_file
 from ...session.uploads import Upload
 from ..frame import Frame
-from ..markup import action, joined, shortened, tag
+from ..markup import joined, shortened, tag
+from ..names import told_apart
+from ..table_markup import column_rows, outcome, runners_up
 from ..view import View, memoised
-from ..widgets import Select
-
-if TYPE_CHECKING:
-    from ...data.tables.choices import Choices
+from ..widgets import Field, Select
 
 _NO_SHEET = "This table came from a run file. To choose other columns, load the table’s own file."
+_GAPS = {False: "Keep", True: "Leave out"}
+# What a choice moves, so that earlier choices no longer point at the same rows or columns.
+_UPSETS: dict[str, dict[str, Any]] = {"separator": {"kinds": ()}, "worksheet": {"kinds": (), "header": ""}}
 
 
 def _shown(state: State) -> Preview:
@@ -36,8 +41,18 @@ def _shown(state: State) -> Preview:
 class TableView(View):
     def __init__(self, session: Session, frame: Frame) -> None:
         super().__init__(session, frame)
-        self._target = Select(frame, "table-target", {0: ""}, self._choose_target)
+        self._target = Select(frame, "table-target", {0: ""}, self.on_target)
         self._task = Select(frame, "table-task", TASKS, lambda task: self._choose(task=task))
+        self._gaps = Select(
+            frame, "table-gaps", _GAPS, lambda leave_out: self._choose(complete_only=leave_out)
+        )
+        self._also_missing = Field(
+            frame, "table-also-missing", partial(self._read, "also_missing"), "such as -999"
+        )
+        self._guesses = {
+            name: Select(frame, f"table-{name}", {"": ""}, partial(self._read, name))
+            for name in ("worksheet", *OPTIONS)
+        }
 
     def on_file(self, *file: Any) -> None:
         check_controls(self.session.state.settings, ["files", "dataset"], "Loading a table")
@@ -48,20 +63,30 @@ class TableView(View):
         self.session.jobs.cancel(PREVIEW_JOB)
         self.session.do(show_preview, None)
 
+    def _read(self, name: str, value: Any) -> None:
+        preview = _shown(self.session.state)
+        if preview.reading:
+            reading = replace(preview.reading, **{name: value}, **_UPSETS.get(name, {}))
+            change_preview(self.session, replace(preview, reading=reading))
+
+    def on_kind(self, index: str, kind: str) -> None:
+        """Choosing the same kind again goes back to the guess."""
+        if reading := _shown(self.session.state).reading:
+            kinds = dict(reading.kinds)
+            if kinds.pop(int(index), None) != kind:
+                kinds[int(index)] = kind
+            self._read("kinds", tuple(sorted(kinds.items())))
+
     def _choose(self, **changes: Any) -> None:
         preview = _shown(self.session.state)
         if preview.choices:
-            preview_choices(self.session, preview, replace(preview.choices, **changes))
+            change_preview(self.session, replace(preview, choices=replace(preview.choices, **changes)))
 
-    def _choose_target(self, target: int) -> None:
+    def on_target(self, index: str | int) -> None:
         preview = _shown(self.session.state)
         if preview.sheet and preview.choices:
-            from ...data.tables.choices import default_choices
-
-            usual, before = default_choices(preview.sheet, target), preview.choices
-            # The student's other choices stand, and the old target is an input if it usually would be.
-            inputs = {*before.inputs, *({before.target} & set(usual.inputs))} - {target}
-            self._choose(target=target, inputs=tuple(sorted(inputs)), task=usual.task)
+            choices = carried_over(preview.sheet, preview.choices, preview.sheet, int(index))
+            change_preview(self.session, replace(preview, choices=choices))
 
     def on_input(self, index: str) -> None:
         if choices := _shown(self.session.state).choices:
@@ -70,13 +95,13 @@ class TableView(View):
     def on_inputs(self, which: str) -> None:
         preview = _shown(self.session.state)
         if preview.sheet and preview.choices:
-            from ...data.tables.choices import default_choices
+            usual = default_choices(preview.sheet, preview.choices.target).inputs
+            self._choose(inputs=usual if which == "usual" else ())
 
-            self._choose(
-                inputs=default_choices(preview.sheet, preview.choices.target).inputs
-                if which == "usual"
-                else ()
-            )
+    def on_split(self, index: str) -> None:
+        if choices := _shown(self.session.state).choices:
+            inputs = tuple(other for other in choices.inputs if other != int(index))
+            self._choose(split=int(index) if choices.split is None else None, inputs=inputs)
 
     def on_use(self) -> None:
         preview, old = _shown(self.session.state), self.session.state.work.source
@@ -100,19 +125,24 @@ class TableView(View):
 
     def draw(self, state: State) -> None:
         frame, preview, source = self.frame, _shown(state), state.work.source
-        progress, filled = self.session.jobs.progress(PREVIEW_JOB), bool(preview.sheet or preview.table)
+        progress, filled = self.session.jobs.progress(PREVIEW_JOB), bool(preview.found or preview.table)
         allowed = state.settings.allows("files") and state.settings.allows("dataset")
         frame.attribute("table-body", "data-filled", filled)
         frame.attribute("table-progress", "data-idle", progress is None)
         frame.attribute("table-progress", "value", f"{progress or 0:.2f}")
         frame.text("table-error", preview.error)
-        frame.show("table-preview", preview.sheet is not None)
+        has_columns = preview.is_read or (preview.sheet is not None and not preview.error)
+        for slot in ("table-prediction", "table-preview", "table-gaps-choice", "table-inputs"):
+            frame.show(slot, has_columns)
+        frame.show("table-reading", preview.found is not None)
         frame.show("table-footer", filled)
         frame.attribute("table-use", "disabled", preview.table is None or not allowed)
         frame.show("table-remove", allowed and source is not None and source.key == preview.key)
         self._draw_outcome(preview.name if progress is not None else "", preview.sheet, preview.table)
         if preview.sheet and preview.choices:
             self._draw_choices(preview.sheet, preview.choices)
+        if preview.reading and preview.found:
+            self._draw_reading(preview.reading, preview.found)
 
     @memoised
     def _draw_outcome(self, being_read: str, sheet: Sheet | None, table: Table | None) -> None:
@@ -125,62 +155,27 @@ class TableView(View):
             size = f"{plural(sheet.row_count, 'row')}, {plural(len(sheet.columns), 'column')}"
             heading = joined([tag("b", shortened(sheet.name, 80)), " ", tag("span", size, cls="hint")])
         self.frame.html("table-name", heading)
-        self.frame.html("table-outcome", _outcome(table, [] if sheet else [_NO_SHEET]) if table else Markup())
+        self.frame.html("table-outcome", outcome(table, [] if sheet else [_NO_SHEET]) if table else Markup())
 
     @memoised
-    def _draw_choices(self, sheet: Sheet, choices: "Choices") -> None:
-        self._target.show(choices.target, {index: column.name for index, column in enumerate(sheet.columns)})
+    def _draw_choices(self, sheet: Sheet, choices: Choices) -> None:
+        self._target.show(choices.target, dict(enumerate(told_apart([c.name for c in sheet.columns], 60))))
         tasks = tasks_for(sheet.columns[choices.target]) or (choices.task,)
         self._task.show(choices.task, {task: TASKS[task] for task in tasks})
         self._task.update(disabled=len(tasks) < 2)
-        inputs = set(choices.inputs)
-        rows = (
-            _row(index, column, index == choices.target, index in inputs)
-            for index, column in enumerate(sheet.columns)
+        self._gaps.show(choices.complete_only)
+        self.frame.html("table-runners-up", runners_up(sheet, choices.target))
+        self.frame.html("table-columns", column_rows(sheet, choices))
+
+    @memoised
+    def _draw_reading(self, reading: Reading, found: Found) -> None:
+        options = OPTIONS | {"worksheet": {name: name for name in found.worksheets}}
+        for name, select in self._guesses.items():
+            chosen, guess = getattr(reading, name), found.words.get(name)
+            select.show(chosen, {"": f"{guess} (guess)" if guess and not chosen else "Guess"} | options[name])
+        self._also_missing.show(reading.also_missing)
+        self.frame.show("table-worksheet-choice", len(found.worksheets) > 1)
+        self.frame.show("table-encoding-choice", not found.worksheets)
+        self.frame.show(
+            "table-separator-choice", not found.worksheets and found.words.get("separator") != "ARFF"
         )
-        self.frame.html("table-columns", joined(rows))
-
-
-def _row(index: int, column: Column, is_target: bool, is_input: bool) -> Markup:
-    use = action(
-        "input" if is_input else "left out",
-        "table:input",
-        index,
-        role="checkbox",
-        aria_checked=str(is_input).lower(),
-        aria_label=f"Use {column.name} as an input",
-        disabled=not column.usable and not is_input,
-    )
-    reading = tag("span", column.problem, cls="error") if column.problem else column.summary
-    note = tag("div", column.note, cls="hint") if column.note else ""
-    missing = tag("span", f" · {column.missing:,} missing", cls="hint") if column.missing else ""
-    return tag(
-        "tr",
-        tag("td", tag("span", "target", cls="target") if is_target else use),
-        tag("th", shortened(column.name, 60), scope="row"),
-        tag("td", reading, missing, note),
-        tag(
-            "td",
-            tag("div", *(tag("span", shortened(cell, 24) or "–") for cell in column.samples), cls="samples"),
-        ),
-        data_unused=not (is_target or is_input),
-    )
-
-
-def _outcome(table: Table, remarks: list[str]) -> Markup:
-    head, names = table.head, ", ".join(shortened(name, 20) for name in table.outputs)
-    noun = {"regression": "", "multi-label": "labels"}.get(head.name, "classes")
-    predicted = f"{len(table.outputs)} {noun} ({names})" if noun else names
-    return joined(
-        [
-            tag(
-                "p",
-                tag(
-                    "b", f"{plural(len(table.x), 'row')}, {plural(len(table.inputs), 'input')} → {predicted}"
-                ),
-                " ",
-                tag("span", f"{head.output} output, {head.loss_name}", cls="hint"),
-            ),
-            tag("ul", *(tag("li", note) for note in (*table.notes, *remarks)), cls="hint"),
-        ]
-    )

@@ -285,3 +285,11 @@ def test_a_class_of_one_row_is_pointed_out():
 def test_the_maps_are_over_the_measurements_that_tell_most():
     rows = [[a, y, a + 20 * y, b, b - 30 * y, y] for a, b, y in ROWS]
     assert table_with(text_of([list("abcdey"), *rows]), inputs=range(5)).telling_inputs() == (2, 4)
+
+
+def test_many_whole_numbers_are_classes_only_under_such_a_name():
+    tasks = [
+        default_choices(sheet_of(columns_of(x=range(78), **{name: [*range(26)] * 3}))).task
+        for name in ("label", "rings")
+    ]
+    assert tasks == ["classification", "regression"]

@@ -54,7 +54,7 @@ def test_damaged_choices_are_refused(stored):
 def test_a_run_file_keeps_the_gaps_and_the_split_but_no_direction_controls():
     table = table_of(GAPS, mark=",")
     saved = finish(write_table(replace(table, target="\u202ey", outputs=("a\u2067", "b"))))
-    again = finish(read_table(JsonValue(as_stored(saved))))
+    again = finish(read_table(JsonValue(as_stored(saved), "This run file")))
     assert np.array_equal(again.x, table.x, equal_nan=True) and (again.target, again.outputs) == (
         "y",
         ("a", "b"),

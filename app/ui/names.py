@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 from os.path import commonprefix
 
 from .markup import shortened
@@ -9,6 +10,11 @@ from .markup import shortened
 
 def told_apart(names: Sequence[str], limit: int) -> list[str]:
     """Each in at most `limit` characters. Names that begin alike keep the part in which they differ."""
+    return list(_told_apart(tuple(names), limit))
+
+
+@lru_cache(maxsize=16)  # views ask on every frame
+def _told_apart(names: tuple[str, ...], limit: int) -> list[str]:
     short = [shortened(name, limit) for name in names]
     for _ in range(3):  # names can share a beginning, and some of them a middle too
         for group in _alike(names, short):

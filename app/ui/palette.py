@@ -53,7 +53,7 @@ _COLOURS |= {f"class-{index}": pair for index, pair in enumerate(_CLASSES)}
 # in lightness, not only in hue.
 _SHAPES = ["circle", "square", "triangle", "diamond", "inverted_triangle", "star", "hex", "plus"]
 MARKERS = 3 * [*_SHAPES, "square_pin", "triangle_pin"]
-MARKER_SIGNS = 3 * "●■▲◆▼★⬢✚✦⏶"
+MARKER_SIGNS = 3 * "●■▲◆▼★⬢✚✦▴"
 
 _SHADES = 1024
 _UNIT_RANGE = 8.0  # a unit's outputs beyond this all get the strongest colour

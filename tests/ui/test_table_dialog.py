@@ -36,7 +36,7 @@ def inputs(driver):
 def test_every_guess_is_on_show():
     driver = previewing("Title\nx;y\n1,5;é\n2,5;b\n4;é\n".encode("cp1252"))
     guesses = [shown(driver, f"table-{name}").removesuffix(" (guess)") for name in OPTIONS]
-    assert guesses == ["Western European", "Semicolon", "Row 2", "1 row", "Comma", "Empty, NA, ?", "Ignored"]
+    assert guesses == ["Western European", "Semicolon", "Row 2", "1 row", "Comma", "Empty, NA", "Ignored"]
     assert not driver.visible("table-worksheet-choice")
 
 

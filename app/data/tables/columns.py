@@ -89,7 +89,7 @@ def _in_words(marks: set[str], columns: list[Column]) -> dict[str, str]:
     by_case = any(len({*map(str.casefold, column.levels)}) < len(column.levels) for column in columns)
     return {
         "mark": "Both" if len(marks) > 1 else OPTIONS["mark"][min(marks, default=POINT)],
-        "missing": "Empty, ?" if any("NA" in column.levels for column in columns) else "Empty, NA, ?",
+        "missing": "Empty, null" if any("NA" in column.levels for column in columns) else "Empty, NA",
         "case": "Matters in part" if by_case else "Ignored",
     }
 

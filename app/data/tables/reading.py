@@ -29,9 +29,9 @@ OPTIONS = {
     },
     "separator": {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar |", " ": "Spaces or tabs"},
     "header": {NONE: "No header"} | {str(row): f"Row {row}" for row in range(1, LAST_HEADER + 1)},
-    "skip": {"long": "Also too long rows", NONE: "None"},
+    "skip": {"long": "Also rows with too many values", NONE: "None"},
     "mark": {".": "Point", ",": "Comma"},
-    "missing": {"usual": "Empty, NA, ?", "empty": "Only empty"},
+    "missing": {"usual": "Empty, NA", "empty": "Only empty"},
     "case": {"matters": "Matters", "ignored": "Ignored"},
 }
 

@@ -34,7 +34,7 @@ def test_the_guesses_are_told_in_words():
         "Row 2",
         "2 rows",
         "Comma",
-        "Empty, NA, ?",
+        "Empty, NA",
         "Ignored",
     ]
 

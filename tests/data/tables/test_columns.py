@@ -113,7 +113,7 @@ def test_none_and_minus_are_categories_among_words():
     ],
 )
 def test_kinds(name, cells, kind):
-    assert sheet_of(labelled(cells, name=name)).columns[0].type == kind
+    assert sheet_of(labelled(cells, name=name)).columns[0].kind == kind
 
 
 def test_a_preview_has_what_it_needs():

@@ -18,7 +18,7 @@ _NAMES = {
     1: r"category|kind|type|result|status|grade|score|rating|default|sales|revenue|profit|cost|total|yield",
 }
 _PATTERNS = {points: re.compile(rf"(^| )({names})$") for points, names in _NAMES.items()}
-_TIME_OR_ID = re.compile(r"(^| )(year|yr|jahr|año|année|decade|id|fold)( |$)|^train$")
+_TIME_OR_ID = re.compile(r"(^| )(year|yr|jahr|año|année|decade|date|id|fold)( |$)|^train$")
 # A first column like this says whom a row is about.
 _DESCRIBES = re.compile(
     r"(^| )(sex|gender|name|country|state|region|city|town|month|day|season|group|brand|make|model)$"
@@ -64,7 +64,7 @@ def why_unlikely(column: Column) -> str:
     if not tasks_for(column):
         return "too many classes" if len(column.levels) > 1 else "only one class"
     if _is_year_or_id(column):
-        return "a year or an identifier"
+        return "a year, a date or an identifier"
     rest = (1 - column.commonest) * len(column.present)
     if column.commonest > NEARLY_CONSTANT and not (_name_points(column) > 1 and rest >= ENOUGH_EXAMPLES):
         return "nearly the same in every row"

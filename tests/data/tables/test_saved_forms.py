@@ -1,7 +1,9 @@
 """Files as people save them give the same numbers as a clean one."""
 
 import datetime
+import io
 import re
+import zipfile
 
 import pytest
 
@@ -44,6 +46,21 @@ def as_strict(xml):
     return xml
 
 
+def open_document_of(rows):
+    def cell(value):
+        if isinstance(value, str):
+            return f'<table:table-cell office:value-type="string"><text:p>{value}</text:p></table:table-cell>'
+        return f'<table:table-cell office:value-type="float" office:value="{value}"/>'
+
+    body = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in rows)
+    saved = io.BytesIO()
+    with zipfile.ZipFile(saved, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr("content.xml", f'<table:table table:name="data">{body}</table:table>')
+    return saved.getvalue()
+
+
 WORKBOOK = workbook_of(data=[HEADER, *ROWS])
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 FORMS = {
@@ -80,6 +97,7 @@ FORMS = {
     "pandas index": text_of([["", *HEADER], *([index, *row] for index, row in enumerate(ROWS))]),
     "R row names": text_of([HEADER, *([index + 1, *row] for index, row in enumerate(ROWS))]),
     "workbook": WORKBOOK,
+    "OpenDocument": open_document_of([HEADER, *ROWS]),
     "workbook with margins": workbook_of(data=[["Shops"], [], *([None, *row] for row in [HEADER, *ROWS])]),
     "workbook with a cover": workbook_of(about=[["Made by", "us"]], data=[HEADER, *ROWS]),
     "workbook with a side note": workbook_of(data=[HEADER, [*ROWS[0], None, "check"], *ROWS[1:]]),

@@ -33,6 +33,7 @@ RARE = np.arange(120) == 5
         ({"x": A, "y": B, "z": C}, "z"),
         ({"y": A, "x1": B, "x2": C}, "y"),
         ({"a": A, "b": B, "year": YEAR}, "b"),
+        ({"a": A, "b": B, "date": YEAR + 0.25}, "b"),
         ({"a": A, "b": B, "built": YEAR}, "b"),
         ({"a": A, "b": B, "shop_id": BIT}, "b"),
         ({"a": A, "b": B, "corner": RARE * 1}, "b"),

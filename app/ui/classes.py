@@ -40,7 +40,7 @@ def confusion_table(names: Sequence[str], tally: list[list[int]]) -> Markup:
         true = [f"{number}. {name}" for number, name in zip(predicted, true, strict=True)]
     rows = [
         [
-            tag("bdi", name),
+            name,
             *(
                 tag("mark", count, style=f"--share:{count / max(1, sum(row)):.2f}")
                 if count or not many
@@ -50,5 +50,5 @@ def confusion_table(names: Sequence[str], tally: list[list[int]]) -> Markup:
         ]
         for name, row in zip(true, tally, strict=True)
     ]
-    header = ["true ↓  predicted →", *(tag("bdi", name) for name in predicted), *["a tie"] * has_ties]
+    header = ["true ↓  predicted →", *predicted, *["a tie"] * has_ties]
     return table(header, rows, cls="many-classes" if many else None)

@@ -32,6 +32,7 @@ ADDRESS_BAR = ["WebUIOmniboxPopup", "WebUIOmniboxAimPopup"]
 DISTRACTIONS = [
     *["DestroyProfileOnBrowserClose", "HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable", "LensOverlay"],
     *["MediaRouter", "NetworkTimeServiceQuerying", "OptimizationHints", "PaintHolding", "Translate"],
+    *["AimEnabled", "PreconnectToSearch", "SkipListAccountsWithoutGaiaCookies"],
 ]
 
 

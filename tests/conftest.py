@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from benchmarks import harness
+from tests import snapshots
 from tests.visit import Visit
 
 FULL_FOLDER = Path(__file__).parent / "full"
@@ -55,12 +56,20 @@ def browser():
         yield chromium
 
 
+@pytest.fixture(scope="session")
+def lend_snapshot(browser, site_url, tmp_path_factory):
+    with snapshots.lender(browser, site_url, tmp_path_factory.mktemp("snapshot")) as lend:
+        yield lend
+
+
 @pytest.fixture
-def visit(browser, site_url):
+def visit(browser, site_url, lend_snapshot):
     """Opens the site at a fragment. The test fails on any error in the page, or request to another host."""
     visits = []
 
     def open_page(fragment="", url=site_url, wait=True, **options):
+        if url == site_url:  # Any other address is a first visit.
+            options["prepare"] = lend_snapshot
         visits.append(Visit(browser, f"{url}#{fragment}" if fragment else url, **options))
         return visits[-1].ready() if wait else visits[-1]
 

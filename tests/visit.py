@@ -8,9 +8,11 @@ FIND_PLOT = "name => [...Bokeh.index].find(view => view.model.name === name)"
 class Visit:
     """Collects every error and every request to another host, for the fixture to complain about."""
 
-    def __init__(self, browser, url, size=(1440, 900), **options):
+    def __init__(self, browser, url, size=(1440, 900), prepare=None, **options):
         self.context = browser.new_context(viewport={"width": size[0], "height": size[1]}, **options)
         self.context.set_default_timeout(60_000)
+        if prepare:
+            prepare(self.context)
         self.page = self.context.new_page()
         self.problems = []
         host = urlsplit(url).hostname

@@ -1,13 +1,17 @@
-"""Sets of files held in memory, and the tar and gzip forms in which they reach Pyodide."""
+"""Sets of files held in memory, and the tar and Zstandard forms in which they reach Pyodide."""
 
-import gzip
 import io
 import re
 import tarfile
+import tempfile
 import zipfile
 from pathlib import Path
 
 from .cache import cached
+from .paths import BUILDER
+from .tools import run_deno
+
+COMPRESSOR = BUILDER / "deno/compress.js"
 
 Files = dict[str, bytes]  # Contents by relative path, with forward slashes.
 
@@ -46,10 +50,16 @@ def tar(files: Files) -> bytes:
 
 
 def compress(content: bytes) -> bytes:
-    return gzip.compress(content, mtime=0)
+    """Zstandard, which is a fifth smaller than gzip and as quick to unpack. Python has it only from 3.14."""
+    with tempfile.TemporaryDirectory() as scratch:
+        Path(scratch, "content").write_bytes(content)
+        command: list[str | Path] = ["run", "--no-config", "--allow-read=.", "--allow-write=.", COMPRESSOR]
+        run_deno(command, "A file could not be compressed.", Path(scratch))
+        return Path(scratch, "content.zst").read_bytes()
 
 
 def compress_once(content: bytes) -> bytes:
     """Compress something large that seldom changes."""
-    entry = cached("gzip", [content], lambda folder: (folder / "content.gz").write_bytes(compress(content)))
-    return (entry / "content.gz").read_bytes()
+    inputs = [content, COMPRESSOR.read_bytes()]
+    entry = cached("zstd", inputs, lambda folder: (folder / "content.zst").write_bytes(compress(content)))
+    return (entry / "content.zst").read_bytes()

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from . import patches
 from .archives import Files, read_zip, tar
 from .cache import cached
-from .paths import BUILDER
+from .paths import BUILDER, STATIC
 from .pyodide import run_job
 
 log = logging.getLogger(__name__)
@@ -63,7 +63,7 @@ def compile_libraries(npm: Path, wheels: Path) -> Path:
         compiled = run_job("bytecode", npm, sources, "The libraries could not be compiled.")
         (folder / "libraries.tar").write_bytes(tar(compiled))
 
-    recipe = [BUILDER / "patches.py", BUILDER / "guest/bytecode.py"]
+    recipe = [BUILDER / "patches.py", BUILDER / "guest/bytecode.py", STATIC / "js/worker/python.js"]
     pyodide = (npm / "pyodide/package.json").read_bytes()
     inputs = [pyodide, wheels.name.encode(), FROM_WHEELS.encode(), *map(Path.read_bytes, recipe)]
     return cached("libraries", inputs, make) / "libraries.tar"

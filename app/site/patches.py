@@ -44,6 +44,13 @@ EDITS = [
     ("bokeh/core/templates.py", "return _templates[name]()", "return None"),
     ("panel/io/resources.py", "= _env.get_template(", "= None and ("),
     ("panel/io/notebook.py", "= _env.get_template(", "= None and ("),
+    # Nothing is left for Jinja to do, so it is not shipped.
+    ("bokeh/core/templates.py", "from jinja2 import Environment, FileSystemLoader, Template", ""),
+    ("bokeh/document/document.py", "from jinja2 import Template", "Template = str"),
+    ("panel/reactive.py", "import jinja2", ""),
+    ("panel/io/resources.py", "from jinja2.environment import Environment", ""),
+    ("panel/io/resources.py", "from jinja2.loaders import FileSystemLoader", ""),
+    ("panel/io/resources.py", "_env = get_env()", "_env = type('Unused', (), {'filters': {}})"),
     # Panel's own link to Pyodide, which needs pandas or pyodide-http. The bridge takes its place.
     ("panel/io/__init__.py", "from .pyodide import serve", "serve = None"),
     # Not a shortcut but the price of laziness: Panel's circular imports resolve only from this end.

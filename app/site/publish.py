@@ -6,6 +6,7 @@ from pathlib import Path
 from .archives import Files
 from .assets import FOLDER
 from .errors import BuildError
+from .offline import SERVICE_WORKER
 
 RECORD = ".nn-playground"  # Lists the files that the builder wrote, one a line.
 HASHED = re.compile(rf"{FOLDER}/[^/\\]+\.[0-9a-f]{{12}}\.\w+")
@@ -36,7 +37,7 @@ def publish(site: Files, target: Path) -> None:
     write_whole(record, "\n".join(sorted(previous | site.keys())).encode())
 
     (target / FOLDER).mkdir(exist_ok=True)
-    for name in sorted(site, key=lambda name: name == "index.html"):
+    for name in sorted(site, key=lambda name: (name == SERVICE_WORKER, name == "index.html")):
         write_whole(target / name, site[name])
 
     for name in previous - site.keys():

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,10 +13,13 @@ from .pyodide import run_job
 
 log = logging.getLogger(__name__)
 
+# What every visit needs, in the order in which the worker does. A file goes into the first that matches.
+FIRST_ARCHIVES = {"stdlib": STDLIB, "extensions": r".*\.so$", "numpy": f"{PACKAGES}numpy/", "packages": ""}
+
 
 @dataclass(frozen=True)
 class Runtime:
-    downloads: Files  # Gzipped, under the names by which the worker asks for them.
+    downloads: Files  # Compressed, under the names by which the worker asks for them.
     first_screen: Files
     lock: object  # Pyodide's description of itself, which it wants back at start-up.
 
@@ -46,6 +50,13 @@ def under(prefix: str, files: Files) -> Files:
     return {name: content for name, content in files.items() if name.startswith(prefix)}
 
 
+def split(files: Files, patterns: dict[str, str]) -> dict[str, Files]:
+    archives: dict[str, Files] = {archive: {} for archive in patterns}
+    for name, content in files.items():
+        archives[next(archive for archive in patterns if re.match(patterns[archive], name))][name] = content
+    return archives
+
+
 def build_runtime(npm: Path, wheels: Path) -> Runtime:
     libraries = compile_libraries(npm, wheels)
 
@@ -59,16 +70,11 @@ def build_runtime(npm: Path, wheels: Path) -> Runtime:
     everything = read_tar(libraries)
     needed = trim(everything, survey["start.txt"], KEEP)
     rest = {name: content for name, content in everything.items() if name not in needed}
-    packages = under(PACKAGES, needed)
-    numpy = under(f"{PACKAGES}numpy/", packages)
+    first = split(needed, FIRST_ARCHIVES)
     pyodide = npm / "pyodide"
     stable = {
-        "pyodide-loader": (pyodide / "pyodide.mjs").read_bytes(),
-        "pyodide-glue": (pyodide / "pyodide.asm.mjs").read_bytes(),
         "pyodide-wasm": (pyodide / "pyodide.asm.wasm").read_bytes(),
-        "stdlib": tar(under(STDLIB, needed)),
-        "numpy": tar(numpy),
-        "packages": tar({name: packages[name] for name in packages.keys() - numpy.keys()}),
+        **{name: tar(files) for name, files in first.items()},
         **{name: tar(trim(rest, survey[f"{name}.txt"], [extra.keep])) for name, extra in EXTRAS.items()},
     }
     return Runtime(

@@ -14,7 +14,11 @@ HOST = "127.0.0.1"
 
 class SiteHandler(SimpleHTTPRequestHandler):
     # Windows takes types from its registry, where scripts are often listed as plain text.
-    extensions_map = {".js": "text/javascript", ".txt": "text/plain; charset=utf-8"}  # noqa: RUF012
+    extensions_map = {  # noqa: RUF012
+        ".js": "text/javascript",
+        ".txt": "text/plain; charset=utf-8",
+        ".webmanifest": "application/manifest+json",
+    }
 
     def send_response(self, code: int, message: str | None = None) -> None:
         super().send_response(code, message)

@@ -1,6 +1,6 @@
-"""The two functions that the outside calls: one at build time, one for each message from the page.
+"""The functions that the outside calls: at build time, at start-up, and for each message from the page.
 
-Both build the same document, with the same ids. So the page can mount the one from the build while
+The first two build the same document, with the same ids. So the page can mount the one from the build while
 Python is still loading, and Python never has to send it.
 """
 
@@ -21,6 +21,11 @@ def _page() -> Page:
     page.frame.assume_sent()
     page.frame.flush()
     return page
+
+
+def prepare() -> None:
+    """Build the page before any event, so that a snapshot of memory can hold it."""
+    _page()
 
 
 def handle(text: str) -> tuple[str, bytes]:

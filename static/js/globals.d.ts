@@ -15,7 +15,6 @@ interface Shell {
   connect(call: Caller): void;
   onAppearance(): void;
   setAppearance(layout: string, theme: string): void;
-  playEarly(button: HTMLElement): void;
   fail(message: string): void;
 }
 

@@ -2,6 +2,7 @@
 
 import re
 import threading
+import time
 from urllib.parse import quote
 
 import pytest
@@ -10,7 +11,8 @@ from nn_playground.settings.schema import DECLARATIONS
 from nn_playground.site.paths import STATIC
 from tests import hosts
 from tests.course import course, frame
-from tests.visit import Visit
+from tests.offline import use_every_extra, wait_for_the_copy
+from tests.visit import FIND_PLOT, Visit
 
 MARKUP = "\"'><img src=x id=injected onerror=self.hit=1>"
 
@@ -85,17 +87,15 @@ def test_a_dead_worker_is_replaced_until_that_is_hopeless(visit):
         tab.call("set", {"seed": seed})
         tab.call("step", 4)
         before = tab.state()
-        tab.call("play")
         tab.button("Share").click()
         tab.page.workers[-1].evaluate(death)
         tab.slot("notices").get_by_text(reason).wait_for()
         after = tab.state()
-        assert after["settings"] == before["settings"] and after["step"] == 0
-        assert "restarted with the same settings" in after["notices"][0]
+        assert after["settings"] == before["settings"] and after["layers"] == before["layers"]
+        assert "Your work is back" in after["notices"][0]
         paints = tab.paints("prediction")
-        for _ in range(4):
-            tab.button("Step").click()
-        assert tab.state()["layers"] == before["layers"] and tab.paints("prediction") > paints
+        tab.button("Step").click()
+        assert tab.state()["step"] == before["step"] + 1 and tab.paints("prediction") > paints
         tab.drag("Width", 1 - seed / 5)
         assert tab.state()["settings"]["hidden"] != before["settings"]["hidden"]
     assert len(tab.page.workers) == 1
@@ -167,9 +167,7 @@ def test_a_file_address_gives_a_plain_message(browser, site):
 def test_an_old_browser_gives_a_plain_message(browser, site_url, lacking):
     with browser.new_page() as page:
         # Playwright needs these itself, so they are missing only while the page's first script runs.
-        page.route(
-            site_url, lambda route: route.fulfill(content_type="text/html", body=without(route, lacking))
-        )
+        page.route("**/early.*", lambda route: route.fulfill(body=without(route, lacking)))
         page.goto(site_url)
         assert "too old" in page.locator("#startup-message").inner_text()
         if lacking != "Promise":
@@ -184,10 +182,66 @@ def test_the_first_script_has_only_syntax_that_an_old_browser_can_read():
 
 
 def without(route, name):
-    html = route.fetch().text().replace("<script>", f"<script>var kept = {name}; delete self.{name};\n", 1)
-    return html.replace(
-        '<script type="module"', f'<script>self.{name} = kept</script><script type="module"', 1
-    )
+    return f"var kept = {name}; delete self.{name};\n{route.fetch().text()}\nself.{name} = kept;"
+
+
+def test_the_large_files_wait_for_the_first_picture(visit, site):
+    asked = []
+
+    def slow(request, content):
+        time.sleep(1)
+        asked.append("the picture has been sent")
+        hosts.send(request, content, content_type="text/javascript")
+
+    def held(request, content):
+        asked.append("Python")
+        hosts.stalled(request, content)
+
+    with hosts.host(site, {"bokeh.*": slow, "pyodide-wasm.*": held, "stdlib.*": held}) as url:
+        tab = visit(url=url, wait=False)
+        tab.page.wait_for_function(f"self.Bokeh?.index && ({FIND_PLOT})('prediction')?._render_count")
+        tab.page.get_by_text("Downloading Python").wait_for()
+        assert asked[0] == "the picture has been sent" and set(asked[1:]) == {"Python"}
+
+
+POLICY = (
+    "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self' 'unsafe-inline'; "
+    "img-src 'self' data: blob:"
+)
+
+
+def test_it_runs_under_the_policy_in_the_manual(visit, site):
+    assert POLICY in (STATIC.parent / "docs/embedding.md").read_text(encoding="utf-8")
+    with hosts.host(site, headers={"Content-Security-Policy": POLICY}) as url:
+        tab = visit("stop=5", url=url, wait=False)
+        tab.button("Play").click()
+        tab.until("s.step === 5")
+        wait_for_the_copy(tab)
+        tab.page.reload()
+        use_every_extra(tab.ready())
+
+
+@pytest.mark.parametrize(
+    ("policy", "need"),
+    [
+        ("default-src 'self'", "style-src 'unsafe-inline'"),
+        (POLICY.replace(" 'wasm-unsafe-eval'", ""), "'wasm-unsafe-eval'"),
+        (f"{POLICY}; worker-src 'none'", "worker-src 'self'"),
+        (f"{POLICY}; connect-src 'none'", "connect-src 'self'"),
+    ],
+)
+def test_a_stricter_policy_is_named_in_one_sentence(browser, site, policy, need):
+    with hosts.host(site, headers={"Content-Security-Policy": policy}) as url:
+        message = failure(browser, url)
+    assert "Content-Security-Policy" in message and need in message and ". " not in message
+
+
+def test_a_policy_that_forbids_all_scripts_is_named_too(browser, site):
+    with hosts.host(site, headers={"Content-Security-Policy": "script-src 'none'"}) as url:
+        with browser.new_page() as page:
+            page.goto(url)
+            text = page.locator("#startup").inner_text()
+        assert "Content-Security-Policy" in text and "Loading" not in text
 
 
 def test_the_bar_follows_the_download_and_an_early_play_is_honoured(visit, site):
@@ -201,6 +255,7 @@ def test_the_bar_follows_the_download_and_an_early_play_is_honoured(visit, site)
     with hosts.host(site, {"pyodide-wasm.*": held_half_way, "inter-*": hosts.missing}) as url:
         tab = visit("stop=10", url=url, wait=False)
         tab.page.wait_for_function("document.querySelector('#startup-progress').value > 0.1")
+        assert re.fullmatch(r"[1-6]\.\d of [6-8]\.\d MB", tab.page.locator("#startup-megabytes").inner_text())
         tab.button("Play").press("Enter")
         assert tab.button("Pause").is_visible()
         assert (

@@ -5,10 +5,11 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
-from benchmarks.harness import PlainHandler, serve
+from benchmarks.harness import SUB_PATH, PlainHandler, serve
 from nn_playground import embed
 from tests import hosts
 from tests.course import course, frame
+from tests.offline import wait_for_the_copy
 
 CORS = {"Access-Control-Allow-Origin": "*"}
 GAP = '<div style="height:2000px"></div>'
@@ -152,6 +153,27 @@ def test_five_frames_work_only_in_view_and_share_one_download(browser, site, tmp
             host.ready()
             assert [name for name in sent if "assets" in name] == []
             assert host.errors() == []
+
+
+def test_a_host_with_clean_addresses_and_no_final_slash(visit, site):
+    class Clean(PlainHandler):
+        def do_GET(self):
+            bare = SUB_PATH.rstrip("/")
+            if self.path in (SUB_PATH, f"{SUB_PATH}index.html"):
+                self.send_response(301)
+                self.send_header("Location", bare)
+                return self.end_headers()
+            self.path = SUB_PATH if self.path == bare else self.path
+            return super().do_GET()
+
+    with serve(site, Clean) as url:
+        tab = visit("dataset=xor", url=f"{url}index.html")
+        assert tab.state()["settings"]["dataset"] == "xor" and tab.call("link").startswith(f"{url}#")
+        assert tab.page.evaluate("document.fonts.check('1em Inter')")
+        wait_for_the_copy(tab)
+    tab.page.reload()
+    tab.call("step", 2)
+    tab.problems[:] = [problem for problem in tab.problems if "404" not in problem]  # The first tries.
 
 
 def test_editing_the_address_and_going_back_keep_python_running(visit, site_url):

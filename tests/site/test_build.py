@@ -5,7 +5,6 @@ import shutil
 import socket
 import subprocess
 import sys
-import tarfile
 from urllib.request import urlopen
 
 import pytest
@@ -14,11 +13,13 @@ from benchmarks.harness import serve
 from nn_playground.site.archives import read_folder
 from nn_playground.site.downloads import WHEEL_PINS
 from nn_playground.site.libraries import EXTRAS
+from nn_playground.site.runtime import browser_sources
 
 
 def test_every_file_is_named_after_its_content(site):
     files = read_folder(site)
-    assert files.pop("index.html") and files.pop("licences.txt")
+    for name in ("index.html", "licences.txt", "manifest.webmanifest", "service-worker.js"):
+        assert files.pop(name)
     assert len(files) > 10
     for name, content in files.items():
         assert f".{hashlib.sha256(content).hexdigest()[:12]}." in name
@@ -40,18 +41,16 @@ def test_the_licences_cover_what_is_shipped(site):
     assert [part for part in wheels + others if part not in text] == []
 
 
-def test_the_builder_is_not_shipped(site):
-    [app] = site.glob("assets/app.*.bin")
-    with tarfile.open(app) as archive:
-        shipped = archive.getnames()
-    assert "packages/nn_playground/ui/bridge.pyc" in shipped
+def test_the_builder_is_not_shipped():
+    shipped = browser_sources()
+    assert "nn_playground/ui/bridge.py" in shipped
     assert not [name for name in shipped if "/site/" in name]
 
 
 def test_the_download_fits_its_budget(site):
-    later = ("licences", *(f"assets/{extra}." for extra in (*EXTRAS, "lessons")))
+    later = ("licences", "assets/noto", *(f"assets/{extra}." for extra in (*EXTRAS, "lessons")))
     first_visit = [content for name, content in read_folder(site).items() if not name.startswith(later)]
-    assert sum(len(gzip.compress(content, 6)) for content in first_visit) <= 11e6
+    assert sum(len(gzip.compress(content, 6)) for content in first_visit) <= 9e6
 
 
 def test_a_rebuild_needs_no_network_and_renames_only_what_changed(site, package, build, tmp_path):

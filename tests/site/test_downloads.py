@@ -1,5 +1,6 @@
 """pip and Deno against small registries on loopback, and the cache that keeps their results."""
 
+import gzip
 import hashlib
 import io
 import json
@@ -11,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from benchmarks.harness import serve
-from nn_playground.site.archives import compress, tar
+from nn_playground.site.archives import tar
 from nn_playground.site.cache import cached
 from nn_playground.site.downloads import NPM_PINS, fetch_npm, fetch_wheels
 from nn_playground.site.errors import BuildError
@@ -66,7 +67,7 @@ def test_an_npm_package_with_another_hash_is_refused(cache, tmp_path, monkeypatc
         name, _, version = package.rpartition("@")
         tarball = tmp_path / name / "-" / f"{name.split('/')[-1]}-{version}.tgz"
         tarball.parent.mkdir(parents=True)
-        tarball.write_bytes(compress(tar({"package/package.json": b"{}"})))
+        tarball.write_bytes(gzip.compress(tar({"package/package.json": b"{}"})))
     with serve(tmp_path) as registry, pytest.raises(BuildError, match="checksum did not match"):
         monkeypatch.setenv("NPM_CONFIG_REGISTRY", registry)
         fetch_npm()

@@ -1,11 +1,11 @@
 """The worker's side of its protocol, on a real build whose page and bridge are replaced by probes."""
 
-import gzip
 import shutil
 
 import pytest
 
 from nn_playground.site import builder, runtime
+from nn_playground.site.archives import compress
 from nn_playground.site.paths import STATIC
 from tests import hosts
 
@@ -22,6 +22,7 @@ const ask = (text) => (worker.postMessage({ text }), until(() => true));
 const install = (extra) => (worker.postMessage({ extra }), until(() => true));
 const firstScreen = fetch("{{ asset('first-screen.json') }}").then((response) => response.text());
 worker.postMessage({ boot: { ...{{ manifest | tojson }}, base: new URL(".", location).href } });
+worker.postMessage({ lineIsFree: true });
 </script>"""
 
 BRIDGE = """
@@ -37,6 +38,9 @@ def first_screen():
     document = Document()
     document.add_root(IntSlider().get_root(document))
     return json.dumps(document.to_json(deferred=False)), b""
+
+def prepare():
+    pass
 
 def drag(value):
     document, slider = Document(), IntSlider(end=8)
@@ -54,9 +58,7 @@ def handle(text):
 @pytest.fixture(scope="module")
 def probe(tmp_path_factory):
     folder = tmp_path_factory.mktemp("probe")
-    shutil.copytree(STATIC / "js/worker", folder / "static/js/worker")
-    (folder / "static/js/boot").mkdir()
-    (folder / "static/js/boot/page.js").touch()
+    shutil.copytree(STATIC, folder / "static")
     (folder / "static/index.html").write_text(PAGE)
     sources = runtime.browser_sources() | {"nn_playground/ui/bridge.py": BRIDGE.encode()}
     with pytest.MonkeyPatch.context() as patch:
@@ -104,7 +106,9 @@ def test_an_exception_is_reported_and_the_worker_carries_on(started):
 
 
 def test_the_files_of_imported_modules_are_freed(started):
-    files = "(np.__file__, np._core._multiarray_umath.__file__, json.__file__)"
+    files = "(np.__file__, json.__file__)"
+    extension = "np._core._multiarray_umath.__file__"
+    assert ask(started, f"str(__import__('os').path.getsize({extension})), b''")["text"] == "0"
     assert ask(started, f"str(any(map(__import__('os').path.exists, {files}))), b''")["text"] == "False"
 
 
@@ -174,7 +178,8 @@ def failure(browser, site, faults):
     ("name", "fault", "reason"),
     [
         ("pyodide-wasm", hosts.missing, "the server answered 404"),
-        ("pyodide-glue", hosts.dropped, "Check your connection"),
+        ("pyodide-glue", hosts.truncated, "missing, damaged"),
+        ("extensions", hosts.dropped, "could not be downloaded"),
         ("stdlib", hosts.truncated, "incomplete or damaged"),
         ("numpy", hosts.damaged, "incomplete or damaged"),
         ("app", hosts.missing, "the server answered 404"),
@@ -185,6 +190,17 @@ def test_a_bad_download_is_named(probe, browser, name, fault, reason):
     assert f"assets/{name}." in message and reason in message
 
 
+def test_a_bad_copy_in_the_browser_is_fetched_again(probe, browser):
+    def once(request, content):
+        faults.clear()
+        hosts.damaged(request, content)
+
+    faults = {"app.*": once}
+    with hosts.host(probe, faults, {"Cache-Control": "max-age=600"}) as url, browser.new_page() as page:
+        page.goto(url)
+        assert page.evaluate("outcome").get("booted") and not faults
+
+
 def test_a_stalled_download_is_given_up(probe, browser):
     message = failure(browser, probe, {"main.*": hosts.impatient, "stdlib.*": hosts.stalled})
     assert "assets/stdlib." in message and "stopped arriving" in message
@@ -192,10 +208,9 @@ def test_a_stalled_download_is_given_up(probe, browser):
 
 def test_a_browser_that_cannot_run_the_binary_says_so(probe, browser):
     def unknown_version(request, content):
-        binary = gzip.compress(b"\0asm\x63\0\0\0")
-        # Padded to the expected size with a file name, which gunzip skips.
-        padding = b"x" * (len(content) - len(binary) - 1) + b"\0"
-        hosts.send(request, binary[:3] + b"\x08" + binary[4:10] + padding + binary[10:])
+        binary = compress(b"\0asm\x63\0\0\0")
+        room = len(content) - len(binary) - 8  # Padded to the expected size with a frame that is skipped.
+        hosts.send(request, binary + b"\x50\x2a\x4d\x18" + room.to_bytes(4, "little") + bytes(room))
 
     assert "up-to-date Chrome" in failure(browser, probe, {"pyodide-wasm.*": unknown_version})
 

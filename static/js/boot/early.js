@@ -1,6 +1,7 @@
-// Runs before anything is painted or fetched. Old syntax only, so that an old browser can say that it is.
+// Runs before anything is painted. Old syntax only, so that an old browser can say that it is.
 // deno-lint-ignore-file no-var
 (function () {
+  document.write("<template>"); // See index.html.
   var root = document.documentElement;
   var framed = self !== parent;
   var darkness = matchMedia("(prefers-color-scheme: dark)");
@@ -17,6 +18,7 @@
   }
   function applyAppearance() {
     var named = /^(full|compact|phone|projector)$/.test(wanted.layout);
+    if (wanted.layout === "compact" && innerWidth < 500) named = false; // It cannot fit, so it gives way.
     var dark = wanted.theme === "dark" || (wanted.theme !== "light" && darkness.matches);
     root.setAttribute("data-layout", named ? wanted.layout : layoutBySize());
     root.setAttribute("data-theme", dark ? "dark" : "light");
@@ -47,6 +49,15 @@
       address.hidden = self.origin !== "null" || !framed;
     });
   }
+  document.addEventListener("click", function (event) {
+    var button = /** @type {HTMLElement} */ (event.target);
+    if (button.id === "startup-again") location.reload();
+    if (button.id === "early-play" && self.shell) {
+      shell.wantsPlay = !shell.wantsPlay;
+      button.textContent = shell.wantsPlay ? "Pause" : "Play";
+    }
+  });
+
   var tooOld = "This browser is too old for the playground. Use a recent Chrome, Edge, Firefox or Safari.";
   if (!self.Promise) return showFailure(tooOld);
 
@@ -78,10 +89,6 @@
       wanted = { layout: layout, theme: theme };
       applyAppearance();
     },
-    playEarly: function (button) {
-      shell.wantsPlay = !shell.wantsPlay;
-      button.textContent = shell.wantsPlay ? "Pause" : "Play";
-    },
     fail: function (message) {
       if (shell.failed) return;
       shell.failed = true;
@@ -90,19 +97,56 @@
     },
   };
 
-  // Modules run before DOMContentLoaded. This catches one that is cut short, which fires no error event.
-  function checkStarted() {
-    if (shell.started) return;
-    var url = /** @type {HTMLScriptElement} */ (document.querySelector("script[type=module]")).src;
-    var message = self.origin === "null"
-      ? "This frame is sandboxed without allow-same-origin, and the server that holds the playground " +
-        "does not send CORS headers. One of the two is needed. It will work in a tab of its own."
-      : "Could not load " + url.split("/").pop() + " or a script that it needs. Check the connection. " +
-        "If that is fine, the server lacks part of it or does not send the MIME type text/javascript.";
-    shell.fail(message);
+  /** @param {string} need */
+  function forbidden(need) {
+    shell.fail(
+      "This host's Content-Security-Policy is too strict for the playground, which needs " + need + ".",
+    );
   }
-  document.addEventListener("DOMContentLoaded", checkStarted);
-  setTimeout(checkStarted, 120000);
+  document.addEventListener("securitypolicyviolation", function (event) {
+    // Browser extensions break policies too, and the page can do without its fonts and pictures.
+    var directive = /^(script|worker|connect)-src/.exec(event.effectiveDirective);
+    if (!directive || event.disposition !== "enforce" || root.getAttribute("data-status") !== "loading") {
+      return;
+    }
+    if (/\/assets\/[\w.-]+$/.test(event.blockedURI)) forbidden(directive[0] + " 'self'");
+    else if (event.blockedURI === "data" && directive[1] === "worker") {
+      forbidden("worker-src data: in a sandbox");
+    }
+  });
+
+  /** With no styles, the message would be at the foot of a long page. */
+  function bringCardToFront() {
+    var card = /** @type {HTMLElement} */ (document.getElementById("startup"));
+    card.style.cssText = "position: fixed; inset: 0; padding: 2em; background: white; color: black";
+    card.querySelectorAll(".while-loading, .without-scripts, progress").forEach(function (part) {
+      part.remove();
+    });
+  }
+
+  function startPage() {
+    if (!(/** @type {HTMLStyleElement} */ (document.getElementById("styles"))).sheet) {
+      bringCardToFront();
+      forbidden("style-src 'unsafe-inline'");
+    }
+    if (shell.failed) return;
+    var script = document.createElement("script");
+    // A script that is cut short still loads, so the test is whether it ran.
+    function checkStarted() {
+      if (shell.started) return;
+      var message = self.origin === "null"
+        ? "This frame is sandboxed without allow-same-origin, and the server that holds the playground " +
+          "does not send CORS headers. One of the two is needed. It will work in a tab of its own."
+        : "Could not load " + script.src.split("/").pop() + ". Check the connection. " +
+          "If that is fine, the server lacks part of it or does not send the MIME type text/javascript.";
+      shell.fail(message);
+    }
+    script.type = "module";
+    script.onload = script.onerror = checkStarted;
+    script.src = /** @type {HTMLLinkElement} */ (document.querySelector("link[rel=modulepreload]")).href;
+    document.head.appendChild(script);
+    setTimeout(checkStarted, 120000);
+  }
 
   /** @type {Record<string, unknown>} */
   var playground = self.playground = { ready: connected.then(function () {}) };
@@ -148,5 +192,7 @@
     shell.fail(onFile);
   } else if (!modern) {
     shell.fail(tooOld);
+  } else {
+    whenParsed(startPage);
   }
 })();

@@ -40,8 +40,22 @@ async function download(url) {
     const response = await fetch(url, { signal: AbortSignal.timeout(PATIENCE) });
     if (response.ok) return await response.arrayBuffer();
   } catch { /* One message serves for every way of failing. */ }
+  await new Promise((resolve) => setTimeout(resolve, 50)); // If a policy is the cause, early.js hears so by then.
   throw failure(url);
 }
+
+/** Settles when a script has arrived or failed to, which is well before it has run. @param {string} href */
+function preload(href) {
+  return new Promise((resolve) => {
+    const link = { rel: "preload", as: "script", href, onload: resolve, onerror: resolve };
+    document.head.append(Object.assign(document.createElement("link"), link));
+  });
+}
+
+/** @type {Promise<unknown> | undefined} */
+let arrived;
+/** Resolves when the first screen no longer needs the network. */
+export const firstScreenArrived = () => arrived ??= Promise.all(manifest.scripts.map(preload));
 
 async function load() {
   const [text, buffer] = await Promise.all([
@@ -49,7 +63,7 @@ async function load() {
     download(manifest.firstScreen[1]),
     // A canvas does not redraw its text when a font arrives. Without the font, it uses the system's.
     document.fonts.load("1em Inter").catch(() => {}),
-    ...manifest.scripts.map(runScript),
+    firstScreenArrived().then(() => Promise.all(manifest.scripts.map(runScript))),
   ]);
   try {
     patchBokeh();

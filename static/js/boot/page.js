@@ -1,12 +1,12 @@
 // Start-up: put the parts together, and start them again if Python stops.
 import { Address } from "../dom/address.js";
 import { Calls } from "../bridge/calls.js";
-import { Connection } from "../bridge/connection.js";
 import { offerDownloads } from "../files/files.js";
 import { offerFullSize } from "../dom/full-size.js";
 import { copyField, listenForInput, openDialog } from "../dom/input.js";
 import { lessonCommands } from "../dom/lesson.js";
-import { damaged, loadFirstScreen, manifest } from "./loading.js";
+import { launch } from "./launch.js";
+import { damaged, loadFirstScreen } from "./loading.js";
 import { revealChosen } from "../dom/matrix.js";
 import { revealSettings } from "../dom/sidebar.js";
 import { FrameLoop } from "../bridge/frame-loop.js";
@@ -82,11 +82,7 @@ async function resume(saved, stopped) {
 /** @param {string} notice Shown once the page works again, if this is a restart. */
 async function start(notice = "") {
   setStatus("loading");
-  const connection = new Connection(manifest, (progress, stage) => {
-    if (shell.failed) return;
-    /** @type {HTMLProgressElement} */ (byId("startup-progress")).value = progress;
-    byId("startup-message").textContent = `${notice && "Python stopped. "}${stage}…`;
-  });
+  const connection = launch(Boolean(notice));
   const bokeh = new BokehDocument(send);
   try {
     await Promise.all([

@@ -25,7 +25,7 @@ export class Connection {
 
   /**
    * @param {{python: object, worker: string}} manifest
-   * @param {(progress: number, stage: string) => void} onProgress
+   * @param {(report: import("../worker/progress.js").Report) => void} onProgress
    */
   constructor(manifest, onProgress) {
     const base = new URL(".", location.href).href;
@@ -54,7 +54,7 @@ export class Connection {
         } else if ("extra" in data) this.onExtra(data.extra, data.failure);
         else if ("progress" in data) {
           this.#patience = SECONDS_WITHOUT_PROGRESS;
-          onProgress(data.progress, data.stage);
+          onProgress(data);
         } else if ("failed" in data) reject(new Error(data.failed));
         else if ("crashed" in data) stop(data.crashed);
         else {
@@ -85,6 +85,16 @@ export class Connection {
   /** @param {string} extra */
   fetch(extra) {
     this.#worker.postMessage({ extra });
+  }
+
+  /** Let the worker begin its large downloads, if it needs any. */
+  freeLine() {
+    this.#worker.postMessage({ lineIsFree: true });
+  }
+
+  /** Have the worker fetch the small extras now, and keep them in memory. */
+  holdExtras() {
+    this.#worker.postMessage({ holdExtras: true });
   }
 
   close() {

@@ -1,117 +1,107 @@
-// Start Python: download, compile and unpack side by side, then import the app.
-import { download } from "./download.js";
-import { ENVIRONMENT, unpack } from "./python.js";
+// Start Python with the app in it: from the snapshot if there is a good one, and otherwise by importing.
+import { Downloader } from "./download.js";
+import { importPyodide, startPyodide } from "./interpreter.js";
+import { Progress } from "./progress.js";
+import { unpack } from "./python.js";
+import { take } from "./snapshot.js";
+import { read, SnapshotStore } from "./snapshot-store.js";
 
 /**
  * @typedef {object} Manifest
  * @property {string} base The address of the page's folder.
  * @property {Record<string, import("./download.js").Download>} files
  * @property {Record<string, import("./download.js").Download>} extras Archives that are fetched on demand.
+ * @property {{loader: string, glue: string}} scripts Pyodide's.
  * @property {object} lock Pyodide's description of itself.
  */
 
-const DOWNLOAD_SHARE = 0.6; // Of the progress bar. The stages of start-up fill the rest.
+const BRIDGE = "nn_playground.ui.bridge";
+const STORE_AFTER = 1500; // Milliseconds. The page's first frames come first.
 
 // The file system is in memory, and no module is read twice.
 const DELETE_IMPORTED_FILES = `
 import os, sys
 for path in {str(getattr(module, "__file__", "")) for module in list(sys.modules.values())}:
-    if path.endswith((".pyc", ".so")):
+    if path.endswith(".pyc"):
         os.remove(path)
 `;
 
-/**
- * Import a script from memory, where no server can give it the wrong type. WebKit refuses blob: addresses
- * in a sandboxed frame, hence data:, with a short name to stand for it in stack traces.
- * @param {Uint8Array<ArrayBuffer>} source
- */
-function importSource(source) {
-  const text = `${new TextDecoder().decode(source)}\n//# sourceURL=pyodide.js`;
-  return import(`data:text/javascript,${encodeURIComponent(text)}`);
-}
+// The folders are new, and no two tabs may share their random numbers.
+const AFTER_RESTORING = "import importlib, random; importlib.invalidate_caches(); random.seed()";
 
 /**
- * @param {Promise<Uint8Array<ArrayBuffer>>[]} runtime
  * @param {Manifest} manifest
+ * @param {Response} stored
  */
-async function startPyodide([wasmFile, stdlibFile, glueFile, loaderFile], manifest) {
-  const [loader, glue, wasm, stdlib] = await Promise.all([
-    loaderFile.then(importSource),
-    glueFile.then(importSource),
-    wasmFile.then((bytes) => WebAssembly.compile(bytes)),
-    stdlibFile,
-  ]);
-  const { fetch } = globalThis;
-  return new Promise((resolve, reject) => {
-    // Pyodide fetches its binary and its library under fixed names, and waits for ever if the binary
-    // fails. It has no option for either, so it is handed empty files and the module compiled above.
-    globalThis.fetch = () => Promise.resolve(new Response());
-    WebAssembly.instantiateStreaming = (_, imports) => {
-      const started = WebAssembly.instantiate(wasm, imports);
-      started.catch(reject);
-      return started.then((instance) => ({ instance, module: wasm }));
-    };
-    loader.loadPyodide({
-      indexURL: manifest.base,
-      lockFileContents: manifest.lock,
-      createPyodideModule: glue.default,
-      env: { ...ENVIRONMENT },
-      fsInit: (/** @type {unknown} */ fileSystem) => unpack(fileSystem, stdlib),
-    }).then(resolve, reject);
-  }).finally(() => globalThis.fetch = fetch);
+async function restore(manifest, stored) {
+  const scripts = importPyodide(manifest, new Downloader(manifest));
+  const [snapshot] = await Promise.all([read(stored), scripts]);
+  const { wasm, extensions } = snapshot;
+  const { pyodide } = await startPyodide(manifest, { scripts, wasm, extensions, snapshot });
+  performance.mark("python");
+  pyodide.runPython(AFTER_RESTORING);
+  return pyodide;
 }
 
 /**
  * @param {Manifest} manifest
- * @param {(progress: number, stage: string) => void} report
- * @returns {Promise<{handle: (text: string) => any, install: (extra: string) => Promise<void>}>}
+ * @param {Progress} progress
  */
-export async function boot(manifest, report) {
-  const total = Object.values(manifest.files).reduce((sum, file) => sum + file.size, 0);
-  let received = 0, started = 0, stage = "Downloading Python", lastReport = "";
-  function update() {
-    const progress = DOWNLOAD_SHARE * Math.min(received / total, 1) + (1 - DOWNLOAD_SHARE) * started;
-    const summary = progress.toFixed(2) + stage;
-    if (summary !== lastReport) report(progress, stage);
-    lastReport = summary;
-  }
-  /** @type {(share: number, name: string) => void} */
-  const reach = (share, name) => {
-    [started, stage] = [share, name];
-    update();
+async function importEverything(manifest, progress) {
+  const downloader = new Downloader(manifest, (url, bytes) => progress.received(url, bytes));
+  /** @type {(name: string, after?: Promise<unknown>) => Promise<Uint8Array<ArrayBuffer>>} */
+  const get = (name, after) => {
+    const file = Promise.resolve(after).then(() => downloader.unpacked(manifest.files[name]));
+    file.catch(() => {}); // It is reported where it is awaited.
+    return file;
   };
+  // Files come in the order of need, so that Python can work on each while the next is on its way.
+  const wasm = get("pyodide-wasm"), stdlib = get("stdlib"), extensions = get("extensions");
+  const [numpy, packages, app] = ["numpy", "packages", "app"].map((name) => get(name, wasm));
 
-  /** @param {string} name */
-  const get = (name) =>
-    download(manifest.files[name], manifest.base, (bytes) => {
-      received += bytes;
-      update();
-    });
-
-  // Python has the line to itself at first, so that it can start while the libraries are on their way.
-  const runtime = ["pyodide-wasm", "stdlib", "pyodide-glue", "pyodide-loader"].map(get);
-  const libraries = Promise.all(runtime).then(() => {
-    reach(0, "Starting Python");
-    return Promise.all(["numpy", "packages", "app"].map(get));
-  });
-  const python = startPyodide(runtime, manifest).then((pyodide) => {
-    reach(0.3, "Loading NumPy");
-    return pyodide;
-  });
-  const [pyodide, archives] = await Promise.all([python, libraries]);
-
-  for (const archive of archives) unpack(pyodide.FS, archive);
+  Promise.all([wasm, stdlib, extensions]).then(() => progress.reach(0.1, "Starting Python"), () => {});
+  const scripts = importPyodide(manifest, downloader);
+  const { pyodide, layout } = await startPyodide(manifest, { scripts, wasm, extensions, stdlib });
+  performance.mark("python");
+  unpack(pyodide.FS, await numpy);
+  progress.reach(0.3, "Loading NumPy");
   // Importing makes many objects and next to no garbage: collecting now, or them later, is wasted time.
-  pyodide.runPython("import gc, importlib; gc.disable(); importlib.invalidate_caches()");
-  pyodide.runPython("import numpy");
-  reach(0.5, "Loading the playground");
-  const bridge = pyodide.pyimport("nn_playground.ui.bridge");
-  pyodide.runPython("gc.freeze(); gc.enable()");
+  pyodide.runPython("import gc, importlib; gc.disable(); importlib.invalidate_caches(); import numpy");
+  performance.mark("numpy");
+  for (const archive of await Promise.all([packages, app])) unpack(pyodide.FS, archive);
+  progress.reach(0.5, "Loading the playground");
+  pyodide.runPython(`importlib.invalidate_caches(); import ${BRIDGE}`);
+  performance.mark("imported");
+  progress.reach(1, "Building the network");
+  pyodide.runPython(`${BRIDGE}.prepare(); gc.freeze(); gc.enable()`);
   pyodide.runPython(DELETE_IMPORTED_FILES);
-  reach(1, "Building the network");
-  return {
-    handle: bridge.handle,
-    install: async (extra) =>
-      unpack(pyodide.FS, await download(manifest.extras[extra], manifest.base, () => {})),
-  };
+  performance.mark("built");
+  return { pyodide, code: { layout, wasm: await wasm, extensions: await extensions } };
+}
+
+/**
+ * @param {Manifest} manifest
+ * @param {Promise<unknown>} lineIsFree Large downloads wait for this.
+ * @param {(report: import("./progress.js").Report) => void} report
+ * @returns {Promise<{pyodide: any, handle: (text: string) => any, restored: boolean, store: SnapshotStore}>}
+ */
+export async function boot(manifest, lineIsFree, report) {
+  const store = new SnapshotStore(manifest), found = await store.find();
+  performance.mark("looked");
+  let pyodide = found && await restore(manifest, found).catch((error) => {
+    console.warn("Starting without the snapshot.", error);
+    return store.discard().then(() => null);
+  });
+  const restored = Boolean(pyodide);
+  if (!restored) {
+    await lineIsFree;
+    performance.mark("line is free");
+    const started = await importEverything(manifest, new Progress(Object.values(manifest.files), report));
+    pyodide = started.pyodide;
+    if (self.isSecureContext && self.origin !== "null") {
+      setTimeout(store.keep.bind(store, take(pyodide, started.code)), STORE_AFTER);
+    }
+  }
+  performance.mark("booted");
+  return { pyodide, handle: pyodide.pyimport(BRIDGE).handle, restored, store };
 }

@@ -1,7 +1,9 @@
-// The worker. After {boot}, it answers each {text} with one {text, buffer} or one {crashed},
-// and each {extra} by fetching that archive.
+// The worker. docs/building.md lists the messages that it hears and posts.
 import { boot } from "./boot.js";
 import { DownloadError } from "./download.js";
+import { Extras } from "./extras.js";
+
+const LONGEST_REASON = 300; // Characters.
 
 /**
  * The line of a traceback that names the exception, which may be followed by notes.
@@ -9,12 +11,16 @@ import { DownloadError } from "./download.js";
  */
 function lastLine(error) {
   const lines = String(error?.message ?? error).trim().split("\n");
-  return lines.filter((line) => line.startsWith(`${error?.type}:`)).pop() ?? lines.pop();
+  const named = lines.filter((line) => line.startsWith(`${error?.type}:`)).pop() ?? lines.pop();
+  return named?.slice(0, LONGEST_REASON);
 }
 
 /** @param {unknown} error */
 function explain(error) {
   if (error instanceof DownloadError) return error.message;
+  if (/Content.Security.Policy|\bCSP\b/i.test(String(error))) {
+    return "This host's Content-Security-Policy forbids WebAssembly: its script-src needs 'wasm-unsafe-eval'.";
+  }
   return "Python could not start. Reload the page, or try an up-to-date Chrome, Edge, Firefox or Safari. " +
     `(${lastLine(error)})`;
 }
@@ -73,22 +79,31 @@ function holdLock() {
 
 /** @param {import("./boot.js").Manifest} manifest */
 async function start(manifest) {
-  /** @type {{text: string}[]} */
+  /** @type {MessageEvent[]} */
   const early = [];
-  self.onmessage = ({ data }) => early.push(data);
+  const lineIsFree = new Promise((resolve) => {
+    self.onmessage = (event) => event.data.lineIsFree ? resolve(null) : early.push(event);
+  });
   let failed = false;
   try {
-    const { handle, install } = await boot(manifest, (progress, stage) => {
-      if (!failed) self.postMessage({ progress, stage });
+    const { pyodide, handle, restored, store } = await boot(manifest, lineIsFree, (report) => {
+      if (!failed) self.postMessage(report);
     });
-    self.postMessage({ booted: true, lock: await holdLock() });
-    const receive = inbox(handle);
-    self.onmessage = ({ data }) => {
-      if (!data.extra) return receive(data);
-      const outcome = install(data.extra).then(() => "", lastLine);
-      outcome.then((failure) => self.postMessage({ extra: data.extra, failure }));
+    // After a crash of the interpreter itself, the next start should owe nothing to this one.
+    pyodide._api.on_fatal = () => store.discard();
+    self.postMessage({ booted: true, restored, lock: await holdLock() });
+    const receive = inbox(handle), extras = new Extras(manifest, pyodide.FS);
+    /** @param {MessageEvent} event */
+    const hear = ({ data }) => {
+      if ("text" in data) receive(data);
+      else if (data.holdExtras) extras.hold();
+      else if (data.extra) {
+        const outcome = extras.install(data.extra).then(() => "", lastLine);
+        outcome.then((failure) => self.postMessage({ extra: data.extra, failure }));
+      }
     };
-    early.forEach(receive);
+    self.onmessage = hear;
+    early.forEach(hear);
   } catch (error) {
     failed = true;
     console.error(error);

@@ -1,0 +1,24 @@
+// Get ready for the network to go, once the page has settled.
+
+const SETTLING = 3000; // Milliseconds.
+
+/** Resolves with whether a service worker now holds the whole site. */
+async function register() {
+  try {
+    const { installing } = await navigator.serviceWorker.register("service-worker.js");
+    if (!installing) return true;
+    await new Promise((resolve) => installing.onstatechange = resolve);
+    return installing.state !== "redundant";
+  } catch {
+    return false; // Plain http, a sandbox, or a browser that allows this site no storage.
+  }
+}
+
+/** @type {Promise<boolean> | undefined} */
+let registered;
+
+/** @param {import("../bridge/connection.js").Connection} connection */
+export async function prepareForOffline(connection) {
+  await (registered ?? new Promise((resolve) => setTimeout(resolve, SETTLING)));
+  if (!await (registered ??= register())) connection.holdExtras();
+}

@@ -1,0 +1,106 @@
+"""With no network, and while the site is being replaced."""
+
+import hashlib
+import re
+import shutil
+
+import pytest
+
+from nn_playground.site.archives import read_folder
+from nn_playground.site.publish import publish
+from tests import hosts
+from tests.offline import use_every_extra, wait_for_the_copy
+from tests.snapshots import eventually
+
+KEPT = """async () => {
+  const cache = await caches.open((await caches.keys()).find((name) => name.includes("files")));
+  return (await cache.keys()).map(({ url }) => url.slice(new URL(".", location).href.length));
+}"""
+
+
+def next_build(site):
+    """The same site, with every file under a new name, and a new title."""
+    files = read_folder(site)
+    page = files["index.html"].replace(b"<title>", b"<title>New ")
+    script = files["service-worker.js"]
+    for name in [name for name in files if name.startswith("assets/")]:
+        content = files.pop(name)
+        assert hashlib.sha256(content).hexdigest()[:12] in name
+        new = name.replace("assets/", "assets/new-")
+        files[new] = content
+        page, script = (text.replace(name.encode(), new.encode()) for text in (page, script))
+    return files | {"index.html": page, "service-worker.js": script}
+
+
+def test_after_one_visit_everything_works_with_no_network(visit, site):
+    faults = {}
+    with hosts.host(site, faults, {"Cache-Control": "no-store"}) as url:
+        tab = visit(url=url)
+        wait_for_the_copy(tab)
+        assert tab.page.evaluate("navigator.serviceWorker.getRegistration().then(r => r.scope)") == url
+        devtools = tab.context.new_cdp_session(tab.page)
+        assert devtools.send("Page.getAppManifest")["errors"] == []
+        obstacles = devtools.send("Page.getInstallabilityErrors")["installabilityErrors"]
+        assert {each["errorId"] for each in obstacles} <= {"in-incognito"}
+    tab.page.evaluate("caches.keys().then(names => caches.delete(names.find(n => n.includes('snapshot'))))")
+    tab.page.goto(f"{url}index.html?from=mail#dataset=xor")
+    assert tab.state()["settings"]["dataset"] == "xor"
+    use_every_extra(tab)
+    tab.page.reload()
+    tab.call("step", 3)
+
+
+def test_with_no_service_worker_the_extras_are_fetched_while_idle(visit, site):
+    with hosts.host(site, {"service-worker.js": hosts.missing}, {"Cache-Control": "no-store"}) as url:
+        tab = visit(url=url)
+        extras = len(tab.page.evaluate("JSON.parse(manifest.textContent).python.extras"))
+        total = extras + len(tab.page.evaluate("JSON.parse(manifest.textContent).python.files"))
+        fetched = (
+            "performance.getEntriesByType('resource').filter(({ name }) => name.endsWith('.bin')).length"
+        )
+        eventually(tab.page.workers[0], f"() => {fetched} === {total}")
+    use_every_extra(tab)
+    tab.problems[:] = [problem for problem in tab.problems if "404" not in problem]
+
+
+@pytest.mark.full
+def test_a_new_build_spares_open_tabs_and_shows_on_the_next_visit(visit, site, tmp_path):
+    folder = shutil.copytree(site, tmp_path / "site")
+    with hosts.host(folder, headers={"Cache-Control": "max-age=600"}) as url:
+        tab = visit(url=url)
+        old = tab.page
+        wait_for_the_copy(tab)
+        old.wait_for_timeout(1000)  # The server's dates are in whole seconds.
+        publish(next_build(site), folder)
+        tab.context.new_cdp_session(old).send("Network.clearBrowserCache")
+
+        new = tab.page = tab.context.new_page()
+        new.goto(url)
+        assert tab.ready().page.title().startswith("New ")
+        eventually(new, "async () => (await navigator.serviceWorker.getRegistration()).waiting")
+
+        tab.page = old
+        old.workers[0].evaluate("setTimeout(close)")
+        old.get_by_text("the browser ended it").first.wait_for()
+        use_every_extra(tab)
+    old.close()
+    new.close()
+
+    tab.page = tab.context.new_page()
+    tab.page.goto(url)
+    assert tab.ready().page.title().startswith("New ")
+    eventually(tab.page, f"async () => (await ({KEPT})()).every((name) => /new-|index/.test(name))")
+
+
+@pytest.mark.full
+def test_a_damaged_file_is_never_kept(visit, site):
+    faults = {"qr.*": hosts.damaged}
+    with hosts.host(site, faults) as url:
+        tab = visit(url=url)
+        asked = "performance.getEntriesByType('resource').some(({ name }) => name.includes('/tables.'))"
+        eventually(tab.page.workers[0], f"() => {asked}")  # The service worker has given up.
+        assert not any(re.search(r"/qr\.|index", name) for name in tab.page.evaluate(KEPT))
+        faults.clear()
+        tab.page.reload()
+        wait_for_the_copy(tab)
+    use_every_extra(tab)

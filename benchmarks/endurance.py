@@ -17,6 +17,7 @@ from typing import Any, NamedTuple
 from playwright.sync_api import Browser, Page
 
 from nn_playground.settings.schema import TABS
+from nn_playground.site.lessons.course import BUILT_IN
 from nn_playground.training.timeline import MAX_BYTES
 from nnlib import DATASETS
 
@@ -128,9 +129,7 @@ def open_link(page: Page, fragment: str) -> None:
 
 
 def lesson_ids() -> list[str]:
-    return sorted(
-        path.stem.lstrip("0123456789-") for path in (Path(__file__).parents[1] / "app/lessons").glob("*.md")
-    )
+    return sorted(path.stem for path in BUILT_IN.glob("*.md"))
 
 
 def warm_up(page: Page) -> None:
@@ -142,7 +141,9 @@ def warm_up(page: Page) -> None:
     page.locator("[data-slot=network]").press("ArrowDown")
     for tab in TABS:
         page.evaluate("tab => playground.set({tab}).then(() => playground.step(2))", tab)
-    for dialog in ("share", "files", "table", "lessons"):
+    for link in ("plot=accuracy", "phase=update"):
+        open_link(page, link)
+    for dialog in ("share", "files", "table", "lessons", "activations"):
         page.evaluate(f"document.querySelector('[data-open={dialog}]').click()")
         page.wait_for_timeout(700)
         page.keyboard.press("Escape")

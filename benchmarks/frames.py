@@ -26,6 +26,12 @@ TARGETS = {
 ROUNDS = 5  # the networks take turns, so that a busy moment does not fall on one alone
 MILLISECONDS_TO_ANSWER = {(2, 8): 100, (8, 64): 400}
 MILLISECONDS_WHEN_SLOWED = 300
+MILLISECONDS_TO_FOLLOW_A_DRAG = 50
+DRAGS = {
+    "the three plots": {"tab": "none"},
+    "with the matrices": {"tab": "parameters"},
+    "following a point": {"tab": "none", "phase": "backward"},
+}
 
 COUNT = """async (seconds) => {
   const plots = [...Bokeh.index].filter((view) => /^(network|prediction|loss)$/.test(view.model.name));
@@ -55,6 +61,14 @@ TIME_ANSWER = """([event, condition]) => {
 }"""
 PAUSED = """document.querySelector("[data-root=play] > div").shadowRoot
   .querySelector("button").textContent == "Play" """
+# Notes how things stand, and returns the condition that they have all changed.
+FOLLOWED = """() => {
+  const plots = [...Bokeh.index].filter((view) => view._render_count && view.el.checkVisibility());
+  const value = () => document.getElementById("weight-0-0-0-0").ariaValueNow;
+  const [before, counts] = [value(), plots.map((plot) => plot._render_count)];
+  self.followed = () => value() != before && plots.every((plot, index) => plot._render_count > counts[index]);
+  return "followed()";
+}"""
 
 
 class Rates(NamedTuple):
@@ -81,9 +95,11 @@ def frame_rate(page: Page, depth: int, width: int, selected: bool, seconds: floa
     play(page, depth, width)
     if selected:
         page.locator("[data-slot=network]").press("ArrowDown")
+        page.locator("[data-slot=network]").blur()  # or the prediction would show the unit's map
         page.wait_for_timeout(1000)
     frames = count(page, seconds).frames
     page.locator("[data-slot=network]").press("Escape")
+    page.evaluate("playground.set({tab: 'none'})")
     return frames
 
 
@@ -106,6 +122,25 @@ def slider_delay(page: Page) -> float:
         page.evaluate(TIME_ANSWER, ["keydown", f"{count} != {page.evaluate(count)!r}"])
         page.get_by_role("slider", name="Width", exact=True).press(key)
         delays.append(page.evaluate("answered"))
+    return float(statistics.median(delays))
+
+
+def drag_delay(page: Page, **settings: Any) -> float:
+    """From one move of the pointer until the number has changed and all the plots on screen are repainted."""
+    page.evaluate("s => playground.set(s).then(() => playground.step(50))", {"hidden": [8, 8], **settings})
+    page.locator("[data-slot=network]").press("ArrowDown")
+    page.locator("[data-slot=network]").blur()
+    page.evaluate("s => playground.set(s)", settings)
+    number = page.locator("#weight-0-0-0-0")
+    number.hover()
+    box, delays = number.evaluate("each => each.getBoundingClientRect().toJSON()"), []
+    page.mouse.down()
+    for move in range(1, 22):
+        page.wait_for_timeout(60)  # Less than a rest, as in a real drag.
+        page.evaluate(TIME_ANSWER, ["pointermove", page.evaluate(FOLLOWED)])
+        page.mouse.move(box["x"] + box["width"] / 2 + 6 * move, box["y"] + box["height"] / 2)
+        delays.append(page.evaluate("answered"))
+    page.mouse.up()
     return float(statistics.median(delays))
 
 
@@ -134,7 +169,12 @@ def main() -> int:
             play(page, depth, width, lr=0.003)
             met.append(report(f"{depth} × {width}, Pause, ms", pause_delay(page), most=limit))
             met.append(report(f"{depth} × {width}, slider, ms", slider_delay(page), most=limit))
-        play(page, 2, 8)
+        for name, settings in DRAGS.items():
+            delay = drag_delay(page, **settings)
+            met.append(
+                report(f"2 × 8, dragging a weight, {name}, ms", delay, most=MILLISECONDS_TO_FOLLOW_A_DRAG)
+            )
+        play(page, 2, 8, tab="none", phase="none")
         page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": 4})
         met.append(
             report(

@@ -10,8 +10,8 @@ from playwright.sync_api import Error, Page
 from nn_playground.ui.controls import SPECS
 
 TYPED = ["", "0", "1", "3", "12", "-2.5", "1e6", "4,4", "16,2,8", "nonsense", "<b>", "relu,tanh"]
-# These would leave the page, or wait for a file.
-AVOID = re.compile("choose|open a run|try again|reload", re.IGNORECASE)
+# These would leave the page, wait for a file, or start a second playground.
+AVOID = re.compile("choose a file|open a run|try again|reload|preview", re.IGNORECASE)
 
 # Every control that a user could reach now, inside shadow roots too.
 REACHABLE = """() => {
@@ -30,7 +30,7 @@ SCREEN = """async () => {
   for (const { el, model } of Bokeh.index) {
     if (el.checkVisibility()) controls[model.name] = model.value ?? model.active ?? model.label;
   }
-  const text = [...document.querySelectorAll("header, main > :not(.lesson), #notices")]
+  const text = [...document.querySelectorAll("header, main > :not(.lesson)")]
     .map((part) => part.innerText).join(" ");
   return { state, controls, text, step: document.querySelector("[data-slot=step-count]").textContent };
 }"""
@@ -45,7 +45,9 @@ def act(page: Page, rng: random.Random) -> str:
     across, down, choice = rng.random(), rng.random(), rng.randrange(10_000)
     # The page lives on meanwhile, so a control may have gone or been covered since it was listed.
     with suppress(Error):
-        if kind == "select-one":
+        if AVOID.search(name):
+            pass
+        elif kind == "select-one":
             element.select_option(index=choice % element.evaluate("e => e.length"), timeout=2000)
         elif kind == "text":
             element.fill(TYPED[choice % len(TYPED)], timeout=2000)
@@ -56,7 +58,7 @@ def act(page: Page, rng: random.Random) -> str:
             page.mouse.down()
             page.mouse.move(box["x"] + across * box["width"], box["y"] + down * box["height"], steps=3)
             page.mouse.up()
-        elif not AVOID.search(name):
+        else:
             element.click(timeout=2000)
     element.dispose()
     if choice % 4 == 0 and page.locator("dialog[open]").count():
@@ -77,8 +79,12 @@ def faults(page: Page) -> list[str]:
         if controls.get(key, settings[key]) != settings[key]:
             found.append(f"{key} shows {controls[key]}, but is {settings[key]}")
     for key, spec in SPECS.items():
-        if key in controls and settings.get(key) in spec.stops and spec.stops[controls[key]] != settings[key]:
-            found.append(f"{key} shows {spec.stops[controls[key]]}, but is {settings[key]}")
+        if (
+            key in controls
+            and settings.get(key) in spec.row.stops
+            and spec.row.stops[controls[key]] != settings[key]
+        ):
+            found.append(f"{key} shows {spec.row.stops[controls[key]]}, but is {settings[key]}")
     if state["playing"] and controls.get("play") == "Play":
         found.append("the button says Play while playing")
     if controls.get("play") == "Play" and screen["step"] != f"{state['step']:,}":

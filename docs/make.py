@@ -1,9 +1,15 @@
-"""Regenerate what the docs take from the product: the settings table, and pictures of the real page.
+"""Regenerate what the docs take from the real page: the settings table, the pictures and the animation.
 
 .venv/bin/python -m docs.make
 """
 
+import math
+from collections.abc import Iterator
+from io import BytesIO
 from pathlib import Path
+
+from PIL import Image
+from playwright.sync_api import Page
 
 from benchmarks.harness import playground
 from nn_playground.settings.schema import DECLARATIONS, DEFAULTS
@@ -11,16 +17,21 @@ from nn_playground.settings.schema import DECLARATIONS, DEFAULTS
 DOCS = Path(__file__).parent
 TABLE_MARK = "<!-- The rest is written by docs/make.py. -->\n"
 
-# name: (link, window size, steps to train, whether to select a dead unit)
+BY_HAND = (
+    "dataset=xor-gate&hidden=2&optimizer=sgd&batch=full&weights=2-2-1:0.5,1,-0.5,1.5,0.5,-0.5,0.8,-1,-0.5"
+)
+
+# name: (link, window size, steps to train, keys to press on the prediction plot)
 PICTURES = {
-    "playground": ("noise=0.08&lr=0.1&seed=3", (1440, 900), 160, True),
+    "playground": ("noise=0.08&lr=0.1&seed=3", (1366, 650), 160, []),
+    "by-hand": (f"{BY_HAND}&phase=backward", (1366, 650), 0, ["Enter"] * 3),
     "compare": (
         "dataset=spirals&hidden=8,8,8&lr=0.01&compare=1&versus=hidden:44&tab=compare&theme=dark",
         (1440, 900),
         1500,
-        False,
+        [],
     ),
-    "compact": ("noise=0.08&lr=0.1&seed=3", (720, 450), 160, False),
+    "compact": ("noise=0.08&lr=0.1&seed=3", (720, 450), 160, []),
 }
 
 
@@ -33,23 +44,59 @@ def settings_table() -> str:
     return "\n" + "\n".join(rows) + "\n"
 
 
+def screenshot(page: Page) -> Image.Image:
+    page.evaluate("playground.state()")
+    page.wait_for_timeout(250)  # The maps sharpen after a rest.
+    return Image.open(BytesIO(page.screenshot())).convert("RGB")
+
+
+def animation(page: Page) -> Iterator[tuple[Image.Image, int]]:
+    """Each frame, with its milliseconds: a network learns, and then one of its weights is dragged."""
+    yield screenshot(page), 1200
+    for steps in [2] * 8 + [5] * 8 + [15] * 6:
+        page.evaluate("steps => playground.step(steps)", steps)
+        yield screenshot(page), 130
+    yield screenshot(page), 900
+    weight = page.get_by_role("slider", name="Weight from layer 1, unit 1 to the output")
+    weight.hover()
+    box = weight.evaluate("each => each.getBoundingClientRect().toJSON()")
+    direction = -math.copysign(1, float(weight.get_attribute("aria-valuenow") or 0))
+    page.mouse.down()
+    for pixels in [*range(30, 270, 30), *range(240, -1, -40)]:
+        page.mouse.move(box["x"] + box["width"] / 2 + direction * pixels, box["y"] + box["height"] / 2)
+        yield screenshot(page), 130 if pixels else 1500
+
+
 def main() -> None:
     reference = DOCS / "links.md"
     reference.write_text(
         reference.read_text("utf-8").partition(TABLE_MARK)[0] + TABLE_MARK + settings_table(), "utf-8"
     )
     with playground() as (browser, url):
-        for name, (link, (width, height), steps, select) in PICTURES.items():
-            with browser.new_page(viewport={"width": width, "height": height}) as page:
-                page.goto(f"{url}#{link}")
-                page.evaluate("steps => playground.step(steps)", steps)
-                if select:
-                    layer, unit = page.evaluate("playground.state()")["dead"][0]
-                    for key in ["ArrowDown", *["ArrowRight"] * layer, *["ArrowDown"] * unit]:
-                        page.locator("[data-slot=network]").press(key)
+
+        def opened(link: str, width: int, height: int) -> Page:
+            page = browser.new_page(viewport={"width": width, "height": height}, reduced_motion="reduce")
+            page.goto(f"{url}#{link}")
+            page.evaluate("playground.ready")
+            return page
+
+        for name, (link, size, steps, keys) in PICTURES.items():
+            with opened(link, *size) as page:
+                if steps:
+                    page.evaluate("steps => playground.step(steps)", steps)
+                for key in keys:
+                    page.locator("[data-slot=prediction]").press(key)
                 page.evaluate("document.activeElement.blur()")
                 page.wait_for_timeout(1500)
                 page.screenshot(path=DOCS / "pictures" / f"{name}.png")
+        with opened("dataset=circles&hidden=4&activation=tanh&lr=0.1&points=150", 1280, 620) as page:
+            (first, *rest), durations = zip(*animation(page), strict=True)
+        # One palette for all frames, so that only what moves is stored again.
+        palette = rest[-1].quantize(255)
+        first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in (first, *rest))
+        first.save(
+            DOCS / "pictures/learning.gif", save_all=True, append_images=rest, duration=durations, loop=0
+        )
 
 
 if __name__ == "__main__":

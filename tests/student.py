@@ -77,7 +77,12 @@ class Student(Driver):
         self.enter(control, list(spec.row.stops).index(value) if spec.row.widget == "slider" else value)
 
     def type(self, value):
-        self.enter("parameter-value", str(value))
+        """Into the Parameters tab if the step opens it, and otherwise on the diagram."""
+        if self.scene.tab == "parameters":
+            self.enter("parameter-value", str(value))
+        else:
+            [weight] = re.findall('data-weight="([^"]*)"[^>]*data-chosen', self.html("network-numbers"))
+            self.send("weights:type", weight, str(value))
 
     def play(self, limit=3000):
         """Press Play, and wait for the step's own stop, or else for its goal."""

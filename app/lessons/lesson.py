@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..settings.schema import DEFAULTS, Settings
 from ..training.selection import Selection
@@ -16,6 +16,9 @@ CARDS = {
 }
 PARTS = CARDS | {
     "forward": "its forward pass",
+    "chain-rule": "its chain rule",
+    "update": "its next update",
+    "layer-gradients": "its gradient matrices",
     "counters": "the step and epoch counters",
 }
 
@@ -27,8 +30,9 @@ class Step(NamedTuple):
     changes: dict[str, str] | None  # if the step keeps the run of the one before: what it changes there
     trained: int  # the step of training at which the student takes over
     controls: list[str]
-    selection: dict[str, int]
+    selection: dict[str, Any]
     watch: list[str]
+    show: list[str]  # more cards that it uses, for a window with room for them
     veil: list[str]  # the cards that would give the prediction away
     goal: str
     intro: str

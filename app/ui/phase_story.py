@@ -111,9 +111,11 @@ def _backward(probe: Probe, weight: Weight) -> Markup:
         if gradient
         else "a little does nothing to this point’s loss"
     )
-    return _lines(
-        [*formula, _result(gradient, "back")], f"Raising the {parameter_name(probe.run, *weight)} {effect}."
+    measured = round(probe.finite_difference(position(probe.run.network.sizes, *weight)), 8)
+    remark = (
+        f"Raising the {parameter_name(probe.run, *weight)} {effect}. Finite difference: {short(measured)}."
     )
+    return _lines([*formula, _result(gradient, "back")], remark)
 
 
 def _update(probe: Probe, weight: Weight) -> Markup:

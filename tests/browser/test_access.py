@@ -122,6 +122,7 @@ def test_a_screen_reader_gets_names_descriptions_and_few_announcements(visit):
     tab.call("set", {"lr": 0.03, "compare": 1, "sweep-seeds": 2, "sweep-steps": 5})
     tab.button("More settings").click()
     tab.slot("network").press("ArrowDown")
+    tab.button("More tabs").click()
     for name in TABS:
         tab.slot(f"{name}-tab").press("Enter")
         if name == "seeds":
@@ -143,7 +144,7 @@ def test_a_screen_reader_gets_names_descriptions_and_few_announcements(visit):
 
 
 def test_reduced_motion_stops_autoplay_and_forced_colours_keep_states_apart(visit):
-    tab = visit("play=1", reduced_motion="reduce", forced_colors="active")
+    tab = visit("play=1&tab=unit", reduced_motion="reduce", forced_colors="active")
     assert not tab.state()["playing"] and tab.state()["step"] == 0
     tab.button("Play").click()
     tab.until("s.step > 2")

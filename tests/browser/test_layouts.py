@@ -9,10 +9,12 @@ MEASURE = """() => {
   return {
     layout: root.dataset.layout,
     overflow: [root.scrollWidth - innerWidth, root.scrollHeight - innerHeight],
-    cards: shown("main > .card").map(box),
-    bar: shown(".transport > *, .counters, .timeline, nav > *").map(box),
+    cards: shown("main .card").map(box),
+    bar: shown(".transport > *, .counters, .timeline, .undo-buttons, nav > *").map(box),
     figures: Object.fromEntries(shown(":is(.network, .prediction, .loss) .figure")
       .map((f) => [f.dataset.slot, box(f)])),
+    controls: shown(".sidebar :is(.row, .more)").map(box),
+    notices: shown(".notice").map(box),
     clipped: shown(".network, .prediction, .loss, .row, header, .value, .counters")
       .filter((element) => element.scrollWidth > element.clientWidth + 12 * element.matches(".row") + 1
         || (element.matches(".card") && element.scrollHeight > element.clientHeight + 1))
@@ -39,7 +41,8 @@ def test_every_layout_fits(visit):
     here = visit()
     sizes = [
         ("auto", "full", 1440, 900),
-        ("auto", "full", 1280, 720),
+        ("auto", "full", 1366, 650),
+        ("auto", "full", 1200, 600),
         ("auto", "full", 1024, 768),
         ("projector", "projector", 1920, 1080),
         ("projector", "projector", 1280, 720),
@@ -55,12 +58,25 @@ def test_every_layout_fits(visit):
         for boxes in (found["cards"], found["bar"]):
             assert all(right <= width and bottom <= height for _, _, right, bottom in boxes), case
             assert not any(itertools.starmap(overlap, itertools.combinations(boxes, 2))), case
+        assert all(bottom <= height - 5 for *_, bottom in found["controls"]), case
+        least = 150 if width >= 1200 else 55
+        assert found["figures"]["prediction"][2] - found["figures"]["prediction"][0] >= least, case
         assert len(found["figures"]) == (5 if compare else 3)
         assert all(
             min(right - left, bottom - top) >= 55 for left, top, right, bottom in found["figures"].values()
         ), case
 
-    here.call("set", {"compare": 0, "dataset": "drawn"})
+    here.call("set", {"compare": 0, "dataset": "plane", "optimizer": "sgd", "lr": 100})
+    here.call("play")
+    here.until("s.notices.length")
+    for size in [(1366, 650), (720, 450)]:
+        here.page.set_viewport_size({"width": size[0], "height": size[1]})
+        found = here.page.evaluate(MEASURE)
+        assert found["notices"] and not any(
+            overlap(*found["notices"], box) for box in found["cards"] + found["bar"]
+        )
+
+    here.call("set", {"dataset": "drawn", "lr": 0.03})
     assert measure(here, 525, 450)["clipped"] == []
     here.page.evaluate("document.documentElement.dataset.framed = ''")  # which adds "Open full size"
     bar = measure(here, 1000, 560)["bar"]

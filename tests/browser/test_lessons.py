@@ -6,32 +6,63 @@ from benchmarks import harness
 from nn_playground.site.builder import build
 from nn_playground.site.lessons.course import BUILT_IN
 from tests.course import course, frame
-from tests.student import built_in
+from tests.student import built_in, plain
 
-# What is wrong with the layout now: cards that overlap or leave the window, and watched parts out of sight.
-FAULTS = """() => {
-    const faults = [], root = document.documentElement;
-    const cards = [...document.querySelectorAll("main .card")].filter((card) => card.checkVisibility());
+# What is wrong with the layout now: cards that overlap or stick out, and needed parts out of sight.
+FAULTS = """(words) => {
+    const faults = [], root = document.documentElement, box = (each) => each.getBoundingClientRect();
+    const shown = (css) => [...document.querySelectorAll(css)].filter((each) => each.checkVisibility());
+    // Wholly inside the window, and inside whatever scrolls around it.
+    const inSight = (part) => {
+        const a = box(part), around = part.parentElement.closest("[role=tabpanel], #lesson-body, .sidebar");
+        const b = around ? box(around) : { top: 0, bottom: innerHeight, right: innerWidth };
+        return a.width > 0 && a.top > b.top - 2 && a.bottom < b.bottom + 2 && a.right < b.right + 2;
+    };
+    const need = (name, parts) => parts.length && parts.every(inSight) || faults.push(`${name} is hidden`);
+    if (root.scrollWidth > innerWidth || root.scrollHeight > innerHeight) faults.push("the page scrolls");
+    const cards = shown("main .card");
     for (const card of cards) {
-        const a = card.getBoundingClientRect();
-        if (a.right > innerWidth || a.bottom > innerHeight) faults.push(`${card.className} sticks out`);
+        const a = box(card);
+        if (!inSight(card)) faults.push(`${card.className} sticks out`);
         for (const other of cards.filter((other) => other !== card)) {
-            const b = other.getBoundingClientRect();
+            const b = box(other);
             if (a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom) {
                 faults.push(`${card.className} covers ${other.className}`);
             }
         }
     }
-    for (const name of ["lesson", ...root.dataset.watch.split(" ").filter(Boolean)]) {
-        const part = document.querySelector(`[data-slot="${name}-row"], :is(.card, p, div).${name}`);
-        const { width, height } = part.getBoundingClientRect();
-        if (width < 60 || height < (part.matches(".card") ? 80 : 12)) faults.push(`${name} is out of sight`);
+    for (const name of root.dataset.watch.split(" ").filter(Boolean)) {
+        const parts = shown(`[data-slot="${name}-row"], :is(.card, p, div).${name}`);
+        need(name, parts);
+        for (const figure of parts.flatMap((part) => [...part.querySelectorAll(".figure")])) {
+            const { width, height } = box(figure), slot = figure.dataset.slot;
+            if (width && Math.min(width, height) < 70) faults.push(`${slot} is ${width} by ${height}`);
+            if (width) need(slot, [figure]);
+        }
     }
-    for (const part of document.querySelectorAll("#lesson-body, .lesson-steps, math[display=block]")) {
+    if (words) need("the task", shown("#lesson-try"));
+    if (/moved/.test(words)) need("moved", shown(".unit-peers"));
+    if (/Kill|Switch off|Try leaky/.test(words)) need("the button", shown("[data-slot=unit-buttons]"));
+    if (/Press Run/.test(words)) need("Run", shown("[data-slot=sweep-run]"));
+    if (/Match parameters/.test(words)) need("the button", shown("[data-slot=second-match]"));
+    if (/[Dd]rag|output’s bias/.test(words)) need("the weight", shown(".weight[data-chosen]"));
+    if (/Type it/.test(words)) need("the field", shown("[data-slot=parameter-value]"));
+    if (root.dataset.phase) need("the chosen weight", shown(".weight[data-chosen]"));
+    for (const part of shown("#lesson-body, .lesson-steps, .working-line")) {
         if (part.scrollWidth > part.clientWidth + 1) faults.push(`too wide: ${part.textContent}`);
+    }
+    for (const part of shown(".working-line")) {
+        if (part.scrollHeight > part.clientHeight + 1) faults.push(`too long: ${part.textContent}`);
     }
     return faults;
 }"""
+PAINTED = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
+
+
+def faults(tab, step):
+    tab.page.evaluate(PAINTED)  # Python then hears of the new sizes.
+    tab.state()
+    return tab.page.evaluate(FAULTS, plain(step.task))
 
 
 def heading_is(tab, step):
@@ -59,24 +90,45 @@ def test_every_lesson_from_the_list_to_the_end_and_back(visit):
             assert ("You predicted it." in tab.slot("lesson-why").inner_text()) == bool(step.options)
             tab.call("step", 2)
             assert tab.state()["notices"] == [] or step.title == "Mind the units"  # which diverges
-            assert tab.page.evaluate(FAULTS) == [], step.title
+            assert faults(tab, step) == [], step.title
             tab.page.locator(".lesson-steps > button").click()
     tab.slot("lesson").wait_for(state="hidden")
     assert tab.state() == before
 
 
 @pytest.mark.parametrize(
-    "size", [(525, 450), *(pytest.param(size, marks=pytest.mark.full) for size in ((720, 450), (960, 700)))]
+    ("size", "layout"),
+    [
+        ((390, 664), "auto"),
+        pytest.param((720, 450), "auto", marks=pytest.mark.full),
+        pytest.param((1366, 650), "auto", marks=pytest.mark.full),
+        pytest.param((1280, 720), "projector", marks=pytest.mark.full),
+    ],
 )
-def test_every_step_fits_a_small_frame(visit, size):
-    tab = visit(size=size)
+def test_what_every_step_needs_is_in_sight(visit, size, layout):
+    tab, found = visit(f"layout={layout}", size=size), {}
     for lesson in built_in().values():
         for number, step in enumerate(lesson.steps, 1):
             tab.call("set", {"lesson": lesson.id, "lesson-step": number})
             tab.page.evaluate("document.querySelector('#lesson-explain').click()")
-            tab.state()
-            assert tab.page.evaluate(FAULTS) == [], step.title
-            assert tab.slot(f"{step.settings().tab}-panel").is_visible() == ("tab" in step.scene)
+            found[lesson.id, number] = faults(tab, step)
+    assert {place: faults for place, faults in found.items() if faults} == {}
+
+
+def test_a_clicker_turns_the_pages_and_a_small_frame_has_a_way_back(visit):
+    tab = visit("lesson=xor&lesson-step=2", size=(720, 450))
+    steps = built_in()["xor"].steps
+    heading_is(tab, steps[1])
+    tab.page.get_by_role("slider", name="Width").click()
+    tab.page.keyboard.press("PageDown")
+    tab.slot("lesson-why").wait_for()
+    assert tab.state()["settings"]["hidden"] == [1]
+    for key, step in [("PageDown", steps[2]), ("PageUp", steps[1])]:
+        tab.page.keyboard.press(key)
+        heading_is(tab, step)
+    tab.button("Leave the lesson").click()
+    tab.button("Back to the lesson").click()
+    heading_is(tab, steps[1])
 
 
 def test_a_lesson_by_keyboard_alone(visit):
@@ -102,8 +154,8 @@ def test_a_lesson_by_keyboard_alone(visit):
     tab_to(tab.button("Next"))
     press("Enter")
     heading_is(tab, steps[1])
-    tab_to(tab.page.get_by_role("textbox", name="Value of the chosen"))
-    tab.page.keyboard.type("-1.5\n")  # Arriving by Tab has selected the old value.
+    tab_to(tab.page.get_by_role("slider", name="Bias of the output"))
+    tab.page.keyboard.type("-3/2\n")
     tab.page.locator("#announcer").get_by_text("Goal reached.").wait_for(state="attached")
     tab_to(tab.button("Leave the lesson"))
     press("Enter")

@@ -41,7 +41,7 @@ def test_play_draws_every_step_and_sliders_act_while_dragged(visit):
     here.drag("Depth", 0.5)
     here.drag("Activation", 3 / 13)
     here.until("s.settings.hidden.length == 4 && s.settings.activation == 'tanh' && s.step > 5")
-    assert here.slot("activation-formula").inner_text() == "tanh(z)"
+    assert here.slot("activation-formula").text_content() == "tanh(z)"
     assert len(here.marks("network", 1)["x"]) == 2 + 16 + 1
     here.button("XOR").click()
     page.get_by_role("combobox", name="Optimizer").select_option(label="SGD")

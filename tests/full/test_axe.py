@@ -16,7 +16,7 @@ TABLE = "size,town,sold\n" + "".join(
 
 
 def test_axe_finds_nothing_serious(visit, npm):
-    tab = visit("lr=wrong&sweep-seeds=2&sweep-steps=5")
+    tab = visit("lr=wrong&sweep-seeds=2&sweep-steps=5", reduced_motion="reduce")
     tab.page.add_script_tag(path=npm / "axe-core/axe.min.js")
     findings = {}
 
@@ -40,6 +40,7 @@ def test_axe_finds_nothing_serious(visit, npm):
     tab.call("step", 20)
     tab.slot("network").press("ArrowDown")
     audit("compare")
+    tab.button("More tabs").click()
     for name in TABS:
         tab.slot(f"{name}-tab").press("Enter")
         if name == "seeds":
@@ -47,13 +48,18 @@ def test_axe_finds_nothing_serious(visit, npm):
             tab.slot("sweep-plot").wait_for()
         tab.state()
         audit(name, ".inspector")
-    tab.call("set", {"compare": 0, "tab": "unit"})
+    tab.call("set", {"compare": 0, "tab": "none", "hidden": [2], "all-inputs": 1})
+    audit("numbers", ".network")
+    tab.call("set", {"phase": "backward", "all-inputs": 0})
+    audit("following a point", ".stage")
+    tab.call("set", {"phase": "none"})
 
     for name, last_to_arrive in {
         "Share": ".qr svg",
         "Help": "dl",
         "Lessons": "li",
         "Files": "button",
+        "Compare all activations": ".gallery svg",
     }.items():
         tab.button(name).click()
         tab.page.locator(f"dialog[open] {last_to_arrive}").first.wait_for()

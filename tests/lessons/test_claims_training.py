@@ -177,8 +177,8 @@ def check_chain_rule(student, index, factors):
     assert math.prod(factors) == gradient
     assert WorkedExample(student.a.run, 3).finite_difference(index) == approx(gradient, abs=1e-7)
     assert student.a.trace.pre[0][3] == approx([2, -0.3])
-    on_screen = numbers(student.text("backprop").partition("Chain rule")[2])
-    assert on_screen[:5] == [*factors, gradient, gradient]
+    value, slope, weight, error, shown, *_, measured = numbers(student.text("phase-story"))
+    assert [value, slope, weight * error, shown, measured] == [*factors, gradient, gradient]
 
 
 def test_the_chain_rule_by_hand(learn):
@@ -191,8 +191,8 @@ def test_a_slope_of_zero_closes_the_chain(learn):
 
 def test_one_step_by_hand(learn):
     student = learn("backprop", 4)
-    student.reads("0, 0, −0.552 and 0.4", "−0.038", "0.5038", "The next update")
-    assert "The next update" in student.text("backprop")
+    student.reads("0, 0, −0.552 and 0.4", "−0.038", "0.5038")
+    assert numbers(student.text("phase-story"))[:4] == [0.5, 0.1, -0.038, 0.5038]
     gradients = [WorkedExample(student.a.run, point).finite_difference(0) for point in range(4)]
     assert [*gradients, np.mean(gradients)] == approx([0, 0, -0.552, 0.4, -0.038], abs=5e-4)
     student.click("step")

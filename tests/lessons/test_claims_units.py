@@ -18,8 +18,7 @@ def test_a_neurons_sum(learn):
     x1, x2 = student.a.examples.x[1]
     assert (x1, x2, 2 * x1 - x2 + 0.5) == approx((0.07, 0.36, float(student.answer)), abs=0.005)
     assert predict(student.a.run.network, student.a.examples.x)[1, 0] == approx(0.57, abs=0.005)
-    assert "Forward" in student.text("backprop")
-    assert approx(2 * x1 - x2 + 0.5, rel=1e-3) in numbers(student.text("backprop"))
+    assert approx(2 * x1 - x2 + 0.5, abs=0.005) in numbers(student.text("phase-story"))
 
 
 def test_the_bias_slides_the_line(learn):

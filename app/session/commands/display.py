@@ -15,7 +15,7 @@ MATRIX_COLUMNS = 10  # in one part of a large matrix: with the biases, they fill
 def select(state: State, /, tabs: tuple[str, ...] = (), **parts: Any) -> State:
     """Opens the first of `tabs`, unless one of them is open already."""
     old, settings = state.selection, state.settings
-    new = old._replace(**({"place": None} if "point" in parts else {}) | parts)
+    new = (old._replace(place=None) if "point" in parts else old)._replace(**parts)
     if tabs and settings.tab not in tabs and settings.allows("inspector"):
         settings = settings.with_values({"tab": tabs[0]})
     state = state.with_work(replace(state.work, selection=new, settings=settings))

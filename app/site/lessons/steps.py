@@ -17,7 +17,7 @@ from .mistake import Mistake, blaming
 from .prose import render, title
 
 CONTROLS = ("dataset", "slice", *SPECS)
-SCENE_KEYS = ("settings", "run", "trained", "controls", "select", "watch", "veil", "goal")
+SCENE_KEYS = ("settings", "run", "trained", "controls", "select", "watch", "show", "veil", "goal")
 SECTIONS = ("predict", "try", "why")
 _TRAINED = Number(0, 100_000, whole=True)
 _BOX = re.compile(r"\[([ xX]?)\]\s+")
@@ -70,6 +70,7 @@ def read_step(heading: Token, tokens: Tokens, shared: dict[str, str], before: St
         controls=controls,
         selection=read_selection(scene["select"]),
         watch=names(scene["watch"], [*PARTS, *controls], "part or control of this step"),
+        show=names(scene["show"], list(CARDS), "card"),
         veil=names(scene["veil"], list(CARDS), "card"),
         goal=scene["goal"].text,
         intro=render(intro),
@@ -158,8 +159,9 @@ def _try_out(step: Step, scene: Fields, settings_line: int) -> None:
     for key in step.controls:
         if "dataset" not in step.controls and not settings.applies(key):
             raise Mistake(scene["controls"].line, f"{key} has no effect on the dataset {settings.dataset}.")
-    if "inspector" in step.watch and "tab" not in step.scene:
-        raise Mistake(scene["watch"].line, "To watch the inspector, name its tab in the settings: tab=unit.")
+    for key, cards in (("watch", step.watch), ("show", step.show)):
+        if "inspector" in cards and settings.tab == "none":
+            raise Mistake(scene[key].line, f"To {key} the inspector, name its tab in the settings: tab=unit.")
     with blaming(scene["goal"].line):
         _try_goal(step, experiment)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import product
 from typing import Literal
 
 import numpy as np
@@ -58,11 +59,11 @@ def place_numbers(
     if following:
         attempts[:0] = [(group, notes) for group in groups for notes in ("below", "beside")]
     layout, room = NumberLayout(values=values), Room(size, taken)
-    for group, notes in attempts:
+    for (group, notes), favourite in product(attempts, (0.5, 0.0)):
         trial, trial_room = NumberLayout(values=values), Room(size, taken)
         # The chosen unit may show only some of its numbers, but a whole network never does.
-        last_resort = notes == "none" and group == [chosen]
-        if _place_weights(trial, trial_room, diagram, group, notes, em, last_resort):
+        last_resort = notes == "none" and group == [chosen] and not favourite
+        if _place_weights(trial, trial_room, diagram, group, notes, em, favourite, last_resort):
             layout, room = trial, trial_room
             break
     if following:
@@ -83,7 +84,7 @@ def place_numbers(
 
 def _tiles(diagram: Diagram) -> list[Box]:
     tiles = [
-        Box(x, y + 2, size, size + 5) for x, y, size in zip(diagram.x, diagram.y, diagram.size, strict=True)
+        Box(x, y + 1, size, size + 5) for x, y, size in zip(diagram.x, diagram.y, diagram.size, strict=True)
     ]
     if ones := diagram.constants:
         tiles += [Box(x, y, ones.size, ones.size) for x, y in zip(ones.x, ones.y, strict=True)]
@@ -115,7 +116,7 @@ def _values(diagram: Diagram, units: list[Unit], em: float) -> dict[Unit, Box]:
 def _around(diagram: Diagram, unit: Unit, height: float, side: int) -> Array:
     """Places above a tile (side −1) or beneath it, nearest first, that are nearer to it than to the next."""
     tile, column = diagram.tile(*unit), diagram.columns[unit[0] + 1]
-    nearest = column.size / 2 + height / 2 + 2
+    nearest = column.size / 2 + height / 2 + 5  # clear of the ring around a chosen tile
     is_outermost = unit[1] == (0 if side < 0 else len(column.x) - 1)
     furthest = nearest + 4 * height if is_outermost else max(nearest, column.pitch / 2 + height / 2)
     offsets = np.arange(nearest, furthest + 1, 2)
@@ -129,9 +130,13 @@ def _place_weights(
     units: list[Unit],
     notes: Notes,
     em: float,
+    favourite: float,
     partly: bool,
 ) -> bool:
-    """Returns whether all of them found a place, unless `partly` is enough."""
+    """Returns whether all of them found a place, unless `partly` is enough.
+
+    `favourite` is how far along its line a number would best lie, from 0 to 1.
+    """
     wiring, height = diagram.wiring, _WEIGHT_HEIGHT * em
     for unit in [] if diagram.constants else units:
         tile, width = diagram.tile(*unit), _BIAS_WIDTH * em
@@ -154,7 +159,9 @@ def _place_weights(
     to_pill, to_note = -direction * note / 2, direction * pill / 2
     for index, line in enumerate(lines):
         others = samples[(wiring.layer[lines] == wiring.layer[line]) & (lines != line)]
-        box = room.take(samples[index][_clearest_first(samples[index], others, whole)] - to_pill, *whole)
+        box = room.take(
+            samples[index][_clearest_first(samples[index], others, whole, favourite)] - to_pill, *whole
+        )
         if box is None and not partly:
             return False
         if box:
@@ -166,7 +173,10 @@ def _place_weights(
     return True
 
 
-def _clearest_first(own: Array, others: Array, size: Array) -> Indices:
+def _clearest_first(own: Array, others: Array, size: Array, favourite: float) -> Indices:
     """A number should lie where few other lines pass, so that it is plain whose it is."""
-    crossing = (np.abs(own[:, None, None] - others) < size / 2).all(axis=3).any(axis=2).sum(axis=1)
-    return np.argsort(crossing + np.abs(np.linspace(-0.5, 0.5, len(own))), kind="stable")
+    is_under = np.abs(own[:, None, None] - others) < size / 2
+    crossing = np.any(np.all(is_under, axis=3), axis=2).sum(axis=1)
+    return np.argsort(
+        crossing + (1 if favourite else 10) * np.abs(np.linspace(0, 1, len(own)) - favourite), kind="stable"
+    )

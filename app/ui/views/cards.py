@@ -82,7 +82,7 @@ def shown_cards(state: State) -> list[str] | None:
     ]
     if state.environment.layout in ("compact", "phone"):
         return watched or ["prediction", "loss"]
-    wanted = {*(watched or ["network", "prediction", "loss"]), *step.veil} - {"inspector"}
+    wanted = set([*watched, *step.show] or ["network", "prediction", "loss"]).union(step.veil) - {"inspector"}
     has_inspector = settings.tab != "none" or "inspector" in watched
     return [card for card in CARDS if card in wanted] + ["inspector"] * (
         has_inspector and settings.offers("inspector")

@@ -28,7 +28,7 @@ class InspectorView(View):
 
     def draw(self, state: State) -> None:
         step, selection = state.lesson_step, state.selection
-        is_needed = state.settings.focus == "inspector" or (step is not None and "tab" in step.scene)
+        is_needed = state.settings.focus == "inspector" or (step is not None and "inspector" in step.watch)
         self._draw(
             state.settings, state.panels.enlarged, selection.which, selection.layer is not None, is_needed
         )

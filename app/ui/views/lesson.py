@@ -169,7 +169,7 @@ class LessonView(View):
 def _needed_controls(step: Step) -> list[str]:
     """Those that it shows, and those that its goal cannot be reached without."""
     names = {condition.name for condition in parse_goal(step.goal)}
-    edits = step.scene.get("tab") == "parameters" and step.settings().lr == 0
+    edits = "source" in step.selection and step.settings().lr == 0
     return [*step.controls, *["inspector"] * ("sweep-runs" in names), *["edit"] * (edits and bool(names))]
 
 

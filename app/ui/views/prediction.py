@@ -163,8 +163,8 @@ class PredictionView(View):
         self._line.clear()
         if len(maps.grid.axes) == 2:
             # Paler than its tile, so that the points stand out.
-            shades = self.frame.palette.signed_pixels(0.55 * values / (np.abs(values) + 0.7))
-            self._show_background(maps, maps.grid.shaped(shades))
+            strengths = maps.grid.shaped(0.55 * values / (np.abs(values) + 0.7))
+            self._show_background(maps, self.frame.palette.signed_pixels(strengths))
         else:
             *_, bottom, top = _window(maps.run.problem, maps.grid.axes)
             heights = values[:, 0] / max(1, np.abs(values).max())

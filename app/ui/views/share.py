@@ -56,6 +56,8 @@ class ShareView(View):
 
     def on_closed(self) -> None:
         self.session.do(show, large_qr=False, preview_width=0)
+        # A closed dialog is not drawn, but a frame in it would run on.
+        self.frame.html("share-preview", Markup())
 
     def on_copy(self, name: str) -> None:
         """It comes after what was typed before it, so the page copies a text that includes that."""

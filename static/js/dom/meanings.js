@@ -41,10 +41,11 @@ export function explainTerms() {
     if (term && !buttons) timer = window.setTimeout(() => show(term), HOVER_DELAY);
     else if (!bubble.hidden) timer = window.setTimeout(hide, HOVER_DELAY / 2); // Time to reach the bubble.
   });
-  document.addEventListener("click", ({ target }) => {
+  // Not "click", which iOS keeps from text that is no control.
+  document.addEventListener("pointerdown", hide);
+  document.addEventListener("pointerup", ({ target }) => {
     const term = termAt(target);
-    if (term && !term.matches("button")) show(term);
-    else hide();
+    if (term) show(term);
   });
   document.addEventListener("keydown", (event) => {
     if (event.key === "Escape" && !bubble.hidden && termAt(event.target)) event.stopPropagation();
@@ -57,5 +58,4 @@ export function explainTerms() {
     if (term) show(term);
   });
   document.addEventListener("wheel", hide, { passive: true });
-  document.addEventListener("touchmove", hide, { passive: true });
 }

@@ -70,7 +70,7 @@ def test_the_keyboard_does_everything_and_shows_where_it_is(visit):
         tab.until(f"s.settings.hidden.length === {layers}")
         assert has_focus(depth) and str(layers) in depth.get_attribute("aria-valuetext")
     press("s")
-    assert tab.state()["step"] == 1
+    tab.until("s.step === 1")
 
     tab.slot("network").focus()
     for key in ("ArrowDown", "ArrowRight", "ArrowDown", "ArrowDown"):
@@ -184,7 +184,8 @@ def test_on_a_phone_plots_scroll_and_sliders_drag(visit):
     before = tab.state()["settings"]
     assert abs(swipe(tab.slot("width"), 0, -120)) > 60  # A thumb that lands on the track is only scrolling.
     assert tab.state()["settings"] == before
-    assert swipe(page.get_by_role("slider", name="Depth"), 130, 0) == 0
+    notch = (tab.slot("depth").bounding_box()["width"] - 17) / 8
+    assert swipe(page.get_by_role("slider", name="Depth"), 3 * notch, 0) == 0
     assert len(tab.state()["settings"]["hidden"]) == 5
 
     tab.slot("width").tap(position={"x": 12, "y": 10})

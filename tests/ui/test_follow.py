@@ -155,3 +155,9 @@ def test_the_sheet_gives_each_layers_gradient_matrix():
     ]
     expected = [[0.8] * 4, [-1] * 4, [1, 2, 0.5, 1]]  # the error, and then each weight's and the bias's
     assert np.array(rows) == pytest.approx(ANSWER * np.array(expected), abs=5e-4)
+
+
+def test_following_starts_on_a_weight_that_has_a_gradient():
+    driver = Driver("hidden=2&weights=2-2-1:0,0,1,1,-1,5,1,1,0")  # the first unit is dead
+    driver.send("network:follow")
+    assert driver.state.probe.gradient(*driver.state.selection.weight) != 0

@@ -71,7 +71,7 @@ def place_numbers(
         around = units if is_small else [*dict.fromkeys([*filter(None, [chosen]), *outputs])]
         for boxes, members, width, side in (
             (layout.errors, around, _NOTE_WIDTH, 1),
-            (layout.targets, outputs, 5.4, 1),
+            (layout.targets, outputs[: len(outputs) == 1], 5.4, 1),
             (layout.sums, around, 0.5 * sum_letters, -1),
         ):
             for unit in members:
@@ -118,7 +118,7 @@ def _around(diagram: Diagram, unit: Unit, height: float, side: int) -> Array:
     tile, column = diagram.tile(*unit), diagram.columns[unit[0] + 1]
     nearest = column.size / 2 + height / 2 + 5  # clear of the ring around a chosen tile
     is_outermost = unit[1] == (0 if side < 0 else len(column.x) - 1)
-    furthest = nearest + 4 * height if is_outermost else max(nearest, column.pitch / 2 + height / 2)
+    furthest = nearest + 4 * height if is_outermost else max(nearest, column.pitch / 2 + height / 4)
     offsets = np.arange(nearest, furthest + 1, 2)
     return np.column_stack([np.full(len(offsets), diagram.x[tile]), diagram.y[tile] + side * offsets])
 

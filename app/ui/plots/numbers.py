@@ -70,7 +70,8 @@ def _at_units(layout: NumberLayout, probe: Probe, phase: str, em: float) -> Iter
             f"value-{layer}-{unit}", short(probe.value(layer, unit)), box, cls, f";--turn:{layer + 0.8}"
         )
     for (layer, unit), box in layout.sums.items():
-        text = f"{activation_name(probe.run, layer)}({short(probe.trace.pre[layer][0, unit])})"
+        name, total = activation_name(probe.run, layer), short(probe.trace.pre[layer][0, unit])
+        text = f"sum {total}" if name == "softmax" else f"{name}({total})"  # which reads all the sums
         yield _label(f"sum-{layer}-{unit}", text, box, "note")
     if phase == "forward":
         return

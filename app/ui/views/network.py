@@ -13,6 +13,7 @@ from ...data.problem import Problem
 from ...glossary import TERMS
 from ...grammar import plural
 from ...session.commands import shape
+from ...session.commands.display import select
 from ...session.commands.settings import change
 from ...session.session import Session
 from ...session.state import State
@@ -73,6 +74,13 @@ class NetworkView(View):
 
     def on_follow(self) -> None:
         self.on_phase("none" if self.session.state.is_following else "forward")
+        state = self.session.state
+        if state.probe and state.selection.layer is None:  # many a first weight has no gradient to show
+            unit, source = (
+                np.abs(state.probe.errors[0]).argmax(),
+                np.abs(state.probe.trace.inputs[0]).argmax(),
+            )
+            self.session.do(select, layer=0, unit=int(unit), source=int(source))
 
     def on_phase(self, phase: str) -> None:
         self.session.do(change, {"phase": phase})

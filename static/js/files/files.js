@@ -3,7 +3,9 @@ import { byId } from "../dom/slots.js";
 
 /** @param {string} name */
 const cardOf = (name) => /** @type {Element} */ (
-  document.querySelector(name === "inspector" ? "[role=tabpanel]:not([hidden])" : `main > .${name}`)
+  document.querySelector(
+    name === "inspector" ? "[role=tabpanel]:not([hidden]), .inspector[data-folded]" : `.card.${name}`,
+  )
 );
 
 /**

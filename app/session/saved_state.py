@@ -34,6 +34,7 @@ def write_state(state: State) -> str:
         "step-sweeps": {scene: write_sweep(sweep, DEFAULTS) for scene, sweep in state.step_sweeps.items()},
         "opened": write_settings(state.opened or DEFAULTS, state.own_work.settings),
         "touched": state.touched,
+        "intro-dismissed": state.panels.intro_dismissed,
         "preview": preview
         and preview.table
         and preview.choices
@@ -94,4 +95,5 @@ def read_state(saved: JsonValue, works: list[Work], state: State) -> State:
         step_sweeps={scene: read_sweep(saved["step-sweeps"][scene], DEFAULTS) for scene in scenes},
         opened=read_settings(saved["opened"], works[-1].settings),
         touched=bool(saved["touched"].value),
+        panels=replace(state.panels, intro_dismissed=bool(saved["intro-dismissed"].value)),
     )

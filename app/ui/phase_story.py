@@ -12,7 +12,7 @@ from ..analysis.probe import Probe
 from ..analysis.worked_example import next_update
 from ..grammar import plural
 from ..training.selection import BIAS, parameter_name, position, unit_name
-from .markup import brief, joined, sentence, short, tag
+from .markup import brief, joined, sentence, short, tag, term
 from .plots.number_layout import Weight
 from .plots.numbers import activation_name
 
@@ -83,7 +83,7 @@ def _loss(probe: Probe, weight: Weight) -> Markup:
     remark += "." if probe.place is None else ", as for the nearest training point."
     if problem.has_scaled_target:
         remark += " Both are standardised."
-    return _lines(["loss = ", *steps, _result(probe.loss)], remark)
+    return _lines([term("loss"), " = ", *steps, _result(probe.loss)], remark)
 
 
 def _backward(probe: Probe, weight: Weight) -> Markup:
@@ -103,7 +103,7 @@ def _backward(probe: Probe, weight: Weight) -> Markup:
                     _factor(probe.errors[layer + 1][0]),
                 ]
     gradient = probe.gradient(*weight)
-    formula = ["gradient = input ", _factor(probe.input(layer, source)), " × ", *factors]
+    formula = [term("gradient"), " = input ", _factor(probe.input(layer, source)), " × ", *factors]
     effect = (
         "raises this point’s loss"
         if gradient > 0

@@ -1,5 +1,7 @@
 """The playground by keyboard, by screen reader and by touch."""
 
+from playwright.sync_api import expect
+
 from nn_playground.settings.schema import TABS
 
 CONTROL_ROLES = {"button", "checkbox", "combobox", "link", "slider", "tab", "textbox", "DisclosureTriangle"}
@@ -77,9 +79,8 @@ def test_the_keyboard_does_everything_and_shows_where_it_is(visit):
         press(key)
     tab.state()
     chosen = tab.page.locator("#announcer").text_content().removesuffix(", dead").lower()
-    assert (
-        "layer 2" in chosen and "unit 3" in chosen and chosen in tab.slot("unit-title").inner_text().lower()
-    )
+    assert chosen == "layer 2, unit 3"
+    expect(tab.slot("unit-title")).to_contain_text(chosen, ignore_case=True)
 
     tab.slot("unit-tab").press("ArrowRight")
     tab.until("s.settings.tab === 'output'")

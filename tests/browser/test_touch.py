@@ -72,7 +72,7 @@ def test_the_first_screen_explains_itself_and_presents(visit):
     tab.until("s.settings.hidden.join() == '8,9'")
     expect(tab.button("Add a unit to layer 2")).to_be_focused()
     tab.button("Compare all activations").click()
-    page.get_by_role("button", name="GELU:").click()
+    page.get_by_role("button", name="GELU").click()
     tab.until("s.settings.activation == 'gelu'")
 
     drag(tab, tab.slot("prediction"), 60)

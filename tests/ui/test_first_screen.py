@@ -29,6 +29,8 @@ def test_the_task_leads_to_lesson_1_and_stays_out_of_lessons_and_frames():
     dismissed.send("intro:dismiss")
     framed.send("environment", {"framed": True})
     assert not dismissed.visible("intro") and not framed.visible("intro")
+    dismissed.call("step", 1)
+    assert not dismissed.reloaded().visible("intro")
     assert not Driver("lock=lessons").visible("intro-lesson")
 
 

@@ -32,7 +32,6 @@ class ActivationsView(View):
                 ),
                 "activations:choose",
                 name,
-                aria_label=f"{each.label}: {each.formula}",
                 aria_pressed=str(name == chosen).lower(),
                 disabled=not allowed,
             )

@@ -38,6 +38,7 @@ class CardsView(View):
         frame.attribute("page", "data-cards", " ".join(cards) if cards else False)
         frame.attribute("page", "data-few-cards", cards is not None and len(cards) <= 2)
         frame.attribute("page", "data-focus", focus or False)
+        frame.attribute("page", "data-phase", settings.phase != "none" and settings.phase)
         frame.attribute("page", "data-controls", few_controls)
         stands_out = not set(cards or CARDS) <= set(watch)
         for card in CARDS:

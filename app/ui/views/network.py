@@ -112,8 +112,10 @@ class NetworkView(View):
         self._pointing.draw(diagram, self._drawn_lines, maps, figures)
         self._draw_name(state.settings)
         if selection:
-            self._draw_phases(state.settings, bool(state.lesson), has_values)
-            self._draw_story(probe, selection.weight, state.settings.phase)
+            self.frame.show("network-flat", bool(probe) and not has_values)
+        if self._which == 0:
+            self._draw_phases(state.settings, bool(state.lesson))
+            self._draw_story(state.probe, state.selection.weight, state.settings.phase)
         self._draw_captions(figures, dead, saturated, found.step if found else None, state.settings.compare)
 
     @memoised
@@ -147,9 +149,8 @@ class NetworkView(View):
         self.frame.text(f"{self._slot}-name", network_name(settings, self._which))
 
     @memoised
-    def _draw_phases(self, settings: Settings, in_lesson: bool, has_values: bool) -> None:
+    def _draw_phases(self, settings: Settings, in_lesson: bool) -> None:
         frame, following = self.frame, settings.phase != "none"
-        frame.attribute("page", "data-phase", settings.phase if following else False)
         frame.text("network-title", "One point through the network" if following else "Network")
         frame.text("follow", "Done" if following else "Follow a point")
         frame.show("follow", settings.offers("phase") and not in_lesson)
@@ -163,7 +164,6 @@ class NetworkView(View):
         frame.show("phase-story", following)
         frame.show("network-hint", not following)
         frame.show("network-key", not following)
-        frame.show("network-flat", following and not has_values)
 
     @memoised
     def _draw_story(self, probe: Probe | None, weight: tuple[int, int, int], phase: str) -> None:

@@ -213,7 +213,7 @@ def make_dataset(
         if generator.fixed:
             return Examples(x, y)
         if generator.head is REGRESSION:
-            scale = y.std() if generator.real_units else 1
+            scale = y.std() if generator.real_units and n else 1
             return Examples(x, y + noise * scale * rng.normal(size=y.shape))
         return Examples(x + noise * rng.normal(size=x.shape), y)
 

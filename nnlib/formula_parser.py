@@ -190,7 +190,7 @@ class _Parser:
 
     def number(self, value: float, start: int, end: int) -> Node:
         if not math.isfinite(value):
-            raise FormulaError(f"{self.text[start:end]} is not a finite number.", self.text, start, end)
+            raise FormulaError(f"“{self.text[start:end]}” is not a finite number.", self.text, start, end)
         return Node("number", start, end, number=value)
 
     def unexpected(self) -> FormulaError:
@@ -210,8 +210,9 @@ class _Parser:
         if token.kind == "symbol":
             return self.error(f"{typed!r} has no meaning in a formula.", token)
         if self.tokens[self.tokens.index(token) + 1].text == "(":
-            return self.error(f"{typed} is not one of the functions: {', '.join(sorted(_ARGUMENTS))}.", token)
-        return self.error(f"{typed} is unknown. The variable is {self.variable}.", token)
+            known = ", ".join(sorted(_ARGUMENTS))
+            return self.error(f"“{typed}” is not one of the functions: {known}.", token)
+        return self.error(f"“{typed}” is unknown. The variable is {self.variable}.", token)
 
     def too_deep(self, where: _Token | Node) -> FormulaError:
         return self.error(f"A formula can have at most {MOST_LEVELS} operations one inside another.", where)

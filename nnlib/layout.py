@@ -32,6 +32,7 @@ class Layout:
             parameter = layers[layer][name]
             start, self.size = self.size, self.size + prod(parameter.shape)
             self.places.append(Place(layer, name, parameter, slice(start, self.size)))
+        self._by_name = {(place.layer, place.name): place for place in self.places}
 
     def start(self) -> Array:
         """A vector in which every parameter has its starting value."""
@@ -56,8 +57,8 @@ class Layout:
 
     def position(self, layer: int, name: str, row: int, column: int) -> int:
         """Where one number lies. A parameter with one number for each unit has only row 0."""
-        [place] = [place for place in self.places if (place.layer, place.name) == (layer, name)]
-        return int(place.span.start + np.ravel_multi_index((row, column), place.parameter.shape))
+        place = self._by_name[layer, name]
+        return int(place.span.start + row * place.parameter.shape[1] + column)
 
     def locate(self, position: int) -> tuple[int, str, int, int]:
         """The reverse of `position`."""

@@ -41,5 +41,5 @@ class Bench:
         self.do(training.rewind, step)
 
     def overwrite(self, parameters):
-        edited = self.edited(0, parameters, "edit", self.settings)
+        edited = self.edited(0, self.runs[0].network.with_parameters(parameters), "edit", self.settings)
         self.state = self.state.with_work(replace(self.state.work, experiment=edited))

@@ -37,3 +37,10 @@ def experiment_on(link):
 def upload(content, name="flowers.tsv", key="1"):
     """A file as the page hands it to Python."""
     return [key, name, b64encode(content.encode() if isinstance(content, str) else content).decode()]
+
+
+OPTIONS = [
+    *("dropout=0.3", "norm=batch", "norm=layer", "residual=1", "gated=1", "loss=squared", "decay=60"),
+    "activation=custom&formula=z*sin(z)",
+    "dropout=0.3&norm=batch&residual=1&gated=1&loss=squared&decay=60&activation=custom&formula=z*tanh(z)",
+]

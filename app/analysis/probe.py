@@ -32,9 +32,6 @@ class Probe(WorkedExample):
         """What a unit puts out. Layer −1 is the inputs."""
         return float(self.prediction[unit]) if self.is_output(layer) else self.input(layer + 1, unit)
 
-    def gradient(self, layer: int, unit: int, source: int) -> float:
-        return self.input(layer, source) * float(self.errors[layer][unit])
-
     def losses_along(self, index: int, values: Array) -> Array:
         """This point's loss if one parameter had each of these values, and all the others stayed."""
         network = self.run.network

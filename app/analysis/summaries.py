@@ -4,6 +4,7 @@ import numpy as np
 
 from nnlib import Layer, Network
 from nnlib.arrays import Array
+from nnlib.layers import has_skip
 from nnlib.network import unflatten
 
 from ..training.run import Run
@@ -26,8 +27,11 @@ def distances_moved(run: Run, layer: int) -> Array:
 
 
 def copies(network: Network, layer: int) -> list[list[int]]:
-    """Groups of units that have the same weights and bias, and so compute the same thing."""
-    rows = np.column_stack(network.layers[layer])
+    """Groups of units that have the same parameters, and so compute the same thing."""
+    if has_skip(network.sizes, network.options, layer):  # each unit adds an input of its own
+        return []
+    arrays = network.named()[layer].items()
+    rows = np.hstack([array if name.endswith("weights") else array.T for name, array in arrays])
     groups: list[list[int]] = []
     # Sorted by an arbitrary weighted sum, copies become neighbours, even if rounding has parted them.
     sums = rows @ np.cos(np.arange(rows.shape[1]))

@@ -33,8 +33,15 @@ def _inputs_can_wake(figures: Figures, layer: int, unit: int) -> bool:
 def whether_it_can_wake(figures: Figures, layer: int, unit: int) -> str:
     run, settings = figures.run, figures.run.settings
     optimizer = OPTIMIZERS[settings.optimizer].label
-    if settings.lr == 0:
+    if settings.norm == "batch":
+        return "Batch norm’s running statistics go on changing, so it may wake."
+    if run.recipe.rate_at(run.state.step) == 0:
         return "With a learning rate of 0 nothing moves, so it cannot wake."
+    if settings.norm == "layer":
+        return "Layer norm ties it to the other units of its layer, so it can wake if they change."
+    # What follows counts on inputs that are never negative, and on there being no way round a dead layer.
+    if layer > 0 and (settings.gated or settings.residual or settings.activation != "relu"):
+        return f"It sits in layer {layer + 1}, so it may wake if the layers before it change."
     travel = unflatten(_travel_left(figures), run.network.sizes)
     penalised = bool(settings.l1 or settings.l2)
     if _inputs_can_wake(figures, layer, unit):

@@ -1,4 +1,7 @@
-"""The forward pass and the chain rule for one training point, laid out to be checked by hand."""
+"""The forward pass and the chain rule for one training point, laid out to be checked by hand.
+
+One point is always shown in evaluation mode: no unit is dropped, and batch norm uses its running statistics.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,16 +9,33 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nnlib import forward, train_step
+from nnlib import forward
 from nnlib.arrays import Array
-from nnlib.backprop import layer_errors
+from nnlib.backprop import backward
+from nnlib.core import Values
+from nnlib.dropout import dropout_masks
+from nnlib.layers import spread_of
 from nnlib.network import Trace
-from nnlib.training import gradient, next_batch
+from nnlib.training import apply_gradient, gradient, next_batch
 
 from ..training.run import Run
-from ..training.selection import BIAS
+from ..training.selection import BIAS, GAIN, GATE_BIAS, SHIFT, column_of, is_skipped_on, place_in_layer
 
 NUDGE = 1e-6
+
+
+class Factor(NamedTuple):
+    value: float
+    name: str
+
+
+class Term(NamedTuple):
+    """One way in which a unit's output acts on the next layer: it sends back weight × error."""
+
+    way: str  # "unit", "gate" or "skip"
+    unit: int  # of the next layer
+    weight: float
+    error: float
 
 
 class Update(NamedTuple):
@@ -49,22 +69,101 @@ class WorkedExample:
         return self.run.network.head.loss(self.trace.logits, self.y)
 
     @cached_property
+    def gradients(self) -> list[Values]:
+        """Of this point's own loss, for all that is in the trace."""
+        return backward(self.run.network, self.trace, self.y)
+
+    @cached_property
     def errors(self) -> list[Array]:
-        """∂loss/∂z of every unit, for this point's own loss."""
-        return [error[0] for error in layer_errors(self.run.network, self.trace, self.y)]
+        """∂loss/∂sum of every unit."""
+        return [gradients["sum"][0] for gradients in self.gradients]
+
+    @property
+    def caveat(self) -> str:
+        """How a step of training would differ from what is shown, if it would."""
+        options = self.run.network.options
+        shown = ["no unit is dropped"] * bool(options.dropout)
+        shown += ["batch norm uses its running statistics"] * (options.norm == "batch")
+        return (
+            f"Unlike in a step of training, {' and '.join(shown)} here."
+            if shown and self.run.settings.hidden
+            else ""
+        )
 
     def is_output(self, layer: int) -> bool:
         return layer == len(self.run.network.layers) - 1
 
+    def value_of(self, layer: int, name: str, unit: int) -> float:
+        return float(self.trace.values[layer][name][0, unit])
+
     def input(self, layer: int, source: int) -> float:
-        return 1.0 if source == BIAS else float(self.trace.inputs[layer][0, source])
+        column = column_of(source)
+        return 1.0 if column is None else self.value_of(layer, "input", column)
 
-    def slope(self, layer: int, unit: int) -> float:
-        return float(self.run.network.activation.slope(self.trace.pre[layer])[0, unit])
+    def gradient(self, layer: int, unit: int, source: int) -> float:
+        name, row, column = place_in_layer(unit, source)
+        return float(self.gradients[layer][name][row, column])
 
-    def arriving(self, layer: int, unit: int) -> Array:
-        """What each unit of the next layer sends back: its error times the weight from this unit."""
-        return np.asarray(self.run.network.layers[layer + 1].weights[:, unit] * self.errors[layer + 1])
+    def arriving(self, layer: int, unit: int) -> list[Term]:
+        """What the next layer sends back to a hidden unit."""
+        values, gradients = self.trace.values[layer + 1], self.gradients[layer + 1]
+        terms = [
+            Term(way, reader, float(weight), float(error))
+            for way, weights, sums in (("unit", "weights", "sum"), ("gate", "gate weights", "gate"))
+            if weights in values
+            for reader, (weight, error) in enumerate(
+                zip(values[weights][:, unit], gradients[sums][0], strict=True)
+            )
+        ]
+        if is_skipped_on(self.run.network, layer):
+            terms.append(Term("skip", unit, 1.0, float(gradients["with skip"][0, unit])))
+        return terms
+
+    def error_factors(self, layer: int, unit: int, source: int = BIAS) -> list[Factor]:
+        """Their product is ∂loss/∂(what this parameter is a term of), which is usually the unit's sum."""
+        values, network = self.trace.values[layer], self.run.network
+        if self.is_output(layer):
+            return [Factor(self.errors[layer][unit], "output’s error")]
+        arriving = Factor(float(self.gradients[layer + 1]["input"][0, unit]), "error arriving")
+        if source <= GATE_BIAS:
+            return [Factor(self.value_of(layer, "activation", unit), "activation"), arriving]
+        factors = [Factor(float(network.activation.slope(self.trace.pre[layer])[0, unit]), "unit’s slope")]
+        factors += (
+            [Factor(self.value_of(layer, "gate", unit), "gate"), arriving] if "gate" in values else [arriving]
+        )
+        if source in (GAIN, SHIFT) or network.options.norm == "none":
+            return factors
+        if network.options.norm == "layer":  # it mixes all the layer's units, so this is no simple product
+            return [Factor(self.errors[layer][unit], "error after layer norm")]
+        return [
+            Factor(float((values["gain"] / spread_of(values["variance"]))[0, unit]), "gain ÷ spread"),
+            *factors,
+        ]
+
+    def chain(self, layer: int, unit: int, source: int) -> list[Factor]:
+        """Their product is the parameter's gradient."""
+        if source == GAIN:
+            first = Factor(self.value_of(layer, "normalized", unit), "normalised sum")
+        else:
+            first = Factor(
+                self.input(layer, source), "a bias’s input" if column_of(source) is None else "its input"
+            )
+        return [first, *self.error_factors(layer, unit, source)]
+
+    def stages(self, layer: int, unit: int) -> list[Factor]:
+        """What a hidden unit's sum becomes on its way out, piece by piece."""
+        names = {
+            "rescaled": "after the norm",
+            "activation": f"after {self.run.network.activation.label}",
+            "gate": "its gate is",
+            "product": "their product is",
+            "with skip": "plus the skip",
+        }
+        return [
+            Factor(self.value_of(layer, name, unit), words)
+            for name, words in names.items()
+            if name in self.trace.values[layer]
+        ]
 
     def finite_difference(self, index: int) -> float:
         network, losses = self.run.network, []
@@ -77,8 +176,12 @@ class WorkedExample:
 
 
 def next_update(run: Run, index: int) -> Update:
-    data, recipe = run.problem.train, run.recipe
-    rows, _ = next_batch(run.state, len(data.x), recipe)
-    slope = gradient(run.network, data.x[rows], data.y[rows], recipe)[index]
-    result = train_step(run.state, data, recipe).network.parameters[index]
-    return Update(rows.tolist(), float(slope), float(result - run.network.parameters[index]), float(result))
+    (x, y), recipe, state = run.problem.train, run.recipe, run.state
+    rows, waiting = next_batch(state, len(x), recipe)
+    slopes = gradient(
+        run.network, x[rows], y[rows], recipe, dropout_masks(run.network, recipe.seed, state.step, len(rows))
+    )
+    result = apply_gradient(state, slopes, waiting, recipe).network.parameters[index]
+    return Update(
+        rows.tolist(), float(slopes[index]), float(result - run.network.parameters[index]), float(result)
+    )

@@ -8,11 +8,13 @@ import numpy as np
 from nnlib import DATASETS, Dataset, Examples, make_dataset
 from nnlib.arrays import Array, Flags
 from nnlib.features import FEATURES, expand
+from nnlib.formula import curve_dataset
 from nnlib.heads import BINARY, REGRESSION, Head
 from nnlib.scaling import Scaling, standardize, unscaled
 
 from ..grammar import isolated
 from ..refusal import Refusal
+from ..settings.formulas import refusing_mistakes
 from ..settings.schema import DATA, DECLARATIONS, DEFAULTS, MAX_POINTS, Settings
 from .drawing import drawn_dataset
 
@@ -85,7 +87,8 @@ class Problem:
         """The measurements that vary in the test rows alone."""
         if self.features or not len(self.real.train.x):
             return []
-        is_large = np.abs(self.real.test.x - self.real.train.x[0]).max(axis=0) > 1  # not a rare category
+        away = np.abs(self.real.test.x - self.real.train.x[0]).max(axis=0, initial=0)
+        is_large = away > 1  # not a rare category
         flagged = np.isinf(self.input_scaling.spread) | (_constant_in_training(self.real) & is_large)
         return [isolated(self.real.inputs[column]) for column in np.flatnonzero(flagged)]
 
@@ -115,7 +118,8 @@ def make_problem(settings: Settings) -> Problem:
     keys = [key for key, declared in DECLARATIONS.items() if declared.effect is DATA or key == "drawn"]
     relevant = {key: settings[key] for key in keys if settings.applies(key)}
     table = settings.table if settings.dataset == "table" else None
-    return _make_problem(DEFAULTS.with_values(relevant | {"table": table}))
+    make = _make_problem if table else _make_small_problem
+    return make(DEFAULTS.with_values(relevant | {"table": table}))
 
 
 def _real_dataset(settings: Settings) -> Dataset:
@@ -123,7 +127,12 @@ def _real_dataset(settings: Settings) -> Dataset:
         return drawn_dataset(settings.drawn, settings.classes, settings.test_share)
     if settings.dataset != "table":
         test_points = round(settings.points * (100 - settings.split) / settings.split)
-        test_points = min(max(1, test_points), MAX_POINTS)
+        test_points = min(max(int(settings.split < 100), test_points), MAX_POINTS)
+        if settings.dataset == "curve":
+            with refusing_mistakes("target: "):
+                return curve_dataset(
+                    settings.target, settings.points, test_points, settings.noise, settings.seed
+                )
         return make_dataset(
             settings.dataset, settings.points, test_points, settings.noise, settings.classes, settings.seed
         )
@@ -166,3 +175,7 @@ def _make_problem(settings: Settings) -> Problem:
     features = settings.inputs if settings.applies("inputs") else ()
     target = settings.table.target if settings.table else ""
     return Problem(real, features, settings.scale, inputs, targets, target, _window(real, settings))
+
+
+# "Many seeds" asks for each seed's points once for every value. A table is too large to keep so often.
+_make_small_problem = lru_cache(maxsize=24)(_make_problem.__wrapped__)

@@ -12,7 +12,8 @@ from ..training.experiment import Experiment, Previous
 from ..training.metrics import metrics_of
 from ..training.record import COLUMNS, MAX_DEATHS, Record
 from ..training.run import Run, start
-from ..training.sweep import Outcome, Sweep
+from ..training.seed_stack import Outcome
+from ..training.sweep import Sweep
 from ..training.timeline import Moment, Timeline
 from .json_reader import JsonValue, packed
 from .run_json import MOST_STEPS, read_phases, read_progress, write_progress
@@ -81,12 +82,19 @@ def read_experiment(saved: JsonValue, base: Settings) -> Experiment:
 
 def _write_run(run: Run) -> dict[str, object]:
     parameters = packed(run.network.parameters)
-    return write_progress(run, packed) | {"parameters": parameters, "waiting": len(run.state.waiting)}
+    statistics = None if run.network.statistics is None else packed(run.network.statistics)
+    own = {"parameters": parameters, "statistics": statistics, "waiting": len(run.state.waiting)}
+    return write_progress(run, packed) | own
 
 
 def _read_run(saved: JsonValue, settings: Settings, step: int) -> Run:
     fresh = start(settings)
-    fresh = fresh.with_parameters(saved["parameters"].unpacked(len(fresh.network.parameters)))
+    statistics = (
+        None
+        if fresh.network.statistics is None
+        else saved["statistics"].unpacked(len(fresh.network.statistics))
+    )
+    fresh = fresh.with_parameters(saved["parameters"].unpacked(len(fresh.network.parameters)), statistics)
     run, rows = read_progress(saved, JsonValue.unpacked, fresh, step), len(fresh.problem.train.x)
     # The rows that an epoch has yet to use are the last ones in its order, so their number is enough.
     used = rows - saved["waiting"].whole(0, rows)

@@ -9,9 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nnlib import Layer
 from nnlib.arrays import Array
-from nnlib.network import flatten
 
 from ..data.tables.limits import MEGABYTE
 from ..jobs import Job
@@ -24,6 +22,7 @@ from ..training.metrics import metrics_of, sample_metrics
 from ..training.record import COLUMNS, MAX_LOSSES, Record
 from ..training.run import Run, start
 from .json_reader import JsonValue
+from .layers_json import read_layers, write_layers
 from .run_json import MOST_STEPS, read_phases, read_progress, write_progress
 from .table_json import read_table, write_table
 
@@ -74,7 +73,7 @@ def write_run(experiment: Experiment, settings: Settings) -> Job[str]:
 def _network_json(run: Run, record: Record) -> dict[str, object]:
     history, train = record.history[record.history[:, 0] <= run.state.step].tolist(), metrics_of(run).train
     return write_progress(run, np.ndarray.tolist) | {
-        "layers": [{"weights": w.tolist(), "biases": b.tolist()} for w, b in run.network.layers],
+        "layers": write_layers(run.network),
         "waiting": run.state.waiting.tolist(),
         "loss": train and train.loss,
         "ceiling": min(record.ceiling, 1e308),
@@ -158,18 +157,13 @@ def _check_size(text: str) -> None:
 
 @np.errstate(all="ignore")  # overflow is looked for
 def _read_network(saved: JsonValue, fresh: Run, step: int) -> Run:
-    shapes = [layer.weights.shape for layer in fresh.network.layers]
-    layers = [
-        Layer(
-            np.array([row.numbers(ins) for row in layer["weights"].items(outs)]),
-            layer["biases"].numbers(outs),
-        )
-        for (outs, ins), layer in zip(shapes, saved["layers"].items(len(shapes)), strict=True)
-    ]
+    network = read_layers(saved["layers"], fresh.network)
     waiting, rows = saved["waiting"].numbers(), len(fresh.problem.train.x)
     if len(waiting) > rows or ((waiting < 0) | (waiting >= rows) | (waiting % 1 != 0)).any():
         raise saved["waiting"].damaged(f"numbers of training rows, below {rows:,}")
-    run = read_progress(saved, JsonValue.numbers, fresh.with_parameters(flatten(layers)), step)
+    run = read_progress(
+        saved, JsonValue.numbers, fresh.with_parameters(network.parameters, network.statistics), step
+    )
     run = run.at(run.state._replace(waiting=waiting.astype(np.intp)))
     if not is_finite(sample_metrics(run)):
         raise saved["layers"].damaged("small enough to compute with")

@@ -4,6 +4,7 @@ from collections import deque
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from ..files.layers_json import write_layers
 from ..jobs import WAIT, Job
 from ..refusal import Refusal, quoted
 from ..settings.links import write_link
@@ -153,10 +154,7 @@ class Api:
             "trainAccuracy": train and train.accuracy,
             "testAccuracy": test and test.accuracy,
             "dead": DeadUnits(run.state.step, dead_flags(figures.health)).places(run.settings.hidden),
-            "layers": [
-                {"weights": layer.weights.tolist(), "biases": layer.biases.tolist()}
-                for layer in run.network.layers
-            ],
+            "layers": write_layers(run.network),
         }
 
     def _data(self, call: Call) -> Job[dict[str, object]]:

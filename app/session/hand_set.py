@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from nnlib.network import count_parameters
+
 from ..data.problem import make_problem
 from ..settings.schema import Settings
 from ..settings.value_types import Shaped
@@ -38,6 +40,11 @@ def follow_shape(
             for each in (before, after)
         )
         other_data = was.on_table != now.on_table or (now.on_table and old.table is not new.table)
+        if (before.norm, before.gated) != (
+            after.norm,
+            after.gated,
+        ) and after.cut == before.cut != _without_extras(before.cut):
+            new = new.for_network(which, {"cut": _without_extras(before.cut)})
         if was == now and not other_data:
             continue
         for key in keys:
@@ -64,6 +71,12 @@ def follow_shape(
     if old.random_start != new.random_start:
         kept = {slot: value for slot, value in kept.items() if slot.key != "weights"}
     return new, spare if kept == spare else dict(list(kept.items())[-_MOST_SPARE:])
+
+
+def _without_extras(cut: Shaped) -> Shaped:
+    """Under another norm or gate, only the weights and biases keep their positions."""
+    values = tuple(index for index in cut.values if index < count_parameters(cut.sizes))
+    return Shaped(cut.sizes, values) if values else Shaped()
 
 
 def _resized_weights(before: Settings, after: Settings) -> Shaped:

@@ -55,7 +55,7 @@ def _own_values(settings: Settings) -> dict[str, object]:
 
 def _of_one_network(old: Settings, new: Settings, keys: list[str]) -> Iterator[str]:
     # Hand-set weights and cuts follow the shape, the data and the seed by themselves.
-    follow = {"seed", "weight-seed", "init", "hidden", "inputs", "classes", "dataset"} & set(
+    follow = {"seed", "weight-seed", "init", "hidden", "norm", "gated", "inputs", "classes", "dataset"} & set(
         keys
     ) or old.table is not new.table
     for key in keys:

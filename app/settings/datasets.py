@@ -3,6 +3,7 @@
 from typing import Any
 
 from nnlib import DATASETS
+from nnlib.heads import REGRESSION
 
 
 def is_drawn(settings: Any) -> bool:
@@ -10,17 +11,24 @@ def is_drawn(settings: Any) -> bool:
 
 
 def is_generated(settings: Any) -> bool:
-    return settings.dataset in DATASETS and not DATASETS[settings.dataset].fixed
+    return settings.dataset == "curve" or (
+        settings.dataset in DATASETS and not DATASETS[settings.dataset].fixed
+    )
 
 
 def can_be_split(settings: Any) -> bool:
     return is_generated(settings) or (
-        settings.dataset == "table" and getattr(settings.table, "is_test", None) is None
+        settings.dataset == "table" and (not settings.table or settings.table.is_test is None)
     )
 
 
 def has_classes_to_choose(settings: Any) -> bool:
     return DATASETS[settings.dataset].any_classes if settings.dataset in DATASETS else is_drawn(settings)
+
+
+def has_classes(settings: Any) -> bool:
+    source = settings.table if settings.dataset == "table" else DATASETS.get(settings.dataset)
+    return source.head is not REGRESSION if source else is_drawn(settings)
 
 
 def has_real_units(settings: Any) -> bool:

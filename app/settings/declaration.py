@@ -39,6 +39,7 @@ class Declaration:
     applies: Callable[[Any], bool] = lambda settings: True  # whether it means anything in these settings
     words: Callable[[Any], str] | None = None  # for captions, where label and value would not do
     recipe: str = ""  # the field of nnlib's Recipe that takes it
+    option: bool = False  # nnlib's Options has a field of this name, which takes it
     second: bool = False  # network B can have a value of its own
     keeps_weights: bool = False  # under "Keep weights", a change does not restart
     optional: bool = False  # links leave out its default, which means "none" and so can never change

@@ -6,12 +6,17 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from nnlib import ACTIVATIONS, DATASETS, INITIALIZERS, OPTIMIZERS
+from nnlib.activations import Activation
 from nnlib.features import FEATURES
+from nnlib.formula import custom_activation, parse_target
+from nnlib.formula import parse as parse_formula
+from nnlib.layers import Options
 
 from ..grammar import isolated, plural
 from ..refusal import Refusal, quoted
 from . import datasets
 from .declaration import Declaration, Effect, Row, setting
+from .formulas import FormulaText
 from .value_types import Choice, Flag, Number, Pattern, PerParameter, Series, Shaped, ValueType, spell
 
 if TYPE_CHECKING:
@@ -85,6 +90,10 @@ def _dataset_words(settings: "Settings") -> str:
     return isolated(in_use.name) if in_use else _DATASETS.labels[settings.dataset]
 
 
+def _has_own_activation(settings: "Settings") -> bool:
+    return settings.activation == "custom"
+
+
 def _shape_words(settings: "Settings") -> str:
     hidden = settings.hidden
     if len(set(hidden)) == 1:
@@ -110,7 +119,10 @@ def _penalty(key: str, help: str) -> Any:
 
 
 DATA, NETWORK, LIVE, DISPLAY = Effect
-_DATASETS = Choice({**menu(DATASETS).labels, "drawn": "Drawn by hand", "table": "Your table"})
+_ACTIVATIONS = Choice({**menu(ACTIVATIONS).labels, "custom": "Your own"})
+_DATASETS = Choice(
+    {**menu(DATASETS).labels, "curve": "Your own curve", "drawn": "Drawn by hand", "table": "Your table"}
+)
 _DRAWING = Pattern(rf"(?:[\w-]{{4}}[A-FI-N]){{0,{MAX_DRAWN}}}", "a drawing as the page writes it")
 _CONTROL_NAMES = Series(Choice(CONTROLS), most=100, distinct=True)
 _LAYOUTS = Choice({name: name.capitalize() for name in ("auto", "full", "compact", "phone", "projector")})
@@ -125,6 +137,9 @@ class Settings:
     dataset: str = setting("moons", _DATASETS, DATA,
         "Dataset", "The points that the network learns from.",
         control="dataset", words=_dataset_words)
+    target: str = setting("sin(4 * x) * x", FormulaText("x", parse_target), DATA,
+        "Curve to fit", "Your own curve, as a NumPy expression in x, which runs from −1 to 1.",
+        Row("data", "field", compact=True), applies=lambda s: s.dataset == "curve", optional=True)
     classes: int = setting(2, Number(2, 6, whole=True), DATA,
         "Classes", "Two classes need one sigmoid output; more get a softmax.",
         Row("data", "slider", range(2, 7)), applies=datasets.has_classes_to_choose)
@@ -152,9 +167,16 @@ class Settings:
     hidden: tuple[int, ...] = setting((8, 8), Series(Number(1, MAX_WIDTH, whole=True), MAX_DEPTH), NETWORK,
         "Layer widths", "The number of units in each hidden layer, with commas.",
         Row("more", "field"), words=_shape_words, second=True, keeps_weights=True)
-    activation: str = setting("relu", menu(ACTIVATIONS), NETWORK,
+    activation: str = setting("relu", _ACTIVATIONS, NETWORK,
         "Activation", "What each hidden unit does to its weighted sum z.",
-        Row("network", "slider", list(ACTIVATIONS), compact=True), second=True, keeps_weights=True)
+        Row("network", "slider", list(_ACTIVATIONS.labels), compact=True), second=True, keeps_weights=True)
+    formula: str = setting("z * sin(z)", FormulaText("z", custom_activation), NETWORK,
+        "Formula", "Your own activation, as a NumPy expression in z. The page works out its slope.",
+        Row("network", "field", compact=True), applies=_has_own_activation, words=lambda s: s.formula,
+        second=True, keeps_weights=True, optional=True)
+    slope: str = setting("", FormulaText("z", parse_formula, can_be_empty=True), DISPLAY,
+        "Check a slope", "An exercise: type the formula’s slope, and the page checks it.",
+        Row("network", "field"), applies=_has_own_activation)
     init: str = setting("auto", menu(INITIALIZERS, auto="Auto"), NETWORK,
         "Start weights", "How the weights are drawn before training; Auto suits the activation.",
         Row("more", "select"), second=True, words=lambda s: f"{INITIALIZERS[s.resolved_init].label} start")
@@ -165,6 +187,26 @@ class Settings:
     cut: Shaped = setting(Shaped(), PerParameter(positions=True), LIVE,
         "Cut connections", "The parameters that stay 0.",
         control="edit", second=True, optional=True, words=lambda s: plural(len(s.cut.values), "cut"))
+    norm: str = setting("none", Choice({"none": "None", "batch": "Batch norm", "layer": "Layer norm"}),
+        NETWORK, "Norm",
+        "Gives each hidden layer’s sums mean 0 and spread 1: over the batch, or over the layer.",
+        Row("more", "select"), option=True, second=True, optional=True,
+        words=lambda s: "no norm" if s.norm == "none" else f"{s.norm} norm")
+    residual: bool = setting(False, Flag(), NETWORK,
+        "Residual", "Adds a hidden layer’s input to its output, wherever two have equal widths.",
+        Row("more", "checkbox"), option=True, second=True, optional=True,
+        words=lambda s: "with skips" if s.residual else "no skips")
+    gated: bool = setting(False, Flag(), NETWORK,
+        "Gated", "Multiplies each activation by a second weighted sum. With Swish, this is SwiGLU.",
+        Row("more", "checkbox"), option=True, second=True, optional=True,
+        words=lambda s: "gated" if s.gated else "not gated")
+    dropout: float = setting(0.0, Number(0, 0.9), LIVE,
+        "Dropout", "The chance that a step of training silences a hidden unit, for each point anew.",
+        Row("more", "slider", [tenth / 10 for tenth in range(10)], lambda s, *_: f"{s.dropout or 'off'}"),
+        option=True, second=True, optional=True)
+    show_dropped: bool = setting(False, Flag(), DISPLAY,
+        "Show dropped units", "Fade the units that the last step dropped for the first point of its batch.",
+        Row("more", "checkbox"), applies=lambda s: any(each.dropout for each in s.per_network()))
     keep: bool = setting(False, Flag(), DISPLAY,
         "Keep weights", "Change the activation or a width without restarting.",
         Row("more", "checkbox"))
@@ -187,6 +229,15 @@ class Settings:
         "Weight seed", "Decides the starting weights alone. The word “seed” leaves them to the seed.",
         Row("more", "field"), control="seed", optional=True,
         words=lambda s: f"weight seed {s.resolved_weight_seed}")
+    loss: str = setting("auto", Choice({"auto": "Cross-entropy", "squared": "Squared error"}), NETWORK,
+        "Loss", "Squared error on the probabilities shows why classes usually get cross-entropy.",
+        Row("more", "select"), applies=datasets.has_classes, second=True, optional=True)
+    decay: int = setting(0, Number(0, 10**9, whole=True), LIVE,
+        "Decay", "The learning rate falls in a straight line, and is 0 after this many steps. 0 is off.",
+        Row("more", "slider", [0, 100, 200, 500, 1000, 2000, 5000, 10_000],
+            lambda s, *_: plural(s.decay, "step") if s.decay else "off"),
+        recipe="decay", second=True, optional=True,
+        words=lambda s: f"decay over {plural(s.decay, 'step')}" if s.decay else "no decay")
     l1: float = _penalty("l1", "Pushes every weight and bias towards 0 with the same force.")
     l2: float = _penalty("l2", "Shrinks every weight and bias in proportion, like PyTorch's weight_decay.")
 
@@ -197,9 +248,9 @@ class Settings:
         "Input scale", "Stretches the plane; larger inputs give larger gradients.",
         Row("more", "slider", [0.1, 0.2, 0.5, 1, 2, 3, 5, 10], lambda s, *_: f"× {s.scale:g}"),
         applies=datasets.is_in_plane)
-    split: int = setting(50, Number(10, 90, whole=True), DATA,
+    split: int = setting(50, Number(10, 100, whole=True), DATA,
         "Train share", "The percentage of all points used for training; the rest only test.",
-        Row("more", "slider", range(10, 91, 10), lambda s, _, test: f"{s.split}% · {test:,} test"),
+        Row("more", "slider", range(10, 101, 10), lambda s, _, test: f"{s.split}% · {test:,} test"),
         applies=datasets.can_be_split)
 
     compare: bool = setting(False, Flag(), NETWORK,
@@ -321,8 +372,18 @@ class Settings:
         return control not in self.hide and control not in self.lock
 
     @property
+    def activation_function(self) -> Activation:
+        if self.activation == "custom":
+            return custom_activation(self.formula)
+        return ACTIVATIONS[self.activation]
+
+    @cached_property
+    def options(self) -> Options:
+        return Options(**{key: self[key] for key, declared in DECLARATIONS.items() if declared.option})
+
+    @property
     def resolved_init(self) -> str:
-        return ACTIVATIONS[self.activation].init if self.init == "auto" else self.init
+        return self.activation_function.init if self.init == "auto" else self.init
 
     @property
     def focused_card(self) -> str | None:

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from nnlib.layers import Options
 from nnlib.network import count_parameters
 
 from ..refusal import Refusal, quoted
@@ -166,10 +167,15 @@ class PerParameter(ValueType):
             return Shaped()
         shape, _, numbers = str(raw).partition(":")
         sizes = Series(Number(1, 10_000, whole=True), most=10, least=2).parse(shape.split("-"))
-        count = count_parameters(sizes)
+        # A norm and a gate have parameters of their own, which follow all the weights and biases.
+        every_option = (
+            Options(norm=norm, gated=gated) for gated in (False, True) for norm in ("none", "layer")
+        )
+        counts = [count_parameters(sizes, options) for options in every_option]
         if self.positions:
-            series = Series(Number(0, count - 1, whole=True), most=count, least=1, distinct=True)
+            series = Series(Number(0, counts[-1] - 1, whole=True), most=counts[-1], least=1, distinct=True)
         else:
+            count = len(items(numbers)) if len(items(numbers)) in counts else counts[0]
             series = Series(Number(-1e100, 1e100), most=count, least=count)
         return Shaped(sizes, series.parse(numbers))
 

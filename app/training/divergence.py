@@ -2,6 +2,11 @@
 
 import math
 
+import numpy as np
+
+from nnlib.formula import parse
+from nnlib.formula_parser import FormulaError
+
 from .metrics import Metrics
 from .run import Run
 
@@ -38,10 +43,23 @@ def likely_cause(run: Run) -> str:
     return f"the learning rate, {settings.lr:g}, is too high. Lower it"
 
 
-def explain(metrics: Metrics, name: str) -> str:
+def formula_fault(metrics: Metrics) -> str:
+    """Where the student's own activation is not finite for the sums that this network has, if it is not."""
+    settings = metrics.run.settings
+    try:
+        for sums in metrics.trace.pre[:-1] if settings.activation == "custom" else []:
+            parse(settings.formula).check(sums.ravel())
+    except FormulaError as fault:
+        return str(fault).removesuffix(".")
+    return ""
+
+
+@np.errstate(all="ignore")
+def explain(metrics: Metrics, name: str, before: Metrics) -> str:
     symptom = "grew more than a millionfold" if is_finite(metrics) else "became too large to compute"
-    step = metrics.run.state.step
+    step, fault = metrics.run.state.step, formula_fault(before) or formula_fault(metrics)
+    cause = f"{fault}. Change the formula" if fault else likely_cause(metrics.run)
     return (
         f"Training diverged at step {step}: the loss{name} {symptom}. The picture shows step {step - 1}. "
-        f"Likely cause: {likely_cause(metrics.run)}, then press Reset."
+        f"Likely cause: {cause}, then press Reset."
     )

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from nnlib import Network
 from nnlib.arrays import Array
 
 from ..jobs import Job
@@ -14,7 +15,7 @@ from ..refusal import Refusal
 from ..settings.describe import describe, training_differences, training_words
 from ..settings.schema import Settings
 from . import divergence
-from .metrics import Metrics, metrics_of
+from .metrics import Metrics, metrics_of, sample_metrics
 from .phases import Phase, Phases, with_phase
 from .record import Record
 from .run import Run, advance, must_restart, retune, start
@@ -76,8 +77,12 @@ class Experiment:
     def restarted(self, settings: Settings) -> "Experiment":
         fresh, last = Experiment.start(settings), self.records[0].last_step
         old, new = self.runs[0].problem, fresh.runs[0].problem
-        other_data = self.settings.dataset != settings.dataset or self.settings.table is not settings.table
-        if other_data or old.has_scaled_target != new.has_scaled_target:
+        other_data = (
+            any(self.settings[key] != settings[key] for key in ("dataset", "target"))
+            or self.settings.table is not settings.table
+        )
+        other_loss = self.runs[0].network.head is not fresh.runs[0].network.head
+        if other_data or other_loss or old.has_scaled_target != new.has_scaled_target:
             return fresh  # a loss on other data, or in other units, is no yardstick
         if last < (min(_BRIEF, self.previous.losses[-1, 0]) if self.previous else 1):
             return replace(fresh, previous=self.previous)
@@ -96,10 +101,10 @@ class Experiment:
             tuple(map(retune, self.runs, new.per_network())), labels[0] or f"B: {labels[1]}"
         )
 
-    def edited(self, which: int, parameters: Array, label: str, settings: Settings) -> "Experiment":
+    def edited(self, which: int, network: Network, label: str, settings: Settings) -> "Experiment":
         """With other parameters in one network. `settings` may differ in its hand-set weights and cuts."""
         runs = list(map(retune, self.runs, settings.per_network()))
-        runs[which] = runs[which].with_parameters(parameters)
+        runs[which] = runs[which].with_parameters(network.parameters, network.statistics)
         return self._branched(tuple(runs), "B: " * which + label)
 
     def rewound(self, step: float) -> "Experiment":
@@ -153,7 +158,7 @@ class Experiment:
             good = runs
             yield
         name = f" of network {NAMES[culprit]}" if len(runs) > 1 else ""
-        failure = divergence.explain(metrics_of(runs[culprit]), name)
+        failure = divergence.explain(metrics_of(runs[culprit]), name, sample_metrics(good[culprit]))
         return replace(self._reached(good), failure=failure)
 
     @np.errstate(all="ignore")  # overflow is looked for, and reported
@@ -169,6 +174,10 @@ class Experiment:
 def _checked(runs: tuple[Run, ...]) -> tuple[Metrics, ...]:
     metrics_of.cache_clear()
     metrics = tuple(map(metrics_of, runs))
-    if not all(map(divergence.is_finite, metrics)):
-        raise Refusal("weights: these values are too large to compute with.")
+    for each in metrics:
+        if not divergence.is_finite(each):
+            fault = divergence.formula_fault(each)
+            raise Refusal(
+                f"formula: {fault}." if fault else "weights: these values are too large to compute with."
+            )
     return metrics

@@ -88,8 +88,8 @@ class Metrics:
     def tally(self) -> Indices:
         """How the test rows were classified, or the training rows if there are no others."""
         if len(self.test_examples.y):
-            return _tally(self.run.network.head, self.test_logits, self.test_examples.y)
-        return _tally(self.run.network.head, self.trace.logits, self.examples.y)
+            return _tally(self.run.problem.head, self.test_logits, self.test_examples.y)
+        return _tally(self.run.problem.head, self.trace.logits, self.examples.y)
 
 
 def sample_metrics(run: Run) -> Metrics:

@@ -6,12 +6,14 @@ from time import perf_counter
 
 import numpy as np
 
-from nnlib import ACTIVATIONS, Network, Recipe, State, make_network, train_step
+from nnlib import Network, Recipe, State, make_network
 from nnlib.arrays import Array, Flags
-from nnlib.network import count_parameters, unflatten
+from nnlib.chunks import train_step_in_chunks
+from nnlib.heads import with_squared_loss
+from nnlib.network import count_parameters, parameter_layout
 from nnlib.optimizers import Memory
+from nnlib.recording import fast_step
 from nnlib.surgery import resize, transplant
-from nnlib.training import apply_gradient, gradient, next_batch
 
 from ..data.problem import Problem, make_problem
 from ..jobs import Job
@@ -55,24 +57,30 @@ class Run:
     def at(self, state: State) -> "Run":
         return Run(self.settings, self.problem, state, self.origin, self.parked)
 
-    def with_parameters(self, parameters: Array) -> "Run":
-        network = self.network.with_parameters(np.where(self.cut, 0.0, parameters))
+    def with_parameters(self, parameters: Array, statistics: Array | None = None) -> "Run":
+        network = self.network.with_parameters(np.where(self.cut, 0.0, parameters), statistics)
         return self.at(self.state._replace(network=network))
 
 
 def cut_flags(settings: Settings, network: Network) -> Flags:
     flags = np.zeros(len(network.parameters), bool)
-    flags[list(settings.cut.for_shape(network.sizes))] = True
+    flags[[index for index in settings.cut.for_shape(network.sizes) if index < len(flags)]] = True
     return flags
+
+
+def _untrained(settings: Settings, problem: Problem, init: str) -> Network:
+    head = with_squared_loss(problem.head) if settings.loss == "squared" else problem.head
+    sizes, seed = problem.sizes(settings.hidden), settings.resolved_weight_seed
+    return make_network(sizes, head, settings.activation_function, init, seed, settings.options)
 
 
 def start(settings: Settings) -> Run:
     problem = make_problem(settings)
-    sizes = problem.sizes(settings.hidden)
-    network = make_network(
-        sizes, problem.head, settings.activation, settings.init, settings.resolved_weight_seed
-    )
-    uncut = np.array(settings.weights.for_shape(sizes) or network.parameters, float)
+    network = _untrained(settings, problem, settings.init)
+    uncut, typed = network.parameters.copy(), settings.weights.for_shape(network.sizes)
+    # Numbers that were typed under another norm or gate still give the weights and biases.
+    count = len(typed) if len(typed) in (0, len(uncut)) else count_parameters(network.sizes)
+    uncut[:count] = typed[:count]
     network = network.with_parameters(np.where(cut_flags(settings, network), 0.0, uncut))
     return Run(settings, problem, State(network), network.parameters, uncut)
 
@@ -96,7 +104,7 @@ def retune(run: Run, settings: Settings) -> Run:
     if settings.optimizer != run.settings.optimizer:
         state = state._replace(memory=Memory(), optimizer=None)
     uncut = np.where(run.cut, run.parked, run.network.parameters)
-    network = replace(run.network, activation=ACTIVATIONS[settings.activation])
+    network = replace(run.network, activation=settings.activation_function, options=settings.options)
     tuned = Run(settings, problem, state._replace(network=network), run.origin, uncut)
     if problem.sizes(settings.hidden) != network.sizes:
         return _resized(tuned)
@@ -105,24 +113,26 @@ def retune(run: Run, settings: Settings) -> Run:
 
 def carried_cuts(run: Run, sizes: tuple[int, ...]) -> Shaped:
     """The same cuts in a network of other widths. A unit that was switched off stays off."""
-    flags = transplant(run.cut * 1.0, run.network.sizes, np.zeros(count_parameters(sizes)), sizes)
-    for old, new in zip(unflatten(run.cut * 1.0, run.network.sizes), unflatten(flags, sizes), strict=True):
-        off = np.flatnonzero(old.weights[:, : new.weights.shape[1]].all(axis=0))
-        new.weights[:, off] = 1
+    network, cuts = run.network, run.cut * 1.0
+    layout = parameter_layout(sizes, network.options)
+    flags = transplant(cuts, network.sizes, np.zeros(layout.size), sizes, network.options)
+    for old, new in zip(network.layout.split(cuts), layout.split(flags), strict=True):
+        for name in {"weights", "gate weights"} & new.keys():
+            new[name][:, np.flatnonzero(old[name][:, : new[name].shape[1]].all(axis=0))] = 1
     return Shaped(sizes, tuple(np.flatnonzero(flags).tolist())) if flags.any() else Shaped()
 
 
 def _resized(run: Run) -> Run:
     old, settings, problem = run.network, run.settings, run.problem
     # Always a random initializer: all-zero or all-equal newcomers would never learn anything new.
-    fresh = make_network(
-        problem.sizes(settings.hidden), problem.head, settings.activation, seed=settings.resolved_weight_seed
-    )
+    fresh = _untrained(settings, problem, "auto")
     x = problem.sample(problem.train).x
     network = resize(old, fresh, x if len(x) else np.zeros((1, old.sizes[0])))
 
     def carried(vector: Array | float, filler: Array) -> Array:
-        return transplant(np.broadcast_to(vector, old.parameters.shape), old.sizes, filler, network.sizes)
+        return transplant(
+            np.broadcast_to(vector, old.parameters.shape), old.sizes, filler, network.sizes, old.options
+        )
 
     zeros = np.zeros_like(network.parameters)
     m, v, t = run.state.memory
@@ -148,23 +158,18 @@ def advance(runs: tuple[Run, ...], steps: int, deadline: float = np.inf) -> Job[
     limits = [_SUSPECT_GROWTH * float(run.network.parameters.dot(run.network.parameters)) for run in runs]
     states = tuple(run.state for run in runs)
     for _ in range(steps):
-        states = tuple(map(train_step, states, data, recipes))
+        states = tuple(map(fast_step, states, data, recipes))
         if not all(map(_is_within, states, limits)) or perf_counter() > deadline:
             break
     return tuple(map(Run.at, runs, states))
 
 
 def _step_in_chunks(run: Run) -> Job[State]:
-    """The gradient of a mean loss is the weighted mean of its chunks' gradients."""
-    (x, y), recipe = run.problem.train, run.recipe
-    rows, waiting = next_batch(run.state, len(x), recipe)
-    size = chunk_size(run.network) if run.has_large_batch else len(rows)
-    total = np.zeros_like(run.network.parameters)
-    for first in range(0, len(rows), size):
-        yield
-        chunk = rows[first : first + size]
-        total += gradient(run.network, x[chunk], y[chunk], recipe) * (len(chunk) / len(rows))
-    return apply_gradient(run.state, total, waiting, recipe)
+    if not run.has_large_batch:  # the other network's is
+        return fast_step(run.state, run.problem.train, run.recipe)
+    return (
+        yield from train_step_in_chunks(run.state, run.problem.train, run.recipe, chunk_size(run.network))
+    )
 
 
 def _is_within(state: State, limit: float) -> bool:

@@ -1,8 +1,7 @@
 """One setting varied over many seeds, because a single run proves little."""
 
 from dataclasses import dataclass, field, replace
-from time import perf_counter
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -16,13 +15,9 @@ from ..settings.architecture import with_depth, with_width
 from ..settings.describe import describe_one, network_name
 from ..settings.schema import DECLARATIONS, MAX_DEPTH, MAX_WIDTH, Settings
 from ..settings.value_types import Number, Series, Shaped, ValueType
-from .dead_units import scan_dead_units
-from .divergence import ceiling, has_diverged
-from .metrics import merit, sample_metrics
-from .run import advance, start
-from .totals import score_in_chunks
+from .run import Run, start
+from .seed_stack import Outcome, most_in_a_stack, train_seeds
 
-SOLVED = 0.95  # test accuracy, or R² for regression
 CHECKS = 20
 MOST_VALUES = 14
 USUAL_VALUES = {
@@ -38,17 +33,7 @@ _SHAPE_TYPES: dict[str, ValueType] = {
     "width": Number(1, MAX_WIDTH, whole=True),
     "depth": Number(0, MAX_DEPTH, whole=True),
 }
-_SECONDS_BETWEEN_YIELDS = 0.01
-
-
-class Outcome(NamedTuple):
-    """Of one run. All its figures are of the whole test set."""
-
-    seed: int
-    losses: Array  # at each check; infinite once the run has diverged
-    solved_at: int | None  # the first check that found it solved
-    score: float | None  # at the end; None if it diverged
-    dead: int
+_MOST_AT_ONCE = 20  # seeds. More gain little, and would delay the first results.
 
 
 @dataclass(frozen=True, eq=False)
@@ -143,10 +128,16 @@ class Sweep:
         )
 
     def next_outcomes(self) -> Job[tuple[int, list[Outcome]]]:
-        """The row and the runs that come next. Seed by seed, so that rows can be compared before the end."""
-        offset, index = divmod(self.done, len(self.rows))
-        settings = self.rows[index].settings.with_values({"seed": (self.settings.seed + offset) % 2**32})
-        return index, [(yield from _train(settings, self.checks))]
+        """The row and the runs that come next. Rows take turns, so they can be compared before the end."""
+        index = min(range(len(self.rows)), key=lambda index: len(self.rows[index].outcomes))
+        row = self.rows[index]
+        runs: list[Run] = []
+        for offset in range(len(row.outcomes), self.settings.sweep_seeds):
+            runs.append(start(row.settings.with_values({"seed": (self.settings.seed + offset) % 2**32})))
+            yield
+            if len(runs) >= min(_MOST_AT_ONCE, most_in_a_stack(runs[0])):
+                break
+        return index, (yield from train_seeds(runs, self.checks))
 
     def with_outcomes(self, index: int, outcomes: list[Outcome]) -> "Sweep":
         rows = list(self.rows)
@@ -172,23 +163,3 @@ def _row(base: Settings, value: Any) -> Row:
         {"init": base.resolved_init if key == "activation" else base.init, key: value}
     )
     return Row(describe_one(settings, key), settings)
-
-
-def _train(settings: Settings, checks: list[int]) -> Job[Outcome]:
-    run = start(settings)
-    limit, test = ceiling(sample_metrics(run)), run.problem.test
-    losses, solved_at, score = np.full(len(checks), np.inf), None, 0.0
-    for index, check in enumerate(checks):
-        while run.state.step < check:
-            [run] = yield from advance(
-                (run,), check - run.state.step, perf_counter() + _SECONDS_BETWEEN_YIELDS
-            )
-            yield
-        result = yield from score_in_chunks(run.network, test)
-        # The test loss is at hand, and says cheaply whether the training loss is worth a look.
-        if not result.loss < limit / 100 and has_diverged(sample_metrics(run), limit):
-            return Outcome(settings.seed, losses, solved_at, None, 0)
-        losses[index], score = result.loss, merit(result, test.y) or 0.0
-        if solved_at is None and score >= SOLVED:
-            solved_at = check
-    return Outcome(settings.seed, losses, solved_at, score, int((yield from scan_dead_units(run)).dead.sum()))

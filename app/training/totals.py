@@ -7,7 +7,7 @@ import numpy as np
 from nnlib import Examples, Layer, Network, forward
 from nnlib.arrays import Array, Indices
 from nnlib.diagnostics import NEARLY_ALL, Health
-from nnlib.network import flatten, unflatten
+from nnlib.network import count_parameters, flatten, unflatten
 from nnlib.training import Score, score
 
 from ..jobs import Job
@@ -23,7 +23,7 @@ class Totals:
     run: Run
     rows: int
     train: Score
-    test: Score
+    test: Score | None
     test_score: float | None
     health: list[Health]
     active: list[Indices]
@@ -35,7 +35,7 @@ class Totals:
 
     @property
     def losses(self) -> tuple[float, float]:
-        return self.train.loss, self.test.loss
+        return self.train.loss, self.test.loss if self.test else np.nan
 
     def sum_range(self, layer: int) -> tuple[Array, Array]:
         return self.ranges[layer]
@@ -47,14 +47,20 @@ Figures = Metrics | Totals
 def add_up(run: Run) -> Job[Totals]:
     network, train, test = run.network, run.problem.train, run.problem.test
     rows, none = len(train.x), Examples(train.x[:0], train.y[:0])
-    gradient, mean_squares, scores = np.zeros_like(network.parameters), np.zeros(len(network.layers)), []
+    gradient, mean_squares, scores = (
+        np.zeros(count_parameters(network.sizes)),
+        np.zeros(len(network.layers)),
+        [],
+    )
     active: list[Indices] = [np.zeros(units, int) for units in network.sizes[1:]]
     flat: list[Array] = [np.zeros(units) for units in network.sizes[1:-1]]
     ranges: list[tuple[Array, Array]] = [(np.full(n, np.inf), np.full(n, -np.inf)) for n in network.sizes[1:]]
+    tallies: list[Indices] = []
     for chunk in chunks(network, train):
         yield
         part, share = Metrics(run, chunk, none), len(chunk.x) / rows
         scores.append((share, part.train))
+        tallies += [] if len(test.x) else [part.tally]
         gradient += share * flatten(part.gradients)
         mean_squares += share * part.mean_squares
         active = [total + count for total, count in zip(active, part.active, strict=True)]
@@ -66,13 +72,13 @@ def add_up(run: Run) -> Job[Totals]:
         Health(count / rows, (highest <= 0) & network.activation.can_die, share >= NEARLY_ALL, share)
         for count, (_, highest), share in zip(active, ranges, flat, strict=False)
     ]
-    test_scores, tallies = [], []
+    test_scores = []
     for chunk in chunks(network, test):
         yield
         part = Metrics(run, none, chunk)
         test_scores.append((len(chunk.x) / len(test.x), part.test))
         tallies.append(part.tally)
-    test_score = _mean(test_scores)
+    test_score = _mean(test_scores) if test_scores else None
     return Totals(
         *(run, rows, _mean(scores), test_score, merit(test_score, test.y), health, active, ranges),
         *(mean_squares, unflatten(gradient, network.sizes), np.sum(tallies, axis=0)),

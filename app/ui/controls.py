@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from nnlib import ACTIVATIONS, INITIALIZERS
+from nnlib import INITIALIZERS
 from nnlib.features import FEATURES
 
 from ..data.problem import Problem, feature_label
@@ -26,6 +26,11 @@ class ControlSpec:
     @property
     def applies_at_first(self) -> bool:
         return DEFAULTS.applies(self.key)
+
+    @property
+    def slot_ending(self) -> str:
+        """The slot named “loss” is the plot's."""
+        return "-menu" * (self.key == "loss")
 
     def value(self, settings: Settings) -> Any:
         if self.key == "depth":
@@ -66,7 +71,7 @@ class ControlSpec:
         if self.key == "init":
             return {
                 **choice.labels,
-                "auto": f"Auto ({INITIALIZERS[ACTIVATIONS[settings.activation].init].label})",
+                "auto": f"Auto ({INITIALIZERS[settings.activation_function.init].label})",
             }
         return choice.labels
 
@@ -100,11 +105,9 @@ _ALL = [
 
 SPECS = {spec.key: spec for spec in _ALL}
 THUMBNAILS = ("xor", "circles", "moons", "blobs")
-# Network B's tab has the rows that are on the first screen, and the start weights.
-# A link can give B the others too.
+# Network B's tab has the same rows, as far as B can differ in them.
 SECOND_CONTROLS = [
     key
-    for key, spec in SPECS.items()
-    if (spec.row.section in ("network", "training") or key == "init")
-    and (key not in DECLARATIONS or DECLARATIONS[key].second)
+    for key in SPECS
+    if key in ("depth", "width") or (DECLARATIONS[key].second and key not in ("hidden", "inputs"))
 ]

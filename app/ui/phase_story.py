@@ -11,7 +11,7 @@ from nnlib.heads import BINARY, REGRESSION, SOFTMAX
 from ..analysis.probe import Probe
 from ..analysis.worked_example import next_update
 from ..grammar import plural
-from ..training.selection import BIAS, parameter_name, position, unit_name
+from ..training.selection import GAIN, WORDS, parameter_name, position, unit_name
 from .markup import brief, joined, sentence, short, tag, term
 from .plots.number_layout import Weight
 from .plots.numbers import activation_name
@@ -58,10 +58,12 @@ def _forward(probe: Probe, weight: Weight) -> Markup:
         formula += [f"{len(terms) - len(shown)} more terms ", _factor(np.delete(terms, shown).sum()), " + "]
     formula += ["bias ", _factor(biases[unit]), _result(terms.sum() + biases[unit])]
     activation, value = activation_name(run, layer), short(probe.value(layer, unit))
+    outcome = f"After {activation}, it puts out {value}."
+    if len(stages := probe.stages(layer, unit)) > 1:
+        outcome = sentence("; ".join(f"{name} {short(value)}" for value, name in stages)) + "."
     return _lines(
         formula,
-        f"{sentence(unit_name(run, layer, unit))} adds up input × weight. "
-        f"After {activation}, it puts out {value}.",
+        f"{sentence(unit_name(run, layer, unit))} adds up input × weight. {outcome} {probe.caveat}".strip(),
     )
 
 
@@ -70,15 +72,16 @@ def _loss(probe: Probe, weight: Weight) -> Markup:
     answer, target = _number(answers[0]), short(targets[0])
     remark = f"The network answers {short(answers[0])}, and the target is {target}"
     steps: list[object]
-    if problem.head is REGRESSION and len(answers) == 1:
+    head = probe.run.network.head
+    if head.torch == REGRESSION.torch and len(answers) == 1:
         steps = ["(answer ", answer, " − target ", _factor(targets[0]), ")²"]
-    elif problem.head is BINARY:
+    elif head is BINARY:
         steps = ["−ln(answer ", answer, ")"] if targets[0] else ["−ln(1 − answer ", answer, ")"]
-    elif problem.head is SOFTMAX:
+    elif head is SOFTMAX:
         steps = ["−ln(probability of the right class ", _number(answers[targets.argmax()]), ")"]
         remark = f"The right class is {problem.outputs[int(targets.argmax())]}"
     else:
-        steps = [f"the mean of the {len(answers)} outputs’ {problem.head.loss_name}"]
+        steps = [f"the mean of the {len(answers)} outputs’ {head.loss_name}"]
         remark = "The targets are " + ", ".join(map(short, targets))
     remark += "." if probe.place is None else ", as for the nearest training point."
     if problem.has_scaled_target:
@@ -88,22 +91,20 @@ def _loss(probe: Probe, weight: Weight) -> Markup:
 
 def _backward(probe: Probe, weight: Weight) -> Markup:
     layer, unit, source = weight
-    error = probe.errors[layer][unit]
-    factors: list[object] = ["error ", _factor(error)]
-    if not probe.is_output(layer):
-        slope, arriving = probe.slope(layer, unit), probe.arriving(layer, unit)
-        if isclose(slope * arriving.sum(), error, rel_tol=1e-9):  # which holds for a plain layer
-            factors = ["slope ", _factor(slope), " × error arriving ", _factor(arriving.sum())]
-            if len(arriving) == 1:
-                onward = probe.run.network.layers[layer + 1].weights[0, unit]
-                factors[2:] = [
-                    " × next weight ",
-                    _factor(onward),
-                    " × error ",
-                    _factor(probe.errors[layer + 1][0]),
-                ]
+    first, *rest = probe.chain(layer, unit, source)
+    names = {"output’s error": "error", "unit’s slope": "slope"}
+    factors = [
+        (first.value, first.name if source == GAIN else "input"),
+        *((value, names.get(name, name)) for value, name in rest),
+    ]
+    if factors[-1][1] == "error arriving" and len(terms := probe.arriving(layer, unit)) == 1:
+        factors[-1:] = [(terms[0].weight, "next weight"), (terms[0].error, "error")]
     gradient = probe.gradient(*weight)
-    formula = [term("gradient"), " = input ", _factor(probe.input(layer, source)), " × ", *factors]
+    formula = [
+        term("gradient"),
+        " = ",
+        *[part for value, name in factors for part in (" × ", f"{name} ", _factor(value))][1:],
+    ]
     effect = (
         "raises this point’s loss"
         if gradient > 0
@@ -111,10 +112,11 @@ def _backward(probe: Probe, weight: Weight) -> Markup:
         if gradient
         else "a little does nothing to this point’s loss"
     )
-    measured = round(probe.finite_difference(position(probe.run.network.sizes, *weight)), 8)
+    measured = round(probe.finite_difference(position(probe.run.network, *weight)), 8)
     remark = (
         f"Raising the {parameter_name(probe.run, *weight)} {effect}. Finite difference: {short(measured)}."
     )
+    remark = f"{remark} {probe.caveat}".strip()
     return _lines([*formula, _result(gradient, "back")], remark)
 
 
@@ -122,14 +124,14 @@ def _update(probe: Probe, weight: Weight) -> Markup:
     run = probe.run
     if run.has_large_batch:
         return _lines(["This batch is too large to work through here."], "Choose a smaller one.")
-    settings, index = run.settings, position(run.network.sizes, *weight)
-    update = next_update(run, index)
+    settings, index = run.settings, position(run.network, *weight)
+    update, rate = next_update(run, index), run.recipe.rate_at(run.state.step)
     formula: list[object] = [
-        "new bias = " if weight[2] == BIAS else "new weight = ",
+        f"new {WORDS.get(weight[2], 'weight')} = ",
         _precise(run.network.parameters[index]),
     ]
-    if isclose(update.change, -settings.lr * update.gradient, rel_tol=1e-6) and settings.optimizer == "sgd":
-        formula += [" − rate ", tag("b", brief(settings.lr)), " × mean gradient ", _factor(update.gradient)]
+    if isclose(update.change, -rate * update.gradient, rel_tol=1e-6) and settings.optimizer == "sgd":
+        formula += [" − rate ", tag("b", brief(rate)), " × mean gradient ", _factor(update.gradient)]
     else:
         source = (
             "nothing, as it is cut," if run.cut[index] else f"{OPTIMIZERS[settings.optimizer].label}’s change"

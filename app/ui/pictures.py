@@ -3,8 +3,10 @@
 import numpy as np
 from markupsafe import Markup
 
-from nnlib import ACTIVATIONS, make_dataset
+from nnlib import make_dataset
+from nnlib.activations import Activation
 from nnlib.arrays import Array, Flags
+from nnlib.formula import SlopeCheck
 
 from .markup import tag
 
@@ -25,15 +27,16 @@ def dataset_thumbnail(name: str) -> Markup:
     return tag("svg", *paths, viewBox="0 0 50 50", stroke_width=2.1, aria_hidden="true")
 
 
-def activation_curve(name: str, scale: tuple[float, float] | None = None) -> Markup:
+def activation_curve(
+    activation: Activation, scale: tuple[float, float] | None = None, check: SlopeCheck | None = None
+) -> Markup:
     """`scale` is the lowest and the highest value to show, for curves that are to be compared."""
-    activation = ACTIVATIONS[name]
     z = np.linspace(-3, 3, 120)
     value, slope = activation.value(z), activation.slope(z)
     low, high = scale or (min(value.min(), slope.min(), 0), max(value.max(), slope.max()))
 
     def down(heights: Array) -> Array:
-        return np.asarray(46 - 44 * (heights - low) / (high - low))
+        return np.asarray(46 - 44 * (heights - low) / (high - low or 1))
 
     def line(heights: Array, style: str) -> Markup:
         points = " ".join(
@@ -47,6 +50,16 @@ def activation_curve(name: str, scale: tuple[float, float] | None = None) -> Mar
         axes,
         line(slope, "slope"),
         line(value, "value"),
+        *(
+            [
+                line(
+                    np.clip(np.interp(z, check.z, check.typed), low, high),
+                    "typed" + " wrong" * bool(check.ranges),
+                )
+            ]
+            if check
+            else []
+        ),
         viewBox="0 0 220 48",
         cls="activation-curve",
         preserveAspectRatio="none",

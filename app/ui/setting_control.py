@@ -27,7 +27,7 @@ class SettingControl:
         if widget == "slider":
             self._controls.append(Slider(frame, slot, spec.row.stops, changed))
         if widget == "select" or spec.key == "activation":
-            menu = f"{slot}-menu" if self._controls else slot
+            menu = f"{slot}-menu" if self._controls else slot + spec.slot_ending
             self._controls.append(Select(frame, menu, spec.labels(DEFAULTS), changed))
         if widget == "checkbox":
             self._controls.append(Checkbox(frame, slot, spec.label, changed))

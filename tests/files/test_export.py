@@ -14,7 +14,7 @@ from nn_playground.refusal import Refusal
 from nnlib.features import FEATURES
 from tests.bench import Bench
 from tests.data.tables.files import table_of
-from tests.samples import HOSTILE, experiment_on, flowers, table_settings
+from tests.samples import HOSTILE, OPTIONS, experiment_on, flowers, table_settings
 
 
 def executed(source):
@@ -35,6 +35,8 @@ def cells(text):
         f"dataset=overlap&inputs={','.join(FEATURES)}&scale=2&lr=0.003",
         "dataset=houses&activation=tanh",
         "dataset=drawn&drawn=gAgAAhAhAB",
+        "dataset=curve&target=x*x&split=100",
+        *(f"hidden=3,3&points=21&{options}" for options in OPTIONS),
     ],
 )
 def test_the_nnlib_script_repeats_the_run(link):

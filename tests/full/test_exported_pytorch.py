@@ -15,7 +15,7 @@ from nn_playground.jobs import finish
 from nnlib import ACTIVATIONS, OPTIMIZERS, forward
 from nnlib.features import FEATURES
 from tests.bench import Bench
-from tests.samples import HOSTILE, experiment_on, flowers, table_settings
+from tests.samples import HOSTILE, OPTIONS, experiment_on, flowers, table_settings
 
 ONE_FOR_EACH_HEAD = ["dataset=sine", "dataset=moons", "dataset=blobs&classes=3", "dataset=overlap"]
 
@@ -39,6 +39,7 @@ def executed(experiment, trained, epochs):
 
 def assert_matches(names, experiment):
     reading = experiment.metrics[0]
+    names["model"].eval()
     with torch.no_grad():
         logits = names["model"](names["x_train"])
         assert logits.dtype == torch.float64
@@ -79,6 +80,23 @@ def test_every_head_activation_and_optimizer(data, activation, optimizer):
 )
 def test_the_other_settings(link, optimizer):
     assert_trains_alike(experiment_on(f"{link}&optimizer={optimizer}&points=30&batch=full&lr=0.01"))
+
+
+@pytest.mark.parametrize("data", ONE_FOR_EACH_HEAD)
+@pytest.mark.parametrize("options", OPTIONS)
+def test_each_option(data, options):
+    link = f"{data}&{options}&hidden=4,4&points=30&batch=full&lr=0.01&optimizer=momentum"
+    if "dropout" in options:  # PyTorch draws masks of its own, so only what is trained already can match.
+        experiment = experiment_on(link)
+        experiment.advance(20)
+        assert_matches(executed(experiment, trained=True, epochs=0), experiment)
+        assert "Dropout(p=0.3" in str(executed(experiment, trained=False, epochs=2)["model"])
+    assert_trains_alike(experiment_on(link.replace("dropout=0.3&", "")))
+
+
+def test_batch_norm_takes_a_last_batch_of_one():
+    experiment = experiment_on("norm=batch&points=21&batch=10")
+    assert all(each.isfinite().all() for each in executed(experiment, False, 3)["model"].parameters())
 
 
 @pytest.mark.parametrize("target", [1, 2, 3])

@@ -23,7 +23,7 @@ from tests.driver import Driver, page_markup, slots
 
 FILES = Path(__file__).parents[1] / "files"
 SET_UPS = ["hidden=2", "hidden=2&dataset=blobs", "hidden=2&dataset=houses", "hidden=2&compare=1"]
-SET_UPS += ["hidden=2&dataset=drawn&drawn=gAgAAhAhAB"]
+SET_UPS += ["hidden=2&dataset=drawn&drawn=gAgAAhAhAB", "hidden=2&dataset=curve&activation=custom&dropout=0.1"]
 OTHER = {
     **{
         "drawn": "gAgAA",
@@ -33,7 +33,9 @@ OTHER = {
         "inputs": "x1",
     },
     **{"versus": "lr:1", "slice": "2,3", "sweep-values": "relu", "hide": "lr", "lock": "lr"},
+    **{"controls": "lr", "target": "x", "formula": "z", "slope": "1"},
 }
+DRAWN_IN_OTHER_TEMPLATES = {"address", "cards", "weights", "weight_loss"}
 SOURCES = {path: path.read_text() for path in (APP / "ui").rglob("*.py")}
 SCRIPTS = " ".join(path.read_text() for path in STATIC.rglob("*.js"))
 
@@ -95,11 +97,11 @@ def test_no_memoised_method_can_reach_the_session():
     assert [node.name for node in methods if "session" in ast.unparse(node)] == []
 
 
-@pytest.mark.parametrize("name", VIEWS)
-def test_a_view_shares_its_name_with_its_template(name):
-    module, kind, _ = VIEWS[name]
-    assert hasattr(import_module(f"nn_playground.ui.views.{module}"), kind)
-    assert (STATIC / f"views/{module}.html").exists() == (module != "address")
+def test_every_template_of_a_view_shares_its_name_with_the_view():
+    for module, kind, _ in VIEWS.values():
+        assert hasattr(import_module(f"nn_playground.ui.views.{module}"), kind)
+    views = {module for module, _, _ in VIEWS.values()}
+    assert views - {path.stem for path in STATIC.glob("views/*.html")} == DRAWN_IN_OTHER_TEMPLATES
 
 
 @pytest.mark.parametrize(

@@ -20,6 +20,7 @@ LINKS = [
     "dataset=drawn&drawn=gAgAAhAhABiAfAI",
     "compare=1&versus=activation:tanh",
     "dataset=houses&keep=1",
+    "norm=batch&gated=1&residual=1&dropout=0.2&keep=1&activation=custom",
 ]
 SMALL = "points=25&hidden=3,3&sweep-seeds=1&sweep-steps=3"
 TYPED = ["", "0", "3", "-2.5", "4,4", "2", "x"]

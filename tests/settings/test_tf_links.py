@@ -161,7 +161,7 @@ def test_hidden_controls(keys, extra, hidden):
 @pytest.mark.parametrize(
     "bad",
     [
-        *("activation=<b>", "dataset=moon", "regDataset=x", "problem=3", "noise=-1", "percTrainData=100"),
+        *("activation=<b>", "dataset=moon", "regDataset=x", "problem=3", "noise=-1", "percTrainData=101"),
         *("learningRate=NaN", "batchSize=0", "regularization=L3", "regularizationRate=1e999", "x=maybe"),
         *("networkShape=4,0", "networkShape=" + "2," * 50, "hide=everything"),
     ],

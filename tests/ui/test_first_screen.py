@@ -105,7 +105,7 @@ def test_test_points_are_hollow_and_on_top():
 def test_the_gallery_offers_every_activation():
     driver = Driver()
     driver.reveal("activations")
-    assert driver.html("activations").count('class="slope"') == len(ACTIVATIONS)
+    assert driver.html("activations").count('class="slope"') == len(ACTIVATIONS) + 1  # and one's own
     driver.send("activations:choose", "gelu")
     assert driver.state.settings.activation == "gelu" and driver.last("close") == ["activations"]
 

@@ -234,7 +234,9 @@ def test_the_arriving_error_opens_a_layer_at_a_time():
     errors = [by_hand.slope(own_loss, scene.layers, 1, unit, -1) for unit in (0, 1)]
     assert row(scene.driver.html("backprop"), "× its error") == pytest.approx(errors, rel=1e-3)
     scene.driver.send("backprop:open", "0", "1")
-    slope, total = numbers(re.search("its slope (.*?), from", scene.driver.text("backprop"))[1])
+    slope, total = numbers(
+        re.search("unit’s slope (.*?), from", scene.driver.text("backprop").partition("Error of")[2])[1]
+    )
     assert slope * total == pytest.approx(errors[1], rel=2e-3)
     scene.driver.send("backprop:open", "1", "0")
     shown = numbers(re.search("prediction − target = (.*?) 4\\.", scene.driver.text("backprop"))[1])[-1]

@@ -42,7 +42,7 @@ def test_figures_are_marked_as_estimates_while_playing_and_are_whole_once_paused
     driver.select(layer=0, unit=0)
     driver.click("play")
     driver.tick(20)
-    assert all(driver.text(slot).startswith("≈") for slot in ("train-loss", "test-loss", "score"))
+    assert all("≈" in driver.text(slot) for slot in ("train-loss", "test-loss", "score"))
     driver.click("play")
     driver.settle()
     run = driver.state.run

@@ -245,6 +245,10 @@ def test_hiding_a_control_removes_only_that_control():
         "slice": "dataset=houses",
         "draw": "dataset=drawn",
         "test-share": "dataset=drawn",
+        "target": "dataset=curve",
+        "formula": "activation=custom",
+        "slope": "activation=custom",
+        "show-dropped": "dropout=0.5",
     }
     for name in CONTROLS:
         base = links.get(name, "hidden=&weights=2-1:1,1,1" if name == "edit" else "")
@@ -278,7 +282,11 @@ def test_hiding_a_control_removes_only_that_control():
 def test_locking_disables_the_control_and_its_shortcut():
     driver = Driver(f"dataset=blobs&lock={','.join(CONTROLS)}")
     driver.send("sidebar:more")
-    locked = [name for name in CONTROLS if driver.model(name)]
+    locked = [
+        slot
+        for name in CONTROLS
+        if driver.model(slot := name + (SPECS[name].slot_ending if name in SPECS else ""))
+    ]
     assert len(locked) > 20
     assert all(driver.widget(name).disabled for name in locked)
     for shortcut in ("play", "step", "seed"):

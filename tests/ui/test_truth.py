@@ -57,7 +57,7 @@ def test_a_column_that_varies_only_in_the_test_rows_is_named_and_spoils_nothing(
 
 
 def previous_run(driver):
-    return driver.text("loss-key").partition("previous run")[2].lstrip(": ")
+    return driver.text("loss-key").partition("previous run")[2].strip().removeprefix("had ").removesuffix(".")
 
 
 def test_the_previous_run_is_named_by_what_it_trained_with():
@@ -157,7 +157,7 @@ def test_an_output_of_one_half_is_never_right():
     driver = Driver("dataset=xor-gate&hidden=2&weights=2-2-1:1,-1,-1,1,0,0,1,1,0")
     driver.reveal("output")
     assert "2 of 4 right" in driver.text("output-table")
-    assert (driver.text("output-table").count("undecided"), driver.text("score")) == (2, "50.0%")
+    assert (driver.text("output-table").count("undecided"), driver.text("score")) == (2, "50.0% right")
     driver.call("set", {"dataset": "moons", "init": "zero"})
     assert driver.text("output-table").endswith("a tie class 0 0 0 200 class 1 0 0 200")
 
@@ -192,7 +192,7 @@ def exact(text):
 def test_a_sum_adds_up_in_the_digits_shown(terms):
     *shown, total = map(exact, rounded_sum(terms))
     assert sum(shown) == total
-    assert list(map(float, shown)) == pytest.approx(terms, abs=2e-3 * max(map(abs, terms)))
+    assert list(map(float, shown)) == pytest.approx(terms, abs=1e-3 * max(map(abs, [*terms, sum(terms)])))
 
 
 def test_a_small_difference_shows_the_digits_that_it_comes_from():

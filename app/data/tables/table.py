@@ -46,7 +46,7 @@ class Table:
         elif self.head is BINARY or self.head is SOFTMAX:
             labels = (self.y[:, 0] > 0.5).astype(np.intp) if self.head is BINARY else self.y.argmax(axis=1)
             order = order[_in_proportion(labels[order])]
-        cut = min(max(1, round(train_share * len(order))), len(order) - 1)
+        cut = min(max(1, round(train_share * len(order))), len(order) - (train_share < 1))
         train, test = rng.permutation(order[:cut]), rng.permutation(order[cut:])
         x_train, x_test = _filled(self.x[train], self.x[test])
         return Dataset(

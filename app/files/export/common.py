@@ -35,7 +35,7 @@ _FEATURE_CODE = {
 
 def docstring(run: Run) -> str:
     shape = "-".join(map(str, run.network.sizes))
-    return f'"""From Neural Network Playground: a {shape} network, {run.problem.head.loss_name}."""'
+    return f'"""From Neural Network Playground: a {shape} network, {run.network.head.loss_name}."""'
 
 
 def batch_size(run: Run) -> int | None:
@@ -64,8 +64,11 @@ def listing(name: str, values: Sequence[object], noun: str) -> list[str | Long]:
     ]
 
 
-def matrix_lines(matrix: Array, indent: str) -> Iterator[str]:
-    return (f"{indent}{row!r}," for row in matrix.tolist())
+def array_lines(key: str, array: Array, is_matrix: bool, indent: str) -> list[str]:
+    """One entry of a dictionary. An array that is no matrix has a single row."""
+    if not is_matrix:
+        return [f'{indent}"{key}": {array[0].tolist()!r},']
+    return [f'{indent}"{key}": [', *(f"{indent}    {row!r}," for row in array.tolist()), f"{indent}],"]
 
 
 def data_cell(problem: Problem, library: str) -> Cell:

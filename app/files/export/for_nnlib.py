@@ -4,10 +4,20 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from nnlib.layers import PLAIN
+
 from ...grammar import plural
 from ...settings.value_types import spell
 from ...training.run import Run
-from .common import batch_size, data_cell, docstring, epochs, listing, matrix_lines, steps_per_epoch
+from .common import (
+    array_lines,
+    batch_size,
+    data_cell,
+    docstring,
+    epochs,
+    listing,
+    steps_per_epoch,
+)
 from .script import Cell, Long, Script
 
 
@@ -18,8 +28,10 @@ def nnlib_script(run: Run, trained: bool) -> Script:
         "import numpy as np",
         "",
         "# nnlib is the playground's engine. Its folder must lie beside this script.",
-        "from nnlib import ACTIVATIONS, HEADS, Examples, Layer, Network, Recipe, State, evaluate, train",
-        "from nnlib.network import flatten",
+        "from nnlib import HEADS, Examples, Recipe, State, evaluate, make_network, train",
+        *["from nnlib.formula import custom_activation"] * (run.settings.activation == "custom"),
+        *["from nnlib.heads import with_squared_loss"] * (run.network.head is not run.problem.head),
+        *["from nnlib.layers import Options"] * (run.network.options != PLAIN),
     ]
     return [
         Cell("Imports", imports),
@@ -32,10 +44,21 @@ def nnlib_script(run: Run, trained: bool) -> Script:
 
 def _set_up(run: Run) -> Iterator[str | Long]:
     settings, network = run.settings, run.network
-    yield f"sizes = {network.sizes}"
-    yield f'activation, head = ACTIVATIONS["{network.activation.name}"], HEADS["{network.head.name}"]'
+    head = f'HEADS["{network.head.name}"]'
+    parts = [
+        str(network.sizes),
+        head if network.head is run.problem.head else f"with_squared_loss({head})",
+        f"custom_activation({settings.formula!r})"
+        if settings.activation == "custom"
+        else f'"{settings.activation}"',
+    ]
+    if chosen := [
+        f"{key}={value!r}" for key, value in network.options._asdict().items() if value != getattr(PLAIN, key)
+    ]:
+        parts.append(f"options=Options({', '.join(chosen)})")
+    yield f"network = make_network({', '.join(parts)})"
     arguments = [f'"{settings.optimizer}"', f"rate={spell(settings.lr)}", f"batch={batch_size(run)}"]
-    arguments += [f"{key}={spell(settings[key])}" for key in ("l1", "l2") if settings[key]]
+    arguments += [f"{key}={spell(settings[key])}" for key in ("l1", "l2", "decay") if settings[key]]
     arguments += [f"seed={settings.seed}"]
     if run.cut.any():
         yield "# The parameters at these positions are cut, and stay 0."
@@ -46,21 +69,23 @@ def _set_up(run: Run) -> Iterator[str | Long]:
 
 def _weights(run: Run, trained: bool) -> Iterator[str | Long]:
     def lines() -> Iterator[str]:
-        for layer in run.network.layers:
-            yield from ["    (", "        ["]
-            yield from matrix_lines(layer.weights, " " * 12)
-            yield from ["        ],", f"        {layer.biases.tolist()!r},", "    ),"]
+        for values in run.network.named():
+            yield "    {"
+            for name, array in values.items():
+                yield from array_lines(name, array, name.endswith("weights"), " " * 8)
+            yield "    },"
 
     when = "as trained" if trained else "as at step 0"
-    yield f"# Each layer's weights and biases, {when} in the playground."
+    yield f"# Each layer's numbers, {when} in the playground."
     yield "WEIGHTS = ["
     yield Long(plural(len(run.network.parameters), "number"), lines)
     yield "]"
 
 
 def _main(run: Run) -> Iterator[str]:
-    yield "layers = [Layer(np.array(weights), np.array(biases)) for weights, biases in WEIGHTS]"
-    yield "network = Network(sizes, flatten(layers), activation, head)"
+    yield "for arrays, saved in zip(network.named(), WEIGHTS):"
+    yield "    for name, values in saved.items():"
+    yield "        arrays[name][:] = values"
     yield "data = Examples(x_train, y_train)"
     yield 'print("train, before:", evaluate(network, data))'
     yield f"state = train(State(network), data, recipe, steps={epochs(run) * steps_per_epoch(run)})"

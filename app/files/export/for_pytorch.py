@@ -1,25 +1,19 @@
 """A run as a PyTorch script."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 
 import numpy as np
 
 from nnlib import OPTIMIZERS
 from nnlib.heads import BINARY, MULTI_LABEL, SOFTMAX
-from nnlib.network import unflatten
 
 from ...grammar import plural
 from ...settings.value_types import spell
 from ...training.run import Run
-from .common import batch_size, data_cell, docstring, epochs, listing, matrix_lines
+from .common import array_lines, batch_size, data_cell, docstring, epochs, listing
+from .pytorch_network import array_name, network_classes
 from .script import Cell, Long, Script
 
-# The activations for which PyTorch has no module: a class name, and what its `forward` returns.
-_OWN_MODULES = {
-    "step": ("Step", "z.sign().clamp(min=0)  # flat on both sides, so its gradient is zero"),
-    "abs": ("Abs", "z.abs()"),
-}
 _RIGHT = {
     BINARY.name: "logits.sign() == 2 * y - 1",
     MULTI_LABEL.name: "(logits.sign() == 2 * y - 1).all(dim=1)",
@@ -40,7 +34,7 @@ def pytorch_script(run: Run, trained: bool) -> Script:
     ]
     return [
         Cell("Imports", imports),
-        Cell("The network", [*_network(run)]),
+        Cell("The network", [*network_classes(run.network)]),
         Cell("Training and testing", [*_training(run), "", "", *_report(run)]),
         data_cell(run.problem, "torch"),
         Cell("The weights", [*_weights(run, trained)]),
@@ -48,45 +42,30 @@ def pytorch_script(run: Run, trained: bool) -> Script:
     ]
 
 
-def _network(run: Run) -> Iterator[str]:
-    activation, sizes = run.network.activation, run.network.sizes
-    module = activation.torch
-    if module is None and len(sizes) > 2:
-        name, result = _OWN_MODULES[activation.name]
-        module = f"{name}()"
-        yield from [
-            f"class {name}(nn.Module):",
-            "    def forward(self, z):",
-            f"        return {result}",
-            "",
-            "",
-        ]
-    yield "class Net(nn.Module):"
-    yield "    def __init__(self):"
-    yield "        super().__init__()"
-    yield "        self.layers = nn.Sequential("
-    for index, (fan_in, fan_out) in enumerate(pairwise(sizes)):
-        yield from [f"            {module},"] * (index > 0)
-        yield f"            nn.Linear({fan_in}, {fan_out}),"
-    yield "        )"
-    yield ""
-    yield "    def forward(self, x):"
-    output = run.problem.head.output.removesuffix(" per label")
-    remark = f"  # logits: the loss applies the {output} itself" if output != "identity" else ""
-    yield f"        return self.layers(x){remark}"
-
-
 def _training(run: Run) -> Iterator[str]:
     settings, batch = run.settings, batch_size(run)
     arguments = f"model.parameters(), lr={spell(settings.lr)}"
     arguments += f", weight_decay={spell(settings.l2)}" if settings.l2 else ""
     batches = f"batch_size={batch}, shuffle=True" if batch else "batch_size=len(x)"
-    yield f"loss_fn = {run.problem.head.torch}"
+    head = run.network.head
+    if head.torch_output:
+        yield "def loss_fn(logits, y):"
+        targets = "nn.functional.one_hot(y, len(CLASSES)).double()" if run.problem.head is SOFTMAX else "y"
+        yield f"    return {head.torch}({head.torch_output}(logits), {targets})"
+    else:
+        yield f"loss_fn = {head.torch}"
     yield from ["", "", "def train(model, x, y, epochs):"]
     yield f"    optimizer = {OPTIMIZERS[settings.optimizer].torch.format(arguments)}"
     yield f"    loader = DataLoader(TensorDataset(x, y), {batches})"
+    if settings.decay:
+        share = f"lambda step: max(0, 1 - step / {settings.decay})"
+        yield f"    schedule = torch.optim.lr_scheduler.LambdaLR(optimizer, {share})"
+    yield from ["    model.train()"] * _has_modes(run)
     yield "    for _ in range(epochs):"
     yield "        for inputs, targets in loader:"
+    if settings.norm == "batch":
+        yield "            for layer in model.layers[:-1]:  # one example has no variance to normalise by"
+        yield "                layer.norm.train(len(inputs) > 1)"
     yield "            loss = loss_fn(model(inputs), targets)"
     if settings.l1:
         yield "            penalty = sum(p.abs().sum() for p in model.parameters())"
@@ -94,14 +73,21 @@ def _training(run: Run) -> Iterator[str]:
     yield "            optimizer.zero_grad()"
     yield "            loss.backward()"
     yield "            optimizer.step()"
+    yield from ["            schedule.step()"] * bool(settings.decay)
     if run.cut.any():
         yield "            with torch.no_grad():"
         yield "                for name, place in CUTS:"
         yield "                    model.get_parameter(name)[place] = 0"
 
 
+def _has_modes(run: Run) -> bool:
+    """Whether the network acts differently in training and in evaluation."""
+    return bool(run.settings.dropout) or run.settings.norm == "batch"
+
+
 def _report(run: Run) -> Iterator[str]:
-    yield from ["@torch.no_grad()", "def report(name, model, x, y):", "    logits = model(x)"]
+    yield from ["@torch.no_grad()", "def report(name, model, x, y):"]
+    yield from ["    model.eval()"] * _has_modes(run) + ["    logits = model(x)"]
     right = _RIGHT.get(run.problem.head.name)
     if right:
         yield f"    accuracy = ({right}).double().mean()"
@@ -110,22 +96,23 @@ def _report(run: Run) -> Iterator[str]:
 
 
 def _weights(run: Run, trained: bool) -> Iterator[str | Long]:
+    network = run.network
+
     def lines() -> Iterator[str]:
-        for index, layer in enumerate(run.network.layers):
-            yield f'    "layers.{2 * index}.weight": ['
-            yield from matrix_lines(layer.weights, " " * 8)
-            yield from ["    ],", f'    "layers.{2 * index}.bias": {layer.biases.tolist()!r},']
+        for layer, values in enumerate(network.named()):
+            for name, array in values.items():
+                yield from array_lines(
+                    array_name(network, layer, name), array, name.endswith("weights"), " " * 4
+                )
 
     yield "# As trained in the playground." if trained else "# As at step 0 in the playground."
     yield "WEIGHTS = {"
-    yield Long(plural(len(run.network.parameters), "number"), lines)
+    yield Long(plural(len(network.parameters), "number"), lines)
     yield "}"
     if run.cut.any():
         cuts = [
-            (f"layers.{2 * index}.{kind}", tuple(place))
-            for index, layer in enumerate(unflatten(run.cut.astype(float), run.network.sizes))
-            for kind, flags in zip(("weight", "bias"), layer, strict=True)
-            for place in np.argwhere(flags).tolist()
+            (array_name(network, layer, name), (row, column) if name.endswith("weights") else (column,))
+            for layer, name, row, column in map(network.layout.locate, np.flatnonzero(run.cut).tolist())
         ]
         yield "# These connections are cut, and stay 0."
         yield from listing("CUTS", cuts, "cut")

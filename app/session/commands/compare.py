@@ -57,7 +57,9 @@ def match_parameters(state: State) -> State:
     depth, wanted = len(second.sizes) - 2, len(first.parameters)
     if depth in (0, len(first.sizes) - 2):
         depth = 3 if len(first.sizes) == 3 else 1
-    state = change_second(state, {"hidden": matched(wanted, second.sizes[0], depth, second.sizes[-1])})
+    state = change_second(
+        state, {"hidden": matched(wanted, second.sizes[0], depth, second.sizes[-1], second.options)}
+    )
     reached = len(state.experiment.runs[-1].network.parameters)
     if abs(reached - wanted) <= _CLOSE_ENOUGH * wanted:
         return state

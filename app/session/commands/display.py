@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from ...training.selection import BIAS
+from ...training.selection import WORDS, column_of
 from ..command import command
 from ..notices import Notice
 from ..state import Environment, State
@@ -22,10 +22,10 @@ def select(state: State, /, tabs: tuple[str, ...] = (), **parts: Any) -> State:
     if new.layer is not None and new.layer != old.layer:
         state = state.with_panels(space_layer=None, space_axes=None, matrix_part=None)
     if new[:4] != old[:4]:
-        same_part = new.source == BIAS and new.layer == old.layer  # every part of a matrix shows the biases
+        same_part = new.source in WORDS and new.layer == old.layer  # every part of a matrix shows the biases
         part = state.panels.matrix_part
         if same_part and part is None:
-            part = max(0, old.source or 0) // MATRIX_COLUMNS
+            part = (column_of(old.source or 0) or 0) // MATRIX_COLUMNS
         state = state.with_panels(opened_errors=(), matrix_part=part if same_part else None)
     return state
 

@@ -7,14 +7,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from nnlib import surgery
+from nnlib import Network, surgery
 from nnlib.arrays import Array
 
 from ...refusal import Refusal, quoted
 from ...settings.schema import Settings
 from ...settings.value_types import Number, Shaped
 from ...training.metrics import metrics_of
-from ...training.selection import BIAS, is_off, outgoing, position
+from ...training.selection import BIAS, SHIFT, WORDS, is_off, is_skipped_on, outgoing, position
 from ..command import command
 from ..state import State
 from .settings import with_settings, without_hand_set_weights
@@ -30,13 +30,13 @@ def _with_own(state: State, key: str, value: Shaped) -> Settings:
     return settings.for_network(which, {key: value})
 
 
-def _overwritten(state: State, parameters: Array, label: str, hand_set: bool) -> State:
+def _overwritten(state: State, network: Network, label: str, hand_set: bool) -> State:
     """`hand_set` makes these the starting weights, which Reset returns to and the link carries."""
     run, settings = state.run, state.settings
     if hand_set:
-        values = np.where(run.cut, run.parked, parameters)
+        values = np.where(run.cut, run.parked, network.parameters)
         settings = _with_own(state, "weights", Shaped(run.network.sizes, tuple(values.tolist())))
-    experiment = state.experiment.edited(state.selection.which, parameters, label, settings)
+    experiment = state.experiment.edited(state.selection.which, network, label, settings)
     return state.with_work(replace(state.work, settings=settings, experiment=experiment))
 
 
@@ -46,7 +46,7 @@ def set_parameter(state: State, index: int, typed: object, label: str = "typed a
     state = set_cut(state, [index], False)
     parameters = state.run.network.parameters.copy()
     parameters[index] = value
-    return _overwritten(state, parameters, label, hand_set=True)
+    return _overwritten(state, state.run.network.with_parameters(parameters), label, hand_set=True)
 
 
 @command("Moving a weight", control="edit", undo=True)
@@ -88,6 +88,10 @@ def set_cut(state: State, indices: Iterable[int], cut: bool) -> State:
 @command("Switching a unit", control="edit", undo=True)
 def switch_unit(state: State, layer: int, unit: int) -> State:
     """Off, or on again with the weights that it had."""
+    if is_skipped_on(state.run.network, layer):
+        raise Refusal(
+            "A skip carries this unit’s output onwards, so cutting its lines would not switch it off."
+        )
     return set_cut(state, outgoing(state.run, layer, unit), not is_off(state.run, layer, unit))
 
 
@@ -96,20 +100,21 @@ def kill(state: State, layer: int, unit: int, x: Array) -> State:
     """`x` has the training rows, or at least the one on which the unit's sum is highest."""
     _check_bias(state, layer, unit)
     network = surgery.kill(state.run.network, x, layer, unit)
-    return _overwritten(state, network.parameters, "killed a unit", hand_set=state.experiment.step == 0)
+    return _overwritten(state, network, "killed a unit", hand_set=state.experiment.step == 0)
 
 
 @command("Revive", control="edit", undo=True)
 def revive(state: State, layer: int, unit: int) -> State:
     _check_bias(state, layer, unit)
     network = surgery.revive(state.run.network, metrics_of(state.run).examples.x, layer, unit)
-    return _overwritten(state, network.parameters, "revived a unit", hand_set=state.experiment.step == 0)
+    return _overwritten(state, network, "revived a unit", hand_set=state.experiment.step == 0)
 
 
 def _check_bias(state: State, layer: int, unit: int) -> None:
-    if state.run.cut[position(state.run.network.sizes, layer, unit, BIAS)]:
+    source = BIAS if state.run.settings.norm == "none" else SHIFT
+    if state.run.cut[position(state.run.network, layer, unit, source)]:
         raise Refusal(
-            "Kill and Revive move a unit’s bias, and this one is cut. Reconnect it under Parameters first."
+            f"Kill and Revive move a unit’s {WORDS[source]}, and this one is cut. Reconnect it first."
         )
 
 

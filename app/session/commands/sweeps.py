@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from ...settings.schema import TRAINING_KEYS
-from ...training.sweep import Outcome, Sweep
+from ...training.seed_stack import Outcome
+from ...training.sweep import Sweep
 from ..command import command
 from ..state import State
 from .settings import without_hand_set_weights

@@ -14,7 +14,7 @@ _FROZEN = "The learning rate is 0 here, so training leaves the weights as they a
 
 @command("Playing", control="play")
 def play(state: State) -> State:
-    if not any(each.lr for each in state.settings.per_network()):
+    if not any(run.recipe.rate_at(run.state.step) for run in state.experiment.runs):
         state = state.with_notice(Notice("frozen", _FROZEN, Until.NEXT_CHANGE))
     return replace(state, playing=True)
 

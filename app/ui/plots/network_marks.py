@@ -9,7 +9,7 @@ from nnlib.arrays import Array, Flags
 
 from ...data.problem import Problem
 from ...training.selection import Selection
-from ..markup import shortened
+from ..names import told_apart
 from .diagram import Diagram
 from .figures import Figure, Tint
 from .labels import Box
@@ -63,8 +63,8 @@ class NetworkMarks:
         self,
         diagram: Diagram,
         problem: Problem,
-        sizes: tuple[int, ...],
         cut: Flags,
+        off: Flags,
         dead: Flags,
         saturated: Flags,
         selection: Selection | None,
@@ -76,11 +76,8 @@ class NetworkMarks:
         hidden = tiles[diagram.hidden]
         wiring = diagram.wiring
         cut = cut[wiring.positions]
-        connected = np.zeros(sum(sizes), bool)
-        connected[wiring.start[~cut]] = True
-        off = hidden[~connected[sizes[0] :][: len(hidden)]]
         veiled = np.zeros(len(tiles))
-        veiled[: diagram.hidden.start] = veiled[off] = 0.78
+        veiled[: diagram.hidden.start] = veiled[hidden[off]] = 0.78
         veiled[diagram.inputs] = 0
         for marks in (self._frames, self._saturated, self._dead):
             marks.glyph.border_radius = diagram.corner
@@ -97,7 +94,7 @@ class NetworkMarks:
         self._constants.show_rows(places)
         words += [self._word(x, y, "1", "ink") for x, y, _ in places]
         crosses, roomy = [], _has_room_beside_tiles(diagram, em)
-        for tile, word in (dict.fromkeys(hidden[dead], "dead") | dict.fromkeys(off, "off")).items():
+        for tile, word in (dict.fromkeys(hidden[dead], "dead") | dict.fromkeys(hidden[off], "off")).items():
             x, y, size = diagram.x[tile], diagram.y[tile], diagram.size[tile]
             # A word in the tile if it fits, or beside it, or else a cross that the key explains.
             if has_values:
@@ -110,8 +107,8 @@ class NetworkMarks:
         self._crosses.show_rows(crosses)
         self._words.show_rows(words)
         first, letters = diagram.columns[0], int(diagram.columns[0].margin / (_CHARACTER * em))
-        beside = zip(first.y, input_names(diagram, problem), strict=True) if first.margin else []
-        self._margin.show_rows([(first.margin, y, shortened(name, letters)) for y, name in beside])
+        names = told_apart(input_names(diagram, problem), letters) if first.margin else []
+        self._margin.show_rows([(first.margin, y, name) for y, name in zip(first.y, names, strict=False)])
 
     def _draw_selection(self, diagram: Diagram, selection: Selection | None) -> None:
         self._ring.clear()
@@ -149,8 +146,7 @@ def _names(diagram: Diagram, problem: Problem, width: int, em: float) -> list[tu
     found = []
     for column, names in ((first, input_names(diagram, problem)), (last, outputs)):
         if column.stacks == 1 and not column.margin and column.pitch - column.size >= 1.15 * em:
-            for x, y, name in zip(column.x, column.y, names, strict=True):
-                text = shortened(name, min(letters, 16))
+            for x, y, text in zip(column.x, column.y, told_apart(names, min(letters, 16)), strict=True):
                 half = len(text) * _CHARACTER * em / 2
                 found.append((min(max(x, half), width - half), y + column.size / 2 + 0.75 * em, text))
     return found

@@ -22,7 +22,7 @@ def weight_numbers(
     """The Tab key stops at each, in the order in which they are computed with."""
     numbers = []
     for weight in sorted(layout.weights, key=lambda weight: (*weight[:2], weight[2] == BIAS)):
-        index = position(run.network.sizes, *weight)
+        index = position(run.network, *weight)
         value = run.network.parameters[index]
         numbers.append(
             tag(
@@ -88,7 +88,7 @@ def _at_units(layout: NumberLayout, probe: Probe, phase: str, em: float) -> Iter
 def _along_lines(layout: NumberLayout, probe: Probe, phase: str, changes: Array | None) -> Iterator[Markup]:
     network = probe.run.network
     for (layer, unit, source), box in layout.notes.items():
-        name, index = f"note-{layer}-{unit}-{source}", position(network.sizes, layer, unit, source)
+        name, index = f"note-{layer}-{unit}-{source}", position(network, layer, unit, source)
         line = layout.lines[layer, unit, source]
         if phase == "forward":
             text = f"{short(probe.input(layer, source) * network.parameters[index])} →"

@@ -12,7 +12,7 @@ def chosen_parameter(state: State) -> int | None:
     return (
         None
         if selection.source is None or selection.layer is None
-        else position(state.run.network.sizes, *selection.weight)
+        else position(state.run.network, *selection.weight)
     )
 
 

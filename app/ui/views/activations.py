@@ -1,6 +1,7 @@
 """All the activations side by side, to choose from."""
 
 from nnlib import ACTIVATIONS
+from nnlib.formula import custom_activation
 
 from ...session.commands.settings import use_control
 from ...session.state import State
@@ -17,16 +18,16 @@ class ActivationsView(View):
         self.session.do(use_control, {"activation": name})
 
     def draw(self, state: State) -> None:
-        self._draw(state.settings.activation, state.settings.allows("activation"))
+        self._draw(state.settings.activation, state.settings.formula, state.settings.allows("activation"))
 
     @memoised
-    def _draw(self, chosen: str, allowed: bool) -> None:
+    def _draw(self, chosen: str, formula: str, allowed: bool) -> None:
         buttons = (
             action(
                 joined(
                     [
                         tag("b", each.label),
-                        activation_curve(name, _SCALE),
+                        activation_curve(each, _SCALE),
                         tag("span", each.formula, cls="hint"),
                     ]
                 ),
@@ -35,6 +36,6 @@ class ActivationsView(View):
                 aria_pressed=str(name == chosen).lower(),
                 disabled=not allowed,
             )
-            for name, each in ACTIVATIONS.items()
+            for name, each in (ACTIVATIONS | {"custom": custom_activation(formula)}).items()
         )
         self.frame.html("activations", joined(buttons))

@@ -9,16 +9,17 @@ from markupsafe import Markup
 from nnlib import OPTIMIZERS
 from nnlib.arrays import Array
 
-from ...analysis.worked_example import WorkedExample, next_update
+from ...analysis.worked_example import Term, WorkedExample, next_update
 from ...session.commands.display import select, show
 from ...session.session import Session
 from ...session.state import State
 from ...settings.value_types import Number
 from ...training.run import Run
-from ...training.selection import BIAS, position, unit_name
+from ...training.selection import WORDS, column_of, position, sources, unit_name
 from ..frame import Frame
 from ..gradient_matrices import gradient_matrices
-from ..markup import action, brief, joined, number, sentence, shortened, table, tag
+from ..markup import action, brief, joined, number, sentence, table, tag
+from ..names import told_apart
 from ..sums import rounded_sum
 from ..view import SHEET, View, memoised
 from ..widgets import Field, Select
@@ -61,7 +62,7 @@ class BackpropView(View):
     def draw(self, state: State) -> None:
         run, point, weight = state.run, state.selection.point or 0, state.selection.weight
         self._point.show(str(point + 1))
-        self._draw_menus(run.network.sizes, run.problem.inputs, *weight)
+        self._draw_menus(run.network.sizes, run.problem.inputs, sources(run.network, weight[0]), *weight)
         # After a rewind, the next step may end in a change that the user made there.
         change = state.experiment.timeline.next_change(run.state.step)
         replayed = (
@@ -73,10 +74,16 @@ class BackpropView(View):
 
     @memoised
     def _draw_menus(
-        self, sizes: tuple[int, ...], inputs: tuple[str, ...], layer: int, unit: int, source: int
+        self,
+        sizes: tuple[int, ...],
+        inputs: tuple[str, ...],
+        offered: list[int],
+        layer: int,
+        unit: int,
+        source: int,
     ) -> None:
         names = inputs if layer == 0 else [f"unit {index + 1}" for index in range(sizes[layer])]
-        self._selects["source"].show(source, dict(enumerate(names)) | {BIAS: "(the bias)"})
+        self._selects["source"].show(source, {each: _source_label(each, names) for each in offered})
         layers = [*(f"layer {index + 1}" for index in range(len(sizes) - 2)), "output"]
         self._selects["layer"].show(layer, dict(enumerate(layers)))
         self._selects["unit"].show(unit, {index: f"unit {index + 1}" for index in range(sizes[layer + 1])})
@@ -99,7 +106,7 @@ class BackpropView(View):
         # As many terms as fit side by side, so that what is in sight adds up.
         most_terms = max(2, int(self.frame.sizes["backprop"][0] / self.em - 19) // 5)
         (layer, unit, source), example = weight, WorkedExample(run, point)
-        index = position(run.network.sizes, layer, unit, source)
+        index = position(run.network, layer, unit, source)
         parts = [
             _section(
                 "1. Forward",
@@ -131,7 +138,13 @@ class BackpropView(View):
                 "layer-gradients",
             ),
         ]
-        self.frame.html("backprop", joined(parts))
+        caveat = [tag("p", example.caveat, cls="hint caveat")] * bool(example.caveat)
+        self.frame.html("backprop", joined([*caveat, *parts]))
+
+
+def _source_label(source: int, inputs: Sequence[str]) -> str:
+    column = column_of(source)
+    return f"(the {WORDS[source]})" if column is None else inputs[column] + ", to the gate" * (source < 0)
 
 
 def _arriving(
@@ -139,45 +152,57 @@ def _arriving(
 ) -> Markup:
     """`path` has the unit whose own error is opened, in each later layer."""
     if example.is_output(layer):
-        scale = example.run.network.head.error_scale(example.y)
-        prediction, minus_target, difference = rounded_sum([example.prediction[unit], -example.y[0, unit]])
-        target = minus_target.removeprefix("−") if example.y[0, unit] >= 0 else f"(−{minus_target})"
-        formula = f"prediction − target = {prediction} − {target} = "
-        if scale != 1:
-            times = f"{brief(scale)} ×"
-            formula = f"{times} (prediction − target) = {times} ({prediction} − {target}) = "
-            formula += f"{times} ({difference}) = "
-            difference = _n(example.errors[layer][unit])
-        return tag("p", f"At the output, error = {formula}", tag("b", difference), cls="terms")
-    terms, weights = example.arriving(layer, unit), example.run.network.layers[layer + 1].weights[:, unit]
-    opened = path[depth] if depth < len(path) and path[depth] < len(terms) else None
-    shown, is_last = _largest(terms, most_terms + 1, opened), example.is_output(layer + 1)
-    columns = [
-        [
-            action(
-                ("▾ " if reader == opened else "▸ ")
-                + ("output" if len(terms) == 1 and is_last else f"unit {reader + 1}"),
-                "backprop:open",
-                depth,
-                reader,
-                aria_expanded=str(reader == opened).lower(),
-            ),
-            _n(weights[reader]),
-            _n(example.errors[layer + 1][reader]),
-        ]
-        for reader in shown
-    ]
+        return _output_error(example, layer, unit)
+    terms, is_last = example.arriving(layer, unit), example.is_output(layer + 1)
+    products = np.array([term.weight * term.error for term in terms])
+    opened = path[depth] if depth < len(path) and path[depth] < example.run.network.sizes[layer + 2] else None
+    shown = _largest(products, most_terms + 1, opened)
+
+    def heading(term: Term) -> object:
+        if term.way != "unit":
+            return "skip" if term.way == "skip" else f"gate {term.unit + 1}"
+        name = "output" if len(terms) == 1 and is_last else f"unit {term.unit + 1}"
+        is_open = term.unit == opened
+        return action(
+            f"{'▾' if is_open else '▸'} {name}",
+            "backprop:open",
+            depth,
+            term.unit,
+            aria_expanded=str(is_open).lower(),
+        )
+
+    columns = [[heading(terms[each]), _n(terms[each].weight), _n(terms[each].error)] for each in shown]
     place = "from" if is_last else f"from layer {layer + 2}"
-    parts = [_sum_table([place, "weight", "× its error", "="], columns, terms, shown, "sum")]
+    parts = [_sum_table([place, "weight", "× its error", "="], columns, products, shown, "sum")]
     if opened is not None:
         if not is_last:
-            slope, total = example.slope(layer + 1, opened), example.arriving(layer + 1, opened).sum()
-            name = unit_name(example.run, layer + 1, opened)
+            factors = " × ".join(
+                f"{name} {_bracketed(value)}" for value, name in example.error_factors(layer + 1, opened)
+            )
             parts.append(
-                tag("p", f"Error of {name} = its slope {_n(slope)} × {_bracketed(total)}, from:", cls="terms")
+                tag(
+                    "p",
+                    f"Error of {unit_name(example.run, layer + 1, opened)} = {factors}, from:",
+                    cls="terms",
+                )
             )
         parts.append(_arriving(example, layer + 1, opened, path, depth + 1, most_terms))
     return tag("div", *parts, cls="terms")
+
+
+def _output_error(example: WorkedExample, layer: int, unit: int) -> Markup:
+    head, y, error = example.run.network.head, example.y[0, unit], _n(example.errors[layer][unit])
+    prediction, minus_target, difference = rounded_sum([example.prediction[unit], -y])
+    numbers = f"{prediction} − " + (minus_target.removeprefix("−") if y >= 0 else f"(−{minus_target})")
+    times = f"{brief(head.error_scale(example.y))} ×"
+    if head.output_backward:
+        words = f"{times} (prediction − target) = {times} ({numbers}), "
+        words += f"passed back through the {head.output.split()[0]} = "
+    elif head.error_scale(example.y) != 1:
+        words = f"{times} (prediction − target) = {times} ({numbers}) = {times} ({difference}) = "
+    else:
+        words, error = f"prediction − target = {numbers} = ", difference
+    return tag("p", f"At the output, error = {words}", tag("b", error), cls="terms")
 
 
 def _update(
@@ -192,7 +217,7 @@ def _update(
         return tag("p", "Pause to see it: the batch is too large to work through twice.", cls="hint")
     update, now = next_update(run, index), float(run.network.parameters[index])
     batch, penalty = len(update.rows), " + penalty" * bool(settings.l1 or settings.l2)
-    rule = f"{OPTIMIZERS[settings.optimizer].label}, rate {brief(settings.lr)}"
+    rule = f"{OPTIMIZERS[settings.optimizer].label}, rate {brief(run.recipe.rate_at(run.state.step))}"
     change, before, after = rounded_sum([update.change, now], smallest=update.change)
     steps = _factors(
         (
@@ -270,11 +295,19 @@ def _forward(example: WorkedExample, layer: int, unit: int, most_terms: int) -> 
     (weights, biases), inputs = run.network.layers[layer], trace.inputs[layer][0]
     terms = weights[unit] * inputs
     shown = _largest(terms, most_terms)
-    names = run.problem.inputs if layer == 0 else [f"unit {index + 1}" for index in range(len(inputs))]
-    columns = [[shortened(names[index], 9), _n(inputs[index]), _n(weights[unit, index])] for index in shown]
+    names = (
+        told_apart(run.problem.inputs, 9)
+        if layer == 0
+        else [f"unit {index + 1}" for index in range(len(inputs))]
+    )
+    columns = [[names[index], _n(inputs[index]), _n(weights[unit, index])] for index in shown]
     columns.append(["bias", "1", _n(biases[unit])])
     headings = [sentence(unit_name(run, layer, unit)), "input", "× weight", "="]
     own = _sum_table(headings, columns, np.append(terms, biases[unit]), [*shown, len(terms)], "sum z")
+    if len(pieces := example.stages(layer, unit)) > 1:
+        own += tag(
+            "p", sentence("; ".join(f"{name} {_n(value)}" for value, name in pieces)) + ".", cls="hint"
+        )
 
     def listed(values: Array) -> str:
         return ",  ".join(map(_n, values[:_MOST_LISTED])) + ", …" * (len(values) > _MOST_LISTED)
@@ -292,20 +325,8 @@ def _forward(example: WorkedExample, layer: int, unit: int, most_terms: int) -> 
 
 
 def _chain(example: WorkedExample, layer: int, unit: int, source: int, index: int) -> Markup:
-    value, error = example.input(layer, source), example.errors[layer][unit]
-    factors: list[tuple[float, str] | str] = [
-        (value, "a bias’s input" if source == BIAS else "its input"),
-        "×",
-    ]
-    if example.is_output(layer):
-        factors.append((error, "output’s error"))
-    else:
-        factors += [
-            (example.slope(layer, unit), "unit’s slope"),
-            "×",
-            (example.arriving(layer, unit).sum(), "error arriving"),
-        ]
-    gradient, difference = value * error, example.finite_difference(index)
+    factors = [part for factor in example.chain(layer, unit, source) for part in ("×", factor)][1:]
+    gradient, difference = example.gradient(layer, unit, source), example.finite_difference(index)
     agree = abs(gradient - difference) <= 1e-8 * max(1, example.loss) + 1e-4 * abs(gradient)
     chain = _factors(
         *factors, "=", (gradient, "∂loss/∂weight"), "≈" if agree else "≠", (difference, "finite difference")

@@ -229,14 +229,15 @@ def _notes(networks: list[Figures], running: bool) -> Iterator[str]:
         whose = "The loss" if len(scaled) == len(networks) else f"Only {scaled[0]}’s loss"
         errors = [
             estimated(
-                number(math.sqrt(each.losses[1]) * each.run.problem.target_scaling.spread[0]),
+                number(math.sqrt(each.losses[bool(each.test)]) * each.run.problem.target_scaling.spread[0]),
                 each.is_estimate,
             )
             for each in networks
         ]
         yield f"{whose} is of the standardised target."
         error = " for A and ".join(errors) + " for B" * (len(errors) > 1)
-        yield f"In {shortened(problem.outputs[0], 24)}, the test error is {error} (root mean square)."
+        split = "test" if len(problem.test.x) else "training"
+        yield f"In {shortened(problem.outputs[0], 24)}, the {split} error is {error} (root mean square)."
     if names := problem.untrained_inputs:
         listed = and_list([*names[:2], f"{len(names) - 2} more"] if len(names) > 3 else names)
         effect = (
@@ -246,7 +247,15 @@ def _notes(networks: list[Figures], running: bool) -> Iterator[str]:
         )
         yield f"Only the test rows vary in {listed}, {effect}."
     if not len(problem.test.x) and len(problem.train.x):
-        yield "There are no test points. Raise Test share to get some."
+        remedy = "Raise Test share" if networks[0].run.settings.dataset == "drawn" else "Lower Train share"
+        yield f"There are no test points. {remedy} to get some."
+    runs = [figures.run for figures in networks]
+    if runs[0].network.head is not runs[-1].network.head:
+        yield "A and B have different losses, so compare their accuracies."
+    if any(run.settings.dropout or run.settings.norm == "batch" for run in runs):
+        yield "Losses are measured in evaluation mode."
+    if runs[0].settings.decay:
+        yield f"The rate has decayed to {number(runs[0].recipe.rate_at(runs[0].state.step), 2)}."
 
 
 def _score_range(histories: list[Array]) -> tuple[float, float]:

@@ -1,11 +1,15 @@
 """The network: a live map for every unit, and a line for every weight."""
 
+from itertools import pairwise
+
 import numpy as np
-from bokeh.models import Bezier, Line, Segment
+from bokeh.models import Bezier, Block, Line, Segment
 
 from nnlib.arrays import Array, Flags, Indices
+from nnlib.dropout import dropped_units
 from nnlib.features import FEATURES, expand
 from nnlib.heads import REGRESSION
+from nnlib.layers import Options, has_skip
 
 from ...analysis.maps import Maps
 from ...analysis.probe import Probe
@@ -21,7 +25,7 @@ from ...settings.describe import network_name
 from ...settings.schema import PHASES, Settings
 from ...training.experiment import NAMES
 from ...training.run import Run
-from ...training.selection import Selection
+from ...training.selection import Selection, switched_off
 from ...training.totals import Figures
 from ..frame import Frame
 from ..markup import estimated, percent
@@ -44,8 +48,19 @@ class NetworkView(View):
         self._slot = "network" if which == 0 else "network-b"
         figure = self._figure = Figure(frame, self._slot)
         self._lines = figure.marks(Bezier, "x0 y0 cx0 cy0 cx1 cy1 x1 y1 line_color line_width")
+        self._skips = figure.marks(
+            Bezier,
+            "x0 y0 cx0 cy0 cx1 cy1 x1 y1",
+            True,
+            line_color=Tint("good"),
+            line_width=1.5,
+            line_dash=[5, 2],
+        )
         self._tiles = figure.marks(Tiles, "x y width height pixels", line_color=None)
         self._curves = figure.marks(Line, "x y", line_color=Tint("ink"), line_width=1.5)
+        self._dropped = figure.marks(
+            Block, "x y width height", line_color=None, fill_color=Tint("page"), fill_alpha=0.9
+        )
         self._bars = figure.marks(Segment, "x0 y0 x1 y1 line_width", line_color=Tint("muted"))
         self._marks = NetworkMarks(figure)
         figure.mount()
@@ -106,9 +121,10 @@ class NetworkView(View):
             self._draw_tiles(diagram, maps, state.at_rest)
         self._draw_lines(diagram, run, dead)
         self._draw_bars(diagram, figures)
-        self._draw_marks(
-            diagram, run.problem, run.network.sizes, run.cut, dead, saturated, selection, has_values
-        )
+        self._draw_skips(diagram, run.network.sizes, run.network.options)
+        self._draw_dropped(diagram, _dropped(state, run))
+        off = np.concatenate([np.zeros(0, bool), *switched_off(run)])
+        self._draw_marks(diagram, run.problem, run.cut, off, dead, saturated, selection, has_values)
         self._pointing.draw(diagram, self._drawn_lines, maps, figures)
         self._draw_name(state.settings)
         if selection:
@@ -116,7 +132,14 @@ class NetworkView(View):
         if self._which == 0:
             self._draw_phases(state.settings, bool(state.lesson))
             self._draw_story(state.probe, state.selection.weight, state.settings.phase)
-        self._draw_captions(figures, dead, saturated, found.step if found else None, state.settings.compare)
+        self._draw_captions(
+            figures,
+            dead,
+            saturated,
+            found.step if found else None,
+            state.settings.compare,
+            state.settings.show_dropped and bool(run.settings.dropout),
+        )
 
     @memoised
     def _lay_out(
@@ -135,14 +158,30 @@ class NetworkView(View):
         self,
         diagram: Diagram,
         problem: Problem,
-        sizes: tuple[int, ...],
         cut: Flags,
+        off: Flags,
         dead: Flags,
         saturated: Flags,
         selection: Selection | None,
         has_values: bool,
     ) -> None:
-        self._marks.draw(diagram, problem, sizes, cut, dead, saturated, selection, self.em, has_values)
+        self._marks.draw(diagram, problem, cut, off, dead, saturated, selection, self.em, has_values)
+
+    @memoised
+    def _draw_skips(self, diagram: Diagram, sizes: tuple[int, ...], options: Options) -> None:
+        """An arc from the top of each unit to the top of the unit that it is added to."""
+        arcs = []
+        for layer, (before, after) in enumerate(pairwise(diagram.columns)):
+            if has_skip(sizes, options, layer):
+                x0, x1, y = before.x + before.size / 2, after.x - after.size / 2, after.y - 0.3 * after.size
+                third, lifted = (x1 - x0) / 3, y - 0.55 * after.size
+                arcs += np.column_stack([x0, y, x0 + third, lifted, x1 - third, lifted, x1, y]).tolist()
+        self._skips.show_rows(arcs)
+
+    @memoised
+    def _draw_dropped(self, diagram: Diagram, dropped: Flags) -> None:
+        tiles = np.flatnonzero(dropped) + diagram.hidden.start
+        self._dropped.show(**{name: values[tiles] for name, values in diagram.blocks.items()})
 
     @memoised
     def _draw_name(self, settings: Settings) -> None:
@@ -224,7 +263,10 @@ class NetworkView(View):
         lines = self._drawn_lines = wiring.strongest(weights)
         weights = weights[lines]
         idle = np.concatenate([np.zeros(sizes[0], bool), dead, np.zeros(sizes[-1], bool)])
-        greyed = idle[wiring.start[lines]] | idle[wiring.end[lines]]
+        silent = idle.copy()  # a dead unit with a skip still hands on its input
+        for layer, first in enumerate(np.cumsum(sizes[:-1])):
+            silent[first : first + sizes[layer + 1]] &= not has_skip(sizes, run.network.options, layer)
+        greyed = silent[wiring.start[lines]] | (idle[wiring.end[lines]] & (run.settings.norm != "layer"))
         strength = np.abs(weights)
         strength /= strength + 1.5
         colour = np.where(
@@ -250,7 +292,13 @@ class NetworkView(View):
         self._bars.show(**bars | {"x1": bars["x0"] + active * (bars["x1"] - bars["x0"])})
 
     def _draw_captions(
-        self, figures: Figures, dead: Flags, saturated: Flags, counted_at: int | None, comparing: bool
+        self,
+        figures: Figures,
+        dead: Flags,
+        saturated: Flags,
+        counted_at: int | None,
+        comparing: bool,
+        is_dropping: bool,
     ) -> None:
         frame, slot, network = self.frame, self._slot, figures.run.network
         units, dead_count, saturated_count = len(dead), int(dead.sum()), int(saturated.sum())
@@ -277,6 +325,9 @@ class NetworkView(View):
                 dead_count and self._diagram.usual_size < 2.4 * self.em
             )
             marks += ["Dashed squares are saturated."] * bool(saturated_count)
+            marks += ["Dashed arcs add a unit to the next."] * bool(self._skips.data)
+            marks += ["Faded squares were just dropped."] * is_dropping
+            marks += ["The gates’ weights are not drawn."] * (network.options.gated and bool(units))
             frame.text("network-marks", " ".join(marks))
         drawn, total = len(self._drawn_lines), len(self._diagram.wiring.positions)
         frame.text(
@@ -295,6 +346,17 @@ class NetworkView(View):
             )
 
         self.describe(slot, words)
+
+
+def _dropped(state: State, run: Run) -> Flags:
+    """For the first point of the last batch. A change at this very step came after that batch."""
+    step, changed = run.state.step, any(phase.step == run.state.step for phase in state.experiment.phases)
+    masks = (
+        dropped_units(run.network, run.settings.seed, step - 1)
+        if state.settings.show_dropped and step and not changed
+        else []
+    )
+    return np.concatenate([np.zeros(0, bool), *masks])
 
 
 def _shows_spare_inputs(state: State) -> bool:

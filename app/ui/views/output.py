@@ -9,14 +9,15 @@ from nnlib.arrays import Array
 from nnlib.heads import MULTI_LABEL, REGRESSION, SOFTMAX, Head, every_label_right
 
 from ...data.drawing import class_of
-from ...data.problem import Problem
 from ...session.session import Session
 from ...session.state import State
 from ...training.metrics import metrics_of
 from ...training.run import Run
 from ...training.totals import Figures
+from ..classes import confusion_table
 from ..frame import Frame
 from ..markup import brief, estimated, fixed, joined, number, percent, shortened, table, tag
+from ..names import told_apart
 from ..plots.figures import Borders, Figure, Tint, round_ticks
 from ..view import View, memoised
 
@@ -37,18 +38,18 @@ class OutputView(View):
         figure.mount()
 
     def draw(self, state: State) -> None:
-        self._draw_head(state.run.problem.head)
+        self._draw_head(state.run.network.head)
         self._draw(state.figures(state.run), state.selection.point)
 
     @memoised
     def _draw_head(self, head: Head) -> None:
         self.frame.html("output-head", _facts(head))
-        self.frame.show("output-fit", head is REGRESSION)
 
     @memoised
     def _draw(self, figures: Figures, point: int | None) -> None:
         run, generator = figures.run, DATASETS.get(figures.run.settings.dataset)
         head, is_gate = run.problem.head, bool(generator and generator.fixed)
+        self.frame.show("output-fit", head is REGRESSION)
         if head is REGRESSION:
             self._draw_fit(figures)
         tally = _truth_table if is_gate else _labels if head is MULTI_LABEL else _confusion
@@ -57,22 +58,31 @@ class OutputView(View):
 
     def _draw_fit(self, figures: Figures) -> None:
         problem = figures.run.problem
-        predicted = problem.target_scaling.undo(metrics_of(figures.run).test_logits[:_MOST_POINTS])[:, 0]
-        actual = problem.real.test.y[: len(predicted), 0]
-        self._draw_axes(problem, actual)
-        self._points.show(x=actual, y=predicted)
+        metrics, split = metrics_of(figures.run), "test" if figures.test else "training"
+        logits = metrics.test_logits if figures.test else metrics.trace.logits
+        predicted = problem.target_scaling.undo(logits[:_MOST_POINTS])[:, 0]
+        actual = (problem.real.test if figures.test else problem.real.train).y[:, 0]
+        shown = (
+            f"{split} set"
+            if len(actual) == len(predicted)
+            else f"{len(predicted)} of {len(actual):,} {split} rows"
+        )
+        self._draw_axes(actual[: len(predicted)], f"actual {shortened(problem.outputs[0], 22)}, {shown}")
+        self._points.show(x=actual[: len(predicted)], y=predicted)
         score = estimated(number(figures.test_score), figures.is_estimate)
-        self.describe("fit", lambda: f"Predicted against actual on test points. R² is {score}.")
+        self.describe(
+            "fit",
+            lambda: f"Predicted against actual on {split} points." + f" R² is {score}." * bool(figures.test),
+        )
 
     @memoised
-    def _draw_axes(self, problem: Problem, actual: Array) -> None:
-        em, margin, rows = self.em, 0.1 * (np.ptp(actual) or 1), len(problem.real.test.y)
+    def _draw_axes(self, actual: Array, title: str) -> None:
+        em, margin = self.em, 0.1 * (np.ptp(actual) or 1)
         ends = np.array([actual.min() - margin, actual.max() + margin])
         ticks = round_ticks(ends[0], ends[1], 4)
         left = round((2.1 + 0.55 * max(len(brief(tick)) for tick in ticks)) * em)
         self._fit.show_range([*ends, *ends], em, Borders(left, 10, 4, round(2.7 * em)))
-        shown = "test set" if len(actual) == rows else f"{len(actual)} of {rows:,} test rows"
-        self._axes[0].show(ticks, em, f"actual {shortened(problem.outputs[0], 22)}, {shown}")
+        self._axes[0].show(ticks, em, title)
         self._axes[1].show(ticks, em, "predicted")
         self._diagonal.show(x=ends, y=ends)
 
@@ -95,29 +105,15 @@ def _counted_on(figures: Figures) -> Markup:
 
 
 def _confusion(figures: Figures) -> Markup:
-    names = [shortened(name, 12) for name in figures.run.problem.real.outputs]
-    has_ties = bool(figures.tally[:, -1].any())
-    rows = [
-        [
-            name,
-            *(
-                tag("mark", count, style=f"--share:{count / max(1, sum(row)):.2f}")
-                for count in row[: len(names) + has_ties]
-            ),
-        ]
-        for name, row in zip(names, figures.tally.tolist(), strict=True)
-    ]
-    columns = [name.removeprefix("class ") for name in names] + ["a tie"] * has_ties
-    return joined(
-        [tag("h3", "Confusion", _counted_on(figures)), table(["true ↓  predicted →", *columns], rows)]
-    )
+    matrix = confusion_table(figures.run.problem.real.outputs, figures.tally.tolist())
+    return joined([tag("h3", "Confusion", _counted_on(figures)), matrix])
 
 
 def _labels(figures: Figures) -> Markup:
     rows = [
-        [shortened(name, 16), percent(right / (right + missed + false)), missed, false]
+        [name, percent(right / (right + missed + false)), missed, false]
         for name, (right, missed, false) in zip(
-            figures.run.problem.outputs, figures.tally.tolist(), strict=True
+            told_apart(figures.run.problem.outputs, 16), figures.tally.tolist(), strict=True
         )
     ]
     return joined(
@@ -172,12 +168,12 @@ def _point(run: Run, point: int | None) -> Markup:
         return joined([title, table(["", shortened(problem.outputs[0], 20)], rows)])
     chances: list[list[object]] = [
         [
-            shortened(name, 14),
+            name,
             fixed(logit, 2),
             tag("mark", f"{p:.3f}", style=f"--share:{p:.2f}"),
             brief(target),
         ]
-        for name, logit, p, target in zip(problem.outputs, logits[0], values, y, strict=True)
+        for name, logit, p, target in zip(told_apart(problem.outputs, 14), logits[0], values, y, strict=True)
     ]
     if len(values) > 1:
         chances.append(["sum", "", tag("b", f"{values.sum():.3f}"), ""])

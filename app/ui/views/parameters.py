@@ -8,7 +8,7 @@ from markupsafe import Markup, escape
 
 from nnlib import forward
 from nnlib.network import count_parameters
-from nnlib.surgery import collapse
+from nnlib.surgery import can_collapse, collapse
 
 from ...session.commands import edits
 from ...session.commands.display import MATRIX_COLUMNS, select, show
@@ -17,9 +17,21 @@ from ...session.state import State
 from ...settings.value_types import Number, Series
 from ...training.metrics import metrics_of
 from ...training.run import Run
-from ...training.selection import BIAS, parameter_name, position
+from ...training.selection import (
+    BIAS,
+    GAIN,
+    GATE_BIAS,
+    SHIFT,
+    WORDS,
+    column_of,
+    gate_source,
+    parameter_name,
+    position,
+    sources,
+)
 from ..frame import Frame
-from ..markup import action, fixed, joined, number, sentence, shortened, table, tag
+from ..markup import action, fixed, joined, number, sentence, table, tag
+from ..names import told_apart
 from ..plots.weight_drag import chosen_parameter
 from ..view import SHEET, View, memoised
 from ..widgets import Button, Field, Select
@@ -75,7 +87,7 @@ class ParametersView(View):
             frame.show(slot, state.settings.offers("edit"))
         sizes, layer, part = run.network.sizes, selection.layer or 0, state.panels.matrix_part
         part = min(
-            max(0, selection.source or 0) // MATRIX_COLUMNS if part is None else part,
+            (column_of(selection.source or 0) or 0) // MATRIX_COLUMNS if part is None else part,
             len(_parts(sizes[layer])) - 1,
         )
         small = len(run.network.parameters) <= _ALL_AT_ONCE
@@ -111,7 +123,11 @@ class ParametersView(View):
         if self.frame.is_due(SHEET):
             sizes = run.network.sizes
             shown = dict(enumerate(map(range, sizes[:-1]))) if small else {layer: _parts(sizes[layer])[part]}
-            matrices = [_matrix(run, layer, inputs, chosen, editable) for layer, inputs in shown.items()]
+            matrices = [
+                matrix
+                for layer, inputs in shown.items()
+                for matrix in _matrices(run, layer, inputs, chosen, editable)
+            ]
             self.frame.html(
                 "matrices", joined([*_collapsed(run, shown.get(0, _parts(sizes[0])[0])), *matrices])
             )
@@ -154,43 +170,48 @@ def _layer_chooser(sizes: tuple[int, ...], shown: int) -> Markup:
 
 def _unit_heading(run: Run, layer: int, unit: int) -> str:
     named = layer == len(run.network.layers) - 1 and run.network.sizes[-1] > 1
-    return shortened(run.problem.outputs[unit], 12) if named else f"unit {unit + 1}"
+    return told_apart(run.problem.outputs, 12)[unit] if named else f"unit {unit + 1}"
 
 
 def _shapes(run: Run) -> Markup:
-    rows: list[list[object]] = [
-        [
-            _layer_name(run.network.sizes, layer),
-            f"{fan_out} × {fan_in}",
-            fan_out,
-            f"{count_parameters((fan_in, fan_out)):,}",
-        ]
-        for layer, (fan_in, fan_out) in enumerate(pairwise(run.network.sizes))
-    ]
-    rows.append(["In all", "", "", tag("b", f"{len(run.network.parameters):,}")])
-    return tag("div", tag("h3", "Shapes"), table(["", "weights", "biases", "parameters"], rows))
+    network, rows = run.network, list[list[object]]()
+    for layer, (fan_in, fan_out) in enumerate(pairwise(network.sizes)):
+        count = fan_out * len(sources(network, layer))
+        others = count - fan_out * (fan_in + 1)
+        rows.append(
+            [_layer_name(network.sizes, layer), f"{fan_out} × {fan_in}", fan_out, f"{others:,}", f"{count:,}"]
+        )
+    rows.append(["In all", "", "", "", tag("b", f"{len(network.parameters):,}")])
+    extras = " and ".join(["norm"] * (network.options.norm != "none") + ["gate"] * network.options.gated)
+    header: list[object] = ["", "weights", "biases", extras, "parameters"]
+    if not extras:
+        header, *rows = ([*row[:3], row[4]] for row in [header, *rows])
+    return tag("div", tag("h3", "Shapes"), table(header, rows))
 
 
-def _matrix(run: Run, layer: int, inputs: range, chosen: int | None, editable: int | None) -> Markup:
+def _matrices(run: Run, layer: int, inputs: range, chosen: int | None, editable: int | None) -> list[Markup]:
+    """The layer's own, and its gate's if it has one."""
+    name, present = _layer_name(run.network.sizes, layer), sources(run.network, layer)
+    parts = {name: [*inputs, *(source for source in (BIAS, GAIN, SHIFT) if source in present)]}
+    if GATE_BIAS in present:
+        parts[f"{name}’s gate"] = [*map(gate_source, inputs), GATE_BIAS]
+    return [_matrix(run, layer, title, columns, chosen, editable) for title, columns in parts.items()]
+
+
+def _matrix(
+    run: Run, layer: int, title: str, columns: list[int], chosen: int | None, editable: int | None
+) -> Markup:
     """Built from plain strings, as this can be hundreds of cells. Only the headings hold users' text."""
-    sizes, cut, values = run.network.sizes, run.cut, run.network.parameters
-    fan_in, fan_out = sizes[layer : layer + 2]
-    names = [
-        shortened(run.problem.inputs[source], 12) if layer == 0 else f"from {source + 1}" for source in inputs
-    ]
+    network, cut, values = run.network, run.cut, run.network.parameters
+    fan_in, fan_out = network.sizes[layer : layer + 2]
     rows = []
     for unit in range(fan_out):
-        first_weight, cells = position(sizes, layer, unit, 0), []
-        for source in [*inputs, BIAS]:
-            index = first_weight + source if source != BIAS else position(sizes, layer, unit, BIAS)
+        cells = []
+        for source in columns:
+            index = position(network, layer, unit, source)
             # One stop for the Tab key in each matrix; the arrow keys do the rest.
-            state = (
-                ' aria-pressed="true"'
-                if index == chosen
-                else ""
-                if unit == 0 and source == inputs.start
-                else ' tabindex="-1"'
-            )
+            is_first = unit == 0 and source == columns[0]
+            state = ' aria-pressed="true"' if index == chosen else "" if is_first else ' tabindex="-1"'
             event = f"parameters:choose {layer} {unit} {source}"
             state += f' data-weight="{editable} {layer} {unit} {source}"' * (editable is not None)
             shown = "cut" if cut[index] else fixed(values[index])
@@ -198,22 +219,33 @@ def _matrix(run: Run, layer: int, inputs: range, chosen: int | None, editable: i
         rows.append(
             f'<tr><th scope="row">{escape(_unit_heading(run, layer, unit))}</th>{"".join(cells)}</tr>'
         )
-    header = "".join(f'<th scope="col">{escape(name)}</th>' for name in [*names, "bias"])
-    grid = tag("table", Markup(f"<thead><tr><td></td>{header}</tr></thead>{''.join(rows)}"), cls="matrix")
-    return tag(
-        "div", tag("h3", _layer_name(run.network.sizes, layer), tag("small", f"{fan_out} × {fan_in}")), grid
+    header = "".join(
+        f'<th scope="col">{escape(_column_heading(run, layer, source))}</th>' for source in columns
     )
+    grid = tag("table", Markup(f"<thead><tr><td></td>{header}</tr></thead>{''.join(rows)}"), cls="matrix")
+    return tag("div", tag("h3", title, tag("small", f"{fan_out} × {fan_in}")), grid)
+
+
+def _column_heading(run: Run, layer: int, source: int) -> str:
+    column = column_of(source)
+    if column is None:
+        return WORDS[source].removeprefix("gate ")
+    return told_apart(run.problem.inputs, 12)[column] if layer == 0 else f"from {column + 1}"
 
 
 def _collapsed(run: Run, inputs: range) -> list[Markup]:
-    if run.network.activation.name != "identity" or len(run.network.layers) == 1:
+    if (
+        run.network.activation.name != "identity"
+        or len(run.network.layers) == 1
+        or not can_collapse(run.network)
+    ):
         return []
     single = collapse(run.network)
     [(weights, biases)] = single.layers
     gap = np.abs(forward(single, metrics_of(run).examples.x).logits - metrics_of(run).trace.logits).max(
         initial=0
     )
-    names = [shortened(run.problem.inputs[source], 12) for source in inputs]
+    names = told_apart(run.problem.inputs, 12)[inputs.start : inputs.stop]
     rows = [
         [
             _unit_heading(run, len(run.network.layers) - 1, unit),

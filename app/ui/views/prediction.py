@@ -17,9 +17,10 @@ from ...settings.describe import network_name
 from ...settings.schema import Settings
 from ...training.selection import unit_name
 from ...training.totals import Figures
+from ..classes import key_entries
 from ..frame import Frame
 from ..markup import fixed, joined, number, percent, shortened, tag, term
-from ..palette import MARKER_SIGNS
+from ..names import told_apart
 from ..plots.figures import Borders, Figure, Tiles, Tint, broken_line, round_ticks, tick_label
 from ..plots.pen import Pen, can_draw
 from ..plots.points import POINT_COLUMNS, point_marks
@@ -103,7 +104,7 @@ class PredictionView(View):
         for axis, values in zip(self._axes, ticks, strict=True):
             axis.show([value / stretch for value in values], em, labels=list(map(tick_label, values)))
         # The names lie inside the corners, where they take no room from the picture.
-        across, up = (shortened(name, int(side / em * 1.5)) for name in names[:2])
+        across, up = told_apart(names[:2], int(side / em * 1.5))
         (x0, x1, y0, y1), inset = window, 0.35 * em / side
         dx, dy = inset * (x1 - x0), inset * (y1 - y0)
         corners = [
@@ -215,10 +216,7 @@ class PredictionView(View):
         head = problem.head
         entries: list[object] = []
         if head is not REGRESSION:
-            prefix = "class " if len(problem.classes) > 3 else ""
-            for index, name in enumerate(problem.classes):
-                sign = tag("i", MARKER_SIGNS[index], style=f"color:var(--class-{index})", aria_hidden="true")
-                entries.append(joined([sign, shortened(name.removeprefix(prefix), 20)]))
+            entries += key_entries(problem.classes)
         elif not on_a_line:
             low, high = problem.target_scaling.undo(np.array(target_range(problem)))
             entries.append(
@@ -262,7 +260,7 @@ class PredictionView(View):
         row = maps.grid.place(at[None, : len(axes)])
         values = problem.target_scaling.undo(predict(maps.run.network, problem.encode(row)))[0]
         place = ", ".join(
-            f"{shortened(problem.real.inputs[axis], 16)} = {fixed(problem.stretch * row[0, axis], 2)}"
+            f"{told_apart(problem.real.inputs, 16)[axis]} = {fixed(problem.stretch * row[0, axis], 2)}"
             for axis in axes
         )
         self._tooltip.show(
@@ -361,10 +359,11 @@ def _contributions(maps: Maps) -> Array:
 
 
 def _outputs(problem: Problem, values: Array) -> list[str | Markup]:
-    names = [shortened(name, 20) for name in problem.outputs]
+    names = told_apart(problem.outputs, 20)
     if problem.head is REGRESSION:
         return [f"{names[0]} = {number(values[0], 4)}"]
-    lines: list[str | Markup] = [
-        f"p({name}) = {value:.3f}" for name, value in zip(names, values, strict=True)
-    ]
+    listed = range(len(values)) if len(values) <= 10 else np.argsort(-values)[:5]
+    lines: list[str | Markup] = [f"p({names[each]}) = {values[each]:.3f}" for each in listed]
+    if len(lines) < len(values):
+        return [*lines, f"These are the {len(lines)} likeliest of {len(values)}."]
     return lines + [f"sum = {values.sum():.3f}"] * (len(values) > 1)

@@ -8,7 +8,6 @@ from time import perf_counter
 import numpy as np
 from bokeh.models import Line, Patch
 
-from nnlib import ACTIVATIONS
 from nnlib.heads import REGRESSION
 
 from ...data.problem import make_problem
@@ -21,7 +20,8 @@ from ...session.session import Session
 from ...session.state import State
 from ...settings.describe import describe_one, file_stem, training_differences
 from ...settings.schema import DECLARATIONS, SWEEPS, Settings
-from ...training.sweep import MOST_VALUES, SOLVED, USUAL_VALUES, Row, Sweep, parse_values
+from ...training.seed_stack import SOLVED
+from ...training.sweep import MOST_VALUES, USUAL_VALUES, Row, Sweep, parse_values
 from ..frame import Frame
 from ..markup import NOTHING, action, brief, joined, number, percent, stroke, table, tag
 from ..palette import MARKERS
@@ -211,7 +211,7 @@ def _cells(index: int, row: Row, score: Callable[[float], str]) -> list[object]:
     colour, line, _ = _style(index)
     diverged = len(row.outcomes) - len(row.finished)
     middle, scores = row.middle, row.scores
-    can_die = ACTIVATIONS[row.settings.activation].can_die
+    can_die = row.settings.activation_function.can_die
     return [
         action(joined([stroke(colour, line), row.label]), "seeds:replay", index, middle.seed),
         joined(

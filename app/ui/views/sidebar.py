@@ -3,15 +3,19 @@
 from functools import partial
 from typing import Any
 
-from nnlib import ACTIVATIONS, DATASETS
+from nnlib import DATASETS
+from nnlib.activations import Activation
+from nnlib.formula import check_slope
 
 from ...analysis.maps import slice_axes
 from ...data.problem import Problem
 from ...grammar import isolated, plural
+from ...refusal import Refusal
 from ...session.commands import display, edits
 from ...session.commands.settings import choose_dataset, new_data, new_seed, new_weights, use_control
 from ...session.session import Session
 from ...session.state import State
+from ...settings.formulas import refusing_mistakes
 from ...settings.schema import CONTROL_OF, DEFAULTS, Settings
 from ..controls import SPECS, THUMBNAILS, ControlSpec
 from ..frame import Frame
@@ -71,7 +75,9 @@ class SidebarView(View):
         self._draw_summary(
             state.settings, run.network.sizes, len(run.network.parameters), featured is None and not is_strip
         )
-        self._draw_activation(state.settings.activation)
+        self._draw_activation(
+            state.settings.activation_function, state.settings.slope * state.settings.applies("slope")
+        )
 
     @memoised
     def _draw_rows(
@@ -143,13 +149,21 @@ class SidebarView(View):
         self.frame.show("edits-row", bool(made) and settings.allows("edit") and has_room)
 
     @memoised
-    def _draw_activation(self, name: str) -> None:
-        self.frame.text("activation-formula", ACTIVATIONS[name].formula)
-        self.frame.html("activation-curve", activation_curve(name))
+    def _draw_activation(self, activation: Activation, typed_slope: str) -> None:
+        check, verdict = None, ""
+        try:
+            with refusing_mistakes("Your slope cannot be checked. "):
+                check = check_slope(activation, typed_slope) if typed_slope else None
+        except Refusal as reason:
+            verdict = str(reason)
+        self.frame.text("activation-formula", activation.formula)
+        self.frame.html("activation-curve", activation_curve(activation, check=check))
+        self.frame.text("slope-verdict", check.message if check else verdict)
+        self.frame.attribute("slope-verdict", "class", "good" if check and not check.ranges else "trouble")
 
 
 def _dataset_labels(settings: Settings) -> dict[str, str]:
-    labels = {name: generator.label for name, generator in DATASETS.items()}
+    labels = {name: generator.label for name, generator in DATASETS.items()} | {"curve": "Your own curve"}
     if settings.offers("draw") or settings.dataset == "drawn":
         labels["drawn"] = "Draw your own"
     if settings.table:

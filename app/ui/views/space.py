@@ -128,7 +128,7 @@ class SpaceView(View):
         """The output's own line, if the output reads nothing but the plotted coordinates."""
         network = metrics.run.network
         self._boundary.clear()
-        if network.head is REGRESSION:
+        if metrics.run.problem.head is REGRESSION:
             return ""
         weights, biases = network.layers[-1]
         if layer < len(network.layers) - 2 or not np.allclose(
@@ -137,7 +137,9 @@ class SpaceView(View):
             return "The output reads more than this picture, so no line here would be its boundary."
         ticks: list[Array] = [np.linspace(low, high, 41) for low, high in (window[:2], window[2:])]
         plane = np.column_stack([mesh.ravel() for mesh in np.meshgrid(*ticks)])
-        x, y = zero_lines(ticks, margins(network.head, plane @ (weights @ projection).T + biases)).T
+        x, y = zero_lines(
+            ticks, margins(metrics.run.problem.head, plane @ (weights @ projection).T + biases)
+        ).T
         self._boundary.show(x=x, y=y)
         return "Line: the output’s boundary, which is straight here."
 

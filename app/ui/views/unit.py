@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from nnlib.activations import Activation
 from nnlib.arrays import Array
+from nnlib.layers import PLAIN
 
 from ...analysis.maps import Maps
 from ...analysis.summaries import distances_moved, unit_lengths
@@ -28,7 +29,7 @@ from ...training.totals import Figures, row_with_highest_sum
 from ..frame import Frame
 from ..markup import brief, estimated, fixed, joined, number, sentence, tag
 from ..pictures import bars_among, spans_of
-from ..plots.figures import Borders, Figure, Tiles, Tint, round_ticks, round_up
+from ..plots.figures import Borders, Figure, Tiles, Tint, broken_line, round_ticks, round_up
 from ..plots.shading import output_pixels
 from ..view import View, memoised
 from ..widgets import Button, Select
@@ -51,6 +52,10 @@ class UnitView(View):
         )
         self._value = figure.marks(Line, "x y", True, line_color=Tint("ink"), line_width=2)
         figure.mount()
+        self._factors = Figure(frame, "unit-factors")
+        self._factor_pixels = self._factors.marks(Tiles, "x y width height pixels", line_color=None, corner=4)
+        self._factor_curves = self._factors.marks(Line, "x y", line_color=Tint("ink"), line_width=1.6)
+        self._factors.mount()
         sides = {"post": "Its output", "pre": "Its sum z"}
         self._side = Select(frame, "unit-side", sides, lambda side: session.do(show, unit_side=side))
         self._buttons = {
@@ -91,6 +96,10 @@ class UnitView(View):
         if layer is not None:
             self._side.show(state.panels.unit_side)
             self._draw_map(state.maps(run), layer, unit, state.panels.unit_side)
+            is_gated = run.settings.gated and layer < len(run.settings.hidden)
+            self.frame.show("unit-gate", is_gated)
+            if is_gated:
+                self._draw_factors(state.maps(run), layer, unit)
             self._draw_facts(state.figures(run), state.experiment.records[which], layer, unit, state.settings)
 
     @memoised
@@ -139,6 +148,30 @@ class UnitView(View):
         what = f"The unit’s values {'before' if side == 'pre' else 'after'} the activation"
         self.describe(
             "unit-map", lambda: f"{what} run from {number(values.min())} to {number(values.max())}."
+        )
+
+    @memoised
+    def _draw_factors(self, maps: Maps, layer: int, unit: int) -> None:
+        """The activation, the gate and their product, side by side."""
+        parts = maps.trace.values[layer]
+        values = maps.grid.shaped(
+            np.column_stack([parts[name][:, unit] for name in ("activation", "gate", "product")])
+        )
+        left, on_a_line = 1.3 * np.arange(3), len(maps.grid.axes) == 1
+        self._factors.show_range((0, 3.6, 0, 1), self.em)
+        pixels = self.frame.palette.unit_pixels(np.zeros((3, 2, 2)) if on_a_line else values)
+        self._factor_pixels.show(x=left, y=np.zeros(3), width=np.ones(3), height=np.ones(3), pixels=pixels)
+        self._factor_curves.clear()
+        if on_a_line:
+            x, heights = (
+                left[:, None] + np.linspace(0.03, 0.97, values.shape[1]),
+                values / max(1, np.abs(values).max()),
+            )
+            self._factor_curves.show(x=broken_line(x), y=broken_line(0.5 + 0.45 * heights))
+        spans = [f"from {number(each.min())} to {number(each.max())}" for each in values]
+        self.describe(
+            "unit-factors",
+            lambda: "The activation runs {}, the gate {}, and their product {}.".format(*spans),
         )
 
     def _draw_histogram(self, metrics: Metrics, layer: int, unit: int, dead: bool) -> None:
@@ -199,7 +232,8 @@ class UnitView(View):
         network, points = run.network, f"{figures.rows:,}" + " sampled" * figures.is_estimate
         bias = f"Its bias is {fixed(network.layers[layer].biases[unit])}."
         low, high = (estimated(number(ends[unit]), figures.is_estimate) for ends in (lowest, highest))
-        span = f"Its sum z runs from {low} to {high}"
+        is_normed = run.settings.norm != "none" and layer < len(figures.health)
+        span = f"{'After the norm, its' if is_normed else 'Its'} sum z runs from {low} to {high}"
         if layer == len(figures.health):
             status, story = f"{network.head.output}", f"{span}, and the loss is computed from that. {bias}"
         else:
@@ -208,11 +242,18 @@ class UnitView(View):
             if dead:
                 status = f"dead now · {status}"
                 story = "Its sum is never above 0, so its output and gradient are 0. "
+                if network.options._replace(dropout=0) != PLAIN:
+                    story = "Its z is never above 0, so its activation is 0 and passes no gradient. "
                 story += whether_it_can_wake(figures, layer, unit)
             elif is_off(run, layer, unit):
                 status, story = (
                     "switched off",
-                    "Every connection out of it is cut, so it has no effect and gets no gradient.",
+                    "Every connection out of it is cut, so "
+                    + (
+                        "only layer norm still uses it."
+                        if run.settings.norm == "layer"
+                        else "it has no effect and gets no gradient."
+                    ),
                 )
             elif figures.health[layer].saturated[unit]:
                 status = f"saturated · {status}"

@@ -39,7 +39,7 @@ class WeightLossView(View):
         if not self.frame.is_due(SHEET):
             return
         run, (width, height), em = probe.run, self._figure.size, self.em
-        index = position(run.network.sizes, *weight)
+        index = position(run.network, *weight)
         value, loss, slope = float(run.network.parameters[index]), probe.loss, probe.gradient(*weight)
         # Round ranges, so that the curve stands still while the weight is dragged along it.
         reach = round_up(max(2.5, 1.15 * abs(value)), (1, 2.5, 5, 10))

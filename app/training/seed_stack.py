@@ -1,0 +1,119 @@
+"""Training one set-up with several seeds at once, for “Many seeds”."""
+
+from collections.abc import Sequence
+from time import perf_counter
+from typing import NamedTuple
+
+import numpy as np
+
+from nnlib import Examples, State, forward
+from nnlib.arrays import Array
+from nnlib.recording import fast_step
+from nnlib.stacks import stack_examples, stack_networks, unstack
+
+from ..jobs import Job
+from .dead_units import scan_dead_units
+from .divergence import ceiling, has_diverged
+from .metrics import merit, sample_metrics
+from .run import Run, advance
+from .totals import score_in_chunks
+
+SOLVED = 0.95  # test accuracy, or R² for regression
+MAX_NUMBERS = 2_000_000  # in all the arrays of one stack: 16 MB
+_COPIES_OF_PARAMETERS = 10  # the gradient, the optimizer's memory and their intermediate results
+_SECONDS_BETWEEN_YIELDS = 0.004
+
+
+class Outcome(NamedTuple):
+    """Of one run. All its figures are of the whole test set."""
+
+    seed: int
+    losses: Array  # at each check; infinite once the run has diverged
+    solved_at: int | None  # the first check that found it solved
+    score: float | None  # at the end; None if it diverged
+    dead: int
+
+
+def most_in_a_stack(run: Run) -> int:
+    """A stack holds each seed's data, and passes all its test points forward at once."""
+    network, train, test = run.network, run.problem.train, run.problem.test
+    if run.problem.sampled:
+        return 1
+    rows = max(len(test.x), min(run.recipe.batch or len(train.x), len(train.x)))
+    arrays_per_unit = 3 + 4 * (network.options.norm != "none") + 3 * network.options.gated
+    numbers = _COPIES_OF_PARAMETERS * len(network.parameters) + arrays_per_unit * rows * sum(network.sizes)
+    return max(1, MAX_NUMBERS // (numbers + train.x.size + test.x.size))
+
+
+class _Alone:
+    """One seed, whose table or batch may be too large to take at once."""
+
+    def __init__(self, run: Run) -> None:
+        self._run = run
+
+    def train_to(self, step: int) -> Job[None]:
+        while self._run.state.step < step:
+            deadline = perf_counter() + _SECONDS_BETWEEN_YIELDS
+            [self._run] = yield from advance((self._run,), step - self._run.state.step, deadline)
+            yield
+
+    def test(self) -> Job[tuple[Array, Array]]:
+        """Each seed's loss and score."""
+        test = self._run.problem.test
+        result = yield from score_in_chunks(self._run.network, test)
+        return np.array([result.loss]), np.array([merit(result, test.y) or 0.0])
+
+    def runs(self) -> list[Run]:
+        return [self._run]
+
+
+class _Stack:
+    def __init__(self, runs: Sequence[Run]) -> None:
+        self._runs, self._state = runs, State(stack_networks([run.network for run in runs]))
+        self._recipe = runs[0].recipe._replace(seed=tuple(run.settings.seed for run in runs))
+        self._train: Examples = stack_examples([run.problem.train for run in runs])
+        self._test: Examples = stack_examples([run.problem.test for run in runs])
+
+    def train_to(self, step: int) -> Job[None]:
+        while self._state.step < step:
+            self._state = fast_step(self._state, self._train, self._recipe)
+            yield
+
+    def test(self) -> Job[tuple[Array, Array]]:
+        yield
+        head, (x, y) = self._state.network.head, self._test
+        logits = forward(self._state.network, x).logits
+        losses = np.asarray(head.loss(logits, y))
+        if head.correct:
+            return losses, head.correct(logits, y).mean(axis=-1)
+        variances = y.var(axis=(-2, -1))
+        return losses, np.where(variances > 0, 1 - losses / np.where(variances > 0, variances, 1), 0.0)
+
+    def runs(self) -> list[Run]:
+        return list(map(Run.at, self._runs, unstack(self._state)))
+
+
+def train_seeds(starts: Sequence[Run], checks: list[int]) -> Job[list[Outcome]]:
+    """Each gives the very numbers that it would give alone on the page."""
+    seeds = _Stack(starts) if len(starts) > 1 else _Alone(starts[0])
+    losses, scores = np.full((len(starts), len(checks)), np.inf), np.zeros((len(starts), len(checks)))
+    going = np.ones(len(starts), bool)
+    for index, check in enumerate(checks):
+        yield from seeds.train_to(check)
+        loss, score = yield from seeds.test()
+        # The test loss is at hand, and says cheaply whether the training loss is worth a look.
+        for seed in np.flatnonzero(going & ~(loss < 100 * (losses[:, 0] if index else np.inf))).tolist():
+            limit = ceiling(sample_metrics(starts[seed]))
+            going[seed] = not has_diverged(sample_metrics(seeds.runs()[seed]), limit)
+        losses[going, index], scores[going, index] = loss[going], score[going]
+        if not going.any():
+            break
+    outcomes = []
+    for seed, run in enumerate(seeds.runs()):
+        solved_at = next(
+            (check for check, score in zip(checks, scores[seed], strict=True) if score >= SOLVED), None
+        )
+        dead = int((yield from scan_dead_units(run)).dead.sum()) if going[seed] else 0
+        final = float(scores[seed, -1]) if going[seed] else None
+        outcomes.append(Outcome(run.settings.seed, losses[seed], solved_at, final, dead))
+    return outcomes

@@ -32,13 +32,13 @@ WATCH = """{
 }"""
 
 
-def table(rows: int) -> bytes:
-    """16 measurements and a class: 200,000 rows come to 23 MB."""
-    x = np.random.default_rng(1).normal(size=(rows, 16))
+def table(rows: int, columns: int = 16, decimals: int = 4) -> bytes:
+    """Measurements and a class. With the defaults, 200,000 rows come to 23 MB."""
+    x = np.random.default_rng(1).normal(size=(rows, columns))
     text = io.BytesIO()
-    header = ",".join([*(f"x{index}" for index in range(16)), "class"])
+    header = ",".join([*(f"x{index}" for index in range(columns)), "class"])
     cells = np.column_stack([x, x[:, 0] * x[:, 1] > 0])
-    np.savetxt(text, cells, ["%.4f"] * 16 + ["%d"], ",", header=header, comments="")
+    np.savetxt(text, cells, [f"%.{decimals}f"] * columns + ["%d"], ",", header=header, comments="")
     return text.getvalue()
 
 

@@ -23,6 +23,9 @@ TARGETS = {
     (5, 64, False): 0.33,
     (2, 8, True): 0.8,
 }
+EVERY_OPTION = {"dropout": 0.2, "norm": "batch", "residual": True, "gated": True, "loss": "squared"}
+EVERY_OPTION |= {"decay": 10_000, "activation": "custom", "show-dropped": True}
+SHARE_WITH_EVERY_OPTION = 0.85
 ROUNDS = 5  # the networks take turns, so that a busy moment does not fall on one alone
 MILLISECONDS_TO_ANSWER = {(2, 8): 100, (8, 64): 400}
 MILLISECONDS_WHEN_SLOWED = 300
@@ -165,6 +168,11 @@ def main() -> int:
                     least=target,
                 )
             )
+        plain = page.evaluate("playground.state()")["settings"]
+        play(page, 2, 8, **EVERY_OPTION)
+        share = statistics.median(count(page, seconds).frames / idle for _ in range(ROUNDS))
+        met.append(report("2 × 8 with every option, painted frames", share, least=SHARE_WITH_EVERY_OPTION))
+        play(page, 2, 8, **{key: plain[key] for key in EVERY_OPTION})
         for (depth, width), limit in MILLISECONDS_TO_ANSWER.items():
             play(page, depth, width, lr=0.003)
             met.append(report(f"{depth} × {width}, Pause, ms", pause_delay(page), most=limit))

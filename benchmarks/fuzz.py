@@ -39,6 +39,8 @@ WORDS = [
 LINKS = [
     "dataset=spirals&classes=4&hidden=3,2&compare=1&versus=hidden:9;lr:0.1&inputs=x1,x2&hide=lr&stop=9",
     "dataset=drawn&drawn=gAgABiAkAA&hidden=&weights=2-1:1,1,-1.5&cut=2-1:0&sweep-values=1,2&slice=1,2",
+    "dataset=curve&target=x*sin(4*x)&activation=custom&formula=where(z>0,z**2,exp(z)-1)&slope=2*z"
+    "&hidden=2,2&norm=batch&gated=1&residual=1&dropout=0.2&decay=50&split=100",
 ]
 TF_LINK = b"activation=tanh&batchSize=10&dataset=gauss&learningRate=0.03&networkShape=4,2&seed=0.4&sinX=true"
 

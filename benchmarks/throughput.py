@@ -69,9 +69,9 @@ def main() -> int:
         multiples = []
         for _ in range(ROUNDS // 2 + 1):
             yardstick = sum(bare([8, 8], activation, "adam", 32, SEEDS * STEPS) for activation in ACTIVATIONS)
-            multiples.append(sweep_seconds(page) / yardstick)
+            multiples.append(yardstick / sweep_seconds(page))
         met.append(
-            report("Many seeds, as a multiple of the bare loop", statistics.median(multiples), most=1.5)
+            report("Many seeds, times as fast as the bare loop", statistics.median(multiples), least=3)
         )
     return not all(met)
 

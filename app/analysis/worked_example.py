@@ -154,7 +154,7 @@ class WorkedExample:
         """What a hidden unit's sum becomes on its way out, piece by piece."""
         names = {
             "rescaled": "after the norm",
-            "activation": f"after {self.run.network.activation.label}",
+            "activation": "after the activation",
             "gate": "its gate is",
             "product": "their product is",
             "with skip": "plus the skip",

@@ -11,6 +11,7 @@ from ..data.problem import Problem, feature_label
 from ..grammar import plural
 from ..settings.architecture import with_depth, with_width
 from ..settings.declaration import Row
+from ..settings.formulas import FormulaText
 from ..settings.schema import DECLARATIONS, DEFAULTS, MAX_DEPTH, Settings
 from ..settings.value_types import Choice
 from .markup import brief
@@ -26,6 +27,10 @@ class ControlSpec:
     @property
     def applies_at_first(self) -> bool:
         return DEFAULTS.applies(self.key)
+
+    @property
+    def is_formula(self) -> bool:
+        return self.key in DECLARATIONS and isinstance(DECLARATIONS[self.key].type, FormulaText)
 
     @property
     def slot_ending(self) -> str:

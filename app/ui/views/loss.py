@@ -252,8 +252,10 @@ def _notes(networks: list[Figures], running: bool) -> Iterator[str]:
     runs = [figures.run for figures in networks]
     if runs[0].network.head is not runs[-1].network.head:
         yield "A and B have different losses, so compare their accuracies."
-    if any(run.settings.dropout or run.settings.norm == "batch" for run in runs):
-        yield "Losses are measured in evaluation mode."
+    if any(run.settings.dropout for run in runs):
+        yield "No unit is dropped while the loss is measured."
+    if any(run.settings.norm == "batch" for run in runs):
+        yield "Batch norm uses its running averages here."
     if runs[0].settings.decay:
         yield f"The rate has decayed to {number(runs[0].recipe.rate_at(runs[0].state.step), 2)}."
 

@@ -28,7 +28,7 @@ from ...training.run import Run
 from ...training.selection import Selection, switched_off
 from ...training.totals import Figures
 from ..frame import Frame
-from ..markup import estimated, percent
+from ..markup import estimated, joined, percent, tag
 from ..phase_story import phase_story
 from ..plots.diagram import Diagram
 from ..plots.figures import Figure, Tiles, Tint, broken_line
@@ -328,7 +328,7 @@ class NetworkView(View):
             marks += ["Dashed arcs add a unit to the next."] * bool(self._skips.data)
             marks += ["Faded squares were just dropped."] * is_dropping
             marks += ["The gates’ weights are not drawn."] * (network.options.gated and bool(units))
-            frame.text("network-marks", " ".join(marks))
+            frame.html("network-marks", joined([tag("span", f"{mark} ") for mark in marks]))
         drawn, total = len(self._drawn_lines), len(self._diagram.wiring.positions)
         frame.text(
             f"{slot}-lines",

@@ -233,6 +233,8 @@ class UnitView(View):
         bias = f"Its bias is {fixed(network.layers[layer].biases[unit])}."
         low, high = (estimated(number(ends[unit]), figures.is_estimate) for ends in (lowest, highest))
         is_normed = run.settings.norm != "none" and layer < len(figures.health)
+        if is_normed and run.settings.norm == "batch":
+            bias = "Batch norm cancels the bias, and its shift takes over."
         span = f"{'After the norm, its' if is_normed else 'Its'} sum z runs from {low} to {high}"
         if layer == len(figures.health):
             status, story = f"{network.head.output}", f"{span}, and the loss is computed from that. {bias}"

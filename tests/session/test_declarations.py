@@ -25,6 +25,7 @@ FILES = Path(__file__).parents[1] / "files"
 SET_UPS = ["hidden=2", "hidden=2&dataset=blobs", "hidden=2&dataset=houses", "hidden=2&compare=1"]
 SET_UPS += ["hidden=2&dataset=drawn&drawn=gAgAAhAhAB", "hidden=2&dataset=curve&activation=custom&dropout=0.1"]
 OTHER = {
+    "controls": "lr",
     **{
         "drawn": "gAgAA",
         "hidden": "3",

@@ -26,17 +26,30 @@ CHECKS = [
 
 def run(*arguments: str) -> int:
     """Run a module in the virtual environment, and return its exit status."""
-    return subprocess.run([PYTHON, "-m", *arguments], cwd=ROOT).returncode
+    environment = {"DENO_TLS_CA_STORE": "system,mozilla", **os.environ}  # See app/site/tools.py.
+    return subprocess.run([PYTHON, "-m", *arguments], cwd=ROOT, env=environment).returncode
+
+
+def venv_works() -> bool:
+    """It stops working when the Python that it was made with is removed or upgraded."""
+    try:
+        finds_pip = "import importlib.util, sys; sys.exit(not importlib.util.find_spec('pip'))"
+        return subprocess.run([PYTHON, "-c", finds_pip], capture_output=True).returncode == 0
+    except OSError:
+        return False
 
 
 def install(extra: str) -> None:
     """Install the project with `extra`, unless that was done for this pyproject.toml in this place."""
     digest = hashlib.sha256(bytes(ROOT) + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
     stamps = [VENV / f"installed-{name or 'base'}" for name in EXTRAS[EXTRAS.index(extra) :]]
-    if any(stamp.exists() and stamp.read_text() == digest for stamp in stamps):
+    works = venv_works()
+    if works and any(stamp.exists() and stamp.read_text() == digest for stamp in stamps):
         return
     print(f"Installing the {extra or 'build'} tools into {VENV} (first time only) ...", flush=True)
-    if not any(PYTHON.parent.glob("pip*")):
+    if not works:
+        for stale in [*PYTHON.parent.glob("python*"), *VENV.glob("installed-*")]:
+            stale.unlink()
         venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
     if run("pip", "install", "--quiet", "--editable", f".[{extra}]" if extra else "."):
         sys.exit("The tools could not be installed: see pip's message above. This step needs the network.")

@@ -1,12 +1,11 @@
-# Publishes the site on each push to main, and attaches it as a zip to each release.
+# Publishes the site on each push to main, and makes a release with the site as a zip for each tag v*.
 # In a fork, first choose Settings > Pages > Source: GitHub Actions. See docs/embedding.md.
 name: Publish
 
 on:
   push:
     branches: [main]
-  release:
-    types: [published]
+    tags: ["v*"]
   workflow_dispatch:
 
 permissions:
@@ -23,19 +22,19 @@ jobs:
         with:
           python-version: "3.12"
       - run: python build.py --out playground
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: playground
-      - if: github.event_name == 'release'
+      - if: github.ref_type == 'tag'
         run: python -m zipfile --create playground.zip playground
-      - if: github.event_name == 'release'
-        uses: actions/upload-artifact@v4
+      - if: github.ref_type == 'tag'
+        uses: actions/upload-artifact@v7
         with:
           name: zip
           path: playground.zip
 
   pages:
-    if: github.event_name != 'release' # By default a tag may not deploy to Pages.
+    if: github.ref_type != 'tag' # By default a tag may not deploy to Pages.
     needs: build
     runs-on: ubuntu-latest
     concurrency: pages
@@ -47,20 +46,26 @@ jobs:
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
       - id: deploy
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5
 
   release:
-    if: github.event_name == 'release'
+    if: github.ref_type == 'tag'
     needs: build
     runs-on: ubuntu-latest
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           name: zip
-      - run: gh release upload "$TAG" playground.zip --clobber
+      # An immutable release takes no files once it is published. `gh release create` attaches them first.
+      - run: |
+          if gh release view "$TAG" > /dev/null 2>&1; then
+            gh release upload "$TAG" playground.zip --clobber
+          else
+            gh release create "$TAG" playground.zip --verify-tag --generate-notes
+          fi
         env:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}
-          TAG: ${{ github.event.release.tag_name }}
+          TAG: ${{ github.ref_name }}

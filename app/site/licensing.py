@@ -1,5 +1,6 @@
 """Gather the licence of everything that the site ships."""
 
+import json
 from importlib.metadata import distributions
 from pathlib import Path
 
@@ -8,11 +9,13 @@ from .errors import BuildError
 from .paths import BUILDER
 
 IN_WHEEL = r"\.dist-info/(licenses/|LICEN[CS]E)"
+BILL_OF_MATERIALS = r"\.dist-info/sboms/.*\.cyclonedx\.json$"
 FROM_NPM = {
     "Inter (the font)": "inter/LICENSE",
     "Noto Sans Math (the font of formulas)": "noto-sans-math/LICENSE",
     "idb-keyval": "idb-keyval/LICENCE",
     "morphdom": "morphdom/LICENSE",
+    "zstddec and Zstandard": "zstddec/LICENSE",
 }
 RULE = "=" * 79
 
@@ -21,6 +24,15 @@ def own_licence() -> str:
     # A checkout also has an .egg-info, which holds no licence.
     texts = (found.read_text("licenses/LICENSE") for found in distributions(name="nn-playground"))
     return next(text for text in texts if text)
+
+
+def components(bill_of_materials: bytes) -> str:
+    """A line for each library, with its licence and its authors."""
+    lines = (
+        f"{each['name']} ({each['licenses'][0]['expression']}): © {each.get('author') or 'its authors'}"
+        for each in json.loads(bill_of_materials)["components"]
+    )
+    return "\n".join(lines)
 
 
 def licence_text(npm: Path, wheels: Path) -> str:
@@ -38,4 +50,6 @@ def licence_text(npm: Path, wheels: Path) -> str:
             raise BuildError(f"{wheel.name} carries no licence, so it cannot be shipped.")
         for name, content in licences.items():
             sections[f"{package}: {name.partition('.dist-info/')[2]}"] = content.decode()
+        for content in read_zip(wheel, BILL_OF_MATERIALS).values():
+            sections[f"{package}: the libraries that it is built from"] = components(content)
     return "\n".join(f"{RULE}\n{title}\n{RULE}\n\n{text.strip()}\n" for title, text in sections.items())

@@ -28,4 +28,7 @@ def run_tool(command: list[str | Path], failure: str, folder: Path, **environmen
 def run_deno(arguments: list[str | Path], failure: str, folder: Path) -> None:
     """Run Deno with its own cache inside `folder`, so that it leaves nothing elsewhere."""
     command = [find_deno_bin(), *arguments]
-    run_tool(command, failure, folder, DENO_DIR=str(folder / "deno"), DENO_NO_UPDATE_CHECK="1", NO_COLOR="1")
+    environment = {"DENO_DIR": str(folder / "deno"), "DENO_NO_UPDATE_CHECK": "1", "NO_COLOR": "1"}
+    # By itself Deno trusts only its own list, which lacks the certificate of a proxy that inspects TLS.
+    environment["DENO_TLS_CA_STORE"] = os.environ.get("DENO_TLS_CA_STORE", "system,mozilla")
+    run_tool(command, failure, folder, **environment)

@@ -36,6 +36,8 @@ def test_the_licences_cover_what_is_shipped(site):
         "lapack_lite",
         "Jake Archibald",
         "Patrick Steele-Idem",
+        *["Rich Felker", "Emscripten authors", "Stefan Krah", "Léon Gersen", "Wenzel Jakob", "Johann Tuffe"],
+        "TERMS AND CONDITIONS FOR USE, REPRODUCTION, AND DISTRIBUTION",
     ]
     assert len(wheels) > 5
     assert [part for part in wheels + others if part not in text] == []
@@ -48,7 +50,12 @@ def test_the_builder_is_not_shipped():
 
 
 def test_the_download_fits_its_budget(site):
-    later = ("licences", "assets/noto", *(f"assets/{extra}." for extra in (*EXTRAS, "lessons")))
+    later = (
+        "licences",
+        "assets/noto",
+        "assets/nnlib",
+        *(f"assets/{extra}." for extra in (*EXTRAS, "lessons")),
+    )
     first_visit = [content for name, content in read_folder(site).items() if not name.startswith(later)]
     assert sum(len(gzip.compress(content, 6)) for content in first_visit) <= 9e6
 

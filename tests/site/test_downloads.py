@@ -16,6 +16,7 @@ from nn_playground.site.archives import tar
 from nn_playground.site.cache import cached
 from nn_playground.site.downloads import NPM_PINS, fetch_npm, fetch_wheels
 from nn_playground.site.errors import BuildError
+from nn_playground.site.tools import run_deno
 
 
 @pytest.fixture
@@ -72,6 +73,12 @@ def test_an_npm_package_with_another_hash_is_refused(cache, tmp_path, monkeypatc
         monkeypatch.setenv("NPM_CONFIG_REGISTRY", registry)
         fetch_npm()
     assert list(cache.iterdir()) == []
+
+
+def test_deno_trusts_the_certificates_of_the_system(tmp_path, monkeypatch):
+    monkeypatch.delenv("DENO_TLS_CA_STORE", raising=False)
+    run_deno(["eval", "Deno.writeTextFileSync('seen', Deno.env.get('DENO_TLS_CA_STORE'))"], "", tmp_path)
+    assert (tmp_path / "seen").read_text() == "system,mozilla"
 
 
 def test_builds_that_race_for_an_entry_end_with_the_same_whole_one(cache):

@@ -64,6 +64,16 @@ def test_a_fresh_checkout_builds_with_one_command(site, checkout):
     assert again.returncode == 0 and "Installing" not in again.stdout
 
 
+@pytest.mark.full
+def test_a_venv_whose_python_is_gone_is_made_again(checkout):
+    (checkout / ".venv/bin").mkdir(parents=True)
+    (checkout / ".venv/bin/pip").touch()
+    (checkout / ".venv/bin/python").symlink_to(checkout / "removed")
+    result = run(sys.executable, "build.py", cwd=checkout, PIP_NO_INDEX="1")  # So it stops at pip.
+    assert "Traceback" not in result.stderr and "could not be installed" in result.stderr
+    succeed(checkout / ".venv/bin/python", "-m", "pip", "--version", cwd=checkout)
+
+
 def as_wheel(checkout):
     succeed(sys.executable, "-m", "build", cwd=checkout)  # By way of an sdist.
     [wheel] = checkout.glob("dist/*.whl")

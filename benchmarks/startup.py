@@ -1,31 +1,41 @@
-"""How soon the page is painted and interactive, and how much it downloads.
+"""How soon the page is painted and interactive, how much it downloads, and what its frames hold.
 
-    .venv/bin/python -m benchmarks.startup
+    .venv/bin/python -m benchmarks.startup [PART ...]
 
 The yardstick, measured in the same run, is stock Pyodide starting and importing NumPy from its wheel.
+The parts `firefox` and `webkit` need the tools of the heavy tier. `slowed` and `frames` need Linux.
 """
 
 import argparse
 import gzip
+import os
 import shutil
-import statistics
+import signal
 import sys
 import tempfile
 import threading
 import time
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from statistics import median
+from typing import Any
 
-from playwright.sync_api import Browser, BrowserContext
+from playwright.sync_api import Browser, BrowserContext, Page
 
 from nn_playground.site.downloads import fetch_npm, fetch_wheels
 
-from .harness import PlainHandler, built_site, chromium, serve
+from .harness import PlainHandler, built_site, chromium, report, serve
+from .other_browsers import firefox, webkit
 
-MAX_RATIO = 1.0
-MAX_MEGABYTES = 11.0
-MAX_FIRST_PAINT = 0.5
-SLOW_MEGABITS = 20
+MOST_FOR_A_FIRST_VISIT = 0.85  # Of the yardstick.
+MOST_FOR_A_LATER_START = 0.33
+MOST_MEGABYTES = 9.0
+MOST_SECONDS_TO_PAINT = 0.5
+MOST_SECONDS_AT_20_MEGABITS = 5.2
+MOST_MEGABYTES_FOR_TEN_FRAMES = 700
 PIECE = 32 * 1024
 
 STOCK_PAGE = """<!doctype html><p>Stock Pyodide</p><script>
@@ -47,6 +57,22 @@ TIMES = """async () => {
   });
   return [paint.startTime / 1000, interactive / 1000];
 }"""
+SETTLED = "navigator.serviceWorker.ready.then(() => new Promise((resolve) => setTimeout(resolve, 1000)))"
+ADD_FRAME = """(src) => new Promise((resolve) => {
+  const start = performance.now(), frame = Object.assign(document.createElement("iframe"), { src });
+  frame.style = "display: block; width: 720px; height: 450px; margin-bottom: 1000px";
+  onmessage = ({ source }) => source === frame.contentWindow && resolve((performance.now() - start) / 1000);
+  document.body.appendChild(frame).scrollIntoView();
+})"""
+TIME_A_RESTART = """() => {
+  const times = [], root = document.documentElement;
+  self.restarted = new Promise((resolve) => new MutationObserver(() => {
+    if (times.push(performance.now()) === 2) resolve((times[1] - times[0]) / 1000);
+  }).observe(root, { attributeFilter: ["data-status"] }));
+}"""
+PICTURE = """() => self.Bokeh?.index
+  && [...Bokeh.index].some((view) => view.model.name === "prediction" && view._render_count)
+  && performance.now() / 1000"""
 
 
 @dataclass(frozen=True)
@@ -58,7 +84,8 @@ class Visit:
 class SlowLine:
     """A host that gzips, behind a line that all requests share. DevTools' throttle would miss workers."""
 
-    def __init__(self, site: Path) -> None:
+    def __init__(self, site: Path, megabits: float) -> None:
+        self.megabits = megabits
         self.bytes_sent = 0
         self._free_at = 0.0
         self._lock = threading.Lock()
@@ -69,7 +96,7 @@ class SlowLine:
             self.bytes_sent += size
             # A late wake-up is not idle time on the line, hence the few milliseconds of credit.
             start = max(self._free_at, time.monotonic() - 0.01)
-            arrival = self._free_at = start + size * 8 / (SLOW_MEGABITS * 1e6)
+            arrival = self._free_at = start + size * 8 / (self.megabits * 1e6)
         time.sleep(max(arrival - time.monotonic(), 0))
 
     def handler(self) -> type[PlainHandler]:
@@ -100,6 +127,7 @@ def write_stock_site(folder: Path) -> None:
     shutil.copytree(fetch_npm() / "pyodide", folder, dirs_exist_ok=True)
     shutil.copy(wheel, folder)
     (folder / "index.html").write_text(STOCK_PAGE)
+    (folder / "empty.html").write_text("<!doctype html><body>")
     (folder / "worker.js").write_text(STOCK_WORKER.replace("WHEEL", wheel.name))
 
 
@@ -118,42 +146,180 @@ def first_visit(browser: Browser, url: str) -> Visit:
         return visit(context, url)
 
 
-def report(label: str, value: float, unit: str, limit: float | None = None) -> bool:
-    met = limit is None or value <= limit
-    verdict = "" if limit is None else f"target {limit} {'met' if met else 'MISSED'}"
-    print(f"{label:<48}{value:>6.2f} {unit:<4}{verdict}")
-    return met
+def show(name: str, value: float) -> None:
+    print(f"{name}: {value:.2f}", flush=True)
+
+
+def restart_time(page: Page) -> float:
+    page.evaluate(TIME_A_RESTART)
+    page.workers[-1].evaluate("setTimeout(close)")
+    return float(page.evaluate("restarted"))
+
+
+def process_ids(browser: Browser) -> list[int]:
+    processes = browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")["processInfo"]
+    return [process["id"] for process in processes]
+
+
+@contextmanager
+def slowed(ids: list[int]) -> Iterator[None]:
+    """Hold these processes still for three quarters of the time. DevTools' throttle would miss workers."""
+    done = threading.Event()
+
+    def throttle() -> None:
+        while not done.is_set():
+            for order, seconds in ((signal.SIGSTOP, 0.015), (signal.SIGCONT, 0.005)):
+                for process in ids:
+                    with suppress(ProcessLookupError):
+                        os.kill(process, order)
+                time.sleep(seconds)
+
+    thread = threading.Thread(target=throttle)
+    thread.start()
+    try:
+        yield
+    finally:
+        done.set()
+        thread.join()
+
+
+def megabytes_held(browser: Browser) -> float:
+    """By all of the browser's processes, with shared memory counted once and its own program not at all."""
+    lines = [
+        line.split()
+        for process in process_ids(browser)
+        for line in Path(f"/proc/{process}/smaps_rollup").read_text().splitlines()
+    ]
+    return sum(int(line[1]) for line in lines if line[0] in ("Pss_Anon:", "Pss_Shmem:")) * 1024 / 1e6
+
+
+@dataclass(frozen=True)
+class Bench:
+    site: Path
+    url: str
+    stock_url: str
+    rounds: int
+
+    def visits(self) -> list[bool]:
+        """Each round measures everything once, so that a change in the machine's load falls on all alike."""
+        rows = []
+        with chromium() as browser:
+            for _ in range(self.rounds):
+                stock = first_visit(browser, self.stock_url).interactive
+                with new_visitor(browser) as context:
+                    page = context.new_page()
+                    page.goto(self.url, wait_until="domcontentloaded")
+                    paint, first = page.evaluate(TIMES)
+                    page.evaluate(SETTLED)
+                    restart = restart_time(page)
+                    page.goto(self.stock_url.replace("127.0.0.1", "localhost") + "empty.html")
+                    later = visit(context, self.url).interactive
+                    page.goto(f"{self.stock_url}empty.html")
+                    page.evaluate(ADD_FRAME, self.url)
+                    page.wait_for_timeout(500)
+                    rows.append((stock, paint, first, later, page.evaluate(ADD_FRAME, self.url), restart))
+            print(f"Chromium {browser.version}, medians of {self.rounds} rounds on loopback")
+        stock, paint, first, *laters = map(median, zip(*rows, strict=True))
+        show("Stock Pyodide with NumPy, s", stock)
+        met = [report("First paint, s", paint, most=MOST_SECONDS_TO_PAINT)]
+        met += [report(f"A first visit, {first:.2f} s", first / stock, most=MOST_FOR_A_FIRST_VISIT)]
+        for name, seconds in zip(("A later visit", "A second frame", "A restart"), laters, strict=True):
+            met += [report(f"{name}, {seconds:.2f} s", seconds / stock, most=MOST_FOR_A_LATER_START)]
+        return met
+
+    def line(self) -> list[bool]:
+        line = SlowLine(self.site, 20)
+        with chromium() as browser, serve(self.site, line.handler()) as url:
+            seconds = median(first_visit(browser, url).interactive for _ in range(self.rounds))
+            megabytes = line.bytes_sent / self.rounds / 1e6
+            line.megabits = 1.5
+            with new_visitor(browser) as context:
+                page = context.new_page()
+                page.goto(url, wait_until="domcontentloaded")
+                show("The first picture at 1.5 Mbit/s, s", page.wait_for_function(PICTURE).json_value())
+        return [
+            report("Download before it is interactive, MB", megabytes, most=MOST_MEGABYTES),
+            report("A first visit at 20 Mbit/s, s", seconds, most=MOST_SECONDS_AT_20_MEGABITS),
+        ]
+
+    def slowed(self) -> list[bool]:
+        with chromium() as browser, new_visitor(browser) as context:
+            page = context.new_page()
+            page.goto(self.url)
+            page.evaluate(SETTLED)
+            times = []
+            for _ in range(self.rounds):
+                page.goto(f"{self.url}licences.txt")  # The same site, so the next page has the same process.
+                with slowed(process_ids(browser)):
+                    page.goto(self.url, wait_until="domcontentloaded")
+                    times.append(page.evaluate(TIMES)[1])
+        show("A later visit with the CPU slowed 4×, s", median(times))
+        return []
+
+    def frames(self) -> list[bool]:
+        with chromium() as browser, new_visitor(browser) as context:
+            page = context.new_page()
+            page.goto(f"{self.stock_url}empty.html")
+            for seed in range(10):
+                page.evaluate(ADD_FRAME, f"{self.url}#seed={seed}")
+                page.frames[-1].evaluate("playground.step(100)" if seed else SETTLED)
+            while len(page.workers) > 1:
+                page.wait_for_timeout(500)
+            page.wait_for_timeout(5000)
+            held = megabytes_held(browser)
+            wake = (
+                "async (start = performance.now()) => (await playground.state(), performance.now() - start)"
+            )
+            show("Waking a frame, s", page.frames[2].evaluate(f"({wake})()") / 1000)
+        return [
+            report("The whole browser with ten visited frames, MB", held, most=MOST_MEGABYTES_FOR_TEN_FRAMES)
+        ]
+
+    def elsewhere(self, start: Callable[[], AbstractContextManager[Any]]) -> list[bool]:
+        def seconds(url: str) -> float:
+            driver.get(f"{self.stock_url}empty.html")
+            driver.get(url)
+            return float(
+                driver.execute_script("return playground.ready.then(() => performance.now() / 1000)")
+            )
+
+        with start() as driver:
+            driver.set_window_size(1440, 1000)
+            driver.set_script_timeout(120)
+            name, first = start.__name__.title(), seconds(self.url)
+            driver.execute_script(f"return {SETTLED}")
+            pairs = [(seconds(self.url), seconds(self.stock_url)) for _ in range(self.rounds)]
+        later, stock = map(median, zip(*pairs, strict=True))
+        show(f"{name}, stock Pyodide with NumPy, s", stock)
+        show(f"{name}, one first visit, {first:.2f} s", first / stock)
+        show(f"{name}, a later visit, {later:.2f} s", later / stock)
+        return []
+
+
+PARTS: dict[str, Callable[[Bench], list[bool]]] = {
+    "visits": Bench.visits,
+    "line": Bench.line,
+    "slowed": Bench.slowed,
+    "frames": Bench.frames,
+    "firefox": partial(Bench.elsewhere, start=firefox),
+    "webkit": partial(Bench.elsewhere, start=webkit),
+}
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Measure start-up in headless Chromium.")
+    parser = argparse.ArgumentParser(description="Measure start-up.")
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)} (default: all)")
     parser.add_argument("--rounds", type=int, default=5, help="visits to take the median of (5)")
-    rounds = parser.parse_args().rounds
+    options = parser.parse_args()
+    if unknown := set(options.parts) - PARTS.keys():
+        parser.error(f"there is no part called {unknown.pop()}")
 
-    with built_site() as site, tempfile.TemporaryDirectory() as stock, chromium() as browser:
+    with built_site() as site, tempfile.TemporaryDirectory() as stock:
         write_stock_site(Path(stock))
-        with serve(site) as our_url, serve(Path(stock)) as stock_url:
-            # Turn about, so that a change in the machine's load falls on both.
-            pairs = [(first_visit(browser, our_url), first_visit(browser, stock_url)) for _ in range(rounds)]
-        line = SlowLine(site)
-        with serve(site, line.handler()) as url, new_visitor(browser) as context:
-            slow, first_bytes = visit(context, url), line.bytes_sent
-            repeat = visit(context, url)
-        print(f"Chromium {browser.version}, median of {rounds} first visits on loopback")
-
-    ours = statistics.median(our.interactive for our, _ in pairs)
-    yardstick = statistics.median(their.interactive for _, their in pairs)
-    results = [
-        report("First paint", statistics.median(our.first_paint for our, _ in pairs), "s", MAX_FIRST_PAINT),
-        report("Interactive", ours, "s"),
-        report("Stock Pyodide with NumPy", yardstick, "s"),
-        report("Ratio", ours / yardstick, "x", MAX_RATIO),
-        report("First visit, gzipped", first_bytes / 1e6, "MB", MAX_MEGABYTES),
-        report(f"First visit at {SLOW_MEGABITS} Mbit/s, interactive", slow.interactive, "s"),
-        report("Repeat visit, gzipped", (line.bytes_sent - first_bytes) / 1e6, "MB"),
-        report(f"Repeat visit at {SLOW_MEGABITS} Mbit/s, interactive", repeat.interactive, "s"),
-    ]
-    sys.exit(0 if all(results) else 1)
+        with serve(site) as url, serve(Path(stock)) as stock_url:
+            bench = Bench(site, url, stock_url, options.rounds)
+            met = [each for part in options.parts or PARTS for each in PARTS[part](bench)]
+    sys.exit(0 if all(met) else 1)
 
 
 if __name__ == "__main__":

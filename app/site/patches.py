@@ -55,6 +55,26 @@ EDITS = [
     ("panel/io/__init__.py", "from .pyodide import serve", "serve = None"),
     # Not a shortcut but the price of laziness: Panel's circular imports resolve only from this end.
     ("panel/__init__.py", "from . import reactive", '__import__("panel.reactive")'),
+    # Facts about a class that Bokeh works out again for each property of each model.
+    (
+        "bokeh/core/has_props.py",
+        "def _overridden_defaults(cls",
+        "@lru_cache(None)\n    def _overridden_defaults(cls",
+    ),
+    (
+        "bokeh/core/property/bases.py",
+        "any(type_param._may_have_unstable_default() for type_param in self.type_params)",
+        "self._has_unstable_params\n"
+        "    @__import__('functools').cached_property\n"
+        "    def _has_unstable_params(self):\n"
+        "        return any(each._may_have_unstable_default() for each in self.type_params)",
+    ),
+    (
+        "bokeh/core/property/descriptors.py",
+        "        from types import FunctionType\n\n        from .instance import InstanceDefault\n",
+        "        if value is None: return False\n"
+        "        from types import FunctionType\n        from .instance import InstanceDefault\n",
+    ),
     # Hooks for Jupyter.
     ("bokeh/io/__init__.py", "install_jupyter_hooks()\ndel install_jupyter_hooks", "\n"),
     # Type checks for components that the page never makes, which import every indicator and text pane.

@@ -1,49 +1,21 @@
-"""Firefox and WebKit, which Playwright cannot drive as Debian builds them."""
+"""The page in Firefox and WebKit."""
 
-import os
-import shutil
-import subprocess
-from contextlib import contextmanager
+import json
 
 import numpy as np
 import pytest
 from selenium import webdriver
 from selenium.webdriver.common.by import By
+from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
 from benchmarks.harness import serve
+from benchmarks.other_browsers import firefox, webkit
 from nn_playground.settings.schema import DEFAULTS
 from tests.bench import Bench
 from tests.course import PAGE, other_site
+from tests.snapshots import FIND
 from tests.visit import FIND_PLOT
-
-
-def program(*names):
-    found = next(filter(None, map(shutil.which, names)), None)
-    assert found, f"{names[0]} is not on PATH. See .ci/run for how to install it."
-    return found
-
-
-@contextmanager
-def firefox():
-    options = webdriver.FirefoxOptions()
-    options.binary_location = program("firefox-esr", "firefox")
-    options.add_argument("--headless")
-    with webdriver.Firefox(options, webdriver.FirefoxService(program("geckodriver"))) as driver:
-        yield driver
-
-
-@contextmanager
-def webkit():
-    command = [program("Xvfb"), "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1500x1050x24"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as screen:
-        try:
-            environment = os.environ | {"DISPLAY": f":{screen.stdout.readline().strip()}"}
-            service = webdriver.WebKitGTKService(program("WebKitWebDriver"), env=environment)
-            with webdriver.WebKitGTK(webdriver.WebKitGTKOptions(), service) as driver:
-                yield driver
-        finally:
-            screen.terminate()
 
 
 @pytest.mark.parametrize("start", [firefox, webkit])
@@ -98,3 +70,57 @@ def test_it_trains_and_a_slider_drags_in_a_frame_from_another_site(start, site_u
         assert plot == [min(room)] * 2
         driver.switch_to.default_content()
         driver.save_screenshot(tmp_path / "screen.png")
+
+
+@pytest.mark.parametrize("engine", ["firefox", "webkit"])
+def test_typing_saving_a_lesson_and_a_reload_with_no_network(engine, site, tmp_path):
+    def run(script):
+        return driver.execute_script(f"return {script}")
+
+    def wait(condition):
+        return WebDriverWait(driver, 60, poll_frequency=0.1).until(lambda _: condition())
+
+    def click(selector):
+        def visible():
+            return [each for each in driver.find_elements(By.CSS_SELECTOR, selector) if each.is_displayed()]
+
+        wait(visible)[0].click()
+
+    def trained():
+        return run("playground.step(200).then(() => playground.state())")["layers"]
+
+    with firefox(tmp_path) if engine == "firefox" else webkit(tmp_path) as driver:
+        driver.set_window_size(1440, 1000)
+        driver.set_script_timeout(120)
+        with serve(site) as url:
+            driver.get(f"{url}#tab=parameters")
+            run("playground.ready")
+            click('[data-action="parameters:choose 0 1 0"]')
+            wait(lambda: run("document.activeElement.shadowRoot?.activeElement?.matches('input')"))
+            webdriver.ActionChains(driver).send_keys("2.5", Keys.ENTER).perform()
+            wait(lambda: run("playground.state()")["layers"][0]["weights"][1][0] == 2.5)
+            expected = trained()
+            run("playground.reset()")
+            run("navigator.serviceWorker.ready.then(() => true)")
+            wait(lambda: run(f"({FIND})().then(Boolean)"))
+
+        # The server has gone. The page, Python and the work all come from the browser's storage.
+        run("(self.old = true, location.reload())")  # The driver's own reload passes by the service worker.
+        wait(lambda: run("!self.old && !!self.playground"))
+        assert run("playground.state()")["layers"][0]["weights"][1][0] == 2.5
+        assert run("document.getElementById('startup-megabytes').textContent") == ""
+        assert trained() == expected
+
+        click('[data-open="files"]')
+        click('[data-action="files:save-run"]')
+        [saved] = wait(lambda: [path for path in tmp_path.rglob("*.json") if path.stat().st_size])
+        assert json.loads(saved.read_text(encoding="utf-8"))["version"]
+
+        run("document.querySelector('dialog[open]').close()")
+        click('[data-open="lessons"]')
+        click('[data-action="lesson:open xor"]')
+        wait(lambda: run("playground.state()")["settings"]["dataset"] == "xor")
+        driver.find_element(By.CSS_SELECTOR, '[data-root="play"] > div').shadow_root.find_element(
+            By.CSS_SELECTOR, "button"
+        ).click()
+        wait(lambda: driver.find_element(By.ID, "lesson-why").is_displayed())

@@ -13,10 +13,10 @@ SAVE = f"""async () => {{
   const {{ name, key, response }} = await ({FIND})();
   const href = URL.createObjectURL(await response.blob());
   Object.assign(document.createElement("a"), {{ href, download: "snapshot" }}).click();
-  return {{ name, key: key.url, headers: [...response.headers] }};
+  return {{ name, key: key.url }};
 }}"""
-LEND = """async ({ name, key, headers, url }) =>
-  (await caches.open(name)).put(key, new Response((await fetch(url)).body, { headers }))"""
+LEND = """async ({ name, key, url }) =>
+  (await caches.open(name)).put(key, await fetch(url))"""
 
 
 def eventually(page, condition):

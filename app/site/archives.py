@@ -49,6 +49,20 @@ def tar(files: Files) -> bytes:
     return packed.getvalue()
 
 
+def zip_file(files: Files) -> bytes:
+    """For people to unpack. Like `tar`, it leaves out dates."""
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, content in sorted(files.items()):
+            member = zipfile.ZipInfo(name)
+            member.create_system, member.external_attr = (
+                3,
+                0o100644 << 16,
+            )  # A plain Unix file, on any machine.
+            archive.writestr(member, content, zipfile.ZIP_DEFLATED)
+    return packed.getvalue()
+
+
 def compress(content: bytes) -> bytes:
     """Zstandard, which is a fifth smaller than gzip and as quick to unpack. Python has it only from 3.14."""
     with tempfile.TemporaryDirectory() as scratch:

@@ -6,15 +6,15 @@ from pathlib import Path
 import jinja2
 
 from . import shell
-from .archives import Files
+from .archives import Files, read_folder, zip_file
 from .assets import Assets
 from .downloads import fetch_npm, fetch_wheels
 from .errors import BuildError
 from .lessons.course import BUILT_IN, course_archive, read_course
 from .libraries import EXTRAS
-from .licensing import licence_text
+from .licensing import licence_text, own_licence
 from .offline import offline_files
-from .paths import STATIC
+from .paths import ENGINE, STATIC
 from .publish import check_target, publish
 from .runtime import build_runtime
 from .scripts import bundle
@@ -48,6 +48,7 @@ def assemble(lesson_folders: Sequence[Path]) -> Files:
     offered |= {name: bundle(STATIC / name, npm) for name in ENTRY_POINTS}
     offered |= third_party_assets(npm, wheels) | runtime.first_screen
     offered |= {name: (STATIC / name).read_bytes() for name in AS_THEY_ARE}
+    offered["nnlib.zip"] = zip_file(read_folder(ENGINE, "nnlib/") | {"nnlib/LICENSE": own_licence().encode()})
     assets = Assets(offered)
     files = {
         name: {"url": assets.url(f"{name}.bin"), "size": len(offered[f"{name}.bin"])}

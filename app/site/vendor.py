@@ -26,18 +26,25 @@ PANEL_MODELS = {
     "TextInput": "text_input",
 }
 
-# (name on the site, file, where it compiles a small module that needs wasm-gc). Pyodide does without wasm-gc
-# if that fails, so the worker is given a way to make it fail: see static/js/worker/wasm-gc.js.
-PYODIDE_SCRIPTS = [
-    ("pyodide-loader.js", "pyodide.mjs", rb"await WebAssembly\.compile\("),
-    ("pyodide-glue.js", "pyodide.asm.mjs", rb"getWasmTrampolineModule\(\)\{return new WebAssembly\.Module\("),
-]
+# Pyodide does without wasm-gc if it cannot compile these two small modules: see static/js/worker/wasm-gc.js.
+UNLESS_AVOIDED = "{}globalThis.withoutWasmGc?new Uint8Array:"
+# By file, each text and what takes its place, in which {} stands for the text.
+PYODIDE_EDITS = {
+    "pyodide.mjs": {"await WebAssembly.compile(": UNLESS_AVOIDED},
+    "pyodide.asm.mjs": {
+        "getWasmTrampolineModule(){return new WebAssembly.Module(": UNLESS_AVOIDED,
+        # An extension can be put back at the address that it had: see static/js/worker/snapshot.js.
+        "getMemory(metadata.memorySize+memAlign)": "flags.address??{}",
+    },
+}
 
 
-def pyodide_script(path: Path, compiling: bytes) -> bytes:
-    script, count = re.subn(compiling, rb"\g<0>globalThis.withoutWasmGc?new Uint8Array:", path.read_bytes())
-    if count != 1:
-        raise BuildError(f"{path.name} no longer holds {compiling.decode()!r} once: update vendor.py.")
+def pyodide_script(npm: Path, name: str) -> bytes:
+    script = (npm / "pyodide" / name).read_bytes()
+    for text, replacement in PYODIDE_EDITS[name].items():
+        if script.count(text.encode()) != 1:
+            raise BuildError(f"{name} no longer holds {text!r} once: update vendor.py.")
+        script = script.replace(text.encode(), replacement.format(text).encode())
     return script
 
 
@@ -72,7 +79,8 @@ def third_party_assets(npm: Path, wheels: Path) -> Files:
     return {
         **{Path(name).name.replace(".min", ""): content for name, content in bokeh_js.items()},
         "panel.js": panel_script(npm, panel),
-        **{name: pyodide_script(npm / "pyodide" / file, pattern) for name, file, pattern in PYODIDE_SCRIPTS},
+        "pyodide-loader.js": pyodide_script(npm, "pyodide.mjs"),
+        "pyodide-glue.js": pyodide_script(npm, "pyodide.asm.mjs"),
         "zstd.bin": zstd_decoder(npm),
         **{name: (npm / file).read_bytes() for name, file in FONTS.items()},
     }

@@ -1,9 +1,11 @@
 """The playground inside other people's pages, and the links that lead to it."""
 
+import io
 from collections import Counter
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
+from openpyxl import Workbook
 
 from benchmarks.harness import SUB_PATH, PlainHandler, serve
 from nn_playground import embed
@@ -153,6 +155,54 @@ def test_five_frames_work_only_in_view_and_share_one_download(browser, site, tmp
             host.ready()
             assert [name for name in sent if "assets" in name] == []
             assert host.errors() == []
+
+
+def test_a_frame_long_out_of_view_gives_up_its_worker_and_loses_nothing(browser, site_url, tmp_path):
+    def go_away():
+        with host.page.workers[-1].expect_event("close"):
+            host.page.evaluate("scrollTo(0, 3000)")
+
+    def read_workbook():
+        inside.evaluate(
+            "bytes => playground.load('t.xlsx', Uint8Array.from(bytes))", list(content.getvalue())
+        )
+        return inside.evaluate("playground.data()")
+
+    book, content = Workbook(), io.BytesIO()
+    for row in [("a", "y"), *((n, n * n + 0.5) for n in range(20))]:
+        book.active.append(row)
+    book.save(content)
+
+    def hurry(context):
+        context.add_init_script(
+            "{const every = setInterval; setInterval = (work, time) => every(work, time / 5)}"
+        )
+
+    with course(browser, tmp_path, frame(site_url) + GAP * 2, prepare=hurry) as host:
+        inside = host.ready().frame()
+        rows = read_workbook()  # This links one more extension.
+        host.call("step", 30)
+        trained = host.call("state")
+        host.call("step", 20)
+        later = host.call("state")
+        host.call("set", {"seed": 5})
+
+        go_away()
+        host.call("undo")  # A script wakes it where it is.
+        assert host.call("state") == later
+        host.call("reset")
+        host.call("step", 30)
+        assert host.call("state")["layers"] == trained["layers"]
+
+        host.call("play")
+        go_away()
+        host.page.evaluate("scrollTo(0, 0)")
+        inside.wait_for_function(
+            "parseInt(document.querySelector('[data-slot=step-count]').textContent) > 60"
+        )
+        assert host.call("state")["notices"] == later["notices"]
+        assert read_workbook() == rows
+        assert host.errors() == []
 
 
 def test_a_host_with_clean_addresses_and_no_final_slash(visit, site):

@@ -3,13 +3,15 @@
 import hashlib
 import re
 import shutil
+import subprocess
+import sys
 
 import pytest
 
 from nn_playground.site.archives import read_folder
 from nn_playground.site.publish import publish
 from tests import hosts
-from tests.offline import use_every_extra, wait_for_the_copy
+from tests.offline import TABLE, use_every_extra, wait_for_the_copy
 from tests.snapshots import eventually
 
 KEPT = """async () => {
@@ -32,7 +34,7 @@ def next_build(site):
     return files | {"index.html": page, "service-worker.js": script}
 
 
-def test_after_one_visit_everything_works_with_no_network(visit, site):
+def test_after_one_visit_everything_works_with_no_network(visit, site, tmp_path):
     faults = {}
     with hosts.host(site, faults, {"Cache-Control": "no-store"}) as url:
         tab = visit(url=url)
@@ -43,11 +45,49 @@ def test_after_one_visit_everything_works_with_no_network(visit, site):
         obstacles = devtools.send("Page.getInstallabilityErrors")["installabilityErrors"]
         assert {each["errorId"] for each in obstacles} <= {"in-incognito"}
     tab.page.evaluate("caches.keys().then(names => caches.delete(names.find(n => n.includes('snapshot'))))")
-    tab.page.goto(f"{url}index.html?from=mail#dataset=xor")
+    tab.page.goto(f"{url}index.html?from=mail#dataset=xor&tab=code")
     assert tab.state()["settings"]["dataset"] == "xor"
+
+    tab.page.get_by_role("combobox", name="Library").select_option(label="nnlib")
+    for name, file in (("Download nnlib", "nnlib.zip"), ("Download the script", "script.py")):
+        with tab.page.expect_download() as download:
+            tab.button(name).click()
+        download.value.save_as(tmp_path / file)
+    shutil.unpack_archive(tmp_path / "nnlib.zip", tmp_path)
+    check = "import runpy, nnlib; runpy.run_path('script.py'); print(nnlib.__file__)"
+    output = subprocess.check_output([sys.executable, "-c", check], cwd=tmp_path, text=True)
+    assert "test:" in output and str(tmp_path) in output
+
     use_every_extra(tab)
     tab.page.reload()
     tab.call("step", 3)
+
+
+def test_each_failed_download_works_once_the_network_is_back(visit, site):
+    faults = dict.fromkeys(["qr.*", "lessons.*", "tables.*", "nnlib.*"], hosts.missing)
+    with hosts.host(site, faults) as url:
+        tab = visit("tab=code", url=url, service_workers="block")
+        assert "could not be downloaded" in tab.page.evaluate(f"{TABLE}.catch(error => error.message)")
+        tab.page.get_by_role("combobox", name="Library").select_option(label="nnlib")
+        tab.button("Download nnlib").click()
+        tab.slot("notices").get_by_text("nnlib.zip could not be downloaded").wait_for()
+        tab.button("Lessons").click()
+        tab.slot("lessons-retry").wait_for()
+        tab.page.keyboard.press("Escape")
+        tab.button("Share").click()
+        tab.slot("share-qr").get_by_text("could not be downloaded").wait_for()
+
+        faults.clear()
+        tab.slot("share-qr").locator("svg").wait_for(state="attached")  # By itself.
+        tab.page.keyboard.press("Escape")
+        tab.button("Lessons").click()
+        tab.slot("lessons-retry").click()
+        tab.page.get_by_role("dialog").get_by_text("XOR").first.wait_for()
+        tab.page.keyboard.press("Escape")
+        tab.page.evaluate(TABLE)
+        with tab.page.expect_download():
+            tab.button("Download nnlib").click()
+    tab.problems[:] = [problem for problem in tab.problems if "404" not in problem]
 
 
 def test_with_no_service_worker_the_extras_are_fetched_while_idle(visit, site):

@@ -33,14 +33,13 @@ def open_again(tab, url):
 
 
 def rewrite(tab, change):
-    """Store the snapshot again after some JavaScript has changed `bytes`, `headers` or `address`."""
+    """Store the snapshot again after some JavaScript has changed `bytes` or `address`."""
     tab.page.evaluate(f"""async () => {{
       const {{ cache, key, response }} = await ({FIND})();
       let bytes = new Uint8Array(await response.arrayBuffer()), address = key.url;
-      const headers = new Headers(response.headers);
       {change};
       await cache.delete(key);
-      await cache.put(address, new Response(bytes, {{ headers }}));
+      await cache.put(address, new Response(bytes));
     }}""")
 
 

@@ -60,6 +60,7 @@ class CodeView(View):
             "disabled",
             not (state.settings.allows("files") and len(state.run.problem.train.x)),
         )
+        self.frame.show("code-nnlib", state.panels.code_library == "nnlib")
         self._draw_script(state.run.settings, state.panels.code_library, state.panels.code_weights)
 
     @memoised

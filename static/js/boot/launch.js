@@ -1,5 +1,6 @@
 // Start the worker, and show on the start-up card how far it has come.
 import { Connection } from "../bridge/connection.js";
+import { sleepWhenUnused } from "../bridge/sleep.js";
 import { byId } from "../dom/slots.js";
 import { prepareForOffline } from "../offline/register.js";
 import { firstScreenArrived, manifest } from "./loading.js";
@@ -19,6 +20,6 @@ export function launch(afterCrash) {
   const connection = new Connection(manifest, show);
   // On a slow line, the first picture would otherwise arrive hardly sooner than Python.
   firstScreenArrived().then(() => connection.freeLine());
-  connection.booted.then(() => prepareForOffline(connection), () => {});
-  return connection;
+  const siteIsKept = connection.booted.then(() => prepareForOffline(connection), () => false);
+  return { connection, wake: sleepWhenUnused(connection, siteIsKept) };
 }

@@ -2,6 +2,7 @@
 import { Address } from "../dom/address.js";
 import { Calls } from "../bridge/calls.js";
 import { offerDownloads } from "../files/files.js";
+import { offerNnlib } from "../files/nnlib.js";
 import { offerFullSize } from "../dom/full-size.js";
 import { copyField, listenForInput, openDialog } from "../dom/input.js";
 import { lessonCommands } from "../dom/lesson.js";
@@ -35,6 +36,7 @@ const calls = new Calls(send);
 /** @type {number[]} */
 let restarts = [];
 let onResumed = () => {};
+let wakePython = () => {};
 
 /** What Python can ask of the page. @type {Record<string, (...args: any[]) => void>} */
 const commands = {
@@ -82,7 +84,8 @@ async function resume(saved, stopped) {
 /** @param {string} notice Shown once the page works again, if this is a restart. */
 async function start(notice = "") {
   setStatus("loading");
-  const connection = launch(Boolean(notice));
+  const { connection, wake } = launch(Boolean(notice));
+  wakePython = wake;
   const bokeh = new BokehDocument(send);
   try {
     await Promise.all([
@@ -111,9 +114,10 @@ async function start(notice = "") {
   if (shell.wantsPlay) send("transport:play-early");
   shell.wantsPlay = false;
   calls.resume();
-  shell.connect((method, args, fromHost) =>
-    calls.make(method, args, fromHost).finally(() => method === "load" && autosave.written)
-  );
+  shell.connect((method, args, fromHost) => {
+    wakePython();
+    return calls.make(method, args, fromHost).finally(() => method === "load" && autosave.written);
+  });
   connection.stopped.then((reason) => restart(bokeh, reason));
 }
 
@@ -148,6 +152,7 @@ if (!shell.failed) {
   setStatus("loading");
   listenForInput(send);
   listenForFiles(send);
+  offerNnlib(send);
   byId("table-use").addEventListener("click", () => autosave.expect({ usesPreview: true }));
   byId("table-dialog").addEventListener("close", () => autosave.expect({ usesPreview: false }));
   // A frame out of view starts only for a script, whose call would otherwise never settle.

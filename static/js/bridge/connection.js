@@ -19,57 +19,42 @@ export class Connection {
   onExtra = () => {};
   /** How many requests have no answer yet. */
   unanswered = 0;
+  /** @type {Worker | undefined} */
   #worker;
-  #patience = SECONDS_WITHOUT_PROGRESS; // Seconds left for the worker to speak; endless if it owes nothing.
+  /** While Python sleeps: its memory, and the messages that wait for it. @type {{memory: ArrayBuffer, mail: object[]} | undefined} */
+  #sleeper;
+  /** Counts attempts to sleep, and all that calls one off. */
+  #attempt = 0;
+  #patience = Infinity; // Seconds left for the worker to speak; endless if it owes nothing.
   #watchdog;
+  #manifest;
+  #onProgress;
+  #onBooted = () => {};
+  /** @type {(message: string) => void} */
+  #onFailed = () => {};
+  /** @type {(reason: string) => void} */
+  #stop = () => {};
 
   /**
    * @param {{python: object, worker: string}} manifest
    * @param {(report: import("../worker/progress.js").Report) => void} onProgress
    */
   constructor(manifest, onProgress) {
-    const base = new URL(".", location.href).href;
-    const url = new URL(manifest.worker, base).href;
-    const worker = this.#worker = startWorker(url);
-    /** @type {(reason: string) => void} */
-    let stop;
+    this.#manifest = manifest;
+    this.#onProgress = onProgress;
     /** Resolves with the reason if Python stops. @type {Promise<string>} */
-    this.stopped = new Promise((resolve) => stop = resolve).finally(() => this.close());
+    this.stopped = new Promise((resolve) => this.#stop = resolve).finally(() => this.close());
     /** @type {Promise<void>} */
     this.booted = new Promise((resolve, reject) => {
-      this.stopped.then((reason) => reject(new Error(`Python could not start: ${reason}. Try again.`)));
-      worker.onerror = (event) => {
-        event.preventDefault();
-        reject(
-          new Error(
-            `Could not start ${url.split("/").pop()}. It is missing, has the wrong MIME type, or is blocked.`,
-          ),
-        );
-        stop(event.message ?? "the worker failed");
-      };
-      worker.onmessage = ({ data }) => {
-        if ("text" in data) {
-          this.#patience = --this.unanswered ? SECONDS_WITHOUT_ANSWER : Infinity;
-          this.onFrame({ ...JSON.parse(data.text), buffer: data.buffer });
-        } else if ("extra" in data) this.onExtra(data.extra, data.failure);
-        else if ("progress" in data) {
-          this.#patience = SECONDS_WITHOUT_PROGRESS;
-          onProgress(data);
-        } else if ("failed" in data) reject(new Error(data.failed));
-        else if ("crashed" in data) stop(data.crashed);
-        else {
-          this.#patience = Infinity;
-          // The worker holds this lock for as long as it lives. A browser gives no other sign of its end.
-          if (data.lock) navigator.locks.request(data.lock, () => stop("the browser ended it"));
-          resolve();
-        }
-      };
+      this.#onBooted = resolve;
+      this.#onFailed = (message) => reject(new Error(message));
     });
+    this.stopped.then((reason) => this.#onFailed(`Python could not start: ${reason}. Try again.`));
     // Counting ticks, not time, forgives a laptop that was asleep.
     this.#watchdog = setInterval(() => {
-      if (--this.#patience < 0) stop("it did not answer");
+      if (--this.#patience < 0) this.#stop("it did not answer");
     }, 1000);
-    worker.postMessage({ boot: { ...manifest.python, base } });
+    this.#startWorker();
   }
 
   /**
@@ -78,27 +63,92 @@ export class Connection {
    */
   ask(request, first) {
     this.unanswered++;
-    this.#patience = SECONDS_WITHOUT_ANSWER;
-    this.#worker.postMessage({ text: JSON.stringify(request), first });
+    if (this.#worker) this.#patience = SECONDS_WITHOUT_ANSWER;
+    this.#post({ text: JSON.stringify(request), first });
   }
 
   /** @param {string} extra */
   fetch(extra) {
-    this.#worker.postMessage({ extra });
+    this.#post({ extra });
   }
 
   /** Let the worker begin its large downloads, if it needs any. */
   freeLine() {
-    this.#worker.postMessage({ lineIsFree: true });
+    this.#post({ lineIsFree: true });
   }
 
-  /** Have the worker fetch the small extras now, and keep them in memory. */
+  /** Have the worker fetch the extras now, and keep them in memory. */
   holdExtras() {
-    this.#worker.postMessage({ holdExtras: true });
+    this.#post({ holdExtras: true });
+  }
+
+  /** End the worker, but keep all that Python knows. Any message meanwhile calls this off. */
+  sleep() {
+    if (!this.#worker || this.unanswered) return;
+    this.#worker.postMessage({ sleep: ++this.#attempt });
+  }
+
+  wake() {
+    this.#attempt++;
+    if (!this.#sleeper) return;
+    const { memory, mail } = this.#sleeper;
+    this.#sleeper = undefined;
+    this.#startWorker(memory);
+    for (const message of mail) this.#post(message);
   }
 
   close() {
     clearInterval(this.#watchdog);
-    this.#worker.terminate();
+    this.#worker?.terminate();
+    this.#worker = this.#sleeper = undefined;
+  }
+
+  /** @param {object} message */
+  #post(message) {
+    this.#attempt++;
+    this.#sleeper?.mail.push(message);
+    this.#worker?.postMessage(message);
+  }
+
+  /** @param {ArrayBuffer} [sleeper] */
+  #startWorker(sleeper) {
+    const base = new URL(".", location.href).href, url = new URL(this.#manifest.worker, base).href;
+    const worker = this.#worker = startWorker(url);
+    this.#patience = SECONDS_WITHOUT_PROGRESS;
+    worker.onerror = (event) => {
+      event.preventDefault();
+      const name = url.split("/").pop();
+      this.#onFailed(`Could not start ${name}. It is missing, has the wrong MIME type, or is blocked.`);
+      this.#stop(event.message ?? "the worker failed");
+    };
+    worker.onmessage = ({ data }) => this.#hear(worker, data);
+    worker.postMessage({ boot: { ...this.#manifest.python, base }, sleeper }, sleeper ? [sleeper] : []);
+  }
+
+  /** @param {Worker} worker @param {any} data */
+  #hear(worker, data) {
+    if ("text" in data) {
+      this.#patience = --this.unanswered ? SECONDS_WITHOUT_ANSWER : Infinity;
+      this.onFrame({ ...JSON.parse(data.text), buffer: data.buffer });
+    } else if ("extra" in data) this.onExtra(data.extra, data.failure);
+    else if ("progress" in data) {
+      this.#patience = SECONDS_WITHOUT_PROGRESS;
+      this.#onProgress(data);
+    } else if ("failed" in data) {
+      this.#onFailed(data.failed);
+      this.#stop("it could not be woken");
+    } else if ("crashed" in data) this.#stop(data.crashed);
+    else if ("asleep" in data) {
+      if (data.attempt !== this.#attempt) return;
+      worker.terminate();
+      this.#worker = undefined;
+      this.#sleeper = { memory: data.asleep, mail: [] };
+    } else {
+      this.#patience = this.unanswered ? SECONDS_WITHOUT_ANSWER : Infinity;
+      // The worker holds this lock for as long as it lives. A browser gives no other sign of its end.
+      const ended = () => worker === this.#worker && this.#stop("the browser ended it");
+      if (data.lock) navigator.locks.request(data.lock, ended);
+      this.#onBooted();
+    }
   }
 }

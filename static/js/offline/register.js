@@ -17,8 +17,13 @@ async function register() {
 /** @type {Promise<boolean> | undefined} */
 let registered;
 
-/** @param {import("../bridge/connection.js").Connection} connection */
+/**
+ * @param {import("../bridge/connection.js").Connection} connection
+ * @returns {Promise<boolean>} Whether the browser holds the whole site.
+ */
 export async function prepareForOffline(connection) {
   await (registered ?? new Promise((resolve) => setTimeout(resolve, SETTLING)));
-  if (!await (registered ??= register())) connection.holdExtras();
+  const isKept = await (registered ??= register());
+  if (!isKept) connection.holdExtras();
+  return isKept;
 }

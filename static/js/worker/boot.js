@@ -1,10 +1,11 @@
 // Start Python with the app in it: from the snapshot if there is a good one, and otherwise by importing.
 import { Downloader } from "./download.js";
 import { importPyodide, startPyodide } from "./interpreter.js";
+import { unpacked } from "./packing.js";
 import { Progress } from "./progress.js";
 import { unpack } from "./python.js";
 import { take } from "./snapshot.js";
-import { read, SnapshotStore } from "./snapshot-store.js";
+import { SnapshotStore } from "./snapshot-store.js";
 
 /**
  * @typedef {object} Manifest
@@ -15,7 +16,7 @@ import { read, SnapshotStore } from "./snapshot-store.js";
  * @property {object} lock Pyodide's description of itself.
  */
 
-const BRIDGE = "nn_playground.ui.bridge";
+export const BRIDGE = "nn_playground.ui.bridge";
 const STORE_AFTER = 1500; // Milliseconds. The page's first frames come first.
 
 // The file system is in memory, and no module is read twice.
@@ -34,13 +35,13 @@ const AFTER_RESTORING = "import importlib, random; importlib.invalidate_caches()
  * @param {Response} stored
  */
 async function restore(manifest, stored) {
-  const scripts = importPyodide(manifest, new Downloader(manifest));
-  const [snapshot] = await Promise.all([read(stored), scripts]);
-  const { wasm, extensions } = snapshot;
-  const { pyodide } = await startPyodide(manifest, { scripts, wasm, extensions, snapshot });
-  performance.mark("python");
-  pyodide.runPython(AFTER_RESTORING);
-  return pyodide;
+  const [{ snapshot, wasm, extensions }, scripts] = await Promise.all([
+    stored.blob().then((blob) => blob.arrayBuffer()).then(unpacked), // By way of a blob, it is copied only once.
+    importPyodide(manifest, new Downloader(manifest)),
+  ]);
+  const python = await startPyodide(manifest, { scripts, wasm, extensions, snapshot });
+  python.pyodide.runPython(AFTER_RESTORING);
+  return python;
 }
 
 /**
@@ -62,46 +63,46 @@ async function importEverything(manifest, progress) {
   Promise.all([wasm, stdlib, extensions]).then(() => progress.reach(0.1, "Starting Python"), () => {});
   const scripts = importPyodide(manifest, downloader);
   const { pyodide, layout } = await startPyodide(manifest, { scripts, wasm, extensions, stdlib });
-  performance.mark("python");
   unpack(pyodide.FS, await numpy);
   progress.reach(0.3, "Loading NumPy");
   // Importing makes many objects and next to no garbage: collecting now, or them later, is wasted time.
   pyodide.runPython("import gc, importlib; gc.disable(); importlib.invalidate_caches(); import numpy");
-  performance.mark("numpy");
   for (const archive of await Promise.all([packages, app])) unpack(pyodide.FS, archive);
   progress.reach(0.5, "Loading the playground");
   pyodide.runPython(`importlib.invalidate_caches(); import ${BRIDGE}`);
-  performance.mark("imported");
   progress.reach(1, "Building the network");
   pyodide.runPython(`${BRIDGE}.prepare(); gc.freeze(); gc.enable()`);
   pyodide.runPython(DELETE_IMPORTED_FILES);
-  performance.mark("built");
-  return { pyodide, code: { layout, wasm: await wasm, extensions: await extensions } };
+  return { python: { pyodide, layout }, code: { wasm: await wasm, extensions: await extensions } };
 }
 
 /**
  * @param {Manifest} manifest
  * @param {Promise<unknown>} lineIsFree Large downloads wait for this.
  * @param {(report: import("./progress.js").Report) => void} report
- * @returns {Promise<{pyodide: any, handle: (text: string) => any, restored: boolean, store: SnapshotStore}>}
  */
 export async function boot(manifest, lineIsFree, report) {
-  const store = new SnapshotStore(manifest), found = await store.find();
-  performance.mark("looked");
-  let pyodide = found && await restore(manifest, found).catch((error) => {
+  const store = new SnapshotStore(manifest), stored = await store.find();
+  try {
+    if (stored) return { ...await restore(manifest, stored), restored: true };
+  } catch (error) {
     console.warn("Starting without the snapshot.", error);
-    return store.discard().then(() => null);
-  });
-  const restored = Boolean(pyodide);
-  if (!restored) {
-    await lineIsFree;
-    performance.mark("line is free");
-    const started = await importEverything(manifest, new Progress(Object.values(manifest.files), report));
-    pyodide = started.pyodide;
-    if (self.isSecureContext && self.origin !== "null") {
-      setTimeout(store.keep.bind(store, take(pyodide, started.code)), STORE_AFTER);
-    }
+    await store.discard();
   }
-  performance.mark("booted");
-  return { pyodide, handle: pyodide.pyimport(BRIDGE).handle, restored, store };
+  await lineIsFree;
+  const { python, code } = await importEverything(
+    manifest,
+    new Progress(Object.values(manifest.files), report),
+  );
+  if (self.isSecureContext && self.origin !== "null") keepLater(store, take(python), code);
+  return { ...python, restored: false };
+}
+
+/**
+ * @param {SnapshotStore} store
+ * @param {ReturnType<typeof take>} snapshot
+ * @param {object} code It is stored too, as unpacking it again would add a fifth to each start.
+ */
+function keepLater(store, snapshot, code) {
+  setTimeout(() => store.keep(() => ({ snapshot: snapshot(), ...code })), STORE_AFTER);
 }

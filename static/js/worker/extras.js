@@ -2,26 +2,53 @@
 import { Downloader } from "./download.js";
 import { unpack } from "./python.js";
 
+const FIRST_WAIT = 2000, LONGEST_WAIT = 15_000; // Milliseconds before a failed download is tried again.
+
 export class Extras {
   /** @type {Map<string, Uint8Array<ArrayBuffer>>} */
   #held = new Map();
+  /** Those that are asked for and have not arrived, each with its timer if it failed. @type {Map<string, number>} */
+  #wanted = new Map();
   #manifest;
   #fileSystem;
+  #report;
 
-  /** @param {import("./boot.js").Manifest} manifest @param {any} fileSystem */
-  constructor(manifest, fileSystem) {
+  /**
+   * @param {import("./boot.js").Manifest} manifest
+   * @param {any} fileSystem
+   * @param {(name: string, error?: unknown) => void} report
+   */
+  constructor(manifest, fileSystem, report) {
     this.#manifest = manifest;
     this.#fileSystem = fileSystem;
+    this.#report = report;
   }
 
-  /** @param {string} name */
-  async install(name) {
+  get busy() {
+    return this.#wanted.size > 0;
+  }
+
+  /** A failure is reported once. After that the download is tried quietly until it works. @param {string} name */
+  async install(name, waited = 0) {
     const packed = this.#held.get(name);
     this.#held.delete(name);
-    unpack(
-      this.#fileSystem,
-      await new Downloader(this.#manifest).unpacked(this.#manifest.extras[name], packed),
-    );
+    clearTimeout(this.#wanted.get(name));
+    this.#wanted.set(name, 0);
+    try {
+      unpack(
+        this.#fileSystem,
+        await new Downloader(this.#manifest).unpacked(this.#manifest.extras[name], packed),
+      );
+      clearTimeout(this.#wanted.get(name));
+      this.#wanted.delete(name);
+      this.#report(name);
+    } catch (error) {
+      if (!waited) this.#report(name, error);
+      if (!this.#wanted.has(name)) return; // Another try has worked meanwhile.
+      const wait = Math.min(2 * waited || FIRST_WAIT, LONGEST_WAIT);
+      clearTimeout(this.#wanted.get(name));
+      this.#wanted.set(name, Number(setTimeout(() => this.install(name, wait), wait)));
+    }
   }
 
   /** For a page with no service worker: keep them in memory, in case the network goes. */

@@ -5,7 +5,7 @@ import { mustAvoidWasmGc } from "./wasm-gc.js";
 
 /**
  * @typedef {object} Ingredients
- * @property {Promise<any[]>} scripts From `importPyodide`.
+ * @property {Promise<any[]> | any[]} scripts From `importPyodide`.
  * @property {Promise<Uint8Array<ArrayBuffer>> | Uint8Array<ArrayBuffer>} wasm
  * @property {Promise<Uint8Array> | Uint8Array} extensions The archive of compiled modules.
  * @property {Promise<Uint8Array>} [stdlib] To start afresh.
@@ -66,7 +66,6 @@ export async function startPyodide(manifest, { scripts, wasm, extensions, stdlib
     scripts,
     Promise.resolve(wasm).then((bytes) => WebAssembly.compile(bytes)),
   ]);
-  performance.mark("compiled");
   const { fetch } = globalThis, { instantiateStreaming, Module } = WebAssembly;
   /** @type {Uint8Array} */
   let archive;
@@ -88,11 +87,10 @@ export async function startPyodide(manifest, { scripts, wasm, extensions, stdlib
       lockFileContents: manifest.lock,
       env: { ...ENVIRONMENT },
       _sysExecutable: "python",
-      _makeSnapshot: !snapshot,
+      _makeSnapshot: true,
       _loadSnapshot: snapshot?.header.slice(),
       /** @param {unknown} fileSystem */
       async fsInit(fileSystem) {
-        performance.mark("instantiated");
         try {
           archive = await extensions;
           if (stdlib) unpack(fileSystem, await stdlib);
@@ -106,9 +104,7 @@ export async function startPyodide(manifest, { scripts, wasm, extensions, stdlib
         emscripten.onRuntimeInitialized = () => {
           try {
             layout = link(emscripten, archive);
-            performance.mark("linked");
             if (snapshot) putBack(emscripten, layout, snapshot);
-            performance.mark("put back");
           } catch (error) {
             emscripten.noInitialRun = true;
             reject(error);

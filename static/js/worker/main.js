@@ -1,7 +1,9 @@
 // The worker. docs/building.md lists the messages that it hears and posts.
-import { boot } from "./boot.js";
+import { boot, BRIDGE } from "./boot.js";
 import { DownloadError } from "./download.js";
 import { Extras } from "./extras.js";
+import { fallAsleep, wake } from "./sleep.js";
+import { SnapshotStore } from "./snapshot-store.js";
 
 const LONGEST_REASON = 300; // Characters.
 
@@ -77,8 +79,11 @@ function holdLock() {
   });
 }
 
-/** @param {import("./boot.js").Manifest} manifest */
-async function start(manifest) {
+/**
+ * @param {import("./boot.js").Manifest} manifest
+ * @param {ArrayBuffer} [sleeper] From an earlier worker of this page.
+ */
+async function start(manifest, sleeper) {
   /** @type {MessageEvent[]} */
   const early = [];
   const lineIsFree = new Promise((resolve) => {
@@ -86,20 +91,29 @@ async function start(manifest) {
   });
   let failed = false;
   try {
-    const { pyodide, handle, restored, store } = await boot(manifest, lineIsFree, (report) => {
+    const python = await (sleeper ? wake(manifest, sleeper) : boot(manifest, lineIsFree, (report) => {
       if (!failed) self.postMessage(report);
-    });
+    }));
+    sleeper = undefined;
+    const { pyodide } = python;
     // After a crash of the interpreter itself, the next start should owe nothing to this one.
-    pyodide._api.on_fatal = () => store.discard();
-    self.postMessage({ booted: true, restored, lock: await holdLock() });
-    const receive = inbox(handle), extras = new Extras(manifest, pyodide.FS);
+    pyodide._api.on_fatal = () => new SnapshotStore(manifest).discard();
+    self.postMessage({ booted: true, restored: python.restored, lock: await holdLock() });
+    const receive = inbox(pyodide.pyimport(BRIDGE).handle);
+    const extras = new Extras(manifest, pyodide.FS, (extra, error) => {
+      self.postMessage({ extra, failure: error ? lastLine(error) : "" });
+    });
     /** @param {MessageEvent} event */
     const hear = ({ data }) => {
       if ("text" in data) receive(data);
+      else if (data.extra) extras.install(data.extra);
       else if (data.holdExtras) extras.hold();
-      else if (data.extra) {
-        const outcome = extras.install(data.extra).then(() => "", lastLine);
-        outcome.then((failure) => self.postMessage({ extra: data.extra, failure }));
+      else if (data.sleep && !extras.busy) {
+        // If it fails, as for want of memory, Python stays awake.
+        fallAsleep(python).then(
+          (asleep) => self.postMessage({ asleep, attempt: data.sleep }, { transfer: [asleep] }),
+          console.warn,
+        );
       }
     };
     self.onmessage = hear;
@@ -111,4 +125,4 @@ async function start(manifest) {
   }
 }
 
-self.onmessage = ({ data }) => start(data.boot);
+self.onmessage = ({ data }) => start(data.boot, data.sleeper);

@@ -131,7 +131,8 @@ def slider_delay(page: Page) -> float:
 def drag_delay(page: Page, **settings: Any) -> float:
     """From one move of the pointer until the number has changed and all the plots on screen are repainted."""
     page.evaluate("s => playground.set(s).then(() => playground.step(50))", {"hidden": [8, 8], **settings})
-    page.locator("[data-slot=network]").press("ArrowDown")
+    for key in ("Escape", "ArrowDown"):
+        page.locator("[data-slot=network]").press(key)
     page.locator("[data-slot=network]").blur()
     page.evaluate("s => playground.set(s)", settings)
     number = page.locator("#weight-0-0-0-0")

@@ -13,7 +13,7 @@ from ..training.run import Run
 from .maps import Grid, slice_axes
 from .worked_example import WorkedExample
 
-_CURVE_POINTS = 61
+_CURVE_POINTS = 41
 
 
 @dataclass(frozen=True, eq=False)

@@ -81,6 +81,7 @@ class State:
     pending_steps: int = 0  # asked for and not yet taken
     sweeping: bool = False  # whether "Many seeds" is running
     at_rest: bool = False  # nothing has changed for a moment, so there is time for sharp maps
+    is_moving_weight: bool = False  # since the last rest. Sharp maps would hold up the drag.
     totals: tuple[Totals, ...] = ()  # of the runs on screen, if their table is large
 
     course: dict[str, Lesson] = field(default_factory=dict)  # empty until the lessons are fetched
@@ -143,7 +144,7 @@ class State:
         return next((totals for totals in self.totals if totals.run is run), None) or metrics_of(run)
 
     def maps(self, run: Run) -> Maps:
-        return maps_of(run, self.settings.slice, not self.running, self.at_rest)
+        return maps_of(run, self.settings.slice, not (self.running or self.is_moving_weight), self.at_rest)
 
     @property
     def lesson(self) -> Lesson | None:

@@ -45,6 +45,14 @@ class View:
             self.frame.attribute(slot, "aria-label", words())
 
 
+class Part(View):
+    """Draws some of a view. It shares that view's memory of what was drawn, and so forgets with it."""
+
+    def __init__(self, view: View) -> None:
+        super().__init__(view.session, view.frame)
+        self.drawn = view.drawn
+
+
 def memoised(draw: Drawing[SomeView, Arguments]) -> Drawing[SomeView, Arguments]:
     """Skips a drawing method whose arguments, sizes and colours are what they were the last time."""
 

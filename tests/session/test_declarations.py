@@ -25,7 +25,6 @@ FILES = Path(__file__).parents[1] / "files"
 SET_UPS = ["hidden=2", "hidden=2&dataset=blobs", "hidden=2&dataset=houses", "hidden=2&compare=1"]
 SET_UPS += ["hidden=2&dataset=drawn&drawn=gAgAAhAhAB", "hidden=2&dataset=curve&activation=custom&dropout=0.1"]
 OTHER = {
-    "controls": "lr",
     **{
         "drawn": "gAgAA",
         "hidden": "3",
@@ -36,7 +35,7 @@ OTHER = {
     **{"versus": "lr:1", "slice": "2,3", "sweep-values": "relu", "hide": "lr", "lock": "lr"},
     **{"controls": "lr", "target": "x", "formula": "z", "slope": "1"},
 }
-DRAWN_IN_OTHER_TEMPLATES = {"address", "cards", "weights", "weight_loss"}
+DRAWN_IN_OTHER_TEMPLATES = {"address"}
 SOURCES = {path: path.read_text() for path in (APP / "ui").rglob("*.py")}
 SCRIPTS = " ".join(path.read_text() for path in STATIC.rglob("*.js"))
 

@@ -187,3 +187,13 @@ def test_pointing_at_a_unit_shows_its_map_over_the_data():
     assert "answer" in driver.text("prediction-head")
     driver.frame(("network:pointer", "leave", 0, 0))
     assert driver.state.panels.pointed is None
+
+
+def test_maps_are_coarse_during_a_drag_and_sharpen_after_it():
+    driver = Driver()
+    driver.call("step", 1)
+    sharp = driver.state.maps(driver.state.run).grid.side
+    driver.send("weights:nudge", "0 0 0 0", 10)
+    assert driver.state.maps(driver.state.run).grid.side < sharp
+    driver.frame(rested=True)
+    assert driver.state.maps(driver.state.run).grid.side == sharp

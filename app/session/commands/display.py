@@ -57,4 +57,4 @@ def set_storage(state: State, works: bool) -> State:
 
 @command()
 def come_to_rest(state: State) -> State:
-    return state if state.at_rest or state.running else replace(state, at_rest=True)
+    return state if state.at_rest or state.running else replace(state, at_rest=True, is_moving_weight=False)

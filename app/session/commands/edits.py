@@ -57,7 +57,7 @@ def move_parameter(state: State, index: int, start: float, hundredths: float) ->
     value = min(max(value, TYPED_WEIGHT.low), TYPED_WEIGHT.high)
     if value == state.run.network.parameters[index]:
         return state
-    return set_parameter(state, index, value, "moved a weight")
+    return replace(set_parameter(state, index, value, "moved a weight"), is_moving_weight=True)
 
 
 def _parsed(typed: object) -> float:

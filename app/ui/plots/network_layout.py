@@ -57,7 +57,8 @@ def arrange(
     spread = count_parameters(sizes) <= MOST_NUMBERED
     largest = min(5.6 * em, max(0.36 * share, min(2.4 * em, 0.6 * share)))
     if spread:
-        largest = min(largest, max(2.7 * em, room / max(sizes[1:]) - 5.4 * em))
+        row_height = room / max(sizes[1:])
+        largest = min(largest, max(2.7 * em, min(3.6 * em, row_height - 3.9 * em), row_height - 5.4 * em))
     folds = []
     for index, units in enumerate(sizes):
         # Inputs and outputs have their names beneath them, if they are few.

@@ -10,6 +10,7 @@ from nnlib.arrays import Array, Flags
 from ...data.problem import Problem
 from ...training.selection import Selection
 from ..names import told_apart
+from ..view import Part, View, memoised
 from .diagram import Diagram
 from .figures import Figure, Tint
 from .labels import Box
@@ -18,8 +19,9 @@ _BLOCK = "x y width height"
 _CHARACTER = 0.5  # the width of an average one, in ems
 
 
-class NetworkMarks:
-    def __init__(self, figure: Figure) -> None:
+class NetworkMarks(Part):
+    def __init__(self, view: View, figure: Figure) -> None:
+        super().__init__(view)
         self._figure = figure
         curve = "x0 y0 cx0 cy0 cx1 cy1 x1 y1"
         self._cuts = figure.marks(Bezier, curve, True, line_color=Tint("faint"), line_dash=[2, 4])
@@ -59,7 +61,8 @@ class NetworkMarks:
             Text, "x y text text_color text_font_style", True, text_align="center", text_baseline="middle"
         )
 
-    def draw(
+    @memoised
+    def draw_marks(
         self,
         diagram: Diagram,
         problem: Problem,
@@ -68,11 +71,10 @@ class NetworkMarks:
         dead: Flags,
         saturated: Flags,
         selection: Selection | None,
-        em: float,
         has_values: bool,
     ) -> None:
         """`has_values` says that numbers lie on the tiles, which leaves no room for a word there."""
-        tiles = np.arange(len(diagram.x))
+        tiles, em = np.arange(len(diagram.x)), self.em
         hidden = tiles[diagram.hidden]
         wiring = diagram.wiring
         cut = cut[wiring.positions]

@@ -4,12 +4,10 @@ from nnlib import train_step
 
 from ...analysis.probe import Probe
 from ...data.problem import Problem
-from ...session.session import Session
 from ...session.state import State
 from ...training.run import Run
-from ..frame import Frame
 from ..markup import joined
-from ..view import SHEET, View, memoised
+from ..view import SHEET, Part, View, memoised
 from .diagram import Diagram
 from .labels import Box
 from .network_marks import input_names, word_boxes
@@ -18,9 +16,9 @@ from .numbers import activation_name, probe_numbers, weight_numbers
 from .shape_buttons import ShapeButtons
 
 
-class Overlay(View):
-    def __init__(self, session: Session, frame: Frame, slot: str, which: int) -> None:
-        super().__init__(session, frame)
+class Overlay(Part):
+    def __init__(self, view: View, slot: str, which: int) -> None:
+        super().__init__(view)
         self._slot, self._which = slot, which
         self._buttons: list[Box] = []
         self.layout = NumberLayout()

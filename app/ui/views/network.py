@@ -13,7 +13,6 @@ from nnlib.layers import Options, has_skip
 
 from ...analysis.maps import Maps
 from ...analysis.probe import Probe
-from ...data.problem import Problem
 from ...glossary import TERMS
 from ...grammar import plural
 from ...session.commands import shape
@@ -25,7 +24,7 @@ from ...settings.describe import network_name
 from ...settings.schema import PHASES, Settings
 from ...training.experiment import NAMES
 from ...training.run import Run
-from ...training.selection import Selection, switched_off
+from ...training.selection import switched_off
 from ...training.totals import Figures
 from ..frame import Frame
 from ..markup import estimated, joined, percent, tag
@@ -62,11 +61,11 @@ class NetworkView(View):
             Block, "x y width height", line_color=None, fill_color=Tint("page"), fill_alpha=0.9
         )
         self._bars = figure.marks(Segment, "x0 y0 x1 y1 line_width", line_color=Tint("muted"))
-        self._marks = NetworkMarks(figure)
+        self._marks = NetworkMarks(self, figure)
         figure.mount()
         self._diagram: Diagram
         self._pointing = Pointing(session, frame, self._slot, which)
-        self._overlay = Overlay(session, frame, self._slot, which)
+        self._overlay = Overlay(self, self._slot, which)
         self._drawn_lines: Indices = np.arange(0)
 
     def on_pointer(self, phase: str, x: float, y: float) -> None:
@@ -124,7 +123,7 @@ class NetworkView(View):
         self._draw_skips(diagram, run.network.sizes, run.network.options)
         self._draw_dropped(diagram, _dropped(state, run))
         off = np.concatenate([np.zeros(0, bool), *switched_off(run)])
-        self._draw_marks(diagram, run.problem, run.cut, off, dead, saturated, selection, has_values)
+        self._marks.draw_marks(diagram, run.problem, run.cut, off, dead, saturated, selection, has_values)
         self._pointing.draw(diagram, self._drawn_lines, maps, figures)
         self._draw_name(state.settings)
         if selection:
@@ -152,20 +151,6 @@ class NetworkView(View):
         self._diagram = Diagram(columns, Wiring(columns, inputs, constants), inputs, features, constants)
         self._figure.show_range((0, width, height, 0), self.em)
         self._tiles.glyph.corner = self._diagram.corner
-
-    @memoised
-    def _draw_marks(
-        self,
-        diagram: Diagram,
-        problem: Problem,
-        cut: Flags,
-        off: Flags,
-        dead: Flags,
-        saturated: Flags,
-        selection: Selection | None,
-        has_values: bool,
-    ) -> None:
-        self._marks.draw(diagram, problem, cut, off, dead, saturated, selection, self.em, has_values)
 
     @memoised
     def _draw_skips(self, diagram: Diagram, sizes: tuple[int, ...], options: Options) -> None:
@@ -274,9 +259,10 @@ class NetworkView(View):
         )
         # A hairline is far quicker to paint than a wider line, so weak weights fade and do not thin.
         width = np.maximum(1, diagram.thickest * strength * strength)
-        if len(weights) <= MOST_NUMBERED:  # so few can all be bold
-            width = 1 + (diagram.thickest - 1) * strength**1.5
-        alpha = np.where(greyed, 90, np.minimum(215, 520 * strength) * diagram.ink).astype(np.uint32)
+        opacity = np.minimum(215, 520 * strength) * diagram.ink
+        if len(weights) <= MOST_NUMBERED:  # so few can all be bold, and none may fade from under its number
+            width, opacity = 1 + (diagram.thickest - 1) * strength**1.5, np.maximum(80, opacity)
+        alpha = np.where(greyed, 90, opacity).astype(np.uint32)
         self._lines.show(
             **wiring.curves(lines),
             line_color=np.where(greyed, np.uint32(palette.rgba("faint")), colour) | alpha,

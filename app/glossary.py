@@ -15,6 +15,7 @@ TERMS = {
     "hidden layer": "A column of units between the inputs and the output.",
     "input": "A number that the network is told about each point, such as its position.",
     "loss": "One number for how wrong the network’s answers are. Training tries to make it small.",
+    "noise floor": "The loss that the noise alone causes. On new points, no network can do better than this.",
     "parameter": "A weight or a bias: one of the numbers that training changes.",
     "R²": "The share of the target’s variation that the network explains. "
     "1 is perfect, and 0 is no better than the mean.",
@@ -27,5 +28,7 @@ TERMS = {
     "training points": "The points that the network learns from.",
     "unit": "One artificial neuron. "
     "It multiplies its inputs by weights, adds them up with a bias, and applies the activation.",
+    "validation": "The loss on training points that are held out. It chooses when to stop, "
+    "so that the test points stay unseen.",
     "weight": "The number by which a unit multiplies one of its inputs.",
 }

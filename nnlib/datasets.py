@@ -44,6 +44,7 @@ class DatasetGenerator:
     any_classes: bool = False  # whether it can be drawn with more than two classes
     fixed: bool = False  # the same few rows every time, without noise
     real_units: bool = False  # far from ±1, so best standardised before training
+    truth: Callable[[Array], Array] | None = None  # with one input: the curve, without noise
 
 
 def polar(radius: Array | float, angle: Array) -> Array:
@@ -129,6 +130,10 @@ def curve(target: Callable[[Array], Array]) -> Draw:
     return draw
 
 
+def curve_generator(name: str, label: str, truth: Callable[[Array], Array]) -> DatasetGenerator:
+    return DatasetGenerator(name, label, curve(truth), REGRESSION, ("x",), ("y",), truth=truth)
+
+
 def sawtooth(x: Array) -> Array:
     """Eight teeth between -1 and 1, each rising from 0 to 1 and falling back."""
     return 1 - np.abs(8 * x % 2 - 1)
@@ -178,10 +183,11 @@ _ALL = [
     DatasetGenerator("or-gate", "OR gate", gate(0, 1, 1, 1), fixed=True),
     DatasetGenerator("xor-gate", "XOR gate", gate(0, 1, 1, 0), fixed=True),
     DatasetGenerator("overlap", "Overlapping labels", overlap, MULTI_LABEL, outputs=("A", "B", "C")),
-    DatasetGenerator("sine", "Sine wave", curve(lambda x: np.sin(np.pi * x)), REGRESSION, ("x",), ("y",)),
-    DatasetGenerator("step", "A step", curve(lambda x: 0.7 * np.sign(x)), REGRESSION, ("x",), ("y",)),
-    DatasetGenerator("bump", "A bump", curve(lambda x: np.exp(-16 * x * x)), REGRESSION, ("x",), ("y",)),
-    DatasetGenerator("sawtooth", "Sawtooth", curve(sawtooth), REGRESSION, ("x",), ("y",)),
+    curve_generator("line", "A line", lambda x: 2 * x + 1),
+    curve_generator("sine", "Sine wave", lambda x: np.sin(np.pi * x)),
+    curve_generator("step", "A step", lambda x: 0.7 * np.sign(x)),
+    curve_generator("bump", "A bump", lambda x: np.exp(-16 * x * x)),
+    curve_generator("sawtooth", "Sawtooth", sawtooth),
     DatasetGenerator(
         "plane", "Tilted plane", surface(lambda x1, x2: (x1 + x2) / 2), REGRESSION, outputs=("y",)
     ),

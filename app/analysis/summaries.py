@@ -6,14 +6,32 @@ from nnlib import Layer, Network
 from nnlib.arrays import Array
 from nnlib.layers import has_skip
 from nnlib.network import unflatten
+from nnlib.recording import fast_step
 
 from ..training.run import Run
 from ..training.totals import Figures
+
+NEAR_ZERO = 0.01
 
 
 def gradient_sizes(figures: Figures) -> list[float]:
     """The root mean square of the weights' gradient in each layer."""
     return [float(np.sqrt(np.mean(layer.weights**2))) for layer in figures.gradients]
+
+
+def update_ratios(run: Run) -> list[float]:
+    """For each layer: the length of the next step's change to its weights, over their own length."""
+    after = fast_step(run.state, run.problem.train, run.recipe).network
+    pairs = zip(run.network.layers, after.layers, strict=True)
+    return [
+        float(np.linalg.norm(new.weights - old.weights) / np.linalg.norm(old.weights)) for old, new in pairs
+    ]
+
+
+def all_weights(run: Run) -> Array:
+    """Without the biases, and without what is cut."""
+    spans = [place.span for place in run.network.layout.places if place.name.endswith("weights")]
+    return np.concatenate([run.network.parameters[span][~run.cut[span]] for span in spans])
 
 
 def unit_lengths(layer: Layer) -> Array:

@@ -1,6 +1,7 @@
 """What is to be learned: a dataset in its own units, and the same rows as the network sees them."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from nnlib import DATASETS, Dataset, Examples, make_dataset
 from nnlib.arrays import Array, Flags
 from nnlib.features import FEATURES, expand
-from nnlib.formula import curve_dataset
+from nnlib.formula import curve_dataset, parse_target
 from nnlib.heads import BINARY, REGRESSION, Head
 from nnlib.scaling import Scaling, standardize, unscaled
 
@@ -31,6 +32,9 @@ class Problem:
     target_scaling: Scaling
     target: str  # the name of a table's target column
     window: Array  # (2, columns): the lowest and the highest value that the plots show
+    held_out: Examples  # in real units: the validation points, which `real.train` is without
+    truth: Callable[[Array], Array] | None  # with one input, the curve that the points scatter around
+    noise_floor: float | None  # the loss that even the true function has, if that is known
 
     def encode(self, real_x: Array) -> Array:
         return (
@@ -47,6 +51,10 @@ class Problem:
     @cached_property
     def test(self) -> Examples:
         return self._as_seen(self.real.test)
+
+    @cached_property
+    def validation(self) -> Examples:
+        return self._as_seen(self.held_out)
 
     @property
     def head(self) -> Head:
@@ -102,7 +110,7 @@ class Problem:
 
     @property
     def sampled(self) -> bool:
-        return max(len(self.real.train.x), len(self.real.test.x)) > self.sample_size
+        return max(len(self.real.train.x), len(self.real.test.x), len(self.held_out.x)) > self.sample_size
 
     def sample(self, examples: Examples) -> Examples:
         return Examples(examples.x[: self.sample_size], examples.y[: self.sample_size])
@@ -141,6 +149,19 @@ def _real_dataset(settings: Settings) -> Dataset:
     return settings.table.split(settings.split / 100, settings.seed)
 
 
+def _held_out(real: Dataset, percent: int) -> tuple[Dataset, Examples]:
+    """The last training rows. Tables come shuffled, and generated classes take turns."""
+    x, y = real.train
+    kept = max(1, len(x) - max(1, round(len(x) * percent / 100))) if percent else len(x)
+    return replace(real, train=Examples(x[:kept], y[:kept])), Examples(x[kept:], y[kept:])
+
+
+def _truth(settings: Settings) -> Callable[[Array], Array] | None:
+    if settings.dataset == "curve":
+        return parse_target(settings.target).value
+    return DATASETS[settings.dataset].truth if settings.dataset in DATASETS else None
+
+
 def _window(real: Dataset, settings: Settings) -> Array:
     x = np.vstack([real.train.x, real.test.x])
     source = DATASETS.get(settings.dataset)
@@ -160,7 +181,7 @@ def _constant_in_training(real: Dataset) -> Flags:
 
 @lru_cache(maxsize=2)
 def _make_problem(settings: Settings) -> Problem:
-    real = _real_dataset(settings)
+    real, held_out = _held_out(_real_dataset(settings), settings.validation)
     inputs, targets = unscaled(real.train.x.shape[1]), unscaled(real.train.y.shape[1])
     if settings.applies("standardize"):
         if real.head is REGRESSION and settings.standardize:
@@ -174,7 +195,9 @@ def _make_problem(settings: Settings) -> Problem:
                 inputs.spread[settings.table.indicators] = 1
     features = settings.inputs if settings.applies("inputs") else ()
     target = settings.table.target if settings.table else ""
-    return Problem(real, features, settings.scale, inputs, targets, target, _window(real, settings))
+    has_floor = real.head is REGRESSION and settings.applies("noise") and not settings.applies("standardize")
+    known = held_out, _truth(settings), settings.noise**2 if has_floor and settings.noise else None
+    return Problem(real, features, settings.scale, inputs, targets, target, _window(real, settings), *known)
 
 
 # "Many seeds" asks for each seed's points once for every value. A table is too large to keep so often.

@@ -121,9 +121,7 @@ def _read_record(saved: JsonValue, run: Run) -> Record:
 def write_sweep(sweep: Sweep, base: Settings) -> dict[str, object]:
     return {
         "settings": write_settings(sweep.settings, base),
-        "outcomes": [
-            [[each.seed, packed(each.losses), *each[2:]] for each in row.outcomes] for row in sweep.rows
-        ],
+        "outcomes": [list(map(_write_outcome, row.outcomes)) for row in sweep.rows],
         "displaced": {
             key: list(map(DECLARATIONS[key].type.json, pair)) for key, pair in sweep.displaced.items()
         },
@@ -133,13 +131,20 @@ def write_sweep(sweep: Sweep, base: Settings) -> dict[str, object]:
 def read_sweep(saved: JsonValue, base: Settings) -> Sweep:
     sweep = Sweep.plan(read_settings(saved["settings"], base))
     for index, row in enumerate(saved["outcomes"].items(len(sweep.rows))):
-        runs = (each.items(5) for each in row.items(0, sweep.settings.sweep_seeds))
-        outcomes = [
-            Outcome(seed.value, losses.unpacked(len(sweep.checks)), *(part.value for part in rest))
-            for seed, losses, *rest in runs
-        ]
-        sweep = sweep.with_outcomes(index, outcomes)
+        runs = row.items(0, sweep.settings.sweep_seeds)
+        sweep = sweep.with_outcomes(index, [_read_outcome(each, len(sweep.checks)) for each in runs])
     pairs = saved["displaced"].of_type(dict, "an object").items()
     return replace(
         sweep, displaced={key: (parse(key, own), parse(key, other)) for key, (own, other) in pairs}
     )
+
+
+def _write_outcome(each: Outcome) -> list[object]:
+    numbers = np.concatenate([each.losses, [each.train_loss], each.fit])  # packed, as some can be infinite
+    return [each.seed, each.solved_at, each.score, each.dead, packed(numbers)]
+
+
+def _read_outcome(saved: JsonValue, checks: int) -> Outcome:
+    seed, solved_at, score, dead, numbers = saved.items(5)
+    losses, [train_loss], fit = np.split(numbers.unpacked(), [checks, checks + 1])
+    return Outcome(seed.value, losses, solved_at.value, score.value, dead.value, float(train_loss), fit)

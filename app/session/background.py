@@ -4,10 +4,12 @@ from collections.abc import Callable
 from functools import partial
 
 from ..jobs import IDLE, WAIT, Job
+from ..settings.schema import DEFAULTS
 from ..training.dead_units import scan_dead_units
 from ..training.run import Run
 from ..training.totals import add_up
 from .commands import lessons, sweeps, training
+from .landscape_job import map_landscape
 from .scheduler import as_long_as
 from .session import Session
 from .state import State
@@ -20,6 +22,7 @@ def start_background_jobs(session: Session) -> None:
     session.jobs.keep_running(_whenever(session, _scan_dead_units), share=0.3)
     session.jobs.keep_running(_whenever(session, _add_up))
     session.jobs.keep_running(_whenever(session, _sweep))
+    session.jobs.keep_running(_whenever(session, map_landscape))
     session.jobs.keep_running(_check_goal(session))
 
 
@@ -40,9 +43,10 @@ def _train(session: Session) -> Job[None]:
             shown = experiment.runs  # so after a restart, step 0 gets a frame of its own
         if steps:
             is_wanted = partial(_is_at, session, experiment.runs, running=True)
-            if trained := (
-                yield from as_long_as(is_wanted, experiment.trained(steps, session.jobs.deadline))
-            ):
+            job = experiment.trained(
+                steps, session.jobs.deadline, state.settings if state.playing else DEFAULTS
+            )
+            if trained := (yield from as_long_as(is_wanted, job)):
                 session.do_unlocked(training.take_steps, trained)
         del state, experiment  # or a run that Undo has let go of would live on here
         yield WAIT if session.state.running else IDLE

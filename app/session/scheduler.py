@@ -86,3 +86,14 @@ def as_long_as(is_wanted: Callable[[], bool], job: Job[Result]) -> Job[Result | 
             result: Result = end.value
             return result
     return None
+
+
+def gently(job: Job[Result], is_busy: Callable[[], bool]) -> Job[Result]:
+    """The same job, doing only one piece in each frame while the page is busy."""
+    try:
+        while True:
+            progress = next(job)
+            yield WAIT if is_busy() else progress
+    except StopIteration as end:
+        result: Result = end.value
+        return result

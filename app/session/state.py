@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from ..analysis.landscape import Surface
 from ..analysis.maps import Maps, maps_of
 from ..analysis.probe import Probe, probe_at
 from ..lessons.goals import Situation
@@ -38,7 +39,9 @@ class Panels:
     """Choices about what to look at. They are not work, so they are neither saved nor undone."""
 
     more_settings: bool = False
-    enlarged: frozenset[str] = frozenset({"backprop", "seeds", "code"})  # the tabs that get more height
+    enlarged: frozenset[str] = frozenset(
+        {"backprop", "seeds", "code", "landscape", "gradients"}
+    )  # the tabs that get more height
     pen: int | None = 0  # the class that the pointer paints on drawn data; None erases
     last_width: int = 8  # for new layers, when there are none to copy
     unit_side: str = "post"
@@ -46,6 +49,7 @@ class Panels:
     space_axes: tuple[int, int] | None = None
     opened_errors: tuple[int, ...] = ()  # in Backprop, the unit whose error is opened in each later layer
     matrix_part: int | None = None  # None follows the chosen weight
+    sweep_row: int = 0  # whose fits are drawn
     calculator: str = "784-128-64-10"
     code_library: str = "pytorch"
     code_weights: str = "start"
@@ -83,6 +87,7 @@ class State:
     at_rest: bool = False  # nothing has changed for a moment, so there is time for sharp maps
     is_moving_weight: bool = False  # since the last rest. Sharp maps would hold up the drag.
     totals: tuple[Totals, ...] = ()  # of the runs on screen, if their table is large
+    surface: Surface | None = None  # the latest map for the Landscape tab
 
     course: dict[str, Lesson] = field(default_factory=dict)  # empty until the lessons are fetched
     progress: dict[str, Progress] = field(default_factory=dict)  # by lesson

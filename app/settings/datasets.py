@@ -22,6 +22,10 @@ def can_be_split(settings: Any) -> bool:
     )
 
 
+def can_be_validated(settings: Any) -> bool:
+    return is_generated(settings) or settings.dataset == "table"
+
+
 def has_classes_to_choose(settings: Any) -> bool:
     return DATASETS[settings.dataset].any_classes if settings.dataset in DATASETS else is_drawn(settings)
 

@@ -32,6 +32,7 @@ TABS = {
     "unit": "Unit",
     "output": "Output",
     "gradients": "Gradients",
+    "landscape": "Landscape",
     "space": "Hidden space",
     "backprop": "Backprop",
     "parameters": "Parameters",
@@ -42,6 +43,14 @@ TABS = {
 CARDS = {name: name.capitalize() for name in ("network", "prediction", "loss", "inspector")}
 PHASES = {name: name.capitalize() for name in ("forward", "loss", "backward", "update")}
 
+LANDSCAPES = {
+    "path": "The plane of the path",
+    "slice": "Two chosen parameters",
+    "start": "From the start to now",
+    "mirror": "To the units in reverse order",
+    "pair": "From A to B",
+}
+
 SWEEPS = {
     "activation": "Activation",
     "width": "Width",
@@ -50,6 +59,20 @@ SWEEPS = {
     "optimizer": "Optimizer",
     "lr": "Learning rate",
     "batch": "Batch size",
+    "l1": "L1 penalty",
+    "l2": "L2 penalty",
+    "dropout": "Dropout",
+    "decay": "Decay",
+    "norm": "Norm",
+    "residual": "Residual",
+    "gated": "Gated",
+    "loss": "Loss",
+    "points": "Training points",
+    "noise": "Noise",
+    "classes": "Classes",
+    "split": "Train share",
+    "scale": "Input scale",
+    "standardize": "Standardise",
     "compare": "A against B",
 }
 
@@ -252,6 +275,18 @@ class Settings:
         "Train share", "The percentage of all points used for training; the rest only test.",
         Row("more", "slider", range(10, 101, 10), lambda s, _, test: f"{s.split}% · {test:,} test"),
         applies=datasets.can_be_split)
+    validation: int = setting(0, Number(0, 90, whole=True), DATA,
+        "Validation share", "The percentage of training points that is held out, to choose the best step.",
+        Row("more", "slider", range(0, 51, 10), lambda s, *_: f"{s.validation}%" if s.validation else "off"),
+        applies=datasets.can_be_validated, optional=True)
+    patience: int = setting(0, Number(0, 10**9, whole=True), DISPLAY,
+        "Stop early", "After this many steps with no lower validation loss, Play goes back to the best step.",
+        Row("more", "slider", [0, 20, 50, 100, 200, 500, 1000],
+            lambda s, *_: plural(s.patience, "step") if s.patience else "off"),
+        applies=lambda s: bool(s.validation) and datasets.can_be_validated(s))
+    stop_loss: float = setting(0.0, Number(0, 10**9), DISPLAY,
+        "Stop at loss", "Play pauses once the training loss is this low. At 0 it never does.",
+        Row("more", "field"))
 
     compare: bool = setting(False, Flag(), NETWORK,
         "Compare", "Train a second network beside the first.",
@@ -297,6 +332,12 @@ class Settings:
         undo=False)
     tab: str = setting("none", Choice({"none": "None", **TABS}), DISPLAY,
         "Inspector tab", "The open tab of the inspector. With none, the inspector is folded.",
+        undo=False)
+    landscape: str = setting("path", Choice(LANDSCAPES), DISPLAY,
+        "Landscape", "What the Landscape tab maps. For two parameters, “path” is the whole surface.",
+        undo=False)
+    landscape_axes: tuple[int, ...] = setting((1, 2), Series(Number(1, 10**6, whole=True), 2, 2), DISPLAY,
+        "Landscape axes", "The two parameters of a slice, counted from 1 in the order of “weights”.",
         undo=False)
     sweep: str = setting("activation", Choice(SWEEPS), DISPLAY,
         "Vary", "The setting that “Many seeds” varies.",

@@ -13,16 +13,16 @@ from nnlib.arrays import Array
 from ..jobs import Job
 from ..refusal import Refusal
 from ..settings.describe import describe, training_differences, training_words
-from ..settings.schema import Settings
+from ..settings.schema import DEFAULTS, Settings
 from . import divergence
 from .metrics import Metrics, metrics_of, sample_metrics
 from .phases import Phase, Phases, with_phase
 from .record import Record
 from .run import Run, advance, must_restart, retune, start
+from .stopping import reason_to_stop, steps_between_measurements, steps_until_judged
 from .timeline import Moment, Timeline
 
 NAMES = ("A", "B")
-_MULTIPLICATIONS_PER_STEP = 200_000  # how much measuring each step of training may pay for
 _BRIEF = 30  # steps. A slider dragged during play makes many such runs, which must not displace a real one.
 # Larger hand-set weights could overflow on some tables and not on others, and so tell a host page about one.
 _LARGEST_ON_A_TABLE = 1e9
@@ -111,13 +111,13 @@ class Experiment:
         """At the nearest moment kept. Training on repeats the past, the user's changes included."""
         return self._at(self.timeline.nearest(step))
 
-    def trained(self, steps: int, deadline: float = inf) -> Job["Experiment"]:
-        """After `steps` more steps, or fewer if the deadline or a failure comes first."""
+    def trained(self, steps: int, deadline: float = inf, wishes: Settings = DEFAULTS) -> Job["Experiment"]:
+        """After `steps` more steps, or fewer if the deadline, a failure or a wish to stop comes first."""
         if not len(self.runs[0].problem.train.x):
             return replace(self, failure="There is nothing to learn from yet. Draw some points first.")
         now, goal = self, self.step + steps
         while now.step < goal:
-            stride = min(goal - now.step, now._steps_between_measurements())
+            stride = min(goal - now.step, now._stride(wishes))
             change = now.timeline.next_change(now.step)
             metrics_of.cache_clear()  # first, as WebAssembly never gives memory back
             runs = yield from advance(
@@ -126,16 +126,21 @@ class Experiment:
             if now._culprit(runs) is not None:
                 return (yield from now._up_to_divergence())
             now = now._at(change) if change and change.step == runs[0].state.step else now._reached(runs)
-            if perf_counter() > deadline:
+            if perf_counter() > deadline or now.reason_to_stop(wishes):
                 break
         return now
 
-    def _steps_between_measurements(self) -> int:
-        """Few at first, when the loss changes fast, but enough that measuring does not outweigh training."""
-        problem = self.runs[0].problem
-        rows = sum(min(len(split.x), problem.sample_size) for split in (problem.train, problem.test))
-        cost = rows * len(self.runs[0].network.parameters) // _MULTIPLICATIONS_PER_STEP
-        return max(1, self.step // 48, min(self.step // 4, cost))
+    def reason_to_stop(self, wishes: Settings) -> str:
+        """Network A decides."""
+        run = self.runs[0]
+        if not (wishes.stop_loss or wishes.patience):
+            return ""
+        return reason_to_stop(run, metrics_of(run).losses[0], self.records[0].validation, wishes)
+
+    def _stride(self, wishes: Settings) -> int:
+        if wishes.stop_loss or len(self.runs[0].problem.held_out.x):
+            return min(map(steps_until_judged, self.runs))
+        return steps_between_measurements(self.runs[0])
 
     def _reached(self, runs: tuple[Run, ...]) -> "Experiment":
         records = tuple(map(Record.measured, self.records, map(metrics_of, runs)))

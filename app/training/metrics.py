@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from nnlib import Examples, Layer, backprop, diagnose, forward
+from nnlib import Examples, Layer, backprop, diagnose, evaluate, forward
 from nnlib.arrays import Array, Indices
 from nnlib.diagnostics import Health, layer_health
 from nnlib.heads import MULTI_LABEL, Head
@@ -48,6 +48,11 @@ class Metrics:
     def test(self) -> Score | None:
         y = self.test_examples.y
         return score(self.run.network, self.test_logits, y) if len(y) else None
+
+    @cached_property
+    def validation(self) -> Score | None:
+        held_out = self.run.problem.sample(self.run.problem.validation)
+        return evaluate(self.run.network, held_out) if len(held_out.x) else None
 
     @property
     def test_score(self) -> float | None:

@@ -9,8 +9,9 @@ from nnlib.arrays import Array
 from . import divergence
 from .dead_units import DeadUnits, known_dead_units
 from .metrics import Metrics, merit
+from .stopping import is_judged
 
-COLUMNS = 5
+COLUMNS = 6
 MAX_LOSSES = 640
 MAX_DEATHS = 500
 _BUCKETS = 96
@@ -18,7 +19,7 @@ _BUCKETS = 96
 
 @dataclass(frozen=True, eq=False)
 class Record:
-    history: Array  # rows of (step, train loss, test loss, train score, test score), in order of step
+    history: Array  # in order of step: (step, train loss, test loss, their two scores, validation loss)
     ceiling: float  # the highest training loss that does not count as divergence
     deaths: tuple[DeadUnits, ...] = ()  # each scan that differed from the one before
     dead: DeadUnits | None = None  # the latest scan, which on a large table can lag behind training
@@ -36,6 +37,11 @@ class Record:
     def scores(self) -> Array:
         """The same for the accuracy, or for R². A run file of version 1 has NaN here."""
         return self.history[:, [0, 3, 4]]
+
+    @property
+    def validation(self) -> Array:
+        """Rows of (step, validation loss), for the steps at which that is judged."""
+        return self.history[np.isfinite(self.history[:, 5])][:, [0, 5]]
 
     @property
     def last_step(self) -> int:
@@ -73,7 +79,9 @@ class Record:
 
 def _figures(metrics: Metrics) -> list[float]:
     scores = merit(metrics.train, metrics.examples.y), metrics.test_score
-    return [*metrics.losses, *(np.nan if score is None else score for score in scores)]
+    is_due = len(metrics.run.problem.held_out.x) and is_judged(metrics.run)
+    validation = metrics.validation.loss if is_due and metrics.validation else np.nan
+    return [*metrics.losses, *(np.nan if score is None else score for score in scores), validation]
 
 
 def with_row(rows: Array, step: int, *figures: float) -> Array:
@@ -91,4 +99,7 @@ def _thinned(rows: Array) -> Array:
     for losses in rows[:, 1:3].T:
         for sign in (1, -1):
             kept[np.lexsort((sign * losses, bucket))[last_of_bucket]] = True
+    kept[np.lexsort((-np.nan_to_num(rows[:, 5], nan=np.inf), bucket))[last_of_bucket]] = (
+        True  # and the best step
+    )
     return rows[kept]

@@ -75,6 +75,14 @@ def position(network: Network, layer: int, unit: int, source: int) -> int:
     return network.layout.position(layer, *place_in_layer(unit, source))
 
 
+def parameter_at(network: Network, index: int) -> tuple[int, int, int]:
+    """The reverse of `position`: the layer, the unit and the source."""
+    layer, name, row, column = network.layout.locate(index)
+    if name.endswith("weights"):
+        return layer, row, column if name == "weights" else gate_source(column)
+    return layer, column, next(source for source, each in _NAMES.items() if each == name)
+
+
 def is_skipped_on(network: Network, layer: int) -> bool:
     """Whether a skip carries a hidden layer's outputs past the next layer."""
     return has_skip(network.sizes, network.options, layer + 1)

@@ -13,7 +13,7 @@ from ..jobs import Job
 from ..refusal import Refusal
 from ..settings.architecture import with_depth, with_width
 from ..settings.describe import describe_one, network_name
-from ..settings.schema import DECLARATIONS, MAX_DEPTH, MAX_WIDTH, Settings
+from ..settings.schema import DECLARATIONS, MAX_DEPTH, MAX_WIDTH, SWEEPS, Settings
 from ..settings.value_types import Number, Series, Shaped, ValueType
 from .run import Run, start
 from .seed_stack import Outcome, most_in_a_stack, train_seeds
@@ -28,11 +28,26 @@ USUAL_VALUES = {
     "optimizer": "sgd,momentum,rmsprop,adam",
     "lr": "0.003,0.01,0.03,0.1,0.3",
     "batch": "1,8,32,full",
+    "l1": "0,0.0003,0.001,0.003,0.01,0.03",
+    "l2": "0,0.001,0.003,0.01,0.03,0.1,0.3",
+    "dropout": "0,0.1,0.3,0.5,0.7",
+    "decay": "100,200,500,1000",
+    "norm": "none,batch,layer",
+    "residual": "0,1",
+    "gated": "0,1",
+    "loss": "auto,squared",
+    "points": "10,25,50,100,400",
+    "noise": "0,0.1,0.2,0.3,0.5",
+    "classes": "2,3,4,6",
+    "split": "10,30,50,70,90",
+    "scale": "0.1,0.3,1,3,10",
+    "standardize": "0,1",
 }
 _SHAPE_TYPES: dict[str, ValueType] = {
     "width": Number(1, MAX_WIDTH, whole=True),
     "depth": Number(0, MAX_DEPTH, whole=True),
 }
+_NEEDS_BOTH = "“Many seeds” needs both training points and test points."
 _MOST_AT_ONCE = 20  # seeds. More gain little, and would delay the first results.
 
 
@@ -42,6 +57,7 @@ class Row:
 
     label: str
     settings: Settings
+    value: Any = None
     outcomes: tuple[Outcome, ...] = ()
 
     @property
@@ -98,7 +114,11 @@ class Sweep:
         )
         real = make_problem(base).real
         if not len(real.train.x) or not len(real.test.x):
-            raise Refusal("“Many seeds” needs both training points and test points.")
+            raise Refusal(_NEEDS_BOTH)
+        if not base.applies(base.sweep):
+            raise Refusal(
+                f"{SWEEPS[base.sweep]} has no effect on these data. Choose another setting to vary."
+            )
         if base.sweep != "compare":
             return Sweep(
                 base, tuple(_row(base, value) for value in parse_values(base.sweep, base.sweep_values))
@@ -155,11 +175,15 @@ def parse_values(key: str, text: str) -> tuple[Any, ...]:
 def _row(base: Settings, value: Any) -> Row:
     key = base.sweep
     if key == "width":
-        return Row(plural(value, "unit"), base.with_values({"hidden": with_width(base.hidden, value)}))
+        return Row(plural(value, "unit"), base.with_values({"hidden": with_width(base.hidden, value)}), value)
     if key == "depth":
-        return Row(plural(value, "layer"), base.with_values({"hidden": with_depth(base.hidden, value)}))
+        return Row(
+            plural(value, "layer"), base.with_values({"hidden": with_depth(base.hidden, value)}), value
+        )
     # As in a comparison, every activation starts from the same weights.
     settings = base.with_values(
         {"init": base.resolved_init if key == "activation" else base.init, key: value}
     )
-    return Row(describe_one(settings, key), settings)
+    if key == "split" and value == 100:
+        raise Refusal(_NEEDS_BOTH)
+    return Row(describe_one(settings, key), settings, value)

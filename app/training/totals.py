@@ -31,6 +31,7 @@ class Totals:
     mean_squares: Array
     gradients: list[Layer]
     tally: Indices
+    validation: Score | None
     is_estimate = False
 
     @property
@@ -79,9 +80,11 @@ def add_up(run: Run) -> Job[Totals]:
         test_scores.append((len(chunk.x) / len(test.x), part.test))
         tallies.append(part.tally)
     test_score = _mean(test_scores) if test_scores else None
+    held_out = run.problem.validation
+    validation = (yield from score_in_chunks(network, held_out)) if len(held_out.x) else None
     return Totals(
         *(run, rows, _mean(scores), test_score, merit(test_score, test.y), health, active, ranges),
-        *(mean_squares, unflatten(gradient, network.sizes), np.sum(tallies, axis=0)),
+        *(mean_squares, unflatten(gradient, network.sizes), np.sum(tallies, axis=0), validation),
     )
 
 

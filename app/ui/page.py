@@ -32,6 +32,9 @@ VIEWS: dict[str, tuple[str, str, tuple[int, ...]]] = {
             "lesson",
             "cards",
             "intro",
+            "landscape",
+            "histogram",
+            "sweep-fits",
             "weights",
             "weight-loss",
             "activations",
@@ -40,6 +43,7 @@ VIEWS: dict[str, tuple[str, str, tuple[int, ...]]] = {
 } | {
     "network-b": ("network", "NetworkView", (1,)),
     "prediction-b": ("prediction", "PredictionView", (1,)),
+    "sweep-values-plot": ("sweep_values", "SweepValuesView", ()),
     "accuracy": ("loss", "LossView", (1,)),
     "lessons": ("lesson_list", "LessonListView", ()),
 }

@@ -23,7 +23,10 @@ from tests.driver import Driver, page_markup, slots
 
 FILES = Path(__file__).parents[1] / "files"
 SET_UPS = ["hidden=2", "hidden=2&dataset=blobs", "hidden=2&dataset=houses", "hidden=2&compare=1"]
-SET_UPS += ["hidden=2&dataset=drawn&drawn=gAgAAhAhAB", "hidden=2&dataset=curve&activation=custom&dropout=0.1"]
+SET_UPS += [
+    "hidden=2&dataset=drawn&drawn=gAgAAhAhAB",
+    "hidden=2&dataset=curve&activation=custom&dropout=0.1&validation=20",
+]
 OTHER = {
     **{
         "drawn": "gAgAA",
@@ -33,9 +36,9 @@ OTHER = {
         "inputs": "x1",
     },
     **{"versus": "lr:1", "slice": "2,3", "sweep-values": "relu", "hide": "lr", "lock": "lr"},
-    **{"controls": "lr", "target": "x", "formula": "z", "slope": "1"},
+    **{"controls": "lr", "target": "x", "formula": "z", "slope": "1", "landscape-axes": "2,3"},
 }
-DRAWN_IN_OTHER_TEMPLATES = {"address"}
+DRAWN_IN_OTHER_TEMPLATES = {"address", "histogram", "sweep_fits", "sweep_values"}
 SOURCES = {path: path.read_text() for path in (APP / "ui").rglob("*.py")}
 SCRIPTS = " ".join(path.read_text() for path in STATIC.rglob("*.js"))
 

@@ -248,6 +248,7 @@ def test_hiding_a_control_removes_only_that_control():
         "target": "dataset=curve",
         "formula": "activation=custom",
         "slope": "activation=custom",
+        "patience": "validation=20",
         "show-dropped": "dropout=0.5",
     }
     for name in CONTROLS:

@@ -17,10 +17,11 @@ def history_csv(experiment: Experiment) -> str:
     problem = experiment.runs[0].problem
     sample = f" (sample of {problem.sample_size} rows)" if problem.sampled else ""
     header = ["network", "step", f"train loss{sample}", f"test loss{sample}"]
+    header += [f"validation loss{sample}"] * bool(len(problem.held_out.x))
     rows = [
-        [name, *row]
+        [name, *row][: len(header)]
         for name, record in zip(NAMES, experiment.records, strict=False)
-        for row in record.losses.tolist()
+        for row in record.history[:, [0, 1, 2, 5]].tolist()
         if row[0] <= experiment.step
     ]
     first = 0 if experiment.settings.compare else 1
@@ -34,7 +35,8 @@ def dataset_csv(run: Run) -> Generator[None, None, str]:
     target = table.target if table and run.settings.dataset == "table" else "class"
     parts = [csv_lines([["split", *real.inputs, *([target] if by_name else real.outputs)]])]
     size = 1 + _CELLS_PER_YIELD // len(real.inputs)
-    for split, (x, y) in (("train", real.train), ("test", real.test)):
+    # The validation points are a share of the training points, and come last among them.
+    for split, (x, y) in (("train", real.train), ("train", run.problem.held_out), ("test", real.test)):
         for first in range(0, len(x), size):
             inputs, targets = x[first : first + size].tolist(), y[first : first + size]
             cells = [[real.outputs[label]] for label in class_of(targets)] if by_name else targets.tolist()

@@ -2,8 +2,13 @@
 
 from dataclasses import replace
 
+from ...grammar import plural
+from ...refusal import Refusal
+from ...settings.value_types import spell
 from ...training.dead_units import DeadUnits
 from ...training.experiment import Experiment
+from ...training.stopping import best_of
+from ...training.timeline import Timeline
 from ...training.totals import Totals
 from ..command import command
 from ..notices import Notice, Until
@@ -56,7 +61,50 @@ def take_steps(state: State, trained: Experiment) -> State:
         return state.paused().with_notice(
             Notice("diverged", trained.failure, Until.OTHER_WEIGHTS, trouble=True)
         )
+    if state.playing and (reason := trained.reason_to_stop(state.settings)):
+        return _stopped(state, reason)
     return state.paused() if state.playing and trained.step == state.settings.stop else state
+
+
+def _stopped(state: State, reason: str) -> State:
+    settings, step = state.settings, state.experiment.step
+    if reason == "low enough":
+        text = f"Training paused at step {step:,}, as the loss reached {spell(settings.stop_loss)}."
+        text += " To go on, lower “Stop at loss”."
+    else:
+        text = (
+            f"By step {step:,}, the validation loss had not improved for {plural(settings.patience, 'step')}."
+        )
+        best = best_of(state.experiment.records[0].validation, step)
+        if best and _can_reach(state.experiment, best.step):
+            state = _back_at(state, best.step)
+            text += f" So training went back to step {best.step:,}."
+        text += " To go on, turn “Stop early” off."
+    return replace(state, playing=False).with_notice(Notice("stopped", text, Until.NEXT_CHANGE))
+
+
+@command("Going to the best step", control="timeline")
+def go_to_best(state: State) -> State:
+    best = best_of(state.experiment.records[0].validation)
+    if best and not _can_reach(state.experiment, best.step):
+        raise Refusal(f"Step {best.step:,} lies before the start of the timeline.")
+    return _back_at(state, best.step) if best else state
+
+
+def _can_reach(experiment: Experiment, step: int) -> bool:
+    """A run file has no timeline, but a run that nobody changed on the way can be repeated."""
+    return experiment.timeline.moments[0].step <= step or len(experiment.phases) == 1
+
+
+def _back_at(state: State, step: int) -> State:
+    """From the last moment before it that the timeline has kept, training repeats the rest exactly."""
+    experiment = state.experiment
+    if experiment.timeline.moments[0].step > step:
+        first = Experiment.start(state.settings).timeline.moments
+        experiment = replace(experiment, timeline=Timeline.of(*first, *experiment.timeline.moments))
+    kept = max(moment.step for moment in experiment.timeline.moments if moment.step <= step)
+    work = state.work.moved_to(experiment.rewound(kept))
+    return replace(state, work=work, playing=False, pending_steps=step - kept)
 
 
 @command()

@@ -8,14 +8,15 @@ from bokeh.models import Quad, Text
 
 from nnlib import Network
 
-from ...analysis.summaries import copies, gradient_sizes
+from ...analysis.summaries import copies, gradient_sizes, update_ratios
 from ...session.session import Session
 from ...session.state import State
+from ...training.run import Run
 from ...training.totals import Figures
 from ..frame import Frame
 from ..markup import estimated, number, scientific
 from ..plots.figures import Borders, Figure, Tint, decade_label, decade_ticks
-from ..view import View, memoised
+from ..view import SHEET, View, memoised
 
 _FLOOR = 1e-30
 
@@ -46,7 +47,7 @@ class _Chart:
         self._axes[0].show(list(range(len(names))), em, labels=names)
         ticks = decade_ticks(bottom, 10.0**high, max(2, int(height / (2 * em))))
         self._axes[1].show(ticks, em, labels=list(map(decade_label, ticks)))
-        tops = np.clip(values, bottom, 1 / _FLOOR)
+        tops = np.clip(np.nan_to_num(values), bottom, 1 / _FLOOR)
         self.bars.show(left=x - 0.32, right=x + 0.32, bottom=np.full(len(x), bottom), top=tops)
         # Where the numbers would run together, only the first and the last are written.
         crowded = (width - 4 * em) / len(values) < 3.3 * em
@@ -64,6 +65,7 @@ class GradientsView(View):
         super().__init__(session, frame)
         self._gradients = _Chart(frame, "gradient-sizes", "test")
         self._scales = _Chart(frame, "activation-scales", "muted")
+        self._updates = _Chart(frame, "update-ratios", "good")
 
     def draw(self, state: State) -> None:
         self._draw(state.figures(state.run))
@@ -77,6 +79,7 @@ class GradientsView(View):
             self.frame.text("gradients-ratio", "There are no training points yet, so there is no gradient.")
             return
         sizes, about = gradient_sizes(figures), figures.is_estimate
+        self._draw_updates(figures.run, [*hidden, "out"])
         for chart, what, names, values in (
             (self._gradients, "Gradient size", [*hidden, "out"], sizes),
             (self._scales, "Activation scale", ["in", *hidden], np.sqrt(figures.mean_squares).tolist()),
@@ -90,6 +93,14 @@ class GradientsView(View):
             else ""
         )
         self.frame.text("gradients-ratio", f"Root mean square by layer, over {rows}.{ratio}")
+
+    def _draw_updates(self, run: Run, names: list[str]) -> None:
+        """It takes a step of its own, which must not hold up the page."""
+        self.frame.show("updates-chart", not run.has_large_batch)
+        if not run.has_large_batch and self.frame.is_due(SHEET):
+            ratios = update_ratios(run)
+            self._updates.show(names, ratios, False, self.em)
+            self.describe("update-ratios", partial(_in_words, "Next update ÷ weights", names, ratios))
 
 
 def _in_words(what: str, names: list[str], values: list[float]) -> str:

@@ -12,6 +12,7 @@ from nnlib.arrays import Array
 from nnlib.heads import REGRESSION
 
 from ...grammar import and_list
+from ...session.commands.training import go_to_best
 from ...session.session import Session
 from ...session.state import State
 from ...settings.describe import training_words
@@ -20,9 +21,10 @@ from ...training.experiment import NAMES
 from ...training.metrics import merit
 from ...training.phases import Phases, name_curve
 from ...training.record import Record
+from ...training.stopping import Best, best_of
 from ...training.totals import Figures, Totals
 from ..frame import Frame
-from ..markup import brief, estimated, joined, number, percent, shortened, stroke, tag
+from ..markup import brief, estimated, joined, number, percent, shortened, stroke, tag, term
 from ..plots.figures import Borders, Figure, Marks, Tint, decade_label, decade_ticks, round_ticks, round_up
 from ..view import View, memoised
 
@@ -51,12 +53,23 @@ class LossView(View):
             )
             for train, test in _COLOURS
         ]
+        self._validation = [
+            figure.marks(Line, "x y", line_color=Tint(colour), line_width=1.6, line_dash=[1, 2])
+            for colour in ("negative", "good")
+        ]
+        self._best = figure.marks(
+            Scatter, "x y", True, size=10, fill_color=None, line_color=Tint("negative"), line_width=2
+        )
+        self._floor = figure.marks(Line, "x y", True, line_color=Tint("good"), line_dash=[8, 4])
         self._changes = figure.marks(Segment, "x0 y0 x1 y1", True, line_color=Tint("muted"), line_dash=[2, 3])
         self._change_labels = figure.marks(
             Text, "x y text text_align", True, text_color=Tint("muted"), text_baseline="top"
         )
         self._dots = figure.marks(Scatter, "x y fill_color", True, size=7, line_color=None)
         figure.mount()
+
+    def on_best(self) -> None:
+        self.session.do(go_to_best)
 
     def draw(self, state: State) -> None:
         experiment, settings = state.experiment, state.settings
@@ -71,6 +84,8 @@ class LossView(View):
         )
         self._draw_figures(experiment.records[0].losses[0], *networks)
         self._draw_key(settings, previous and previous.phases)
+        best = best_of(experiment.records[0].validation) if networks[0].validation else None
+        self._draw_guides(networks[0], best, settings.allows("timeline"))
         self.frame.text("loss-note", " ".join(_notes(networks, state.running)))
 
     @memoised
@@ -95,9 +110,9 @@ class LossView(View):
             low, high = _score_range(histories)
             bottom, top = low - 0.04 * (high - low), high + 0.04 * (high - low)
         else:
-            low, high = _loss_range(
-                histories, previous[previous[:, 0] <= last], [loss for _, loss, _ in dots]
-            )
+            others = [*(loss for _, loss, _ in dots), networks[0].run.problem.noise_floor or math.nan]
+            curves = [*histories, *(record.validation for record in records)]
+            low, high = _loss_range(curves, previous[previous[:, 0] <= last], others)
             bottom, top = low / _MARGIN, high * _MARGIN
         self._draw_axes(last, (low, high), (bottom, top), networks[0].run.problem.head is REGRESSION)
         self._draw_previous(previous)
@@ -115,6 +130,36 @@ class LossView(View):
                 )
         self._dots.show_rows(dots)
         self._draw_changes(phases, last, bottom, top)
+        if not of_scores:
+            self._draw_floor(networks[0].run.problem.noise_floor, last)
+            self._draw_validation(step, records)
+
+    @memoised
+    def _draw_floor(self, floor: float | None, last: float) -> None:
+        self._floor.show_rows([(0.0, floor), (last, floor)] if floor else [])
+
+    def _draw_validation(self, step: int, records: tuple[Record, ...]) -> None:
+        for index, curve in enumerate(self._validation):
+            rows = records[index].validation if index < len(records) else _NO_LOSSES
+            _show(curve, rows[rows[:, 0] <= step], 1, _FLOOR)
+        best = best_of(records[0].validation)
+        self._best.show_rows([(best.step, max(best.loss, _FLOOR))] if best else [])
+
+    @memoised
+    def _draw_guides(self, figures: Figures, best: Best | None, can_rewind: bool) -> None:
+        """The key to the validation curve and the noise floor."""
+        entries, floor = [], figures.run.problem.noise_floor
+        if figures.validation:
+            loss = estimated(number(figures.validation.loss, 3), figures.is_estimate)
+            entries.append(tag("span", stroke("negative", "dotted"), term("validation"), " ", tag("b", loss)))
+        if floor and not self._of_scores:
+            entries.append(tag("span", stroke("good", "dashed"), term("noise floor"), f" {number(floor, 2)}"))
+        self.frame.html("loss-guides", joined(entries))
+        self.frame.show("best-step", best is not None)
+        self.frame.attribute("best-step", "disabled", not can_rewind)
+        if best:
+            is_there = best.step == figures.run.state.step
+            self.frame.text("best-step", f"{'At' if is_there else 'Go to'} the best step, {best.step:,}")
 
     @memoised
     def _draw_previous(self, losses: Array) -> None:

@@ -19,7 +19,7 @@ from ...training.selection import unit_name
 from ...training.totals import Figures
 from ..classes import key_entries
 from ..frame import Frame
-from ..markup import fixed, joined, number, percent, shortened, tag, term
+from ..markup import fixed, joined, number, percent, shortened, stroke, tag, term
 from ..names import told_apart
 from ..plots.figures import Borders, Figure, Tiles, Tint, broken_line, round_ticks, tick_label
 from ..plots.pen import Pen, can_draw
@@ -43,6 +43,7 @@ class PredictionView(View):
         self._line = figure.marks(Line, "x y", line_color=Tint("ink"), line_width=1.6, line_join="round")
         self._unit = figure.marks(Line, "x y", line_color=Tint("test"), line_width=2, line_dash=[6, 4])
         self._points = figure.marks(Scatter, POINT_COLUMNS, True)
+        self._truth = figure.marks(Line, "x y", True, line_color=Tint("good"), line_width=2, line_dash=[2, 3])
         self._chosen = figure.marks(
             Scatter, "x y", True, size=17, fill_color=None, line_color=Tint("ink"), line_width=2
         )
@@ -90,6 +91,8 @@ class PredictionView(View):
         window, em, stretch = _window(problem, axes), self.em, problem.stretch
         names = [problem.real.inputs[axis] for axis in axes]
         names.append(problem.outputs[0] if problem.head is REGRESSION else "probability")
+        x = np.linspace(-1, 1, 401)
+        self._truth.show(x=x, y=problem.truth(x[:, None])[:, 0]) if problem.truth else self._truth.clear()
         self._line.glyph.line_width = 2.6 if len(axes) == 1 else 1.6
         side = min(self._figure.size)
         roomy = side >= 7 * em
@@ -231,6 +234,8 @@ class PredictionView(View):
         train, test = problem.real.train.x[:5], problem.real.test.x[:5]
         if test_points and len(test) and not np.array_equal(train, test):
             entries.append(joined(["Hollow points are ", term("test points"), "."]))
+        if problem.truth:
+            entries.append(joined([stroke("good", "dotted"), "the true curve"]))
         if has_unit:
             entries.append(
                 "The dashed line is the chosen unit’s part."

@@ -10,6 +10,7 @@ from bokeh.models import Line, Patch
 
 from nnlib.heads import REGRESSION
 
+from ...analysis.across_seeds import bias_and_variance, rows_by_value
 from ...data.problem import make_problem
 from ...files.spreadsheet import to_csv
 from ...grammar import plural
@@ -131,9 +132,9 @@ class SeedsView(View):
 
     @memoised
     def _draw_form(self, settings: Settings, running: bool) -> None:
-        can_compare = settings.compare or settings.sweep == "compare"
+        offered = [key for key in SWEEPS if (settings.compare if key == "compare" else settings.applies(key))]
         self._key.show(
-            settings.sweep, {key: label for key, label in SWEEPS.items() if key != "compare" or can_compare}
+            settings.sweep, {key: label for key, label in SWEEPS.items() if key in (*offered, settings.sweep)}
         )
         self.frame.show("sweep-values", settings.sweep in USUAL_VALUES)
         for key, field in self._fields.items():
@@ -147,7 +148,14 @@ class SeedsView(View):
         score: Callable[[float], str] = partial(number, digits=2) if regression else percent
         rows = [_cells(index, row, score) for index, row in enumerate(sweep.rows) if row.outcomes]
         header = ["", "solved", "steps", "test R²" if regression else "test accuracy", "range", "dead"]
+        has_truth = make_problem(base).truth is not None
+        if has_truth:
+            header += ["bias²", "variance"]
+            for cells, row in zip(rows, (row for row in sweep.rows if row.outcomes), strict=True):
+                cells += [number(part, 2) for part in bias_and_variance(row) or (None, None)]
         self.frame.html("sweep-table", table(header, rows))
+        self.frame.show("sweep-by-value", bool(rows_by_value(sweep)))
+        self.frame.show("sweep-by-seed", has_truth)
         goal = f"an R² of {SOLVED}" if regression else f"{SOLVED:.0%} accuracy"
         notes = [
             f"Stopped after {sweep.done} of {sweep.total} runs." * (not running and sweep.done < sweep.total),
@@ -156,6 +164,8 @@ class SeedsView(View):
             f"A run is solved if any of {len(sweep.checks) - 1} checks found {goal} on the whole test set.",
             "The steps until then, the dead units and the lines are medians.",
             "A band holds the middle half of the seeds.",
+            "The rows’ losses are of different kinds, so compare their scores."
+            * (base.sweep == "loss" or (base.sweep == "standardize" and regression)),
             "All activations start from the same weights." * (base.sweep == "activation"),
         ]
         now, varied = (

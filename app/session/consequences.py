@@ -66,6 +66,8 @@ def with_word_of_losses(before: State, after: State) -> State:
         "drawing": old.settings.drawn and old.settings.drawn != new.settings.drawn,
         "hand-set weights": any(each not in new.hand_set_weights for each in old.hand_set_weights),
         "table": old.source and new.source and old.source.key != new.source.key,
+        "trained network": before.opened is not after.opened
+        and new.experiment.step == 0 < old.experiment.step,
         "results of Many seeds": old.sweep and not new.sweep,
     }
     lost = [what for what, is_lost in losses.items() if is_lost]

@@ -47,7 +47,7 @@ _SHAPE_TYPES: dict[str, ValueType] = {
     "width": Number(1, MAX_WIDTH, whole=True),
     "depth": Number(0, MAX_DEPTH, whole=True),
 }
-_NEEDS_BOTH = "“Many seeds” needs both training points and test points."
+_NEEDS_BOTH = "“Many seeds” needs both training points and test points. Change Train share or Test share."
 _MOST_AT_ONCE = 20  # seeds. More gain little, and would delay the first results.
 
 

@@ -24,6 +24,8 @@ def weight_numbers(
     for weight in sorted(layout.weights, key=lambda weight: (*weight[:2], weight[2] == BIAS)):
         index = position(run.network, *weight)
         value = run.network.parameters[index]
+        if weight[2] == BIAS and run.settings.norm == "batch":  # only rounding errors move such a bias
+            value = round(value, 4) + 0.0
         numbers.append(
             tag(
                 "div",
@@ -71,7 +73,9 @@ def _at_units(layout: NumberLayout, probe: Probe, phase: str, em: float) -> Iter
         )
     for (layer, unit), box in layout.sums.items():
         name, total = activation_name(probe.run, layer), short(probe.trace.pre[layer][0, unit])
-        text = f"sum {total}" if name == "softmax" else f"{name}({total})"  # which reads all the sums
+        # A softmax reads all the sums, and a gate or a skip changes what the activation gave.
+        is_whole_story = name != "softmax" and not {"gate", "with skip"} & probe.trace.values[layer].keys()
+        text = f"{name}({total})" if is_whole_story else f"sum {total}"
         yield _label(f"sum-{layer}-{unit}", text, box, "note")
     if phase == "forward":
         return

@@ -54,13 +54,13 @@ class LossView(View):
             for train, test in _COLOURS
         ]
         self._validation = [
-            figure.marks(Line, "x y", line_color=Tint(colour), line_width=1.6, line_dash=[1, 2])
+            figure.marks(Line, "x y", line_color=Tint(colour), line_width=2, line_dash=[2, 2])
             for colour in ("negative", "good")
         ]
         self._best = figure.marks(
             Scatter, "x y", True, size=10, fill_color=None, line_color=Tint("negative"), line_width=2
         )
-        self._floor = figure.marks(Line, "x y", True, line_color=Tint("good"), line_dash=[8, 4])
+        self._floor = figure.marks(Line, "x y", True, line_color=Tint("muted"), line_dash=[8, 4])
         self._changes = figure.marks(Segment, "x0 y0 x1 y1", True, line_color=Tint("muted"), line_dash=[2, 3])
         self._change_labels = figure.marks(
             Text, "x y text text_align", True, text_color=Tint("muted"), text_baseline="top"
@@ -153,7 +153,9 @@ class LossView(View):
             loss = estimated(number(figures.validation.loss, 3), figures.is_estimate)
             entries.append(tag("span", stroke("negative", "dotted"), term("validation"), " ", tag("b", loss)))
         if floor and not self._of_scores:
-            entries.append(tag("span", stroke("good", "dashed"), term("noise floor"), f" {number(floor, 2)}"))
+            entries.append(
+                tag("span", stroke("muted", "dashed"), term("noise floor"), f" {number(floor, 2)}")
+            )
         self.frame.html("loss-guides", joined(entries))
         self.frame.show("best-step", best is not None)
         self.frame.attribute("best-step", "disabled", not can_rewind)
@@ -302,7 +304,8 @@ def _notes(networks: list[Figures], running: bool) -> Iterator[str]:
     if any(run.settings.norm == "batch" for run in runs):
         yield "Batch norm uses its running averages here."
     if runs[0].settings.decay:
-        yield f"The rate has decayed to {number(runs[0].recipe.rate_at(runs[0].state.step), 2)}."
+        rate = runs[0].recipe.rate_at(runs[0].state.step)
+        yield f"The rate is now {number(rate, 2)}, and 0 from step {runs[0].settings.decay:,} on."
 
 
 def _score_range(histories: list[Array]) -> tuple[float, float]:

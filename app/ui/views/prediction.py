@@ -73,7 +73,14 @@ class PredictionView(View):
         self._draw_chosen(problem, axes, point, self._pen.cursor if drawing else None)
         self._draw_probe(state, maps, is_inspected)
         if self._which == 0:
-            self._draw_key(problem, len(axes) == 1, settings.test_points, bool(self._unit.data), drawing)
+            self._draw_key(
+                problem,
+                len(axes) == 1,
+                settings.test_points,
+                bool(self._unit.data),
+                bool(self._parts.data),
+                drawing,
+            )
             self.frame.text("prediction-head", _remark(state, len(axes) == 1))
         self._draw_name(settings)
         self.frame.attribute(self._slot, "data-drawing", drawing)
@@ -214,7 +221,13 @@ class PredictionView(View):
 
     @memoised
     def _draw_key(
-        self, problem: Problem, on_a_line: bool, test_points: bool, has_unit: bool, drawing: bool
+        self,
+        problem: Problem,
+        on_a_line: bool,
+        test_points: bool,
+        has_unit: bool,
+        has_parts: bool,
+        drawing: bool,
     ) -> None:
         head = problem.head
         entries: list[object] = []
@@ -242,7 +255,7 @@ class PredictionView(View):
                 if on_a_line
                 else "On the dashed line, the chosen unit’s sum is 0."
             )
-        elif on_a_line and head is REGRESSION:
+        elif has_parts:
             entries.append("The thin lines are its parts, one for each unit.")
         elif not on_a_line and head is not REGRESSION:
             entries.append("On the solid line, the network is undecided.")

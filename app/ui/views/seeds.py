@@ -230,7 +230,7 @@ def _cells(index: int, row: Row, score: Callable[[float], str]) -> list[object]:
                 tag("div", f"{diverged} diverged", cls="trouble") if diverged else "",
             ]
         ),
-        NOTHING if row.median_steps is None else brief(row.median_steps),
+        NOTHING if row.median_steps is None else brief(round(row.median_steps)),
         joined(
             [
                 tag("b", "diverged" if middle.score is None else score(middle.score)),

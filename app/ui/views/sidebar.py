@@ -15,6 +15,7 @@ from ...session.commands import display, edits
 from ...session.commands.settings import choose_dataset, new_data, new_seed, new_weights, use_control
 from ...session.session import Session
 from ...session.state import State
+from ...settings.describe import describe, training_differences
 from ...settings.formulas import refusing_mistakes
 from ...settings.schema import CONTROL_OF, DEFAULTS, Settings
 from ..controls import SPECS, THUMBNAILS, ControlSpec
@@ -25,6 +26,8 @@ from ..view import View, memoised
 from ..widgets import Button, Select
 
 _LOAD = "load"
+
+_PLAIN_TO_SEE = ("hidden", "inputs", "seed", "weight-seed")
 
 
 class SidebarView(View):
@@ -122,6 +125,8 @@ class SidebarView(View):
         frame.show("table-row", settings.dataset == "table" and settings.allows("files") and not compact)
         frame.show("more", featured is None and not compact)
         frame.aria("more", "expanded", more)
+        is_folded = featured is None and not compact and not more
+        frame.text("more-in-use", _unseen_settings(settings) if is_folded else "")
 
     def _draw_slice(self, settings: Settings, problem: Problem) -> None:
         labels = dict(enumerate(problem.real.inputs))
@@ -160,6 +165,17 @@ class SidebarView(View):
         self.frame.html("activation-curve", activation_curve(activation, check=check))
         self.frame.text("slope-verdict", check.message if check else verdict)
         self.frame.attribute("slope-verdict", "class", "good" if check and not check.ranges else "trouble")
+
+
+def _unseen_settings(settings: Settings) -> str:
+    """Those that change training while their rows are folded away."""
+    keys = [
+        key
+        for key in training_differences(settings, DEFAULTS)
+        if key in SPECS and SPECS[key].row.section == "more" and key not in _PLAIN_TO_SEE
+        if settings[key] != DEFAULTS[key] and settings.offers(CONTROL_OF[key])
+    ]
+    return f"In use: {describe(settings, keys)}." if keys else ""
 
 
 def _dataset_labels(settings: Settings) -> dict[str, str]:

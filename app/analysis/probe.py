@@ -52,10 +52,12 @@ class Probe(WorkedExample):
 def probe_at(
     run: Run, wanted_axes: tuple[int, ...], point: int | None, place: tuple[float, ...] | None
 ) -> Probe | None:
-    """`place` is along the plot's axes. Without a training point to give it a target, there is no probe."""
+    """`place` is along the plot's axes, or a whole image. It needs a training point to give it a target."""
     problem, grid = run.problem, Grid(run.problem, slice_axes(run.problem, wanted_axes), side=1)
     if not len(problem.train.x):
         return None
+    if place and problem.kind == "image" and len(place) == len(problem.inputs):
+        return Probe(run, int(np.square(problem.real.train.x - place).sum(axis=1).argmin()), np.array(place))
     if place is None or len(place) != len(grid.axes):
         return Probe(run, point or 0)
     axes = list(grid.axes)

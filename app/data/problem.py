@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from typing import Literal
 
 import numpy as np
 
@@ -17,7 +18,10 @@ from ..grammar import isolated
 from ..refusal import Refusal
 from ..settings.formulas import refusing_mistakes
 from ..settings.schema import DATA, DECLARATIONS, DEFAULTS, MAX_POINTS, Settings
+from .digits import digits_dataset
 from .drawing import drawn_dataset
+
+InputKind = Literal["line", "plane", "table", "image"]  # which decides how the tiles and the prediction look
 
 PLANE_EXTENT = 1.25
 _AFFIRMATIVE = ("1", "2", "yes", "y", "true", "t")
@@ -26,6 +30,7 @@ _AFFIRMATIVE = ("1", "2", "yes", "y", "true", "t")
 @dataclass(frozen=True, eq=False)
 class Problem:
     real: Dataset
+    kind: InputKind
     features: tuple[str, ...]  # empty where the columns themselves are the inputs
     scale: float
     input_scaling: Scaling
@@ -93,7 +98,7 @@ class Problem:
     @cached_property
     def untrained_inputs(self) -> list[str]:
         """The measurements that vary in the test rows alone."""
-        if self.features or not len(self.real.train.x):
+        if self.features or self.kind == "image" or not len(self.real.train.x):
             return []
         away = np.abs(self.real.test.x - self.real.train.x[0]).max(axis=0, initial=0)
         is_large = away > 1  # not a rare category
@@ -106,6 +111,8 @@ class Problem:
     @cached_property
     def sample_size(self) -> int:
         """How many rows of each split are looked at on every frame. Rows come shuffled."""
+        if self.kind == "image":
+            return MAX_POINTS  # all of them
         return max(200, min(MAX_POINTS, 100_000 // len(self.inputs)))
 
     @property
@@ -133,6 +140,8 @@ def make_problem(settings: Settings) -> Problem:
 def _real_dataset(settings: Settings) -> Dataset:
     if settings.dataset == "drawn":
         return drawn_dataset(settings.drawn, settings.classes, settings.test_share)
+    if settings.dataset == "digits":
+        return digits_dataset(settings.split / 100, settings.seed)
     if settings.dataset != "table":
         test_points = round(settings.points * (100 - settings.split) / settings.split)
         test_points = min(max(int(settings.split < 100), test_points), MAX_POINTS)
@@ -147,6 +156,12 @@ def _real_dataset(settings: Settings) -> Dataset:
     if settings.table is None:
         raise Refusal("dataset: no table is loaded in this browser.")
     return settings.table.split(settings.split / 100, settings.seed)
+
+
+def _kind(real: Dataset, settings: Settings) -> InputKind:
+    if settings.dataset == "digits":
+        return "image"
+    return "line" if len(real.inputs) == 1 else "plane" if len(real.inputs) == 2 else "table"
 
 
 def _held_out(real: Dataset, percent: int) -> tuple[Dataset, Examples]:
@@ -193,11 +208,16 @@ def _make_problem(settings: Settings) -> Problem:
             if settings.table:  # a 0-or-1 input is of the right size already
                 inputs.mean[settings.table.indicators] = 0
                 inputs.spread[settings.table.indicators] = 1
+    kind = _kind(real, settings)
+    if kind == "image":  # pixels that are never below 0 would kill many more ReLUs
+        inputs = Scaling(real.train.x.mean(axis=0), inputs.spread)
     features = settings.inputs if settings.applies("inputs") else ()
     target = settings.table.target if settings.table else ""
     has_floor = real.head is REGRESSION and settings.applies("noise") and not settings.applies("standardize")
     known = held_out, _truth(settings), settings.noise**2 if has_floor and settings.noise else None
-    return Problem(real, features, settings.scale, inputs, targets, target, _window(real, settings), *known)
+    return Problem(
+        real, kind, features, settings.scale, inputs, targets, target, _window(real, settings), *known
+    )
 
 
 # "Many seeds" asks for each seed's points once for every value. A table is too large to keep so often.

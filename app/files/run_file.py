@@ -3,6 +3,7 @@
 import json
 import math
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import accumulate
 from typing import NamedTuple
@@ -83,10 +84,13 @@ def _network_json(run: Run, record: Record) -> dict[str, object]:
     }
 
 
-def read_run(data: bytes) -> Job[SavedRun]:
+def read_run(data: bytes, fetch: Callable[[str], Job[None]] | None = None) -> Job[SavedRun]:
+    """`fetch` gets the named dataset ready."""
     saved = _parsed(data)
     yield
     settings = _read_settings(saved)
+    if fetch:
+        yield from fetch(settings.dataset)
     if settings.dataset == "table":
         settings = settings.with_table((yield from read_table(saved["table"])))
     step, runs = saved["step"].whole(0, MOST_STEPS), []

@@ -15,7 +15,7 @@ from ..training.totals import add_up
 from . import history
 from .commands import files, links, training
 from .commands.settings import without_hand_set_weights
-from .opening import fetch_course
+from .opening import fetch_course, fetch_data
 from .session import Session
 from .tables import load_table
 from .uploads import Upload
@@ -82,7 +82,9 @@ class Api:
         elif call.method == "set":
             if not isinstance(argument, dict):
                 raise Refusal("set() takes an object of settings, such as {lr: 0.1}.")
-            if session.state.settings.changed(argument).lesson:
+            wanted = session.state.settings.changed(argument)
+            yield from fetch_data(session, wanted.dataset)
+            if wanted.lesson:
                 yield from fetch_course(session)
             session.do_unlocked(links.set_by_script, argument)
             yield from self._await_scene()

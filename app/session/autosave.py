@@ -17,7 +17,7 @@ from .command import command
 from .commands import files, lessons
 from .commands.display import notify
 from .notices import Notice, Until
-from .opening import fetch_course, opening_link
+from .opening import fetch_course, fetch_data, opening_link
 from .session import Session
 from .state import State
 from .table_state import TableSource
@@ -117,6 +117,7 @@ def resume(session: Session, link: str, text: str, uploads: list[list[Any]], use
     by_key = {upload[0]: Upload(*upload) for upload in uploads}
     try:
         saved = saved_state.parse_state(text)
+        yield from fetch_data(session, text)
         if saved["version"].value == 1:
             yield from _resume_version_1(session, saved["link"].text(10**6), saved, by_key)
         else:

@@ -3,14 +3,15 @@
 from collections.abc import Callable
 from functools import partial
 
+from ..analysis.importance import importance_of
 from ..jobs import IDLE, WAIT, Job
 from ..settings.schema import DEFAULTS
 from ..training.dead_units import scan_dead_units
 from ..training.run import Run
 from ..training.totals import add_up
-from .commands import lessons, sweeps, training
+from .commands import display, lessons, sweeps, training
 from .landscape_job import map_landscape
-from .scheduler import as_long_as
+from .scheduler import as_long_as, gently
 from .session import Session
 from .state import State
 
@@ -23,6 +24,7 @@ def start_background_jobs(session: Session) -> None:
     session.jobs.keep_running(_whenever(session, _add_up))
     session.jobs.keep_running(_whenever(session, _sweep))
     session.jobs.keep_running(_whenever(session, map_landscape))
+    session.jobs.keep_running(_whenever(session, _weigh_inputs))
     session.jobs.keep_running(_check_goal(session))
 
 
@@ -108,6 +110,23 @@ def _sweep(session: Session) -> Job[bool]:
 
     if result := (yield from as_long_as(is_wanted, sweep.next_outcomes())):
         session.do_unlocked(sweeps.record_outcomes, *result)
+    return True
+
+
+def _weigh_inputs(session: Session) -> Job[bool]:
+    state, run = session.state, session.state.run
+    is_shown = state.prediction_view == "answers"
+    if not is_shown or (state.importance and state.importance.run is run):
+        if state.importance and not is_shown:
+            session.do_unlocked(display.record_importance, None)
+        return False
+
+    def is_wanted() -> bool:
+        now = session.state
+        return now.run is run or (now.playing and now.run.origin is run.origin)
+
+    if found := (yield from as_long_as(is_wanted, gently(importance_of(run), lambda: session.state.playing))):
+        session.do_unlocked(display.record_importance, found)
     return True
 
 

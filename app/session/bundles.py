@@ -1,9 +1,10 @@
-"""Libraries and lessons that most visits never need, and that the page fetches on first use."""
+"""Libraries, lessons and data that most visits never need, and that the page fetches on first use."""
 
 from collections.abc import Callable
 from importlib import invalidate_caches
 from importlib.util import find_spec
 
+from ..data import digits
 from ..jobs import WAIT, Job
 from ..refusal import Refusal
 
@@ -24,7 +25,7 @@ class Bundles:
             self.failures[name] = failure
 
     def has(self, name: str) -> bool:
-        return find_spec(_PACKAGES[name]) is not None
+        return digits.FILE.exists() if name == "digits" else find_spec(_PACKAGES[name]) is not None
 
     def fetch(self, name: str) -> Job[None]:
         """It ends when the archive's packages can be imported."""

@@ -1,5 +1,6 @@
-"""Opening a link. One that names a lesson has to wait until the lessons have been fetched."""
+"""Opening a link. One that names a lesson, or the digits, has to wait until those have been fetched."""
 
+from contextlib import suppress
 from importlib import import_module
 
 from ..jobs import Job
@@ -11,19 +12,28 @@ from .commands.links import open_link
 from .session import Session
 
 
+def fetch_data(session: Session, text: str) -> Job[None]:
+    """Fetch the digits if the text names them. Should that fail, the command that needs them says so."""
+    if "digits" in text:
+        with suppress(Refusal):
+            yield from session.bundles.fetch("digits")
+
+
 def fetch_course(session: Session) -> Job[None]:
     if not session.state.course:
         yield from session.bundles.fetch("lessons")
-        session.do_unlocked(
-            set_course, session.state.course or from_json(import_module("lesson_data").LESSONS)
-        )
+        lessons = import_module("lesson_data").LESSONS
+        yield from fetch_data(session, str(lessons))
+        session.do_unlocked(set_course, session.state.course or from_json(lessons))
 
 
 def opening_link(session: Session, link: str) -> Job[None]:
     failure = ""
     try:
         try:
-            if read_link(link).settings.lesson:
+            wanted = read_link(link).settings
+            yield from fetch_data(session, wanted.dataset)
+            if wanted.lesson:
                 yield from fetch_course(session)
         except Refusal as reason:
             failure = str(reason)

@@ -2,15 +2,20 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
+import numpy as np
+
+from nnlib.arrays import Array
+
+from ..analysis.importance import Importance
 from ..analysis.landscape import Surface
 from ..analysis.maps import Maps, maps_of
 from ..analysis.probe import Probe, probe_at
 from ..lessons.goals import Situation
 from ..lessons.lesson import Lesson, Step
 from ..lessons.progress import Progress
-from ..settings.schema import Settings
+from ..settings.schema import DEFAULTS, Settings
 from ..training.experiment import Experiment
 from ..training.metrics import metrics_of
 from ..training.run import Run
@@ -88,6 +93,7 @@ class State:
     is_moving_weight: bool = False  # since the last rest. Sharp maps would hold up the drag.
     totals: tuple[Totals, ...] = ()  # of the runs on screen, if their table is large
     surface: Surface | None = None  # the latest map for the Landscape tab
+    importance: Importance | None = None  # the latest, while a table's answers are shown
 
     course: dict[str, Lesson] = field(default_factory=dict)  # empty until the lessons are fetched
     progress: dict[str, Progress] = field(default_factory=dict)  # by lesson
@@ -138,6 +144,21 @@ class State:
             return None
         run, selection = self.run, self.selection
         return probe_at(run, self.settings.slice, selection.point, selection.place)
+
+    @property
+    def image(self) -> Array:
+        """The digit that has been drawn, or else the training digit that is chosen."""
+        x, (*_, point, place) = self.run.problem.real.train.x, self.selection
+        return np.array(place) if place and len(place) == x.shape[1] else x[point or 0]
+
+    @property
+    def prediction_view(self) -> Literal["map", "answers", "digit"]:
+        """A link that names a slice asks for the map, and the probe needs one to move on."""
+        settings = self.settings
+        if self.run.problem.kind == "image":
+            return "digit"
+        wants_map = settings.map or self.is_following or settings.slice != DEFAULTS.slice
+        return "answers" if settings.applies("map") and not wants_map else "map"
 
     @property
     def featured(self) -> tuple[str, ...] | None:

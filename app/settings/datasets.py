@@ -17,13 +17,15 @@ def is_generated(settings: Any) -> bool:
 
 
 def can_be_split(settings: Any) -> bool:
-    return is_generated(settings) or (
-        settings.dataset == "table" and (not settings.table or settings.table.is_test is None)
+    return (
+        is_generated(settings)
+        or settings.dataset == "digits"
+        or (settings.dataset == "table" and (not settings.table or settings.table.is_test is None))
     )
 
 
 def can_be_validated(settings: Any) -> bool:
-    return is_generated(settings) or settings.dataset == "table"
+    return is_generated(settings) or settings.dataset in ("table", "digits")
 
 
 def has_classes_to_choose(settings: Any) -> bool:
@@ -32,7 +34,7 @@ def has_classes_to_choose(settings: Any) -> bool:
 
 def has_classes(settings: Any) -> bool:
     source = settings.table if settings.dataset == "table" else DATASETS.get(settings.dataset)
-    return source.head is not REGRESSION if source else is_drawn(settings)
+    return source.head is not REGRESSION if source else settings.dataset in ("drawn", "digits")
 
 
 def has_real_units(settings: Any) -> bool:
@@ -48,3 +50,7 @@ def is_in_plane(settings: Any) -> bool:
 def has_many_inputs(settings: Any) -> bool:
     source = settings.table if settings.dataset == "table" else DATASETS.get(settings.dataset)
     return source is not None and len(source.inputs) > 2
+
+
+def is_wide_table(settings: Any) -> bool:
+    return bool(settings.dataset == "table" and has_many_inputs(settings))

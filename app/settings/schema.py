@@ -144,7 +144,8 @@ def _penalty(key: str, help: str) -> Any:
 DATA, NETWORK, LIVE, DISPLAY = Effect
 _ACTIVATIONS = Choice({**menu(ACTIVATIONS).labels, "custom": "Your own"})
 _DATASETS = Choice(
-    {**menu(DATASETS).labels, "curve": "Your own curve", "drawn": "Drawn by hand", "table": "Your table"}
+    {**menu(DATASETS).labels, "digits": "Digits", "curve": "Your own curve"}
+    | {"drawn": "Drawn by hand", "table": "Your table"}
 )
 _DRAWING = Pattern(rf"(?:[\w-]{{4}}[A-FI-N]){{0,{MAX_DRAWN}}}", "a drawing as the page writes it")
 _CONTROL_NAMES = Series(Choice(CONTROLS), most=100, distinct=True)
@@ -312,6 +313,9 @@ class Settings:
     slice: tuple[int, ...] = setting((1, 2), Series(Number(1, 10_000, whole=True), 2, 2), DISPLAY,
         "Maps show", "With more than two inputs, the two that the maps vary, counted from 1.",
         control="slice", applies=datasets.has_many_inputs)
+    map: bool = setting(False, Flag(), DISPLAY,
+        "Show a map", "For a table of more than two inputs: plot a slice, in place of the answers.",
+        control="slice", applies=datasets.is_wide_table, undo=False)
     bias_input: bool = setting(False, Flag(), DISPLAY,
         "Bias as an input", "Draw each bias as a weight from an input that is always 1.",
         Row("more", "checkbox"))

@@ -54,7 +54,7 @@ def assemble(lesson_folders: Sequence[Path]) -> Files:
         name: {"url": assets.url(f"{name}.bin"), "size": len(offered[f"{name}.bin"])}
         for name in (*archives, "zstd")
     }
-    extras = {name: files.pop(name) for name in (*EXTRAS, "lessons")}
+    extras = {name: files.pop(name) for name in (*EXTRAS, "lessons", "digits")}
     scripts = {name: assets.url(f"pyodide-{name}.js") for name in ("loader", "glue")}
     page = render_page(assets, {"files": files, "extras": extras, "scripts": scripts, "lock": runtime.lock})
     service_worker = bundle(STATIC / "js/offline/service-worker.js", npm, "--format=iife")

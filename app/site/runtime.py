@@ -15,6 +15,7 @@ log = logging.getLogger(__name__)
 
 # What every visit needs, in the order in which the worker does. A file goes into the first that matches.
 FIRST_ARCHIVES = {"stdlib": STDLIB, "extensions": r".*\.so$", "numpy": f"{PACKAGES}numpy/", "packages": ""}
+_DIGITS = "nn_playground/data/digits.txt"  # It has an archive of its own.
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ class Runtime:
 
 def browser_sources() -> Files:
     sources = read_folder(ENGINE, "nnlib/") | read_folder(APP, "nn_playground/")
-    host_only = ("nn_playground/site/", "nn_playground/static/", "nn_playground/lessons/built_in/")
+    host_only = ("nn_playground/site/", "nn_playground/static/", "nn_playground/lessons/built_in/", _DIGITS)
     return {name: content for name, content in sources.items() if not name.startswith(host_only)}
 
 
@@ -76,6 +77,7 @@ def build_runtime(npm: Path, wheels: Path) -> Runtime:
         "pyodide-wasm": (pyodide / "pyodide.asm.wasm").read_bytes(),
         **{name: tar(files) for name, files in first.items()},
         **{name: tar(trim(rest, survey[f"{name}.txt"], [extra.keep])) for name, extra in EXTRAS.items()},
+        "digits": tar({PACKAGES + _DIGITS: (APP / "data/digits.txt").read_bytes()}),
     }
     return Runtime(
         downloads={name: compress_once(content) for name, content in stable.items()}

@@ -33,6 +33,8 @@ VIEWS: dict[str, tuple[str, str, tuple[int, ...]]] = {
             "cards",
             "intro",
             "landscape",
+            "digit",
+            "table-answers",
             "histogram",
             "sweep-fits",
             "weights",

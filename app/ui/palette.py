@@ -84,10 +84,10 @@ class Palette:
         """From orange at −1 through blank at 0 to blue at 1."""
         return _look_up(self._shades, levels, 1.0)
 
-    def grey_pixels(self, levels: Array) -> Pixels:
-        """From blank at 0 to grey at 1."""
+    def grey_pixels(self, levels: Array, full: str = "faint") -> Pixels:
+        """From blank at 0 to the `full` colour at 1."""
         zero = self._rgb["zero"]
-        return _pack(zero + levels[..., None] * (self._rgb["faint"] - zero))
+        return _pack(zero + levels[..., None] * (self._rgb[full] - zero))
 
     def class_pixels(self, amounts: Array) -> Pixels:
         """Mixes the colours of the classes, which lie along the last axis, into the blank."""

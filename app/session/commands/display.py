@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from ...analysis.importance import Importance
 from ...training.selection import WORDS, column_of
 from ..command import command
 from ..notices import Notice
@@ -58,3 +59,8 @@ def set_storage(state: State, works: bool) -> State:
 @command()
 def come_to_rest(state: State) -> State:
     return state if state.at_rest or state.running else replace(state, at_rest=True, is_moving_weight=False)
+
+
+@command()
+def record_importance(state: State, found: Importance | None) -> State:
+    return replace(state, importance=found)

@@ -35,7 +35,8 @@ class Diagram:
 
     @cached_property
     def usual_size(self) -> float:
-        return float(np.sort(self.size)[len(self.size) // 2])
+        sizes = self.size[self.hidden.start :] if self.columns[0].size == self.columns[0].pitch else self.size
+        return float(np.sort(sizes)[len(sizes) // 2])  # an image's pixels, which touch, do not count
 
     @property
     def corner(self) -> float:

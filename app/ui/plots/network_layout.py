@@ -97,6 +97,15 @@ def arrange(
     return columns
 
 
+def as_image(columns: list[Column], side: int, height: int) -> Column:
+    """The inputs as the rows of a square image, in the room before the next layer."""
+    room = columns[1].x.min() - columns[1].size
+    size = max(1, math.floor(min(0.75 * room, 0.5 * height) / side))
+    row, column = np.divmod(np.arange(side * side), side)
+    top = round((columns[1].y.min() + columns[1].y.max() - side * size) / 2)
+    return Column(2 + (column + 0.5) * size, top + (row + 0.5) * size, size, size, side)
+
+
 def constant_inputs(columns: list[Column], height: int, em: float) -> Column:
     """The inputs of 1 that the biases multiply: one under each layer but the last."""
     size, x = round(CONSTANT_SIZE * em), np.array([round(column.centre) for column in columns[:-1]], float)

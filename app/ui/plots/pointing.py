@@ -60,18 +60,9 @@ class Pointing:
         run = maps.run
         if layer < 0 and diagram.features:
             return [f"Input {feature_label(diagram.features[unit], run.problem.scale)}"]
-        column = diagram.columns[layer + 1]
-        across = 0.5 + (x - column.x[unit]) / column.size, 0.5 - (y - column.y[unit]) / column.size
-        cell = np.clip(np.rint(np.array(across) * (maps.grid.side - 1)), 0, maps.grid.side - 1).astype(int)
-        row = cell[0] + (cell[1] * maps.grid.side if len(maps.grid.axes) == 2 else 0)
-        value = [*maps.trace.inputs, maps.predictions][layer + 1][row, unit]
-        place = ", ".join(
-            fixed(run.problem.stretch * maps.grid.real[row, axis], 2) for axis in maps.grid.axes
-        )
-        lines = [
-            ("input " if layer < 0 else "") + unit_name(run, layer, unit),
-            f"{fixed(value)} at ({place})",
-        ]
+        lines = [("input " if layer < 0 else "") + unit_name(run, layer, unit)]
+        if run.problem.kind != "image":
+            lines.append(_value_under_pointer(diagram, maps, layer, unit, x, y))
         if layer >= 0:
             lines.append(f"bias {fixed(run.network.layers[layer].biases[unit], 4)}")
         if 0 <= layer < len(figures.health):
@@ -151,3 +142,13 @@ class Pointing:
         )
         tabs = () if self._session.state.is_following else tabs  # the diagram itself then tells the story
         self._session.do(select, tabs, which=self._which, layer=layer, unit=unit, source=source)
+
+
+def _value_under_pointer(diagram: Diagram, maps: Maps, layer: int, unit: int, x: float, y: float) -> str:
+    column, grid, problem = diagram.columns[layer + 1], maps.grid, maps.run.problem
+    across = 0.5 + (x - column.x[unit]) / column.size, 0.5 - (y - column.y[unit]) / column.size
+    cell = np.clip(np.rint(np.array(across) * (grid.side - 1)), 0, grid.side - 1).astype(int)
+    row = cell[0] + (0 if problem.kind == "line" else cell[1] * grid.side)
+    value = [*maps.trace.inputs, maps.predictions][layer + 1][row, unit]
+    place = ", ".join(fixed(problem.stretch * grid.real[row, axis], 2) for axis in grid.axes)
+    return f"{fixed(value)} at ({place})"

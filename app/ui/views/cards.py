@@ -5,7 +5,7 @@ from nnlib.heads import REGRESSION
 from ...glossary import TERMS
 from ...session.commands.settings import change
 from ...session.state import State
-from ...settings.schema import CARDS, Settings
+from ...settings.schema import CARDS, DEFAULTS, Settings
 from ..view import View, memoised
 
 
@@ -25,10 +25,23 @@ class CardsView(View):
         is_loss = self.session.state.settings.plot == "loss"
         self.session.do(change, {"plot": "accuracy" if is_loss else "loss"})
 
+    def on_map(self) -> None:
+        wants_map = self.session.state.prediction_view != "map"
+        self.session.do(change, {"map": True} if wants_map else {"map": False, "slice": DEFAULTS.slice})
+
     def draw(self, state: State) -> None:
         step = state.lesson_step
         self._draw_cards(state.settings, shown_cards(state), step.watch if step else [], bool(state.featured))
         self._draw_loss_card(state.settings, state.run.problem.head is REGRESSION, state.probe is not None)
+        self._draw_prediction_card(state.settings, state.prediction_view)
+
+    @memoised
+    def _draw_prediction_card(self, settings: Settings, view: str) -> None:
+        for name, slot in (("map", "prediction-maps"), ("answers", "table-answers"), ("digit", "digits")):
+            self.frame.show(slot, name == view)
+        can_switch = settings.applies("map") and settings.allows("slice") and settings.phase == "none"
+        self.frame.show("map-switch", can_switch)
+        self.frame.text("map-switch", "Show the answers" if view == "map" else "Show a map")
 
     @memoised
     def _draw_cards(

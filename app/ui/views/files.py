@@ -1,5 +1,6 @@
 """The dialog that saves and opens run files, and hands out the numbers as CSV."""
 
+from functools import partial
 from typing import Any
 
 from ...files.export.sheets import dataset_csv, history_csv
@@ -9,6 +10,7 @@ from ...refusal import Refusal
 from ...session.commands import display
 from ...session.commands.files import open_run
 from ...session.downloads import WRITING, download, start_download
+from ...session.opening import fetch_data
 from ...session.state import State
 from ...session.uploads import Upload
 from ...settings.describe import file_stem
@@ -50,7 +52,9 @@ class FilesView(View):
         if len(upload.content or "") > _SLOW_TO_OPEN:
             self.frame.request("open", "files")  # which says what is going on
         try:
-            saved = yield from read_run((yield from upload.decoded(TOO_LARGE)))
+            saved = yield from read_run(
+                (yield from upload.decoded(TOO_LARGE)), partial(fetch_data, self.session)
+            )
             self.session.do(open_run, saved, upload.key, upload.name)
         except Refusal as reason:
             raise Refusal(f"{shortened(upload.name, 60)}: {reason}") from None

@@ -5,6 +5,7 @@ from itertools import pairwise
 import numpy as np
 from bokeh.models import Bezier, Block, Line, Segment
 
+from nnlib import forward
 from nnlib.arrays import Array, Flags, Indices
 from nnlib.dropout import dropped_units
 from nnlib.features import FEATURES, expand
@@ -13,6 +14,8 @@ from nnlib.layers import Options, has_skip
 
 from ...analysis.maps import Maps
 from ...analysis.probe import Probe
+from ...data.digits import SIDE
+from ...data.problem import Problem
 from ...glossary import TERMS
 from ...grammar import plural
 from ...session.commands import shape
@@ -23,6 +26,7 @@ from ...session.state import State
 from ...settings.describe import network_name
 from ...settings.schema import PHASES, Settings
 from ...training.experiment import NAMES
+from ...training.metrics import Metrics, metrics_of
 from ...training.run import Run
 from ...training.selection import switched_off
 from ...training.totals import Figures
@@ -31,13 +35,21 @@ from ..markup import estimated, joined, percent, tag
 from ..phase_story import phase_story
 from ..plots.diagram import Diagram
 from ..plots.figures import Figure, Tiles, Tint, broken_line
-from ..plots.network_layout import MOST_NUMBERED, arrange, constant_inputs
+from ..plots.images import ink_pixels, unit_tiles
+from ..plots.network_layout import MOST_NUMBERED, arrange, as_image, constant_inputs
 from ..plots.network_marks import NetworkMarks
 from ..plots.overlay import Overlay
 from ..plots.pointing import Pointing
 from ..plots.shading import levels, output_pixels
 from ..plots.wiring import Wiring
 from ..view import SHEET, View, memoised
+
+_ABOUT_IMAGES = [
+    "First-layer squares are weights.",
+    "Later ones are the mean of the digits that excite them most.",
+    "A bar is the unit’s output for this digit.",
+]
+_IMAGE_FRAMES = 2  # for which the units' images may stand during fast play
 
 
 class NetworkView(View):
@@ -103,9 +115,13 @@ class NetworkView(View):
         if self._which >= len(state.experiment.runs):  # a frame can come just after network B has gone
             return
         run, found = state.experiment.runs[self._which], state.experiment.records[self._which].dead
-        maps, figures = state.maps(run), state.figures(run)
+        maps, figures, is_image = state.maps(run), state.figures(run), run.problem.kind == "image"
         self._lay_out(
-            run.network.sizes, run.problem.features, _shows_spare_inputs(state), state.settings.bias_input
+            run.network.sizes,
+            run.problem.features,
+            _shows_spare_inputs(state),
+            state.settings.bias_input,
+            is_image,
         )
         diagram = self._diagram
         dead = found.dead if found else np.zeros(sum(run.settings.hidden), bool)
@@ -116,10 +132,12 @@ class NetworkView(View):
         has_values = bool(self._overlay.layout.values)
         if probe and not has_values:
             self._draw_flat_tiles(diagram, probe)
+        elif is_image:
+            self._draw_images(diagram, metrics_of(run), state.image)
         else:
             self._draw_tiles(diagram, maps, state.at_rest)
         self._draw_lines(diagram, run, dead)
-        self._draw_bars(diagram, figures)
+        self._draw_bars(diagram, _excitement(run, state.image) if is_image else _activity(figures))
         self._draw_skips(diagram, run.network.sizes, run.network.options)
         self._draw_dropped(diagram, _dropped(state, run))
         off = np.concatenate([np.zeros(0, bool), *switched_off(run)])
@@ -142,11 +160,18 @@ class NetworkView(View):
 
     @memoised
     def _lay_out(
-        self, sizes: tuple[int, ...], used: tuple[str, ...], spare_inputs: bool, bias_input: bool
+        self,
+        sizes: tuple[int, ...],
+        used: tuple[str, ...],
+        spare_inputs: bool,
+        bias_input: bool,
+        is_image: bool,
     ) -> None:
         (width, height), features = self._figure.size, tuple(FEATURES) if spare_inputs else ()
         inputs = np.array([features.index(name) for name in used] if features else range(sizes[0]))
         columns = arrange((len(features) or sizes[0], *sizes[1:]), width, height, self.em, bias_input)
+        if is_image:
+            columns[0] = as_image(columns, SIDE, height)
         constants = constant_inputs(columns, height, self.em) if bias_input else None
         self._diagram = Diagram(columns, Wiring(columns, inputs, constants), inputs, features, constants)
         self._figure.show_range((0, width, height, 0), self.em)
@@ -196,7 +221,8 @@ class NetworkView(View):
 
     def _draw_flat_tiles(self, diagram: Diagram, probe: Probe) -> None:
         """Tiles that are too small for a number take the colour of their unit's value."""
-        self.drawn.pop("_draw_tiles", None)
+        for name in ("_draw_tiles", "_draw_images"):
+            self.drawn.pop(name, None)
         palette, inputs = self.frame.palette, np.zeros(diagram.hidden.start)
         inputs[diagram.inputs] = probe.trace.inputs[0][0]
         units = np.concatenate([inputs, *(values[0] for values in probe.trace.post)])
@@ -209,9 +235,20 @@ class NetworkView(View):
         )
 
     @memoised
+    def _draw_images(self, diagram: Diagram, metrics: Metrics, image: Array) -> None:
+        """Each input's tile is one pixel of the image."""
+        if not self.frame.is_due(_IMAGE_FRAMES) and len(self._tiles.data.get("x", ())) == len(diagram.x):
+            return
+        palette, zoom = self.frame.palette, 2 if diagram.usual_size < 24 else 3
+        inputs = np.broadcast_to(ink_pixels(palette, image)[:, None, None], (len(image), *[SIDE * zoom] * 2))
+        units = [unit_tiles(palette, metrics, layer, zoom) for layer in range(len(diagram.columns) - 1)]
+        self._curves.clear()
+        self._tiles.show(**diagram.blocks, pixels=np.concatenate([inputs, *units]))
+
+    @memoised
     def _draw_tiles(self, diagram: Diagram, maps: Maps, at_rest: bool) -> None:
         grid, palette, problem = maps.grid, self.frame.palette, maps.run.problem
-        on_a_line = len(grid.axes) == 1
+        on_a_line = problem.kind == "line"
         # A tile needs one sample for every two pixels or so; smoothing does the rest.
         cells, wanted = grid.side - 1, diagram.usual_size / (1 if at_rest else 2.7)
         stride = max(
@@ -245,7 +282,10 @@ class NetworkView(View):
     def _draw_lines(self, diagram: Diagram, run: Run, dead: Flags) -> None:
         wiring, palette, sizes = diagram.wiring, self.frame.palette, run.network.sizes
         weights = run.network.parameters[wiring.positions]
-        lines = self._drawn_lines = wiring.strongest(weights)
+        lines = wiring.strongest(weights)
+        if run.problem.kind == "image":  # whose first weights are the tiles themselves
+            lines = lines[wiring.start[lines] >= sizes[0]]
+        self._drawn_lines = lines
         weights = weights[lines]
         idle = np.concatenate([np.zeros(sizes[0], bool), dead, np.zeros(sizes[-1], bool)])
         silent = idle.copy()  # a dead unit with a skip still hands on its input
@@ -270,12 +310,9 @@ class NetworkView(View):
         )
 
     @memoised
-    def _draw_bars(self, diagram: Diagram, figures: Figures) -> None:
-        bars, active = (
-            diagram.bars,
-            np.concatenate([np.zeros(0), *(health.active for health in figures.health)]),
-        )
-        self._bars.show(**bars | {"x1": bars["x0"] + active * (bars["x1"] - bars["x0"])})
+    def _draw_bars(self, diagram: Diagram, shares: Array) -> None:
+        bars = diagram.bars
+        self._bars.show(**bars | {"x1": bars["x0"] + shares * (bars["x1"] - bars["x0"])})
 
     def _draw_captions(
         self,
@@ -314,8 +351,13 @@ class NetworkView(View):
             marks += ["Dashed arcs add a unit to the next."] * bool(self._skips.data)
             marks += ["Faded squares were just dropped."] * is_dropping
             marks += ["The gates’ weights are not drawn."] * (network.options.gated and bool(units))
+            is_image = figures.run.problem.kind == "image"
+            marks += _ABOUT_IMAGES * is_image
+            frame.show("network-squares", not is_image)
             frame.html("network-marks", joined([tag("span", f"{mark} ") for mark in marks]))
         drawn, total = len(self._drawn_lines), len(self._diagram.wiring.positions)
+        if figures.run.problem.kind == "image":
+            total = int((self._diagram.wiring.start >= network.sizes[0]).sum())
         frame.text(
             f"{slot}-lines",
             f"Only the {drawn} strongest of {total:,} weights are drawn." if drawn < total else "",
@@ -332,6 +374,16 @@ class NetworkView(View):
             )
 
         self.describe(slot, words)
+
+
+def _activity(figures: Figures) -> Array:
+    return np.concatenate([np.zeros(0), *(health.active for health in figures.health)])
+
+
+def _excitement(run: Run, image: Array) -> Array:
+    """Each hidden unit's output for the image, as a share of the largest in its layer."""
+    outputs = [np.abs(post[0]) for post in forward(run.network, run.problem.encode(image[None])).post]
+    return np.concatenate([np.zeros(0), *(each / (each.max() or 1) for each in outputs)])
 
 
 def _dropped(state: State, run: Run) -> Flags:

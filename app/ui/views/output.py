@@ -1,11 +1,9 @@
 """What the outputs mean, and how right they are."""
 
 import numpy as np
-from bokeh.models import Line, Scatter
 from markupsafe import Markup
 
 from nnlib import DATASETS, forward
-from nnlib.arrays import Array
 from nnlib.heads import MULTI_LABEL, REGRESSION, SOFTMAX, Head, every_label_right
 
 from ...data.drawing import class_of
@@ -16,12 +14,12 @@ from ...training.run import Run
 from ...training.totals import Figures
 from ..classes import confusion_table
 from ..frame import Frame
-from ..markup import brief, estimated, fixed, joined, number, percent, shortened, table, tag
+from ..markup import brief, fixed, joined, number, percent, shortened, table, tag
 from ..names import told_apart
-from ..plots.figures import Borders, Figure, Tint, round_ticks
+from ..plots.figures import Figure
+from ..plots.fit import Fit
 from ..view import View, memoised
 
-_MOST_POINTS = 400
 _MOST_HIDDEN_COLUMNS = 64
 _FEW_HIDDEN = 6
 
@@ -29,12 +27,8 @@ _FEW_HIDDEN = 6
 class OutputView(View):
     def __init__(self, session: Session, frame: Frame) -> None:
         super().__init__(session, frame)
-        figure = self._fit = Figure(frame, "fit")
-        self._axes = figure.axis("below"), figure.axis("left")
-        self._diagonal = figure.marks(Line, "x y", True, line_color=Tint("ink"))
-        self._points = figure.marks(
-            Scatter, "x y", size=4, line_color=None, fill_color=Tint("positive"), fill_alpha=0.6
-        )
+        figure = Figure(frame, "fit")
+        self._fit = Fit(figure)
         figure.mount()
 
     def draw(self, state: State) -> None:
@@ -51,40 +45,11 @@ class OutputView(View):
         head, is_gate = run.problem.head, bool(generator and generator.fixed)
         self.frame.show("output-fit", head is REGRESSION)
         if head is REGRESSION:
-            self._draw_fit(figures)
+            words = self._fit.show(figures, self.em)
+            self.describe("fit", lambda: words)
         tally = _truth_table if is_gate else _labels if head is MULTI_LABEL else _confusion
         self.frame.html("output-table", Markup() if head is REGRESSION else tally(figures))
         self.frame.html("output-point", Markup() if is_gate and point is None else _point(run, point))
-
-    def _draw_fit(self, figures: Figures) -> None:
-        problem = figures.run.problem
-        metrics, split = metrics_of(figures.run), "test" if figures.test else "training"
-        logits = metrics.test_logits if figures.test else metrics.trace.logits
-        predicted = problem.target_scaling.undo(logits[:_MOST_POINTS])[:, 0]
-        actual = (problem.real.test if figures.test else problem.real.train).y[:, 0]
-        shown = (
-            f"{split} set"
-            if len(actual) == len(predicted)
-            else f"{len(predicted)} of {len(actual):,} {split} rows"
-        )
-        self._draw_axes(actual[: len(predicted)], f"actual {shortened(problem.outputs[0], 22)}, {shown}")
-        self._points.show(x=actual[: len(predicted)], y=predicted)
-        score = estimated(number(figures.test_score), figures.is_estimate)
-        self.describe(
-            "fit",
-            lambda: f"Predicted against actual on {split} points." + f" R² is {score}." * bool(figures.test),
-        )
-
-    @memoised
-    def _draw_axes(self, actual: Array, title: str) -> None:
-        em, margin = self.em, 0.1 * (np.ptp(actual) or 1)
-        ends = np.array([actual.min() - margin, actual.max() + margin])
-        ticks = round_ticks(ends[0], ends[1], 4)
-        left = round((2.1 + 0.55 * max(len(brief(tick)) for tick in ticks)) * em)
-        self._fit.show_range([*ends, *ends], em, Borders(left, 10, 4, round(2.7 * em)))
-        self._axes[0].show(ticks, em, title)
-        self._axes[1].show(ticks, em, "predicted")
-        self._diagonal.show(x=ends, y=ends)
 
 
 def _facts(head: Head) -> Markup:

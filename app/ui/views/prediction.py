@@ -57,6 +57,8 @@ class PredictionView(View):
     def draw(self, state: State) -> None:
         if self._which >= len(state.experiment.runs):  # a frame can come just after network B has gone
             return
+        if state.prediction_view == "digit":  # or just before this plot is hidden
+            return
         run, settings, selection = state.experiment.runs[self._which], state.settings, state.selection
         maps, problem, drawing = state.maps(run), run.problem, can_draw(settings) and not state.is_following
         axes = maps.grid.axes
@@ -75,13 +77,13 @@ class PredictionView(View):
         if self._which == 0:
             self._draw_key(
                 problem,
-                len(axes) == 1,
+                problem.kind == "line",
                 settings.test_points,
                 bool(self._unit.data),
                 bool(self._parts.data),
                 drawing,
             )
-            self.frame.text("prediction-head", _remark(state, len(axes) == 1))
+            self.frame.text("prediction-head", _remark(state, problem.kind == "line"))
         self._draw_name(settings)
         self.frame.attribute(self._slot, "data-drawing", drawing)
         self._draw_tooltip(maps, drawing)
@@ -100,7 +102,7 @@ class PredictionView(View):
         names.append(problem.outputs[0] if problem.head is REGRESSION else "probability")
         x = np.linspace(-1, 1, 401)
         self._truth.show(x=x, y=problem.truth(x[:, None])[:, 0]) if problem.truth else self._truth.clear()
-        self._line.glyph.line_width = 2.6 if len(axes) == 1 else 1.6
+        self._line.glyph.line_width = 2.6 if problem.kind == "line" else 1.6
         side = min(self._figure.size)
         roomy = side >= 7 * em
         most = 4 if side >= 14 * em else 2
@@ -130,7 +132,7 @@ class PredictionView(View):
             splits.pop()
         palette, count = self.frame.palette, sum(len(split.x) for split in splits)
         size = min(self._figure.size) / (22 if count <= 8 else 54 if count < 1500 else 80)
-        plain = len(axes) == 1 and problem.head is REGRESSION
+        plain = problem.kind == "line" and problem.head is REGRESSION
         real = Examples(*(np.vstack(parts) for parts in zip(*splits, strict=True)))
         is_test = np.arange(count) >= len(splits[0].x)
         marks = point_marks(palette, problem, _places(axes, real), real.y, is_test, size, plain)
@@ -167,12 +169,12 @@ class PredictionView(View):
     def _draw_prediction(self, maps: Maps, threshold: bool, tile: tuple[int, int] | None) -> None:
         """Or, in its place, the map of the unit under the pointer."""
         if tile is None:
-            self._draw_curve(maps) if len(maps.grid.axes) == 1 else self._draw_map(maps, threshold)
+            self._draw_curve(maps) if maps.run.problem.kind == "line" else self._draw_map(maps, threshold)
             return
         values = maps.trace.inputs[tile[0] + 1][:, [tile[1]]]
         self._parts.clear()
         self._line.clear()
-        if len(maps.grid.axes) == 2:
+        if maps.run.problem.kind != "line":
             # Paler than its tile, so that the points stand out.
             strengths = maps.grid.shaped(0.55 * values / (np.abs(values) + 0.7))
             self._show_background(maps, self.frame.palette.signed_pixels(strengths))
@@ -211,7 +213,7 @@ class PredictionView(View):
         depth = len(maps.post)
         if layer is None or layer == depth:
             self._unit.clear()
-        elif len(maps.grid.axes) == 2:
+        elif maps.run.problem.kind != "line":
             x, y = zero_lines(maps.grid.ticks, maps.trace.pre[layer][:, [unit]]).T
             self._unit.show(x=x, y=y)
         elif layer == depth - 1 and maps.run.problem.head is REGRESSION:
@@ -261,7 +263,7 @@ class PredictionView(View):
             entries.append("On the solid line, the network is undecided.")
         self.frame.html("prediction-key", joined(tag("span", entry) for entry in entries))
         notes = ["Click or drag to draw."] * drawing
-        if len(problem.real.inputs) > 2:
+        if problem.kind == "table":
             notes.append(
                 f"Maps are a slice over 2 of {len(problem.real.inputs)} inputs, the others at their mean."
             )

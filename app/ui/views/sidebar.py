@@ -10,6 +10,7 @@ from nnlib.formula import check_slope
 from ...analysis.maps import slice_axes
 from ...data.problem import Problem
 from ...grammar import isolated, plural
+from ...jobs import Job
 from ...refusal import Refusal
 from ...session.commands import display, edits
 from ...session.commands.settings import choose_dataset, new_data, new_seed, new_weights, use_control
@@ -58,7 +59,15 @@ class SidebarView(View):
     def _choose_dataset(self, name: str) -> None:
         if name == _LOAD:
             self.frame.request("open", "table")
+        elif name == "digits" and not self.session.bundles.has(name):
+            self.session.jobs.start("digits", self._choose_when_fetched(name))
         else:
+            self.session.do(choose_dataset, name)
+
+    def _choose_when_fetched(self, name: str) -> Job[None]:
+        before = self.session.state.settings.dataset
+        yield from self.session.bundles.fetch(name)
+        if self.session.state.settings.dataset == before:
             self.session.do(choose_dataset, name)
 
     def _slice_over(self, side: int, column: int) -> None:
@@ -179,7 +188,10 @@ def _unseen_settings(settings: Settings) -> str:
 
 
 def _dataset_labels(settings: Settings) -> dict[str, str]:
-    labels = {name: generator.label for name, generator in DATASETS.items()} | {"curve": "Your own curve"}
+    labels = {name: generator.label for name, generator in DATASETS.items()} | {
+        "digits": "Digits",
+        "curve": "Your own curve",
+    }
     if settings.offers("draw") or settings.dataset == "drawn":
         labels["drawn"] = "Draw your own"
     if settings.table:

@@ -3,7 +3,7 @@
 from functools import partial
 
 import numpy as np
-from bokeh.models import Line, Scatter
+from bokeh.models import Line, Scatter, Text
 
 from nnlib import forward
 from nnlib.arrays import Array
@@ -35,6 +35,7 @@ class SpaceView(View):
         self._axes = figure.axis("below"), figure.axis("left")
         self._grid = figure.marks(Line, "x y", line_color=Tint("faint"), line_alpha=0.6)
         self._points = figure.marks(Scatter, POINT_COLUMNS)
+        self._digits = figure.marks(Text, "x y text text_color", text_align="center", text_baseline="middle")
         self._boundary = figure.marks(Line, "x y", line_color=Tint("ink"), line_width=1.6)
         self._chosen = figure.marks(
             Scatter, "x y", size=15, fill_color=None, line_color=Tint("ink"), line_width=2
@@ -109,17 +110,28 @@ class SpaceView(View):
         self._points.show(
             **point_marks(self.frame.palette, run.problem, shown, y, np.zeros(len(shown), bool), size)
         )
-        warped = forward(run.network, _input_grid(grid)).post[layer] @ projection
-        self._grid.show(
-            **{
-                name: broken_line(values.reshape(-1, _ALONG_A_LINE))
-                for name, values in zip("xy", warped.T, strict=True)
-            }
-        )
+        has_grid = run.problem.kind != "image"
+        if has_grid:
+            x, y = (forward(run.network, _input_grid(grid)).post[layer] @ projection).T
+            self._grid.show(
+                x=broken_line(x.reshape(-1, _ALONG_A_LINE)), y=broken_line(y.reshape(-1, _ALONG_A_LINE))
+            )
+            self._digits.clear()
+        else:
+            self._grid.clear()
+            self._points.clear()
+            colours = [self.frame.palette[f"class-{digit}"] for digit in y.argmax(axis=1)]
+            self._digits.show(
+                x=shown[:, 0], y=shown[:, 1], text=list(map(str, y.argmax(axis=1))), text_color=colours
+            )
         self._chosen.show_rows([places[point].tolist()] if point is not None and point < len(places) else [])
         if len(shown) < len(run.problem.train.x):
             note += f" It shows {len(shown):,} of the {len(run.problem.train.x):,} training points."
-        note += " Grey: the input grid, warped. " + self._draw_boundary(metrics, layer, projection, window)
+        note += (
+            " Grey: the input grid, warped." * has_grid
+            + " "
+            + self._draw_boundary(metrics, layer, projection, window)
+        )
         self.frame.text("space-note", note)
         spans = " and ".join(f"{number(column.min())} to {number(column.max())}" for column in places.T)
         self.describe("space-plot", lambda: f"Training points in hidden layer {layer + 1}, spanning {spans}.")

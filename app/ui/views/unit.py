@@ -30,6 +30,7 @@ from ..frame import Frame
 from ..markup import brief, estimated, fixed, joined, number, sentence, tag
 from ..pictures import bars_among, spans_of
 from ..plots.figures import Borders, Figure, Tiles, Tint, broken_line, round_ticks, round_up
+from ..plots.images import unit_tiles
 from ..plots.shading import output_pixels
 from ..view import View, memoised
 from ..widgets import Button, Select
@@ -95,8 +96,12 @@ class UnitView(View):
         run, (which, layer, unit, *_) = state.run, state.selection
         if layer is not None:
             self._side.show(state.panels.unit_side)
-            self._draw_map(state.maps(run), layer, unit, state.panels.unit_side)
-            is_gated = run.settings.gated and layer < len(run.settings.hidden)
+            self.frame.show("unit-side", run.problem.kind != "image")
+            if run.problem.kind == "image":
+                self._draw_image(metrics_of(run), layer, unit)
+            else:
+                self._draw_map(state.maps(run), layer, unit, state.panels.unit_side)
+            is_gated = run.settings.gated and layer < len(run.settings.hidden) and run.problem.kind != "image"
             self.frame.show("unit-gate", is_gated)
             if is_gated:
                 self._draw_factors(state.maps(run), layer, unit)
@@ -130,12 +135,21 @@ class UnitView(View):
         self.frame.html("unit-strip", strip)
 
     @memoised
+    def _draw_image(self, metrics: Metrics, layer: int, unit: int) -> None:
+        self._curve.clear()
+        self._map.show_range((0, 1, 0, 1), self.em)
+        pixels = unit_tiles(self.frame.palette, metrics, layer, 8)[[unit]]
+        self._pixels.show(x=np.zeros(1), y=np.zeros(1), width=np.ones(1), height=np.ones(1), pixels=pixels)
+        words = "The mean of the digits that excite it most." if layer else "Its weights, one for each pixel."
+        self.describe("unit-map", lambda: words)
+
+    @memoised
     def _draw_map(self, maps: Maps, layer: int, unit: int, side: str) -> None:
         palette, is_prediction = self.frame.palette, side == "post" and layer == len(maps.post)
         layers = maps.trace.pre if side == "pre" else [*maps.post, maps.predictions]
         [values] = maps.grid.shaped(layers[layer][:, unit])
         self._curve.clear()
-        if len(maps.grid.axes) == 1:
+        if maps.run.problem.kind == "line":
             pixels = palette.signed_pixels(np.zeros((1, 2, 2)))
             heights = values / max(1, np.abs(values).max())
             self._curve.show(x=np.linspace(0.03, 0.97, len(heights)), y=0.5 + 0.45 * heights)
@@ -157,7 +171,7 @@ class UnitView(View):
         values = maps.grid.shaped(
             np.column_stack([parts[name][:, unit] for name in ("activation", "gate", "product")])
         )
-        left, on_a_line = 1.3 * np.arange(3), len(maps.grid.axes) == 1
+        left, on_a_line = 1.3 * np.arange(3), maps.run.problem.kind == "line"
         self._factors.show_range((0, 3.6, 0, 1), self.em)
         pixels = self.frame.palette.unit_pixels(np.zeros((3, 2, 2)) if on_a_line else values)
         self._factor_pixels.show(x=left, y=np.zeros(3), width=np.ones(3), height=np.ones(3), pixels=pixels)

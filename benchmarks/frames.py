@@ -25,7 +25,13 @@ TARGETS = {
 }
 EVERY_OPTION = {"dropout": 0.2, "norm": "batch", "residual": True, "gated": True, "loss": "squared"}
 EVERY_OPTION |= {"decay": 10_000, "activation": "custom", "show-dropped": True}
-SHARE_WITH_EVERY_OPTION = 0.85
+# The settings of 2 × 8 that have targets of their own, and the least share of the idle frame rate
+SCENES: dict[str, tuple[dict[str, Any], float]] = {
+    "2 × 8 with every option": (EVERY_OPTION, 0.85),
+    "2 × 8 with its landscape": ({"tab": "landscape"}, 0.8),
+    "Digits, 64-32-10": ({"dataset": "digits", "hidden": [32]}, 0.8),
+}
+MILLISECONDS_TO_A_LANDSCAPE = 500
 ROUNDS = 5  # the networks take turns, so that a busy moment does not fall on one alone
 MILLISECONDS_TO_ANSWER = {(2, 8): 100, (8, 64): 400}
 MILLISECONDS_WHEN_SLOWED = 300
@@ -37,7 +43,8 @@ DRAGS = {
 }
 
 COUNT = """async (seconds) => {
-  const plots = [...Bokeh.index].filter((view) => /^(network|prediction|loss)$/.test(view.model.name));
+  const plots = [...Bokeh.index].filter((view) => /^(network|prediction|chances|loss)$/.test(view.model.name))
+    .filter((view) => view.el.checkVisibility());
   const counter = document.querySelector("[data-slot=step-count]");
   const stepShown = () => Number(counter.textContent.replaceAll(",", ""));
   await new Promise(requestAnimationFrame);
@@ -128,6 +135,18 @@ def slider_delay(page: Page) -> float:
     return float(statistics.median(delays))
 
 
+def landscape_delay(page: Page) -> float:
+    """The first time, so that the view is imported and made too."""
+    play(page, 2, 8)
+    page.get_by_role("button", name="More tabs").click()
+    note = 'document.querySelector("[data-slot=landscape-note]").textContent'
+    page.evaluate(TIME_ANSWER, ["click", f'{note}.includes("Stronger grey")'])
+    page.get_by_role("tab", name="Landscape").click()
+    delay = float(page.evaluate("answered"))
+    page.evaluate("playground.set({tab: 'none'})")
+    return delay
+
+
 def drag_delay(page: Page, **settings: Any) -> float:
     """From one move of the pointer until the number has changed and all the plots on screen are repainted."""
     page.evaluate("s => playground.set(s).then(() => playground.step(50))", {"hidden": [8, 8], **settings})
@@ -169,11 +188,15 @@ def main() -> int:
                     least=target,
                 )
             )
+        met.append(
+            report("2 × 8, the first landscape, ms", landscape_delay(page), most=MILLISECONDS_TO_A_LANDSCAPE)
+        )
         plain = page.evaluate("playground.state()")["settings"]
-        play(page, 2, 8, **EVERY_OPTION)
-        share = statistics.median(count(page, seconds).frames / idle for _ in range(ROUNDS))
-        met.append(report("2 × 8 with every option, painted frames", share, least=SHARE_WITH_EVERY_OPTION))
-        play(page, 2, 8, **{key: plain[key] for key in EVERY_OPTION})
+        for name, (settings, target) in SCENES.items():
+            play(page, 2, 8, **settings)
+            share = statistics.median(count(page, seconds).frames / idle for _ in range(ROUNDS))
+            met.append(report(f"{name}, painted frames", share, least=target))
+            play(page, 2, 8, **{key: plain[key] for key in settings})
         for (depth, width), limit in MILLISECONDS_TO_ANSWER.items():
             play(page, depth, width, lr=0.003)
             met.append(report(f"{depth} × {width}, Pause, ms", pause_delay(page), most=limit))

@@ -34,7 +34,7 @@ def install_lessons(course=None):
 @cache
 def page_markup():
     templates = jinja2.Environment(loader=jinja2.FileSystemLoader(STATIC), autoescape=True)
-    return templates.get_template("body.html").render(**shell.context())
+    return templates.get_template("body.html").render(**shell.context(), asset=str)
 
 
 @cache

@@ -27,7 +27,7 @@ def fetch_course(session: Session) -> Job[None]:
         session.do_unlocked(set_course, session.state.course or from_json(lessons))
 
 
-def opening_link(session: Session, link: str) -> Job[None]:
+def opening_link(session: Session, link: str, is_return: bool = False) -> Job[None]:
     failure = ""
     try:
         try:
@@ -37,7 +37,7 @@ def opening_link(session: Session, link: str) -> Job[None]:
                 yield from fetch_course(session)
         except Refusal as reason:
             failure = str(reason)
-        session.do_unlocked(open_link, link, failure)
+        session.do_unlocked(open_link, link, failure, is_return=is_return)
     except Refusal:
         if session.state.opened is None:  # the page still needs a set-up to call its own
             session.do_unlocked(open_link, "")

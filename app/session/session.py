@@ -19,8 +19,9 @@ from .work import Work
 
 # What Python can ask of the page's scripts. js/boot/page.js has a function for each.
 Request = Literal[
-    "address", "announce", "appearance", "close", "copy", "copyField", "download", "fetch", "focus", "lesson",
-    "open", "post", "reply", "replyRows", "resumed", "revealChosen", "revealSettings", "save", "saveProgress",
+    "address", "announce", "appearance", "close", "copy", "copyField", "download", "fetch", "focus", "goOn",
+    "lesson", "open", "post", "reply", "replyRows", "resumed", "revealChosen", "revealSettings", "save",
+    "saveProgress",
 ]  # fmt: skip
 
 

@@ -132,8 +132,13 @@ class Page:
     def on_gesture(self) -> None:
         self.session.begin_gesture()
 
-    def on_link(self, link: str) -> None:
-        self.session.jobs.start("link", opening_link(self.session, link))
+    def on_link(self, link: str, is_return: bool = False) -> None:
+        self.session.jobs.start("link", opening_link(self.session, link, is_return))
+
+    def on_earlier_work(self) -> None:
+        text = "This browser still has your work from another visit."
+        notice = Notice("earlier", text, Until.OTHER_WEIGHTS, private=True, offer="earlier work")
+        self.session.do_unlocked(display.notify, notice)
 
     def on_resume(self, link: str, text: str, uploads: list[list[Any]], uses_preview: bool) -> None:
         self.session.jobs.start("link", resume(self.session, link, text, uploads, uses_preview))

@@ -112,3 +112,23 @@ def test_work_kept_by_the_first_release_opens_whole(visit, site_url):
     assert (state["settings"]["drawn"], state["notices"]) == ("gAgAAhAhAB", [])
     tab.call("step", 3)
     assert reloaded(tab)["step"] == 3
+
+
+def test_back_resumes_and_a_new_tab_offers_the_work_of_a_closed_one(visit, site_url):
+    tab = visit("dataset=xor")
+    for _ in range(3):
+        tab.button("Step").click()
+    tab.until("s.step === 3")
+    trained = tab.state()["layers"]
+    tab.page.evaluate("location.hash = 'dataset=circles'")
+    tab.until("s.settings.dataset === 'circles'")
+    tab.page.go_back()
+    tab.until("s.settings.dataset === 'xor'")
+    assert tab.state()["layers"] == trained
+    tab.page.wait_for_timeout(1200)
+    tab.page.evaluate("sessionStorage.clear(), Storage.prototype.setItem = () => {}")  # as in a new tab
+    tab.page.goto(site_url)
+    with tab.page.expect_navigation():
+        tab.button("Go on with it").click()
+    tab.ready()
+    assert tab.state()["layers"] == trained

@@ -20,6 +20,7 @@ from nn_playground.site.paths import APP, STATIC
 from nn_playground.ui.page import VIEWS, Page
 from tests.bench import Bench
 from tests.driver import Driver, page_markup, slots
+from tests.samples import flowers, table_settings
 
 FILES = Path(__file__).parents[1] / "files"
 SET_UPS = ["hidden=2", "hidden=2&dataset=blobs", "hidden=2&dataset=houses", "hidden=2&compare=1"]
@@ -58,7 +59,8 @@ def other_value(key):
 
 @pytest.mark.parametrize("key", [key for key in DECLARATIONS if key not in PLACE_KEYS])
 def test_each_setting_restarts_the_run_or_not_as_declared(key):
-    bench = Bench(next(each for each in (read_link(link).settings for link in SET_UPS) if each.applies(key)))
+    set_ups = [*(read_link(link).settings for link in SET_UPS), table_settings(flowers())]
+    bench = Bench(next(each for each in set_ups if each.applies(key)))
     bench.advance(5)
     effect, before = DECLARATIONS[key].effect, bench.state.experiment
     assert bench.change(**{key: other_value(key)}) == (effect in (Effect.DATA, Effect.NETWORK))

@@ -301,3 +301,17 @@ def test_a_link_in_a_lesson_keeps_what_the_page_hides_and_its_theme():
 def test_a_step_that_needs_a_locked_control_says_so():
     driver = Driver("lesson=xor&lesson-step=2&lock=width")
     assert driver.text("lesson-fixed") == "This step needs Width, which this page keeps fixed."
+
+
+def test_back_and_forward_resume_and_a_pasted_link_says_what_it_replaced():
+    driver, places = Driver(), []
+    for link in ("dataset=xor", "dataset=circles&lr=0.1"):
+        driver.send("link", link)
+        driver.call("step", 12)
+        places.append((driver.last("address")[0], layers(driver)))
+    assert driver.text("notices").startswith("That replaced your trained network.")
+    for address, trained in places * 2:
+        driver.send("link", address, True)
+        assert layers(driver) == trained
+    driver.send("link", places[0][0])
+    assert driver.state.experiment.step == 0

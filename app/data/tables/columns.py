@@ -291,7 +291,7 @@ def _kind_of_words(raw: _Raw, levels: tuple[str, ...], count: int) -> tuple[Kind
     ):
         return Kind.IDENTIFIER, "names that identify the rows"
     if (words >= 2.5 and varied and (all_differ or len(levels) > 4)) or (
-        words >= 5 and len(levels) > FEW_CLASSES
+        words >= 5 and len(levels) > (MAX_CLASSES if count >= 5 * len(levels) else FEW_CLASSES)
     ):
         return text
     if many:

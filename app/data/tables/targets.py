@@ -50,6 +50,8 @@ def why_no_target(column: Column) -> str:
     return (
         f"Column {quoted(column.name)} cannot be the target ({column.summary}). "
         f"Choose a column of numbers, or of up to {MAX_CLASSES} classes."
+        + " If these are classes, read the column as categories."
+        * (column.kind == Kind.TEXT)
     )
 
 

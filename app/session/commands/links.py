@@ -15,8 +15,10 @@ from .training import play
 
 
 @command("Opening that link", undo=True, discards=True)
-def open_link(state: State, link: str, fetch_failure: str = "", keep_frame: bool = False) -> State:
-    """It starts at step 0, unless only the display differs from now.
+def open_link(
+    state: State, link: str, fetch_failure: str = "", keep_frame: bool = False, is_return: bool = False
+) -> State:
+    """It starts at step 0, unless only the display differs from now, or this is a return by Back or Forward.
 
     `keep_frame` is for a link inside a lesson, which cannot know what the page hides or locks.
     """
@@ -30,6 +32,7 @@ def open_link(state: State, link: str, fetch_failure: str = "", keep_frame: bool
             notices, state = [*notices, str(reason)], lessons.leave(state)
         if not state.lesson:  # read again, because the student's own table may be back
             state = _open_settings(state, _read(state, link, keep_frame)[0].with_values(lessons.NOWHERE))
+            state = _with_training_left_there(state) if is_return else state
     state = replace(state, opened=settings)
     for index, text in enumerate(notices):
         state = state.with_notice(Notice(f"link {index}", text, Until.NEXT_LINK))
@@ -47,6 +50,17 @@ def _earlier_settings(state: State) -> Iterator[Settings]:
     for earlier in (*reversed(state.past), *state.future):
         if "weights" in earlier.settings:
             yield DEFAULTS.with_values(earlier.settings)
+
+
+def _with_training_left_there(state: State) -> State:
+    """Undo still holds the network that another link replaced."""
+    settings = state.settings
+    keys = [*filter(settings.applies, TRAINING_KEYS), *["table"] * (settings.dataset == "table")]
+    for left in reversed(state.past if state.experiment.step == 0 else ()):
+        experiment = left.work.get("experiment") if left.label == open_link.name else None
+        if experiment and all(left.settings[key] == settings[key] for key in keys):
+            return state.with_work(state.work.restarted(settings, experiment))
+    return state
 
 
 def _open_lesson(state: State, settings: Settings, fetch_failure: str) -> State:

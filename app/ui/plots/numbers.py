@@ -51,7 +51,9 @@ def weight_numbers(
 
 def activation_name(run: Run, layer: int) -> str:
     network = run.network
-    return network.activation.label if layer < len(network.layers) - 1 else network.head.output.split()[0]
+    if layer == len(network.layers) - 1:
+        return network.head.output.split()[0]
+    return "formula" if run.settings.activation == "custom" else network.activation.label
 
 
 def probe_numbers(layout: NumberLayout, probe: Probe, phase: str, changes: Array | None, em: float) -> Markup:

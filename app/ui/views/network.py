@@ -349,6 +349,9 @@ class NetworkView(View):
             )
             marks += ["Dashed squares are saturated."] * bool(saturated_count)
             marks += ["Dashed arcs add a unit to the next."] * bool(self._skips.data)
+            marks += ["No skips: the widths differ."] * (
+                network.options.residual and len(network.sizes) > 3 and not self._skips.data
+            )
             marks += ["Faded squares were just dropped."] * is_dropping
             marks += ["The gates’ weights are not drawn."] * (network.options.gated and bool(units))
             is_image = figures.run.problem.kind == "image"

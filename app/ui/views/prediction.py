@@ -151,6 +151,7 @@ class PredictionView(View):
         if is_inspected and probe and place is not None:
             # With one input, it rides on the curve.
             up = place[1] if len(place) == 2 else maps.run.problem.target_scaling.undo(probe.prediction)[0]
+            up = np.clip(up, *_window(maps.run.problem, maps.grid.axes)[2:])
             x, y = np.clip(self._figure.pixel_at(place[0], up), 0, self._figure.size)
             self.frame.attribute(slot, "style", f"left:{x:.0f}px;top:{y:.0f}px")
 
@@ -369,6 +370,12 @@ def _remark(state: State, on_a_line: bool) -> str:
         return f"now showing {unit_name(runs[pointed[0]], *pointed[1:])}"
     if state.is_following:
         return "drag the ring"
+    if on_a_line:
+        maps = state.maps(runs[0])
+        *_, bottom, top = _window(maps.run.problem, maps.grid.axes)
+        answers = maps.run.problem.target_scaling.undo(maps.predictions)
+        if answers.max() < bottom or answers.min() > top:
+            return f"the answer is {'below' if answers.max() < bottom else 'above'} the plot"
     return f"the {'line' if on_a_line else 'colour'} is the network’s answer"
 
 

@@ -27,9 +27,9 @@ const send = (name, ...args) => loop?.send(name, ...args);
 
 const autosave = new Autosave(send);
 const lessonProgress = new LessonProgress(send);
-const address = new Address((link) => {
+const address = new Address((link, isReturn) => {
   autosave.expect({ link });
-  send("link", link);
+  send("link", link, isReturn);
 });
 const environment = new Environment(send, () => loop?.wake());
 const calls = new Calls(send);
@@ -52,6 +52,7 @@ const commands = {
   open: openDialog,
   reply: (id, result, error) => calls.settle(id, result, error),
   replyRows: (id, split, x, y) => calls.addRows(id, split, x, y),
+  goOn: () => autosave.goOn(),
   resumed: () => onResumed(),
   save: (text, files, undoable, own) => autosave.save(text, files, undoable, own),
   saveProgress: (texts) => lessonProgress.save(texts),
@@ -102,6 +103,7 @@ async function start(notice = "") {
     if (link !== undefined) send("link", link);
     if (notice) send("notice", notice);
     if (saved) autosave.expect({ usesPreview: false });
+    await autosave.offerEarlier();
     if (link !== undefined || notice) await Promise.race([running.drained(), stopped]);
   } catch (error) {
     connection.close();

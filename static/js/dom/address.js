@@ -8,11 +8,11 @@ export class Address {
   #timer = 0;
   #lastWritten = -Infinity;
 
-  /** @param {(fragment: string) => void} onEdit */
+  /** @param {(fragment: string, isReturn: boolean) => void} onEdit A return is by Back or Forward. */
   constructor(onEdit) {
     addEventListener("hashchange", (event) => {
       clearTimeout(this.#timer);
-      onEdit(this.fragment = new URL(event.newURL).hash.slice(1));
+      onEdit(this.fragment = new URL(event.newURL).hash.slice(1), history.state !== null); // A new entry has none.
     });
   }
 

@@ -27,6 +27,8 @@ function place() {
   return `${location.pathname} [${indices}]`;
 }
 
+const LATEST = `nn-playground-latest ${location.pathname}`; // In localStorage: the id of the work saved last.
+
 export class Autosave {
   /** Settles when all that Python has saved is stored, or cannot be. */
   written = Promise.resolve();
@@ -43,6 +45,8 @@ export class Autosave {
   #storedFiles;
   #works = { bookmark: true, store: true };
   #send;
+  /** @type {Promise<import("./store.js").Saved | undefined> | undefined} */
+  #earlier;
 
   /** @param {Send} send */
   constructor(send) {
@@ -64,6 +68,8 @@ export class Autosave {
   #findWork() {
     /** @type {Bookmark | null} */
     const found = JSON.parse(sessionStorage.getItem(this.#name) ?? "null");
+    const latest = !found && !shell.framed && !location.hash && localStorage.getItem(LATEST);
+    if (latest) this.#earlier = readWork(latest).catch(() => undefined);
     if (!found) this.#saved = findVersion1(`nn-playground ${place()} `);
     else if (found.own || !shell.framed) {
       this.#saved = Promise.resolve(found.unwritten ?? readWork(found.id).catch(() => undefined));
@@ -105,6 +111,23 @@ export class Autosave {
       delete this.#bookmark.link;
       this.#mark({ own });
     }
+    try {
+      if (own && !shell.framed) localStorage.setItem(LATEST, this.#bookmark.id);
+    } catch { /* Only the offer to go on is lost. */ }
+  }
+
+  /** A new tab at the plain address offers the work that was saved last, as its own tab may be closed. */
+  async offerEarlier() {
+    if (await this.#earlier && !await this.#saved) this.#send("earlier-work");
+  }
+
+  /** With a copy of that work, because its tab may also be open still. */
+  async goOn() {
+    const saved = await this.#earlier;
+    if (!saved) return;
+    this.#write(saved, true);
+    await this.written;
+    location.reload();
   }
 
   /** Python has yet to hear of this, and a reload may come first. @param {Partial<Bookmark>} news */

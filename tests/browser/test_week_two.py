@@ -1,0 +1,41 @@
+"""What only a browser can show of the landscape and the digits: drags, the fetch, and pictures."""
+
+from tests.browser.test_files import reloaded
+
+
+def drag(tab, slot, *places):
+    box = tab.slot(slot).bounding_box()
+    for index, (across, down) in enumerate(places):
+        tab.page.mouse.move(box["x"] + across * box["width"], box["y"] + down * box["height"], steps=3)
+        if not index:
+            tab.page.mouse.down()
+    tab.page.mouse.up()
+
+
+def picture_size(tab, name):
+    tab.button("Files").click()
+    with tab.page.expect_download() as download:
+        tab.page.locator(f"[data-picture={name}]").click()
+    tab.page.keyboard.press("Escape")
+    return download.value.path().stat().st_size
+
+
+def test_the_start_is_dragged_and_a_drawn_digit_is_read(visit):
+    tab = visit("tab=landscape")
+    tab.button("See a whole surface: fit a line").click()
+    tab.page.get_by_text("Drag to move the start.").wait_for()
+    before = tab.state()["settings"]["weights"]
+    drag(tab, "landscape", (0.4, 0.3), (0.5, 0.6))
+    tab.until(f"s.settings.weights !== '{before}'")
+    assert picture_size(tab, "inspector") > 20_000
+
+    tab.page.get_by_role("combobox", name="Dataset").select_option(label="Digits")
+    tab.until("s.settings.dataset === 'digits'")
+    tab.call("set", {"tab": "none", "hidden": [32], "optimizer": "adam", "lr": 0.03, "batch": 32})
+    tab.call("step", 300)
+    drag(tab, "digit", (0.3, 0.3), (0.3, 0.7))
+    is_read = "[data-slot=digit][aria-label^='Your drawing is read as 1']"
+    tab.page.locator(is_read).wait_for()
+    assert picture_size(tab, "prediction") > 20_000
+    reloaded(tab)
+    tab.page.locator(is_read).wait_for()

@@ -54,7 +54,7 @@ class Formula:
                 at = bad[np.abs(bad).argmin()]
                 with np.errstate(all="ignore"):
                     node = _culprit(self.tree, at, part)
-                subject = "The slope of " * part + self.text[node.start : node.end]
+                subject = "The slope of " * part + f"“{self.text[node.start : node.end]}”"
                 reason = f"{subject} is not finite at {self.variable} = {at:g}."
                 raise FormulaError(reason, self.text, node.start, node.end)
 

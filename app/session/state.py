@@ -15,7 +15,7 @@ from ..analysis.probe import Probe, probe_at
 from ..lessons.goals import Situation
 from ..lessons.lesson import Lesson, Step
 from ..lessons.progress import Progress
-from ..settings.schema import DEFAULTS, Settings
+from ..settings.schema import Settings
 from ..training.experiment import Experiment
 from ..training.metrics import metrics_of
 from ..training.run import Run
@@ -153,11 +153,11 @@ class State:
 
     @property
     def prediction_view(self) -> Literal["map", "answers", "digit"]:
-        """A link that names a slice asks for the map, and the probe needs one to move on."""
+        """The probe needs a map to move on."""
         settings = self.settings
         if self.run.problem.kind == "image":
             return "digit"
-        wants_map = settings.map or self.is_following or settings.slice != DEFAULTS.slice
+        wants_map = settings.map or self.is_following
         return "answers" if settings.applies("map") and not wants_map else "map"
 
     @property

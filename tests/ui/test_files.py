@@ -237,3 +237,13 @@ def test_many_seeds_forgets_a_table_that_was_replaced():
     assert not driver.visible("sweep-results")
     assert driver.state.settings.table is driver.state.work.source.table
     assert "y: 1" in driver.text("prediction-key")
+
+
+def test_thirty_long_names_that_repeat_are_classes():
+    rows = (
+        f"{row % 7},{row % 11},Solanum lycopersicum var. cerasiforme accession {row % 30}"
+        for row in range(300)
+    )
+    driver = Driver()
+    driver.call("load", upload("\n".join(["length,width,variety", *rows])), None)
+    assert driver.state.run.network.sizes[-1] == 30

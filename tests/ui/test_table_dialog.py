@@ -141,13 +141,3 @@ def test_many_classes_are_named_briefly():
     assert key_entries(names)[11].striptags() == "■lx-l"
     html = confusion_table(names, (5 * np.eye(12, 13, dtype=int)).tolist())
     assert "12. lx-l" in html and html.count("<mark") == 12 and "a tie" not in html
-
-
-def test_thirty_long_names_that_repeat_are_classes():
-    rows = (
-        f"{row % 7},{row % 11},Solanum lycopersicum var. cerasiforme accession {row % 30}"
-        for row in range(300)
-    )
-    driver = Driver()
-    driver.call("load", upload("\n".join(["length,width,variety", *rows])), None)
-    assert driver.state.run.network.sizes[-1] == 30

@@ -5,7 +5,7 @@ from nnlib.heads import REGRESSION
 from ...glossary import TERMS
 from ...session.commands.settings import change
 from ...session.state import State
-from ...settings.schema import CARDS, DEFAULTS, Settings
+from ...settings.schema import CARDS, Settings
 from ..view import View, memoised
 
 
@@ -26,8 +26,7 @@ class CardsView(View):
         self.session.do(change, {"plot": "accuracy" if is_loss else "loss"})
 
     def on_map(self) -> None:
-        wants_map = self.session.state.prediction_view != "map"
-        self.session.do(change, {"map": True} if wants_map else {"map": False, "slice": DEFAULTS.slice})
+        self.session.do(change, {"map": not self.session.state.settings.map})
 
     def draw(self, state: State) -> None:
         step = state.lesson_step

@@ -78,7 +78,9 @@ class SidebarView(View):
         if column == axes[1 - side]:
             axes.reverse()
         axes[side] = column
-        self.session.do(use_control, {"slice": [axis + 1 for axis in axes]})
+        self.session.do(
+            use_control, {"slice": [axis + 1 for axis in axes], "map": state.settings.applies("map")}
+        )
 
     def draw(self, state: State) -> None:
         run, featured = state.experiment.runs[0], state.featured

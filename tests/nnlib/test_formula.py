@@ -74,10 +74,10 @@ def test_the_source_reads_as_one_would_write_it():
         ("__import__('os')", "__import__", "not one of the functions"),
         ("z negative z", "negative", "operator is missing"),
         ("z" + " " * 199 + "!", "!", "at most 200 characters"),
-        ("1 + log(z)", "log(z)", "log(z) is not finite at z = 0 (at character 5)"),
+        ("1 + log(z)", "log(z)", "“log(z)” is not finite at z = 0 (at character 5)"),
         ("z + sin(z) / z", "sin(z) / z", "not finite at z = 0"),
         ("1 / (z - 0.3)", "1 / (z - 0.3)", "not finite at z = 0.3"),
-        ("2 * sqrt(z + 10)", "sqrt(z + 10)", "The slope of sqrt(z + 10) is not finite at z = -10"),
+        ("2 * sqrt(z + 10)", "sqrt(z + 10)", "The slope of “sqrt(z + 10)” is not finite at z = -10"),
         ("where(z > -3, log(z + 3), sqrt(z))", "sqrt(z)", "not finite at z = -3"),
     ],
 )
@@ -105,7 +105,7 @@ def test_deep_nesting_is_refused(text):
 def test_a_value_that_training_reaches_later_can_be_explained():
     custom_activation("log(z + 20)")
     error = mistake(lambda text: parse(text).check(np.array([[np.nan, 1], [-25, -30]])), "log(z + 20)")
-    assert error.reason == "log(z + 20) is not finite at z = -25."
+    assert error.reason == "“log(z + 20)” is not finite at z = -25."
 
 
 def test_a_flat_end_has_slope_zero_even_where_a_part_overflows():

@@ -2,6 +2,7 @@
 
 from nnlib.heads import BINARY, REGRESSION, Head
 
+from ...data.problem import InputKind
 from ...jobs import Job
 from ...session.commands.display import show
 from ...session.commands.lessons import open_step
@@ -28,14 +29,18 @@ class IntroView(View):
         problem, is_demonstration = state.run.problem, state.environment.framed or state.settings.play
         is_at_work = state.lesson or state.is_following or state.settings.tab != "none"  # and needs the room
         wanted = not (state.panels.intro_dismissed or is_at_work or is_demonstration)
-        self._draw(state.settings, problem.head, len(problem.real.inputs), wanted)
+        self._draw(state.settings, problem.head, problem.kind, wanted)
 
     @memoised
-    def _draw(self, settings: Settings, head: Head, inputs: int, wanted: bool) -> None:
-        if head is BINARY:
+    def _draw(self, settings: Settings, head: Head, kind: InputKind, wanted: bool) -> None:
+        if kind == "image":
+            task = "read handwritten digits"
+        elif kind == "table":
+            task = "learn from this table"
+        elif head is BINARY:
             task = "tell orange from blue"
         elif head is REGRESSION:
-            task = "fit a curve to the points" if inputs == 1 else "match the colour of every point"
+            task = "fit a curve to the points" if kind == "line" else "match the colour of every point"
         else:
             task = "tell the colours apart"
         self.frame.show("intro", wanted)

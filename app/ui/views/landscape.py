@@ -132,7 +132,9 @@ class LandscapeView(View):
         left, bottom = round(4 * em), round(2.6 * em)
         # Both axes have one scale, so that a step of gradient descent crosses the contours at a right angle.
         spare = width - left - (height - bottom - 4)
-        self._figure.show_range(window.ravel(), em, Borders(left, max(4, spare), max(4, -spare), bottom))
+        self._figure.show_range(
+            window.ravel().tolist(), em, Borders(left, max(4, spare), max(4, -spare), bottom)
+        )
         for axis, title, (low, high) in zip(self._axes, _axis_titles(surface), window, strict=True):
             axis.show(round_ticks(low, high, 4), em, title)
         heights = np.log1p(losses) - np.log1p(losses.min())
@@ -158,7 +160,8 @@ class LandscapeView(View):
         self, surface: Surface | None, experiment: Experiment, which: int, settings: Settings, can_drag: bool
     ) -> None:
         is_plane = surface is not None and len(surface.directions) == 2
-        key, own_path = [], np.zeros(0)
+        key = []
+        own_path: Array = np.zeros(0)
         for index, (line, dots) in enumerate(self._paths):
             runs = experiment.runs
             if not (surface and is_plane and index < len(runs) and _is_on(surface, runs[index])):

@@ -15,7 +15,6 @@ from nnlib.layers import Options, has_skip
 from ...analysis.maps import Maps
 from ...analysis.probe import Probe
 from ...data.digits import SIDE
-from ...data.problem import Problem
 from ...glossary import TERMS
 from ...grammar import plural
 from ...session.commands import shape

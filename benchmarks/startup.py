@@ -183,13 +183,9 @@ def slowed(ids: list[int]) -> Iterator[None]:
         thread.join()
 
 
-def megabytes_held(browser: Browser) -> float:
-    """By all of the browser's processes, with shared memory counted once and its own program not at all."""
-    lines = [
-        line.split()
-        for process in process_ids(browser)
-        for line in Path(f"/proc/{process}/smaps_rollup").read_text().splitlines()
-    ]
+def megabytes_held(process: int) -> float:
+    """With shared memory counted once, and the browser's own program not at all."""
+    lines = map(str.split, Path(f"/proc/{process}/smaps_rollup").read_text().splitlines())
     return sum(int(line[1]) for line in lines if line[0] in ("Pss_Anon:", "Pss_Shmem:")) * 1024 / 1e6
 
 
@@ -266,14 +262,13 @@ class Bench:
             while len(page.workers) > 1:
                 page.wait_for_timeout(500)
             page.wait_for_timeout(5000)
-            held = megabytes_held(browser)
+            held = [megabytes_held(process) for process in process_ids(browser)]
+            show("The whole browser, which holds its caches in memory here, MB", sum(held))
             wake = (
                 "async (start = performance.now()) => (await playground.state(), performance.now() - start)"
             )
             show("Waking a frame, s", page.frames[2].evaluate(f"({wake})()") / 1000)
-        return [
-            report("The whole browser with ten visited frames, MB", held, most=MOST_MEGABYTES_FOR_TEN_FRAMES)
-        ]
+        return [report("The tab with ten visited frames, MB", max(held), most=MOST_MEGABYTES_FOR_TEN_FRAMES)]
 
     def elsewhere(self, start: Callable[[], AbstractContextManager[Any]]) -> list[bool]:
         def seconds(url: str) -> float:

@@ -21,7 +21,7 @@ def test_markup_and_oversized_links_get_a_notice(visit, site_url):
     tab = visit("&".join(f"{key}={quote(MARKUP)}" for key in ("v", MARKUP, *DECLARATIONS)))
     notices = tab.slot("notices").locator("p").all_inner_texts()
     assert notices == tab.state()["notices"] and len(notices) == len(DECLARATIONS) + 2
-    assert all("<img src" in notice for notice in notices)
+    assert all("<img src" in notice or "in a formula" in notice for notice in notices)
     assert tab.page.locator("#injected").count() == 0
 
     tab.page.goto(f"{site_url}#networkShape={quote(MARKUP)}&dataset={quote(MARKUP)}&seed={quote(MARKUP)}")

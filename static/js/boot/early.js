@@ -99,9 +99,8 @@
 
   /** @param {string} need */
   function forbidden(need) {
-    shell.fail(
-      "This host's Content-Security-Policy is too strict for the playground, which needs " + need + ".",
-    );
+    var cause = "This host's Content-Security-Policy is too strict for the playground";
+    shell.fail(cause + ", which needs " + need + ".");
   }
   document.addEventListener("securitypolicyviolation", function (event) {
     // Browser extensions break policies too, and the page can do without its fonts and pictures.

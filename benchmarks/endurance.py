@@ -141,7 +141,11 @@ def warm_up(page: Page) -> None:
     page.locator("[data-slot=network]").press("ArrowDown")
     for tab in TABS:
         page.evaluate("tab => playground.set({tab}).then(() => playground.step(2))", tab)
-    for link in ("plot=accuracy", "phase=update"):
+    for link in (
+        "plot=accuracy",
+        "phase=update",
+        "dataset=curve&activation=custom&dropout=0.2&validation=20",
+    ):
         open_link(page, link)
     for dialog in ("share", "files", "table", "lessons", "activations"):
         page.evaluate(f"document.querySelector('[data-open={dialog}]').click()")

@@ -93,7 +93,8 @@ def test_the_first_screen_explains_itself_and_presents(visit):
     expect(tab.slot("network")).to_be_visible()
 
     tab.button("More settings").click()
-    expect(page.get_by_role("textbox", name="Weight seed")).to_be_in_viewport()
+    for key in ("hidden", "init"):
+        expect(tab.slot(f"{key}-row")).to_be_in_viewport(ratio=1)
 
     tab.button("Share").click()
     page.get_by_role("combobox", name="Width of the preview").select_option(label="1200 px")

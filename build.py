@@ -6,6 +6,7 @@ import os
 import runpy
 import subprocess
 import sys
+import tempfile
 import venv
 from importlib.machinery import PathFinder
 from pathlib import Path
@@ -56,6 +57,15 @@ def install(extra: str) -> None:
     stamps[0].write_text(digest)
 
 
+def test(*arguments: str) -> int:
+    """In two processes, which share one build of the site."""
+    with tempfile.TemporaryDirectory() as folder:
+        if "NNP_SITE" not in os.environ and (failure := run("nn_playground.site", "build", folder)):
+            return failure
+        os.environ.setdefault("NNP_SITE", folder)
+        return run("pytest", "--numprocesses=2", "--dist=worksteal", *arguments)
+
+
 def hand_over_to_pypa_build() -> None:
     """`python -m build` in this folder finds this file first, but means the packaging tool."""
     sys.path[:] = [entry for entry in sys.path if Path(entry).resolve() != ROOT]
@@ -88,7 +98,7 @@ def main() -> int:
 
     if options.test:
         install("full" if options.full else "test")
-        return run("pytest", *(["--full"] if options.full else []), *rest)
+        return test(*["--full"] * options.full, *rest)
     if options.lint:
         install("test")
         return max(run(*check) for check in CHECKS)

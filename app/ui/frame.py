@@ -7,6 +7,7 @@ the text of named slots in the page.
 
 import json
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack
 from typing import Any
 
 import numpy as np
@@ -38,12 +39,22 @@ class Frame:
         self._slots: dict[tuple[str, str], object] = {}
         self._columns: dict[str, dict[str, Any]] = {}
         self._hurried_frames = 0
+        self._mounting: ExitStack | None = None
         self.document.on_change(self._changed)
 
     def mount(self, slot: str, model: Model) -> None:
         """Show a widget or a figure in the element with `data-root=slot`."""
         model.name = slot
+        if self._mounting is None:
+            self._mounting = ExitStack()
+            self._mounting.enter_context(self.document.models.freeze())
         self.document.add_root(model)
+
+    def finish_mounting(self) -> None:
+        """Bokeh goes through all its models after each new root, unless it is held back until the last."""
+        if self._mounting:
+            self._mounting.close()
+            self._mounting = None
 
     def resize(self, sizes: Mapping[str, Sequence[int]]) -> None:
         for region, (width, height) in sizes.items():

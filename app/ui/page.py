@@ -106,8 +106,8 @@ class Page:
         if name not in self.views:
             module, kind, arguments = VIEWS[name]
             make = getattr(import_module(f".views.{module}", __package__), kind)
-            with self.frame.document.models.freeze():
-                self.views[name] = make(self.session, self.frame, *arguments)
+            self.views[name] = make(self.session, self.frame, *arguments)
+            self.frame.finish_mounting()
         return self.views[name]
 
     def _draw(self) -> None:
@@ -116,6 +116,7 @@ class Page:
         shown = [*(name for name in self.frame.sizes if name in VIEWS), *_ALWAYS]
         for name in shown + ["lesson"] * (bool(state.lesson) or "lesson" in self.views):
             self.view(name).draw(state)
+        self.frame.finish_mounting()
         self.frame.put_controls_back()
 
     def on_sizes(self, sizes: dict[str, list[int]]) -> None:

@@ -128,7 +128,7 @@ def test_back_resumes_and_a_new_tab_offers_the_work_of_a_closed_one(visit, site_
     tab.page.wait_for_timeout(1200)
     tab.page.evaluate("sessionStorage.clear(), Storage.prototype.setItem = () => {}")  # as in a new tab
     tab.page.goto(site_url)
-    with tab.page.expect_navigation():
+    with tab.page.expect_event("load"):
         tab.button("Go on with it").click()
     tab.ready()
     assert tab.state()["layers"] == trained

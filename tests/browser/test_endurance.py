@@ -2,9 +2,12 @@
 
 import random
 
+import pytest
+
 from benchmarks.endurance import model_count, use_at_random, warm_up
 
 
+@pytest.mark.full
 def test_random_use_raises_nothing_and_makes_no_new_models(visit):
     page = visit().page
     warm_up(page)

@@ -36,7 +36,7 @@ def reloaded(tab):
 
 
 def test_every_way_in_and_every_encoding(visit):
-    tab = visit()
+    tab = visit("map=1")
     text = flowers(kinds=("low", "high", "côté"))
     japanese = flowers(kinds=("ひまわり", "あさがお"), names=("花びらの長さ", "土の種類", "花の名前"))
     files = [text.encode(name) for name in ("utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252")]
@@ -80,7 +80,7 @@ def test_every_way_in_and_every_encoding(visit):
 
 
 def test_everything_can_be_taken_away(visit):
-    tab = visit("tab=code&compare=1&versus=activation:tanh")
+    tab = visit("map=1&tab=code&compare=1&versus=activation:tanh")
     tab.page.evaluate(LOAD, [list(flowers().encode()), "kind"])
     tab.call("step", 25)
     tab.page.get_by_role("combobox", name="Library").select_option(label="nnlib")

@@ -73,6 +73,7 @@ def focused(tab):
     return tab.page.evaluate("document.activeElement.id || document.activeElement.textContent")
 
 
+@pytest.mark.full
 def test_every_lesson_from_the_list_to_the_end_and_back(visit):
     tab = visit("dataset=circles")
     tab.call("step", 30)
@@ -165,7 +166,10 @@ def test_a_lesson_by_keyboard_alone(visit):
 
 def test_lessons_are_fetched_only_when_wanted_and_the_address_reopens_them(visit):
     tab, fetched = visit(wait=False), []
-    tab.context.on("request", lambda request: "/lessons." in request.url and fetched.append(request.url))
+    tab.context.on(
+        "request",  # The service worker fetches every file for later, whenever it finds the time.
+        lambda each: "/lessons." in each.url and not each.service_worker and fetched.append(each.url),
+    )
     tab.ready().call("step", 3)
     assert fetched == []
     tab.call("set", {"lesson": "features", "lesson-step": 4})

@@ -3,7 +3,7 @@
 import numpy as np
 from pytest import approx
 
-from nn_playground.analysis.summaries import activation_scales, distances_moved, gradient_sizes
+from nn_playground.analysis.summaries import distances_moved, gradient_sizes
 from nnlib import ACTIVATIONS, INITIALIZERS
 from tests.bench import Bench
 
@@ -88,7 +88,7 @@ def test_a_unit_dead_from_the_start_never_moves(learn):
     student = learn("dead-relu", 2)
     assert student.a.health[0].dead.tolist() == [True, False, False, False]
     student.play()
-    moved = distances_moved(student.a, 0)
+    moved = distances_moved(student.a.run, 0)
     assert moved[0] == 0 < moved[1:].min()
     assert student.answer == "Not at all"
 
@@ -121,7 +121,7 @@ def test_a_second_layer_unit_wakes_without_having_moved(learn):
     while student.a.health[1].dead[5]:
         student.call("step")
     assert student.a.run.state.step > 10
-    assert distances_moved(student.a, 1)[5] == 0
+    assert distances_moved(student.a.run, 1)[5] == 0
     assert student.answer == "Yes"
     student.play()
 
@@ -178,7 +178,7 @@ def test_equal_units_stay_copies(learn):
     student = learn("init", 2)
     student.play()
     assert np.ptp(student.a.trace.post[0], axis=1).max() < 1e-9
-    assert distances_moved(student.a, 0).min() > 0.1
+    assert distances_moved(student.a.run, 0).min() > 0.1
     assert student.answer == "One"
     assert "all 4 units" in student.text("gradients-copies")
 
@@ -193,11 +193,11 @@ def test_random_weights_break_the_tie(learn):
 def test_he_keeps_the_scale(learn):
     student = learn("init", 4)
     student.reads("10−14", "about a million", "2/n", "2/(n+m)")
-    assert round(np.log10(activation_scales(student.a)[-1])) == -14
+    assert round(np.log10(np.sqrt(student.a.mean_squares)[-1])) == -14
     student.set("init", "large")
-    assert round(np.log10(activation_scales(student.a)[-1])) == 6
+    assert round(np.log10(np.sqrt(student.a.mean_squares)[-1])) == 6
     student.set("init", "he")
-    assert all(0.3 < scale < 3 for scale in activation_scales(student.a)[1:])
+    assert all(0.3 < scale < 3 for scale in np.sqrt(student.a.mean_squares)[1:])
     for name, variance in (("he", 2 / 300), ("xavier", 2 / 500)):
         weights = INITIALIZERS[name].draw(np.random.default_rng(0), 300, 200).weights
         assert weights.var() == approx(variance, rel=0.03)

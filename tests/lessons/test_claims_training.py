@@ -300,7 +300,7 @@ def test_unscaled_inputs_diverge(learn):
     student.reads("up to 220", "only up to 5", "about 0.9")
     assert student.a.examples.x.max(axis=0)[:2] == approx([220, 5], rel=0.01)
     student.play()
-    assert "diverged" in student.state.notices
+    assert "diverged" in student.text("notices")
     assert student.answer == "The loss grows without limit"
     student.set("standardize", True)
     student.play()

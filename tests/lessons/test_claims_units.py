@@ -125,10 +125,10 @@ def test_more_units_give_more_chances(learn):
 
 def test_one_absolute_unit_is_xor(learn):
     student = learn("xor", 4)
-    student.reads("at the far right")
+    student.reads("Absolute")
     student.play(limit=300)
     assert not student.reached
-    student.enter("activation", student.widget("activation").end)
+    student.enter("activation-menu", "abs")
     assert student.a.run.settings.activation == "abs"
     student.play(limit=300)
     x, y = student.a.examples

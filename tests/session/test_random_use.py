@@ -3,9 +3,17 @@
 import re
 
 import numpy as np
+import pytest
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
 from panel import widgets
 
 from nn_playground.session.saved_state import write_state
@@ -230,13 +238,18 @@ ALWAYS_DRAWN = {
 }
 ALWAYS_DRAWN |= {"output-table", "gradients-ratio", "network-status", "edits", "step-count", "code-text"}
 
-TestPlayground = Playground.TestCase
-TestPlayground.settings = settings(
-    max_examples=6,
-    stateful_step_count=25,
-    deadline=None,
-    derandomize=True,
-    database=None,
-    phases=[Phase.generate],
-    suppress_health_check=list(HealthCheck),
-)
+
+@pytest.mark.parametrize("examples", [2, pytest.param(6, marks=pytest.mark.full)])
+def test_random_use(examples):
+    options = {
+        "deadline": None,
+        "derandomize": True,
+        "database": None,
+        "suppress_health_check": list(HealthCheck),
+    }
+    run_state_machine_as_test(
+        Playground,
+        settings=settings(
+            max_examples=examples, stateful_step_count=10 + 2 * examples, phases=[Phase.generate], **options
+        ),
+    )

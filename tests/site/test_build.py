@@ -60,6 +60,7 @@ def test_the_download_fits_its_budget(site):
     assert sum(len(gzip.compress(content, 6)) for content in first_visit) <= 9e6
 
 
+@pytest.mark.full
 def test_a_rebuild_needs_no_network_and_renames_only_what_changed(site, package, build, tmp_path):
     assert build(tmp_path / "before").returncode == 0
     with (package / "__init__.py").open("a") as source:

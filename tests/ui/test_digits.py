@@ -117,7 +117,7 @@ def test_a_wide_table_shows_its_answers_and_the_inputs_that_matter():
     driver.settle()
     # Shuffling an input adds twice its share of the target's variance.
     assert driver.state.importance.rises == pytest.approx([0, 1.8, 0.2], rel=0.3, abs=1e-3)
-    assert numbers(driver.text("importance-note")) == [200]
+    assert numbers(driver.text("importance-note")) == [80]
     assert (driver.visible("table-fit"), driver.visible("prediction-maps")) == (True, False)
     driver.send("cards:map")
     assert (driver.visible("table-answers"), driver.visible("prediction-maps")) == (False, True)

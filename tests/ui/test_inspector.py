@@ -281,7 +281,7 @@ def test_predicted_against_actual_is_in_real_units():
         by_hand.sums(scene.layers, "relu", x)[-1][0] * real.train.y.std() + real.train.y.mean()
         for x in scene.data["test"]["x"]
     ]
-    points = scene.driver.view("output")._points.data
+    points = scene.driver.view("output")._fit.points.data
     assert (points["x"].tolist(), points["y"]) == (real.test.y[:, 0].tolist(), pytest.approx(predicted))
     r2 = 1 - np.mean((real.test.y[:, 0] - predicted) ** 2) / real.test.y.var()
     assert numbers(scene.driver.text("score")) == [pytest.approx(r2, rel=0.01)]

@@ -115,7 +115,7 @@ def test_kill_silences_a_unit_on_rows_outside_the_sample_too():
 def test_predicted_against_actual_has_as_many_of_each():
     driver = using(table(2500, columns=400))
     driver.reveal("output", "fit")
-    data = driver.view("output")._points.data
+    data = driver.view("output")._fit.points.data
     assert len(data["x"]) == len(data["y"]) == 250
 
 

@@ -38,6 +38,8 @@ class CardsView(View):
     def _draw_prediction_card(self, settings: Settings, view: str) -> None:
         for name, slot in (("map", "prediction-maps"), ("answers", "table-answers"), ("digit", "digits")):
             self.frame.show(slot, name == view)
+        for slot in ("prediction-key", "prediction-note"):
+            self.frame.show(slot, view == "map")
         can_switch = settings.applies("map") and settings.allows("slice") and settings.phase == "none"
         self.frame.show("map-switch", can_switch)
         self.frame.text("map-switch", "Show the answers" if view == "map" else "Show a map")

@@ -156,7 +156,7 @@ export function savePicture(card) {
   ).map((entry) => sheet.entry(entry));
   const below = [
     ...wrap(entries, width + 14),
-    ...wrap(sheet.prose(words(card.querySelector(".note"))), width),
+    ...wrap(sheet.prose(words(card.querySelector(".note:not([hidden], [hidden] *)"))), width),
   ];
   const captionsTop = MARGIN + above.length * LINE + 6;
   const plotsTop = captionsTop + Math.max(...captions.map((lines) => lines.length)) * LINE;

@@ -28,7 +28,7 @@ MEASURE = """(async () => {
 
 @pytest.fixture
 def url(site, tmp_path):
-    styles = re.search("<style>.*?</style>", (site / "index.html").read_text("utf-8"), re.DOTALL)[0]
+    styles = re.search("<style .*?</style>", (site / "index.html").read_text("utf-8"), re.DOTALL)[0]
     (tmp_path / "assets").mkdir()
     for font in site.glob("assets/*.woff2"):
         shutil.copy(font, tmp_path / "assets")

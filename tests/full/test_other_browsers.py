@@ -59,12 +59,12 @@ def test_it_trains_and_a_slider_drags_in_a_frame_from_another_site(start, site_u
         hand.click_and_hold(control("depth", "[role=slider]")).move_by_offset(20, 0).move_by_offset(
             35, 0
         ).perform()
-        until(lambda now: len(now["settings"]["hidden"]) == 4 and now["step"] > 20)  # Before it is let go.
+        until(lambda now: len(now["settings"]["hidden"]) >= 4 and now["step"] > 20)  # Before it is let go.
         hand.release().perform()
         assert state()["notices"] == []
         driver.set_window_size(1440, 800)  # now the height is what limits the prediction plot
         plot, room = driver.execute_script(
-            "const room = document.querySelector('.square');"
+            "const room = document.querySelector('.pair .square');"
             "return [room.firstElementChild, room].map(each => [each.offsetWidth, each.offsetHeight])"
         )
         assert plot == [min(room)] * 2

@@ -5,6 +5,7 @@ training set, in which every example is used exactly once.
 """
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -83,7 +84,8 @@ def next_batch(state: State, examples: int, recipe: Recipe) -> tuple[Indices, In
     if size >= examples:  # a full batch stays full, even if it is asked for in mid-epoch
         return np.arange(examples), np.arange(0)
     if waiting.size == 0:
-        waiting = shuffled(recipe.seed, state.epoch, examples)
+        shuffle = _shuffled_before if isinstance(recipe.seed, tuple) else shuffled
+        waiting = shuffle(recipe.seed, state.epoch, examples)
     return waiting[..., :size], waiting[..., size:]
 
 
@@ -91,10 +93,14 @@ def shuffled(seed: Seed, epoch: int, examples: int) -> Indices:
     return for_each_seed(seed, lambda each: stream(each, "shuffle", epoch).permutation(examples))
 
 
+_shuffled_before = lru_cache(maxsize=48)(shuffled)  # one stack of seeds often follows another
+
+
 def take(table: Array, rows: Indices) -> Array:
     """Those rows of the table. In a stack of tables, each seed takes its own rows from its own."""
     if table.ndim == 3:
-        return table[np.arange(len(table))[:, None], rows]
+        seeds, length, columns = table.shape
+        return table.reshape(-1, columns).take(rows + length * np.arange(seeds)[:, None], axis=0)
     return table.take(rows, axis=0)
 
 

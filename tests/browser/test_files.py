@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 import numpy as np
+import pytest
 from PIL import Image
 
 from tests import hosts
@@ -180,3 +181,17 @@ def test_a_sandbox_without_storage_or_downloads(browser, site, tmp_path):
         text.wait_for()
         assert json.loads(text.input_value())["table"]["rows"] == 30
         assert [error for error in host.errors() if "allow-downloads" not in error] == []
+
+
+@pytest.mark.full
+def test_ten_frames_each_keep_a_table_of_their_own(browser, site_url, tmp_path):
+    def visited(index):
+        host.page.locator("iframe").nth(index).scroll_into_view_if_needed()
+        return host.ready(index).frame(index)
+
+    rows = "playground.data().then(({train, test}) => train.x.length + test.x.length)"
+    with course(browser, tmp_path, 10 * frame(other_site(site_url))) as host:
+        for index in range(10):
+            visited(index).evaluate(LOAD, [list(flowers(30 + index).encode()), None])
+        host.page.reload()
+        assert [visited(index).evaluate(rows) for index in range(10)] == list(range(30, 40))

@@ -100,7 +100,7 @@ def take(table: Array, rows: Indices) -> Array:
     """Those rows of the table. In a stack of tables, each seed takes its own rows from its own."""
     if table.ndim == 3:
         seeds, length, columns = table.shape
-        return table.reshape(-1, columns).take(rows + length * np.arange(seeds)[:, None], axis=0)
+        table, rows = table.reshape(-1, columns), rows + length * np.arange(seeds)[:, None]
     return table.take(rows, axis=0)
 
 

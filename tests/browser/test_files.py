@@ -152,6 +152,7 @@ def test_work_outlives_a_reload_and_a_restart_but_stays_out_of_links(visit):
     assert "links do not carry" in elsewhere["notices"][0]
 
 
+@pytest.mark.full
 def test_a_frame_keeps_its_own_work_when_its_host_is_reloaded(browser, site_url, tmp_path):
     url = other_site(site_url)  # the course's own: a private window denies storage to any other site's frame
     with course(browser, tmp_path, 2 * frame(f"{url}#dataset=drawn")) as host:

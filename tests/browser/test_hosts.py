@@ -105,6 +105,7 @@ def test_a_frame_that_is_still_loading_opens_its_own_set_up_full_size(browser, s
         assert opening.value.locator("html").get_attribute("data-layout") == "full"
 
 
+@pytest.mark.full
 def test_five_frames_work_only_in_view_and_share_one_download(browser, site, tmp_path):
     sent = Counter()
 
@@ -157,6 +158,7 @@ def test_five_frames_work_only_in_view_and_share_one_download(browser, site, tmp
             assert host.errors() == []
 
 
+@pytest.mark.full
 def test_a_frame_long_out_of_view_gives_up_its_worker_and_loses_nothing(browser, site_url, tmp_path):
     def go_away():
         with host.page.workers[-1].expect_event("close"):

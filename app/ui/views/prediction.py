@@ -151,7 +151,8 @@ class PredictionView(View):
         if is_inspected and probe and place is not None:
             # With one input, it rides on the curve.
             up = place[1] if len(place) == 2 else maps.run.problem.target_scaling.undo(probe.prediction)[0]
-            up = np.clip(up, *_window(maps.run.problem, maps.grid.axes)[2:])
+            *_, bottom, top = _window(maps.run.problem, maps.grid.axes)
+            up = min(max(up, bottom), top)
             x, y = np.clip(self._figure.pixel_at(place[0], up), 0, self._figure.size)
             self.frame.attribute(slot, "style", f"left:{x:.0f}px;top:{y:.0f}px")
 

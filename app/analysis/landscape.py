@@ -42,7 +42,7 @@ class Surface:
     origin: Array
     directions: Array  # two rows of length 1 at right angles, or one row that reaches the far end of a line
     window: Array  # a row for each direction: the lowest and the highest coordinate
-    far_statistics: Array | None = None  # batch norm's, at the far end of a line
+    statistics: tuple[Array, Array] | None = None  # batch norm's, at the two ends of a line
     losses: Array | None = None  # in rows from the bottom up
 
     @property
@@ -134,9 +134,9 @@ def measured(surface: Surface, side: int) -> Job[Surface]:
     for first in range(0, len(places), at_once):
         some = places[first : first + at_once]
         parameters, statistics = surface.origin + some @ surface.directions, None
-        if surface.far_statistics is not None:
-            near = _statistics(run.network if surface.subject.kind != "start" else None, run.network)
-            statistics = near + np.clip(some, 0, 1) * (surface.far_statistics - near)
+        if surface.statistics:
+            near, far = surface.statistics
+            statistics = near + np.clip(some, 0, 1) * (far - near)
         logits = forward(run.network.with_parameters(parameters, statistics), x).logits
         penalty = (run.recipe.l1 * np.abs(parameters) + run.recipe.l2 / 2 * parameters**2).sum(axis=1)
         losses.append(run.network.head.loss(logits, np.broadcast_to(y, logits.shape)) + penalty)
@@ -163,20 +163,21 @@ def mirrored(network: Network) -> Network:
 
 def _line(experiment: Experiment, run: Run, subject: Subject) -> Surface:
     if subject.kind == "start":
-        origin, far = run.origin, run.network
+        near, far = replace(run.network, parameters=run.origin, statistics=None), run.network
+    elif subject.kind == "pair":
+        run = experiment.runs[0]
+        near, far = run.network, experiment.runs[1].network
     else:
-        run = experiment.runs[0] if subject.kind == "pair" else run
-        origin = run.network.parameters
-        far = experiment.runs[1].network if subject.kind == "pair" else mirrored(run.network)
+        near, far = run.network, mirrored(run.network)
     window = np.array([[-_BEYOND_THE_ENDS, 1 + _BEYOND_THE_ENDS]])
-    statistics = _statistics(far, far) if far.options.norm == "batch" else None
-    return Surface(subject, run, origin, (far.parameters - origin)[None], window, statistics)
+    statistics = (_statistics(near), _statistics(far)) if far.options.norm == "batch" else None
+    direction = far.parameters - near.parameters
+    return Surface(subject, run, near.parameters, direction[None], window, statistics)
 
 
-def _statistics(network: Network | None, like: Network) -> Array:
+def _statistics(network: Network) -> Array:
     """Batch norm's running statistics, or those that it starts with."""
-    known = network.statistics if network else None
-    return statistics_layout(like.sizes).start() if known is None else known
+    return statistics_layout(network.sizes).start() if network.statistics is None else network.statistics
 
 
 def _main_directions(path: Array, earlier: Surface | None) -> Array:

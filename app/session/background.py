@@ -24,7 +24,7 @@ def start_background_jobs(session: Session) -> None:
     session.jobs.keep_running(_whenever(session, _add_up))
     session.jobs.keep_running(_whenever(session, _sweep))
     session.jobs.keep_running(_whenever(session, map_landscape))
-    session.jobs.keep_running(_whenever(session, _weigh_inputs))
+    session.jobs.keep_running(_whenever(session, _measure_importance))
     session.jobs.keep_running(_check_goal(session))
 
 
@@ -113,7 +113,7 @@ def _sweep(session: Session) -> Job[bool]:
     return True
 
 
-def _weigh_inputs(session: Session) -> Job[bool]:
+def _measure_importance(session: Session) -> Job[bool]:
     state, run = session.state, session.state.run
     is_shown = state.prediction_view == "answers"
     if not is_shown or (state.importance and state.importance.run is run):

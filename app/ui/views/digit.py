@@ -99,14 +99,14 @@ class DigitView(View):
         self._chances.show_range((0, width, 10, 0), em)
         left, length, height = 1.2 * em, max(1, width - 4.2 * em), 0.7 / len(runs)
         bars, labels = [], [(0.0, digit + 0.5, str(digit), "left") for digit in range(10)]
-        for index, run in enumerate(runs):
-            chances = _chances(run, image)
+        answers = [_chances(run, image) for run in runs]
+        for index, chances in enumerate(answers):
             colour = self.frame.palette["good" if index else "positive"]
             for digit, chance in enumerate(chances):
                 top = digit + 0.15 + index * height
                 bars += [(left, top, length, height, self.frame.palette["page"])]
                 bars += [(left, top, length * chance, height, colour)]
-        chances = _chances(runs[0], image)
+        chances = answers[0]
         labels += [(width, digit + 0.5, f"{chance:.0%}", "right") for digit, chance in enumerate(chances)]
         self._bars.show_rows(bars)
         self._labels.show_rows(labels)

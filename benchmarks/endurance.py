@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 from playwright.sync_api import Browser, Page
 
 from nn_playground.settings.schema import TABS
-from nn_playground.site.lessons.course import BUILT_IN
+from nn_playground.site.course import BUILT_IN
 from nn_playground.training.timeline import MAX_BYTES
 from nnlib import DATASETS
 

@@ -18,12 +18,12 @@ from typing import NamedTuple
 
 from nn_playground.files.run_file import read_run, write_run
 from nn_playground.jobs import finish
+from nn_playground.lessons.reader.file import decoded, read_lesson
+from nn_playground.lessons.reader.mistake import Mistake
 from nn_playground.refusal import Refusal
 from nn_playground.settings.links import read_link, write_link
 from nn_playground.settings.schema import DEFAULTS
-from nn_playground.site.lessons.course import BUILT_IN
-from nn_playground.site.lessons.mistake import Mistake
-from nn_playground.site.lessons.reader import read_lesson
+from nn_playground.site.course import BUILT_IN
 from nn_playground.training.experiment import Experiment
 
 from . import tables
@@ -118,7 +118,7 @@ class Reader(NamedTuple):
 READERS = {
     "link": Reader(open_link, lambda: [*map(str.encode, LINKS), TF_LINK]),
     "lesson": Reader(
-        lambda data: read_lesson("fuzz", data),
+        lambda data: read_lesson("fuzz", decoded(data)),
         lambda: [path.read_bytes() for path in sorted(BUILT_IN.glob("*.md"))],
     ),
     "text table": Reader(open_table, lambda: [tables.plain(20), tables.german(20), tables.messages(20)]),

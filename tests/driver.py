@@ -14,7 +14,7 @@ from panel.io.state import state as panel_state
 
 from nn_playground.session.commands import display
 from nn_playground.site import shell
-from nn_playground.site.lessons.course import course_module, read_course
+from nn_playground.site.course import course_module, read_course
 from nn_playground.site.paths import STATIC
 from nn_playground.training.metrics import metrics_of
 from nn_playground.ui.page import Page

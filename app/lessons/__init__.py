@@ -1,1 +1,1 @@
-"""Lessons as the page plays them. The builder, in `site/lessons`, makes them from Markdown."""
+"""Lessons as the page plays them. `reader` makes them from Markdown."""

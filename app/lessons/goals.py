@@ -102,6 +102,29 @@ def is_met(goal: Goal, situation: Situation) -> bool:
     return bool(goal) and all(condition.holds(situation) for condition in goal)
 
 
+class Best(NamedTuple):
+    """What a challenge asks to make as low, or as high, as can be."""
+
+    name: str  # of a measure
+    is_lowest: bool
+
+    def now(self, situation: Situation) -> float | None:
+        return MEASURES[self.name].read(situation.networks[0], situation)
+
+    def beats(self, value: float, other: float) -> bool:
+        return value < other if self.is_lowest else value > other
+
+
+@cache
+def parse_best(text: str) -> Best | None:
+    match text.lower().split():
+        case []:
+            return None
+        case ["lowest" | "highest" as end, name] if name in MEASURES:
+            return Best(name, end == "lowest")
+    raise Refusal(f"Write “lowest” or “highest”, and then one of: {', '.join(MEASURES)}.")
+
+
 def _condition(text: str) -> Condition:
     match = _CONDITION.fullmatch(text)
     if not match:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from ..settings.schema import DEFAULTS, Settings
+from ..settings.schema import DATA, DECLARATIONS, DEFAULTS, Settings
 from ..training.selection import Selection
 
 # What a step can point at besides its controls, and the words for a student who cannot see the highlight.
@@ -30,11 +30,13 @@ class Step(NamedTuple):
     changes: dict[str, str] | None  # if the step keeps the run of the one before: what it changes there
     trained: int  # the step of training at which the student takes over
     controls: list[str]
+    free: list[str]  # its controls, and those of the steps whose run it keeps
     selection: dict[str, Any]
     watch: list[str]
     show: list[str]  # more cards that it uses, for a window with room for them
     veil: list[str]  # the cards that would give the prediction away
     goal: str
+    best: str  # with this, the step is a challenge
     intro: str
     question: str
     options: list[str]
@@ -48,6 +50,20 @@ class Step(NamedTuple):
     def selected(self) -> Selection:
         return Selection(**self.selection)
 
+    def other_data(self, settings: Settings) -> list[str]:
+        """The keys in which the data differ from the scene's, and for which the step has no control."""
+        scene = self.settings()
+        if settings.dataset == "table" and "dataset" in self.free:
+            return []
+        return [
+            key
+            for key, declared in DECLARATIONS.items()
+            if declared.effect is DATA
+            and key not in ("seed", *self.free)
+            and settings.applies(key)
+            and settings[key] != scene[key]
+        ]
+
 
 class Lesson(NamedTuple):
     id: str
@@ -56,6 +72,8 @@ class Lesson(NamedTuple):
     summary: str
     summary_html: str
     direction: str  # in which its text runs: "ltr" or "rtl"
+    chapter: str
+    minutes: int | None
     order: float | None
     steps: list[Step]
 

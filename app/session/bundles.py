@@ -9,7 +9,7 @@ from ..jobs import WAIT, Job
 from ..refusal import Refusal
 
 # The name of each archive, and a package in it. The builder says what else they hold.
-_PACKAGES = {"tables": "chardet", "qr": "segno", "lessons": "lesson_data"}
+_PACKAGES = {"tables": "chardet", "qr": "segno", "reader": "markdown_it", "lessons": "lesson_data"}
 
 
 class Bundles:

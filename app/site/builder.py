@@ -8,9 +8,9 @@ import jinja2
 from . import shell
 from .archives import Files, read_folder, zip_file
 from .assets import Assets
+from .course import BUILT_IN, course_archive, read_course
 from .downloads import fetch_npm, fetch_wheels
 from .errors import BuildError
-from .lessons.course import BUILT_IN, course_archive, read_course
 from .libraries import EXTRAS
 from .licensing import licence_text, own_licence
 from .offline import offline_files

@@ -10,8 +10,8 @@ import webbrowser
 from pathlib import Path
 
 from .builder import build
+from .course import BUILT_IN
 from .errors import BuildError
-from .lessons.course import BUILT_IN
 from .server import HOST, open_server
 
 

@@ -35,7 +35,7 @@ KEEP = [
 
 
 class Extra(NamedTuple):
-    """An archive that the page fetches only when it is needed: see app/ui/extras.py."""
+    """An archive that the page fetches only when it is needed: see app/session/bundles.py."""
 
     modules: tuple[str, ...]  # Whatever these import goes into it. A name stands for a whole package.
     keep: str  # And so do these files.
@@ -46,6 +46,7 @@ EXTRAS = {
         ("nn_playground.data.tables", "python_calamine"),
         r"packages/chardet/.*\.(pyc|bin)|stdlib/(encodings|importlib)/",
     ),
+    "reader": Extra(("nn_playground.lessons.reader",), r"packages/latex2mathml/unimathsymbols\.txt"),
     "qr": Extra(("segno",), r"stdlib/encodings/shift_jis\."),
 }
 

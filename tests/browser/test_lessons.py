@@ -4,7 +4,7 @@ import pytest
 
 from benchmarks import harness
 from nn_playground.site.builder import build
-from nn_playground.site.lessons.course import BUILT_IN
+from nn_playground.site.course import BUILT_IN
 from tests.course import course, frame
 from tests.student import built_in, plain
 

@@ -8,7 +8,7 @@ from pytest import approx
 
 from benchmarks.harness import serve
 from benchmarks.other_browsers import firefox, webkit
-from nn_playground.site.lessons.tex.parser import mathml
+from nn_playground.lessons.reader.tex.parser import mathml
 
 FORMULAS = {
     "aligned": r"\begin{aligned} a &= 1 \\ bb + c &= 2222 \end{aligned}",

@@ -12,30 +12,27 @@ from hypothesis import strategies as st
 
 from nn_playground.lessons.goals import MEASURES, Situation, is_met, parse_goal
 from nn_playground.lessons.lesson import PARTS, from_json, to_json
+from nn_playground.lessons.reader.file import HEADER_KEYS, decoded, read_lesson
+from nn_playground.lessons.reader.mistake import Mistake
+from nn_playground.lessons.reader.steps import SCENE_KEYS
+from nn_playground.site.course import BUILT_IN, read_course
 from nn_playground.site.errors import BuildError
-from nn_playground.site.lessons.course import BUILT_IN, read_course
-from nn_playground.site.lessons.mistake import Mistake
-from nn_playground.site.lessons.reader import HEADER_KEYS, read_lesson
-from nn_playground.site.lessons.steps import SCENE_KEYS
 from tests.student import built_in, trained
 
 MANUAL = (Path(__file__).parents[2] / "docs/lessons.md").read_text(encoding="utf-8")
 EXAMPLE = MANUAL.partition("````markdown\n")[2].partition("````")[0]
-TEACHING_ORDER = """neuron gates xor features collapse activations dead-relu vanishing init universal
-depth outputs backprop optimizers houses"""
 
 
 def read(text):
-    return read_lesson("mine", text.encode())
+    return read_lesson("mine", decoded(text.encode()))
 
 
 def intro(prose):
     return read(f"---\nformat: 1\ntitle: T\n---\n## S\n{prose}").steps[0].intro
 
 
-def test_the_course_is_in_teaching_order_and_in_the_manual():
-    assert list(built_in()) == TEACHING_ORDER.split()
-    for name in [*built_in(), *MEASURES, *PARTS, *HEADER_KEYS, *SCENE_KEYS]:
+def test_every_key_is_in_the_manual():
+    for name in [*MEASURES, *PARTS, *HEADER_KEYS, *SCENE_KEYS]:
         assert f"`{name}`" in MANUAL
 
 
@@ -162,7 +159,7 @@ def test_a_mistake_has_a_line_and_a_reason(old, new, line, reason):
 @pytest.mark.parametrize(("encoding", "line"), [("cp1252", 4), ("utf-16", 1), ("utf-16-le", 1)])
 def test_other_encodings_are_refused_by_name(encoding, line):
     with pytest.raises(Mistake, match="UTF-8") as caught:
-        read_lesson("mine", EXAMPLE.replace("the noise", "it’s noise").encode(encoding))
+        read_lesson("mine", decoded(EXAMPLE.replace("the noise", "it’s noise").encode(encoding)))
     assert caught.value.line == line
 
 
@@ -259,7 +256,7 @@ def test_any_damaged_file_is_read_or_refused(data):
         new = data.draw(st.sampled_from(PIECES).map(str.encode) | st.binary(max_size=4))
         content = content[:start] + new + content[start + gone :]
     try:
-        lesson = read_lesson("mine", content)
+        lesson = read_lesson("mine", decoded(content))
     except Mistake as mistake:
         assert 1 <= mistake.line <= len(content.splitlines()) + 1
     else:

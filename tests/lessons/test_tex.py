@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from nn_playground.site.lessons.mistake import Mistake
-from nn_playground.site.lessons.tex import commands
-from nn_playground.site.lessons.tex.parser import mathml
+from nn_playground.lessons.reader.mistake import Mistake
+from nn_playground.lessons.reader.tex import commands
+from nn_playground.lessons.reader.tex.parser import mathml
 from tests.lessons.lecture import FORMULAS
 
 # The elements of MathML Core that take a fixed number of children, and the others in use.

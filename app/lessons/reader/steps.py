@@ -5,19 +5,19 @@ from collections.abc import Sequence
 
 from markdown_it.token import Token
 
-from ...lessons.goals import Situation, parse_goal
-from ...lessons.lesson import CARDS, PARTS, Step
 from ...refusal import Refusal
+from ...settings.schema import ROWS
 from ...settings.value_types import Number
 from ...training.experiment import Experiment
 from ...training.sweep import parse_values
-from ...ui.controls import SPECS
+from ..goals import Situation, parse_best, parse_goal
+from ..lesson import CARDS, PARTS, Step
 from .fields import Fields, names, one_of, read_selection, read_settings
 from .mistake import Mistake, blaming
-from .prose import render, title
+from .prose import Prose
 
-CONTROLS = ("dataset", "slice", *SPECS)
-SCENE_KEYS = ("settings", "run", "trained", "controls", "select", "watch", "show", "veil", "goal")
+CONTROLS = ("slice", *ROWS)
+SCENE_KEYS = ("settings", "run", "trained", "controls", "select", "watch", "show", "veil", "goal", "best")
 SECTIONS = ("predict", "try", "why")
 _TRAINED = Number(0, 100_000, whole=True)
 _BOX = re.compile(r"\[([ xX]?)\]\s+")
@@ -38,15 +38,19 @@ def split_at(tag: str, tokens: Tokens) -> tuple[Tokens, list[tuple[Token, Tokens
     ]
 
 
-def read_step(heading: Token, tokens: Tokens, shared: dict[str, str], before: Step | None) -> Step:
+def read_step(
+    heading: Token, tokens: Tokens, shared: dict[str, str], before: Step | None, prose: Prose
+) -> Step:
     line = line_of(heading)
-    name = title(heading, line)
+    name = prose.title(heading, line)
     if not name.text:
         raise Mistake(line, "A step needs a title after ##.")
     scene, tokens = _take_scene(tokens, line)
     intro, sections = _sections(tokens)
-    question, options, right = _prediction(*sections["predict"]) if "predict" in sections else ("", [], None)
-    task, why = (render(sections[key][1]) if key in sections else "" for key in ("try", "why"))
+    question, options, right = (
+        _prediction(*sections["predict"], prose) if "predict" in sections else ("", [], None)
+    )
+    task, why = (prose.render(sections[key][1]) if key in sections else "" for key in ("try", "why"))
     own = read_settings(scene.settings)
     keeps = one_of(scene["run"].text.lower() or "restart", ("restart", "keep"), "run", scene["run"].line)
     kept = before if keeps == "keep" else None
@@ -54,6 +58,8 @@ def read_step(heading: Token, tokens: Tokens, shared: dict[str, str], before: St
         raise Mistake(scene["run"].line, "The first step has no run to keep.")
     if scene["goal"].text and not task:
         raise Mistake(scene["goal"].line, "A goal needs a “### Try” section that puts it in words.")
+    if scene["best"].text and not scene["goal"].text:
+        raise Mistake(scene["best"].line, "The best is chosen among networks that meet the goal. Add a goal.")
     if scene["veil"].text and not options:
         raise Mistake(
             scene["veil"].line, "A veil lifts on a prediction, so it needs a “### Predict” section."
@@ -68,12 +74,14 @@ def read_step(heading: Token, tokens: Tokens, shared: dict[str, str], before: St
         changes=own if kept else None,
         trained=trained,
         controls=controls,
+        free=[*(kept.free if kept else []), *controls],
         selection=read_selection(scene["select"]),
         watch=names(scene["watch"], [*PARTS, *controls], "part or control of this step"),
         show=names(scene["show"], list(CARDS), "card"),
         veil=names(scene["veil"], list(CARDS), "card"),
         goal=scene["goal"].text,
-        intro=render(intro),
+        best=scene["best"].text,
+        intro=prose.render(intro),
         question=question,
         options=options,
         right=right,
@@ -122,7 +130,7 @@ def _sections(tokens: Tokens) -> tuple[Tokens, dict[str, tuple[int, Tokens]]]:
     return intro, sections
 
 
-def _prediction(line: int, tokens: Tokens) -> tuple[str, list[str], int]:
+def _prediction(line: int, tokens: Tokens, prose: Prose) -> tuple[str, list[str], int]:
     """A question, then a list in which `[x]` marks the right answer."""
     lists = [i for i, token in enumerate(tokens) if token.type == "bullet_list_open" and token.level == 0]
     if not lists or lists[-1] == 0 or tokens[-1].type != "bullet_list_close":
@@ -138,10 +146,12 @@ def _prediction(line: int, tokens: Tokens) -> tuple[str, list[str], int]:
             )
         first.content = first.content[box.end() :]
         marked += [len(options)] * bool(box[1].strip())
-        options.append(render([token]))
+        # An answer is a button, which cannot hold a link or a term.
+        token.children = [each for each in token.children or [] if not each.type.startswith("link_")]
+        options.append(prose.render([token]))
     if len(options) < 2 or len(marked) != 1:
         raise Mistake(line_of(tokens[lists[-1]]), "Give two or more answers, and mark exactly one with [x].")
-    return render(tokens[: lists[-1]]), options, marked[0]
+    return prose.render(tokens[: lists[-1]]), options, marked[0]
 
 
 def _try_out(step: Step, scene: Fields, settings_line: int) -> None:
@@ -164,6 +174,10 @@ def _try_out(step: Step, scene: Fields, settings_line: int) -> None:
             raise Mistake(scene[key].line, f"To {key} the inspector, name its tab in the settings: tab=unit.")
     with blaming(scene["goal"].line):
         _try_goal(step, experiment)
+    with blaming(scene["best"].line):
+        best = parse_best(step.best)
+        if best and best.now(Situation(experiment.metrics, step.selected())) is None:
+            raise Refusal(f"{best.name} is not measured in this step.")
 
 
 def _try_settings(step: Step, experiment: Experiment) -> None:

@@ -5,13 +5,14 @@ from collections.abc import Iterable, Sequence
 from math import inf
 from pathlib import Path
 
-from ...lessons.lesson import Lesson, to_json
-from ..archives import compress, tar
-from ..errors import BuildError
-from ..libraries import PACKAGES
-from ..paths import APP
-from .mistake import Mistake
-from .reader import read_lesson
+from ..lessons.lesson import Lesson, to_json
+from ..lessons.reader.file import decoded, read_lesson
+from ..lessons.reader.mistake import Mistake
+from ..lessons.reader.pictures import missing_pictures, with_pictures
+from .archives import compress, tar
+from .errors import BuildError
+from .libraries import PACKAGES
+from .paths import APP
 
 BUILT_IN = APP / "lessons/built_in"
 
@@ -23,13 +24,13 @@ def read_course(folders: Iterable[Path] = (BUILT_IN,)) -> list[Lesson]:
         for lesson in _read_folder(folder):
             replaced = course.get(lesson.id)
             if replaced and lesson.order is None:
-                lesson = lesson._replace(order=replaced.order)
+                lesson = lesson._replace(order=replaced.order, chapter=lesson.chapter or replaced.chapter)
             course[lesson.id] = lesson
     return sorted(course.values(), key=lambda lesson: inf if lesson.order is None else lesson.order)
 
 
 def course_module(course: Sequence[Lesson]) -> str:
-    """The source of `lesson_data`, which app/ui/tutor.py imports."""
+    """The source of `lesson_data`, which app/session/opening.py imports."""
     return f"LESSONS = {to_json(course)!r}\n"
 
 
@@ -55,10 +56,17 @@ def _read_folder(folder: Path) -> list[Lesson]:
         if name in lessons:
             raise BuildError(f"{path}: another file in the folder also holds a lesson called {name}.")
         try:
-            lessons[name] = read_lesson(name, path.read_bytes())
+            lessons[name] = read_lesson(name, text_with_pictures(path))
         except Mistake as mistake:
             raise BuildError(f"{path}, line {mistake.line}: {mistake}") from None
     return list(lessons.values())
+
+
+def text_with_pictures(path: Path) -> str:
+    text, folder = decoded(path.read_bytes()), path.parent.resolve()
+    files = {name: (folder / name).resolve() for name in missing_pictures(text)}
+    inside = {name: file for name, file in files.items() if file.is_relative_to(folder) and file.is_file()}
+    return with_pictures(text, {name: file.read_bytes() for name, file in inside.items()})
 
 
 def _is_lesson(path: Path) -> bool:

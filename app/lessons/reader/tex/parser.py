@@ -38,7 +38,8 @@ class Style(NamedTuple):
         return Style(self.level + 1, False, self.font)
 
 
-def mathml(tex: str, block: bool, line: int) -> str:
+def mathml(tex: str, block: bool, line: int, spend: Callable[[int], None] | None = None) -> str:
+    """`spend` hears how long the formula was with its macros expanded."""
     source = Source(tex)
     try:
         formula = _formula(source, Style(0, block))
@@ -46,6 +47,8 @@ def mathml(tex: str, block: bool, line: int) -> str:
         reason = error if isinstance(error, Refusal) else "it is nested too deeply"
         message = f"The formula {quoted(' '.join(tex.split()))} cannot be read: {reason}."
         raise Mistake(line + source.line, message) from None
+    if spend:
+        spend(source.length)
     return element("math", formula, display="block" if block else "inline", dir="ltr")
 
 

@@ -19,6 +19,11 @@ class Source:
         self._taken_to = 0
 
     @property
+    def length(self) -> int:
+        """With the macros that have been expanded so far."""
+        return len(self._text) + self._spent
+
+    @property
     def line(self) -> int:
         """Of the last token taken, counted from 0."""
         return max(0, self._lines - self._text.count("\n", self._taken_to))
@@ -34,7 +39,7 @@ class Source:
     def peek(self) -> str:
         """The next token, or nothing at the end."""
         while True:
-            if len(self._text) + self._spent > MAX_LENGTH:
+            if self.length > MAX_LENGTH:
                 raise Refusal(f"it is longer than {MAX_LENGTH:,} characters")
             self.match(_BLANK)
             start, token = self._position, self.match(_TOKEN)

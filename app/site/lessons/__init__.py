@@ -1,1 +1,0 @@
-"""Lesson files, read and rendered at build time. docs/lessons.md describes their format."""

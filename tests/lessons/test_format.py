@@ -270,8 +270,8 @@ def test_a_folder_adds_and_replaces(tmp_path):
     for aside in ("README.md", "._xor.md", "_draft.md", "notes.txt"):
         (tmp_path / aside).write_text("not a lesson")
     course = read_course([BUILT_IN, tmp_path])
-    assert [lesson.id for lesson in course] == ["first", *TEACHING_ORDER.split(), "last"]
-    assert course[3].title == "Overfitting"
+    assert [lesson.id for lesson in course] == ["first", *built_in(), "last"]
+    assert course[1 + list(built_in()).index("xor")].title == "Overfitting"
     assert [lesson.id for lesson in read_course([tmp_path])] == ["first", "last", "xor"]
 
 

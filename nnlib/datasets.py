@@ -1,7 +1,7 @@
 """Small problems to learn, drawn afresh from a seed.
 
-Each function draws `n` examples, with inputs within about ±1. `noise` is the standard deviation of
-a random shift: of the inputs for classes, and of the target for regression.
+Each function draws `n` examples, most with inputs within about ±1. `noise` is the standard deviation
+of a random shift: of the inputs for classes, and of the target for regression.
 """
 
 from collections.abc import Callable
@@ -45,6 +45,7 @@ class DatasetGenerator:
     fixed: bool = False  # the same few rows every time, without noise
     real_units: bool = False  # far from ±1, so best standardised before training
     truth: Callable[[Array], Array] | None = None  # with one input: the curve, without noise
+    span: tuple[float, float] = (-1, 1)  # and the lowest and the highest input
 
 
 def polar(radius: Array | float, angle: Array) -> Array:
@@ -120,18 +121,22 @@ def gate(*answers: int) -> Draw:
     return lambda rng, n, classes: labelled(rows, np.array(answers))
 
 
-def curve(target: Callable[[Array], Array]) -> Draw:
+def curve(target: Callable[[Array], Array], span: tuple[float, float] = (-1, 1)) -> Draw:
     """One input, and a real number that depends on it."""
 
     def draw(rng: Generator, n: int, classes: int) -> Examples:
-        x = rng.uniform(-1, 1, (n, 1))
+        x = rng.uniform(*span, (n, 1))
         return Examples(x, target(x))
 
     return draw
 
 
-def curve_generator(name: str, label: str, truth: Callable[[Array], Array]) -> DatasetGenerator:
-    return DatasetGenerator(name, label, curve(truth), REGRESSION, ("x",), ("y",), truth=truth)
+def curve_generator(
+    name: str, label: str, truth: Callable[[Array], Array], span: tuple[float, float] = (-1, 1)
+) -> DatasetGenerator:
+    return DatasetGenerator(
+        name, label, curve(truth, span), REGRESSION, ("x",), ("y",), truth=truth, span=span
+    )
 
 
 def sawtooth(x: Array) -> Array:
@@ -184,6 +189,7 @@ _ALL = [
     DatasetGenerator("xor-gate", "XOR gate", gate(0, 1, 1, 0), fixed=True),
     DatasetGenerator("overlap", "Overlapping labels", overlap, MULTI_LABEL, outputs=("A", "B", "C")),
     curve_generator("line", "A line", lambda x: 2 * x + 1),
+    curve_generator("line-far", "A line, 0 to 10", lambda x: 2 * x + 1, span=(0, 10)),
     curve_generator("sine", "Sine wave", lambda x: np.sin(np.pi * x)),
     curve_generator("step", "A step", lambda x: 0.7 * np.sign(x)),
     curve_generator("bump", "A bump", lambda x: np.exp(-16 * x * x)),

@@ -7,7 +7,6 @@ import numpy as np
 from nnlib.arrays import Array
 
 from ..data.problem import make_problem
-from ..training.seed_stack import FIT_INPUTS
 from ..training.sweep import Row, Sweep
 
 
@@ -19,8 +18,8 @@ class Parts(NamedTuple):
 
 
 def true_values(row: Row) -> Array | None:
-    truth = make_problem(row.settings).truth
-    return truth(FIT_INPUTS)[:, 0] if truth else None
+    problem = make_problem(row.settings)
+    return problem.truth(problem.even_inputs)[:, 0] if problem.truth else None
 
 
 def fits_of(row: Row) -> Array:

@@ -40,6 +40,7 @@ class Problem:
     held_out: Examples  # in real units: the validation points, which `real.train` is without
     truth: Callable[[Array], Array] | None  # with one input, the curve that the points scatter around
     noise_floor: float | None  # the loss that even the true function has, if that is known
+    span: tuple[float, float]  # the lowest and the highest input of `truth`
 
     def encode(self, real_x: Array) -> Array:
         return (
@@ -85,6 +86,12 @@ class Problem:
     def centre(self) -> Array:
         """Where the inputs that a slice does not vary are held."""
         return np.asarray(self.real.train.x.mean(axis=0))
+
+    @cached_property
+    def even_inputs(self) -> Array:
+        """The middles of 100 equal parts of the span, as a column."""
+        low, high = self.span
+        return (low + high) / 2 + (high - low) / 2 * (np.arange(-99, 100, 2)[:, None] / 100)
 
     @property
     def stretch(self) -> float:
@@ -177,6 +184,10 @@ def _truth(settings: Settings) -> Callable[[Array], Array] | None:
     return DATASETS[settings.dataset].truth if settings.dataset in DATASETS else None
 
 
+def _span(settings: Settings) -> tuple[float, float]:
+    return DATASETS[settings.dataset].span if settings.dataset in DATASETS else (-1, 1)
+
+
 def _window(real: Dataset, settings: Settings) -> Array:
     x = np.vstack([real.train.x, real.test.x])
     source = DATASETS.get(settings.dataset)
@@ -185,8 +196,9 @@ def _window(real: Dataset, settings: Settings) -> Array:
         margin = np.where(high > low, high - low, 1) * (0.4 if source and source.fixed else 0.05)
         return np.array([low - margin, high + margin])
     # In quarters, so that the picture does not breathe with every outlier.
-    extent = max(PLANE_EXTENT, np.ceil(4 * np.abs(x).max(initial=0)) / 4)
-    return np.outer([-extent, extent], np.ones(x.shape[1]))
+    middle, half = np.mean(_span(settings)), np.ptp(_span(settings)) / 2
+    extent = half * max(PLANE_EXTENT, np.ceil(4 * np.abs(x - middle).max(initial=0) / half) / 4)
+    return np.outer([middle - extent, middle + extent], np.ones(x.shape[1]))
 
 
 def _constant_in_training(real: Dataset) -> Flags:
@@ -214,7 +226,8 @@ def _make_problem(settings: Settings) -> Problem:
     features = settings.inputs if settings.applies("inputs") else ()
     target = settings.table.target if settings.table else ""
     has_floor = real.head is REGRESSION and settings.applies("noise") and not settings.applies("standardize")
-    known = held_out, _truth(settings), settings.noise**2 if has_floor and settings.noise else None
+    floor = settings.noise**2 if has_floor and settings.noise else None
+    known = held_out, _truth(settings), floor, _span(settings)
     return Problem(
         real, kind, features, settings.scale, inputs, targets, target, _window(real, settings), *known
     )

@@ -11,7 +11,7 @@ from ..training.run import Run
 from ..training.totals import add_up
 from .commands import display, lessons, sweeps, training
 from .landscape_job import map_landscape
-from .scheduler import as_long_as, gently
+from .scheduler import as_long_as
 from .session import Session
 from .state import State
 
@@ -125,7 +125,7 @@ def _measure_importance(session: Session) -> Job[bool]:
         now = session.state
         return now.run is run or (now.playing and now.run.origin is run.origin)
 
-    if found := (yield from as_long_as(is_wanted, gently(importance_of(run), lambda: session.state.playing))):
+    if found := (yield from as_long_as(is_wanted, importance_of(run), lambda: session.state.playing)):
         session.do_unlocked(display.record_importance, found)
     return True
 

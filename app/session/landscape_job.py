@@ -3,12 +3,14 @@
 from ..analysis.landscape import Subject, Surface, holds, lay_out, measured, subject_of
 from ..jobs import Job
 from .commands.landscape import record_surface
-from .scheduler import as_long_as, gently
+from .scheduler import as_long_as
 from .session import Session
 from .state import State
 
 # Places along each side, from the first glimpse to the last. Those of a line include both its ends.
-_PLANE_SIDES, _LINE_SIDES = (7, 15, 41), (13, 49, 193)
+# A whole surface is made only once, so it can be fine enough for a narrow valley.
+_SIDES = {"whole": (7, 15, 41, 161), "path": (7, 15, 41), "slice": (7, 15, 41)}
+_LINE_SIDES = (13, 49, 193)
 
 
 def map_landscape(session: Session) -> Job[bool]:
@@ -19,7 +21,7 @@ def map_landscape(session: Session) -> Job[bool]:
             session.do_unlocked(record_surface, None)
         return False
     old = state.surface if state.surface and state.surface.subject == subject else None
-    sides = _PLANE_SIDES if subject.kind in ("whole", "path", "slice") else _LINE_SIDES
+    sides = _SIDES.get(subject.kind, _LINE_SIDES)
     side = _next_side(state, old, sides)
     if side is None:
         return False
@@ -30,8 +32,7 @@ def map_landscape(session: Session) -> Job[bool]:
         return _subject(session.state) == subject and not has_passed
 
     job = measured(lay_out(state.experiment, state.selection.which, subject, old), side)
-    job = gently(job, lambda: old is not None and session.state.playing)
-    if surface := (yield from as_long_as(is_wanted, job)):
+    if surface := (yield from as_long_as(is_wanted, job, lambda: bool(old and session.state.playing))):
         session.do_unlocked(record_surface, surface)
     return True
 

@@ -77,23 +77,18 @@ class Scheduler:
             return False
 
 
-def as_long_as(is_wanted: Callable[[], bool], job: Job[Result]) -> Job[Result | None]:
-    """The job's result, or None as soon as it is no longer wanted."""
+def as_long_as(
+    is_wanted: Callable[[], bool], job: Job[Result], is_busy: Callable[[], bool] = lambda: False
+) -> Job[Result | None]:
+    """The job's result, or None as soon as it is no longer wanted.
+
+    While the page `is_busy`, the job does only one piece in each frame.
+    """
     while is_wanted():
         try:
-            yield next(job)
+            progress = next(job)
         except StopIteration as end:
             result: Result = end.value
             return result
+        yield WAIT if is_busy() else progress
     return None
-
-
-def gently(job: Job[Result], is_busy: Callable[[], bool]) -> Job[Result]:
-    """The same job, doing only one piece in each frame while the page is busy."""
-    try:
-        while True:
-            progress = next(job)
-            yield WAIT if is_busy() else progress
-    except StopIteration as end:
-        result: Result = end.value
-        return result

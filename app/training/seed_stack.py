@@ -19,7 +19,6 @@ from .run import Run, advance
 from .totals import score_in_chunks
 
 SOLVED = 0.95  # test accuracy, or R² for regression
-FIT_INPUTS = (np.arange(-100, 100, 2)[:, None] + 1) / 100  # the middles of 100 equal parts of −1 to 1
 MAX_NUMBERS = 2_000_000  # in all the arrays of one stack: 16 MB
 _COPIES_OF_PARAMETERS = 10  # the gradient, the optimizer's memory and their intermediate results
 _SECONDS_BETWEEN_YIELDS = 0.004
@@ -34,7 +33,7 @@ class Outcome(NamedTuple):
     score: float | None  # at the end; None if it diverged
     dead: int
     train_loss: float  # at the end, over the whole training set
-    fit: Array  # its answers at FIT_INPUTS, if the true curve is known
+    fit: Array  # its answers at the problem's `even_inputs`, if the true curve is known
 
 
 def most_in_a_stack(run: Run) -> int:
@@ -119,6 +118,6 @@ def train_seeds(starts: Sequence[Run], checks: list[int]) -> Job[list[Outcome]]:
         dead = int((yield from scan_dead_units(run)).dead.sum()) if going[seed] else 0
         final = float(scores[seed, -1]) if going[seed] else None
         train = (yield from score_in_chunks(run.network, run.problem.train)).loss if going[seed] else np.inf
-        fit = forward(run.network, FIT_INPUTS).logits[:, 0] if run.problem.truth else np.zeros(0)
+        fit = forward(run.network, run.problem.even_inputs).logits[:, 0] if run.problem.truth else np.zeros(0)
         outcomes.append(Outcome(run.settings.seed, losses[seed], solved_at, final, dead, train, fit))
     return outcomes

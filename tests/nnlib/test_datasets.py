@@ -25,7 +25,7 @@ def test_shapes_names_and_range(name):
     for (x, y), n in [(dataset.train, 301), (dataset.test, 7)]:
         assert (x.shape, y.shape) == ((n, len(dataset.inputs)), (n, columns))
         assert x.dtype == y.dtype == float
-    assert (0.8 < np.abs(dataset.train.x).max() < 1.25) != DATASETS[name].real_units
+    assert (0.8 < np.abs(dataset.train.x).max() / DATASETS[name].span[1] < 1.25) != DATASETS[name].real_units
 
 
 @pytest.mark.parametrize("name", RANDOM)

@@ -32,7 +32,7 @@ def test_the_surface_of_a_line_is_its_squared_error_with_the_penalty():
     weights, biases = np.meshgrid(*surface.ticks)
     errors = weights[..., None] * x + biases[..., None] - y
     np.testing.assert_allclose(surface.losses, (errors**2).mean(axis=-1) + 0.05 * (weights**2 + biases**2))
-    assert surface.losses.shape == (41, 41)
+    assert surface.losses.shape == (161, 161)
 
 
 def test_the_path_is_that_of_gradient_descent_by_hand():
@@ -61,6 +61,14 @@ def test_a_drag_moves_both_starts_keeps_the_map_still_and_is_one_undo():
 def test_a_path_that_diverges_is_said_to_leave_the_map():
     driver = opened(LINE.replace("lr=0.8", "lr=1.5"), 8)
     assert "The path has left the map." in driver.text("landscape-note")
+
+
+@pytest.mark.parametrize(("rate", "leaves"), [(0.026, False), (0.033, True)])
+def test_the_far_line_has_a_narrow_valley_that_takes_only_a_small_rate(rate, leaves):
+    driver = opened(f"{LINE}&dataset=line-far&points=200&lr={rate}", 12)
+    assert ("The path has left the map." in driver.text("landscape-note")) == leaves
+    truth = driver.view("prediction")._truth.data
+    assert [truth[axis][end] for axis in "xy" for end in (0, -1)] == [0, 10, 1, 21]
 
 
 def test_a_slice_varies_the_two_chosen_parameters():

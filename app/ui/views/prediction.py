@@ -100,7 +100,7 @@ class PredictionView(View):
         window, em, stretch = _window(problem, axes), self.em, problem.stretch
         names = [problem.real.inputs[axis] for axis in axes]
         names.append(problem.outputs[0] if problem.head is REGRESSION else "probability")
-        x = np.linspace(-1, 1, 401)
+        x = np.linspace(*problem.span, 401)
         self._truth.show(x=x, y=problem.truth(x[:, None])[:, 0]) if problem.truth else self._truth.clear()
         self._line.glyph.line_width = 2.6 if problem.kind == "line" else 1.6
         side = min(self._figure.size)

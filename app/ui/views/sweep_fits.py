@@ -4,10 +4,10 @@ import numpy as np
 from bokeh.models import Line
 
 from ...analysis.across_seeds import bias_and_variance, fits_of, true_values
+from ...data.problem import make_problem
 from ...session.commands.display import show
 from ...session.session import Session
 from ...session.state import State
-from ...training.seed_stack import FIT_INPUTS
 from ...training.sweep import Sweep
 from ..frame import Frame
 from ..markup import number
@@ -33,16 +33,16 @@ class SweepFitsView(View):
 
     @memoised
     def _draw(self, sweep: Sweep, index: int) -> None:
-        row, x, em = sweep.rows[index], FIT_INPUTS[:, 0], self.em
+        row, problem, em = sweep.rows[index], make_problem(sweep.settings), self.em
         self._row.show(index, {number: each.label for number, each in enumerate(sweep.rows)})
         if (truth := true_values(row)) is None:
             return
-        margin = 0.5 * (np.ptp(truth) or 1)
+        x, margin = problem.even_inputs[:, 0], 0.5 * (np.ptp(truth) or 1)
         low, high = truth.min() - margin, truth.max() + margin
         self._figure.show_range(
-            (-1, 1, low, high), em, Borders(round(3.6 * em), round(em), 5, round(2.6 * em))
+            (*problem.span, low, high), em, Borders(round(3.6 * em), round(em), 5, round(2.6 * em))
         )
-        self._axes[0].show([-1, 0, 1], em, "x")
+        self._axes[0].show(round_ticks(*problem.span, 2), em, "x")
         self._axes[1].show(round_ticks(low, high, 4), em, "y")
         self._truth.show(x=x, y=truth)
         if len(fits := fits_of(row)):

@@ -10,6 +10,7 @@ from nnlib.arrays import Array
 
 from ..analysis.importance import Importance
 from ..analysis.landscape import Surface
+from ..analysis.loops import Timings
 from ..analysis.maps import Maps, maps_of
 from ..analysis.probe import Probe, probe_at
 from ..lessons.goals import Situation
@@ -45,7 +46,7 @@ class Panels:
 
     more_settings: bool = False
     enlarged: frozenset[str] = frozenset(
-        {"backprop", "seeds", "code", "landscape", "gradients"}
+        {"backprop", "seeds", "code", "landscape", "gradients", "loops"}
     )  # the tabs that get more height
     pen: int | None = 0  # the class that the pointer paints on drawn data; None erases
     last_width: int = 8  # for new layers, when there are none to copy
@@ -94,6 +95,7 @@ class State:
     totals: tuple[Totals, ...] = ()  # of the runs on screen, if their table is large
     surface: Surface | None = None  # the latest map for the Landscape tab
     importance: Importance | None = None  # the latest, while a table's answers are shown
+    timings: Timings | None = None  # the latest of the Loops tab
 
     course: dict[str, Lesson] = field(default_factory=dict)  # empty until the lessons are fetched
     progress: dict[str, Progress] = field(default_factory=dict)  # by lesson

@@ -37,6 +37,8 @@ TABS = {
     "backprop": "Backprop",
     "parameters": "Parameters",
     "seeds": "Many seeds",
+    "histogram": "Histogram",
+    "loops": "Loops",
     "code": "Code",
 }
 

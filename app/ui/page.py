@@ -36,6 +36,7 @@ VIEWS: dict[str, tuple[str, str, tuple[int, ...]]] = {
             "digit",
             "table-answers",
             "histogram",
+            "loops",
             "sweep-fits",
             "weights",
             "weight-loss",

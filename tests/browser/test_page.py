@@ -157,6 +157,7 @@ def test_the_inspector_on_the_trimmed_build(visit):
     here.button("Revive").click()
     here.until("!s.dead.some(unit => unit.join() == '0,1')")
     here.button("Play").click()
+    here.button("More tabs").click()
     for tab, slot in [
         ("Output", "output-table"),
         ("Gradients", "gradients-ratio"),

@@ -39,7 +39,7 @@ OTHER = {
     **{"versus": "lr:1", "slice": "2,3", "sweep-values": "relu", "hide": "lr", "lock": "lr"},
     **{"controls": "lr", "target": "x", "formula": "z", "slope": "1", "landscape-axes": "2,3"},
 }
-DRAWN_IN_OTHER_TEMPLATES = {"address", "histogram", "sweep_fits", "sweep_values"}
+DRAWN_IN_OTHER_TEMPLATES = {"address", "sweep_fits", "sweep_values"}
 SOURCES = {path: path.read_text() for path in (APP / "ui").rglob("*.py")}
 SCRIPTS = " ".join(path.read_text() for path in STATIC.rglob("*.js"))
 

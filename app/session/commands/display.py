@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from ...analysis.importance import Importance
+from ...analysis.loops import Timings
 from ...training.selection import WORDS, column_of
 from ..command import command
 from ..notices import Notice
@@ -64,3 +65,8 @@ def come_to_rest(state: State) -> State:
 @command()
 def record_importance(state: State, found: Importance | None) -> State:
     return replace(state, importance=found)
+
+
+@command()
+def record_timings(state: State, timings: Timings | None) -> State:
+    return replace(state, timings=timings)

@@ -1,7 +1,5 @@
 """The present set-up as a script. The screen shows its code; a copy or a download has its numbers too."""
 
-import re
-
 from markupsafe import Markup
 
 from ...files.export.code import LIBRARIES, script_for
@@ -16,14 +14,11 @@ from ...settings.schema import Settings
 from ...training.run import start
 from ..frame import Frame
 from ..markup import joined, tag
+from ..source_code import coloured
 from ..view import View, memoised
 from ..widgets import Select
 
 _WEIGHTS = {"start": "Starting weights", "trained": "Trained weights"}
-_TOKENS = re.compile(
-    r"""(?P<string>"{3}.*|"[^"]*"|'(?:\\.|[^'\\])*')|(?P<comment>\#.*)"""
-    r"|(?P<keyword>\b(?:class|def|for|from|import|in|return|with)\b)"
-)
 
 
 class CodeView(View):
@@ -83,9 +78,4 @@ def _coloured(line: str | Long) -> Markup:
         return joined(
             ["    ", tag("span", f"⋯ {line.summary}, written out when you copy or download", cls="folded")]
         )
-    parts: list[object] = []
-    end = 0
-    for token in _TOKENS.finditer(line):
-        parts += [line[end : token.start()], tag("span", token[0], cls=token.lastgroup)]
-        end = token.end()
-    return joined([*parts, line[end:]])
+    return coloured(line)

@@ -6,13 +6,16 @@ from bokeh.models import Quad
 from ...analysis.summaries import NEAR_ZERO, all_weights
 from ...session.session import Session
 from ...session.state import State
+from ...settings.describe import network_name
+from ...settings.schema import Settings
 from ...training.run import Run
 from ..frame import Frame
-from ..markup import brief
+from ..markup import brief, joined, stroke, tag
 from ..plots.figures import Borders, Figure, Tint, round_ticks, round_up
 from ..view import View, memoised
 
 _BARS = 21  # odd, so that one stands on 0
+_COLOURS = ("ink", "good")  # of networks A and B
 
 
 class HistogramView(View):
@@ -20,28 +23,38 @@ class HistogramView(View):
         super().__init__(session, frame)
         figure = self._figure = Figure(frame, "histogram")
         self._axes = figure.axis("below"), figure.axis("left", grid=True)
-        self._bars = figure.marks(
-            Quad, "left right top", bottom=0, line_color=None, fill_color=Tint("positive"), fill_alpha=0.75
-        )
+        self._bars = [
+            figure.marks(
+                Quad, "left right top", bottom=0, line_color=None, fill_color=Tint(colour), fill_alpha=0.75
+            )
+            for colour in _COLOURS
+        ]
         figure.mount()
 
     def draw(self, state: State) -> None:
-        self._draw(state.run)
+        self._draw(state.settings, *state.experiment.runs)
 
     @memoised
-    def _draw(self, run: Run) -> None:
-        weights, em = all_weights(run), self.em
-        reach = round_up(max(np.abs(weights).max(initial=0), 10 * NEAR_ZERO))
-        counts, edges = np.histogram(weights, _BARS, (-reach, reach))
-        top, gap = round_up(max(2, counts.max())), 0.16 * reach / _BARS
-        borders = Borders(round(3.6 * em), round(em), round(0.5 * em), round(1.4 * em))
+    def _draw(self, settings: Settings, *runs: Run) -> None:
+        """In Compare, A's bars stand to the left of B's."""
+        weights, em = list(map(all_weights, runs)), self.em
+        reach = round_up(np.abs(np.concatenate(weights)).max(initial=10 * NEAR_ZERO))
+        edges = np.linspace(-reach, reach, _BARS + 1)
+        counts = [np.histogram(each, edges)[0] for each in weights]
+        top, step = round_up(max(2, np.max(counts))), edges[1] - edges[0]
+        borders = Borders(round(4.6 * em), round(em), round(0.5 * em), round(2.6 * em))
         self._figure.show_range((-reach, reach, 0, top), em, borders)
-        self._axes[0].show(round_ticks(-reach, reach, 2), em)
-        self._axes[1].show([0, top], em)
-        self._bars.show(left=edges[:-1] + gap, right=edges[1:] - gap, top=counts * 1.0)
-        near = f"{(np.abs(weights) < NEAR_ZERO).sum():,} of {len(weights):,} are within {NEAR_ZERO} of 0"
-        self.frame.text("histogram-count", near)
-        bars = ", ".join(map(str, counts))
-        self.describe(
-            "histogram", lambda: f"Weights in {_BARS} steps between ±{brief(reach)}: {bars}. {near}."
-        )
+        self._axes[0].show(round_ticks(-reach, reach, 4), em, "value of the weight")
+        self._axes[1].show(round_ticks(0, top, 2), em, "how many")
+        self._bars[1].clear()
+        key, words, width = [], [], 0.84 * step / len(runs)
+        for index, (each, tally) in enumerate(zip(weights, counts, strict=True)):
+            left, name = edges[:-1] + 0.08 * step + index * width, network_name(settings, index)
+            self._bars[index].show(left=left, right=left + width, top=tally * 1.0)
+            near = f"{(np.abs(each) < NEAR_ZERO).sum():,} of {len(each):,} are within {NEAR_ZERO} of 0."
+            near = f"{name}. {near}" if name else near
+            key.append(tag("span", stroke(_COLOURS[index], "solid"), near))
+            words.append(f"{near} The bars count {', '.join(map(str, tally))}.")
+        self.frame.html("histogram-count", joined(key))
+        about = f"Histogram of the weights, in {_BARS} steps between ±{brief(reach)}."
+        self.describe("histogram", lambda: " ".join([about, *words]))

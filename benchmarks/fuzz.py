@@ -1,4 +1,4 @@
-"""Damaged links, lessons, tables and run files: each must be read or refused, soon and in little memory.
+"""Damaged links and files of every kind: each must be read or refused, soon and in little memory.
 
     .venv/bin/python -m benchmarks.fuzz [--cases 2000] [--seed 1]
 
@@ -13,20 +13,23 @@ import sys
 import tracemalloc
 import zipfile
 from collections.abc import Callable, Iterator
+from html.parser import HTMLParser
 from time import process_time
 from typing import NamedTuple
 
 from nn_playground.files.run_file import read_run, write_run
 from nn_playground.jobs import finish
-from nn_playground.lessons.reader.file import decoded, read_lesson
-from nn_playground.lessons.reader.mistake import Mistake
+from nn_playground.lessons.grades import grade_all, grades_csv, read_paper
+from nn_playground.lessons.lesson import Lesson
+from nn_playground.lessons.reader.file import read_lesson
+from nn_playground.lessons.reader.mistake import Mistake, decoded
 from nn_playground.refusal import Refusal
 from nn_playground.settings.links import read_link, write_link
 from nn_playground.settings.schema import DEFAULTS
 from nn_playground.site.course import BUILT_IN
 from nn_playground.training.experiment import Experiment
 
-from . import tables
+from . import grading, tables
 from .harness import report
 
 MOST_SECONDS = 3
@@ -35,6 +38,7 @@ WORDS = [
     *(b"", b"0", b"-1", b"64", b"2000", b"1e308", b"1e-320", b"1e999", b"9" * 400, b"nan", b"null", b"true"),
     *(b"[]", b"{}", b'"', b"\0", b"\xff\xfe", b"%", b"$", b"\\", b"<b>", b"\n", b"\r", b",", b";", b"\t"),
     *("٣²½İß".encode(), b"XFD1048576"),
+    *(b"<script>x</script>", b"javascript:x", b"//example.org/a.png", b'" onclick="x', b"![a](b)", b"\\def"),
 ]
 LINKS = [
     "dataset=spirals&classes=4&hidden=3,2&compare=1&versus=hidden:9;lr:0.1&inputs=x1,x2&hide=lr&stop=9",
@@ -43,6 +47,63 @@ LINKS = [
     "&hidden=2,2&norm=batch&gated=1&residual=1&dropout=0.2&decay=50&split=100",
 ]
 TF_LINK = b"activation=tanh&batchSize=10&dataset=gauss&learningRate=0.03&networkShape=4,2&seed=0.4&sinX=true"
+ILLUSTRATED = rb"""---
+format: 2
+title: A $\hat y$ title
+chapter: One
+minutes: 3
+---
+## Step
+```scene
+settings: hidden=2
+goal: test-accuracy >= 95%
+best: lowest parameters
+```
+![alt](a.png "title") [link](https://example.org "title") [unit](term:unit) [place](#lesson=xor) `code`
+
+| a | $\color{red}\text{b}\hspace{1em}$ |
+|:-|-:|
+| ![alt][b] | $$\def\x#1{#1^2}\x y$$ |
+### Try
+1. <https://example.org>
+
+[a.png]: data:image/png;base64,AAAA
+[b]: <data:image/svg+xml;base64,AAAA>
+"""
+# All that a lesson's HTML may hold, besides MathML's elements, which begin with m.
+TAGS = (
+    "p a span em strong code pre ul ol li blockquote hr br img table thead tbody tr th td h1 h2 h3 h4 h5 h6"
+)
+ATTRIBUTES = {
+    "src": r"data:image/[a-z+]+;base64,[\w+/=]+",
+    "href": r"(?is)(https?:|mailto:).*|[^:]*|[^:]*[/?#%].*",
+    "style": r"text-align:\w+|[a-z-]+:-?[\d.]+em",
+    "class": r"term|language-\S*",
+}
+
+
+def check_harmless(lesson: Lesson) -> None:
+    """Raises if any of its HTML could run or load something."""
+
+    class Checker(HTMLParser):
+        def handle_starttag(self, tag: str, attributes: list[tuple[str, str | None]]) -> None:
+            assert tag in TAGS.split() or (tag.startswith("m") and tag not in ("meta", "marquee")), tag
+            for name, value in attributes:
+                assert not name.startswith(("on", "data-action", "data-open")), name
+                assert re.fullmatch(ATTRIBUTES.get(name, "(?s).*"), value or ""), (name, value)
+
+    Checker().feed(lesson.title_html + lesson.summary_html)
+    for step in lesson.steps:
+        Checker().feed(
+            "".join([step.title_html, step.intro, step.question, *step.options, step.task, step.why])
+        )
+
+
+def grade(data: bytes) -> None:
+    grades = finish(grade_all([read_paper("file", data)], {grading.LESSON.id: grading.LESSON}))
+    grades_csv(grades)
+    if grades.refused:
+        raise Refusal(grades.refused[0].problem)
 
 
 def damaged(data: bytes, rng: random.Random) -> bytes:
@@ -118,9 +179,10 @@ class Reader(NamedTuple):
 READERS = {
     "link": Reader(open_link, lambda: [*map(str.encode, LINKS), TF_LINK]),
     "lesson": Reader(
-        lambda data: read_lesson("fuzz", decoded(data)),
-        lambda: [path.read_bytes() for path in sorted(BUILT_IN.glob("*.md"))],
+        lambda data: check_harmless(read_lesson("fuzz", decoded(data))),
+        lambda: [path.read_bytes() for path in sorted(BUILT_IN.glob("*.md"))[::3]] + [ILLUSTRATED] * 4,
     ),
+    "hand-in": Reader(grade, lambda: [grading.hand_in(grading.solved(1), "Ada").encode()]),
     "text table": Reader(open_table, lambda: [tables.plain(20), tables.german(20), tables.messages(20)]),
     "workbook": Reader(open_table, lambda: [tables.workbook(12)], damaged_workbook),
     "run file": Reader(open_run, run_files),

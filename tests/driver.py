@@ -3,6 +3,7 @@
 import json
 import re
 import sys
+from base64 import b64encode
 from functools import cache
 from html import unescape
 from importlib.machinery import ModuleSpec
@@ -49,11 +50,13 @@ class Driver:
         self.page = Page()
         self.session, self.shown = self.page.session, self.page.frame.shown
         self.commands, self.files, self.saved, self.stored_progress = [], {}, None, {}
+        self.kept_lessons, self.site_files, self._answers = {}, {}, []
         self.page.frame.assume_sent()
         self.page.on_run = lambda work: work()
         if earlier:
             self.files, self.saved = earlier.files, earlier.saved
             self.stored_progress = dict(earlier.stored_progress)
+            self.kept_lessons, self.site_files = earlier.kept_lessons, earlier.site_files
             self.send("environment", vars(earlier.state.environment))
             self.send("progress", self.stored_progress)
         if self.saved:
@@ -83,6 +86,7 @@ class Driver:
             file = arguments[2][0] if name == "call" and arguments[1] == "load" else arguments
             if name in ("table:file", "files:run-file") or file is not arguments:
                 self.files[file[0]] = file
+        events, self._answers = (*self._answers, *events), []
         again = self.page.next_frame(events, tick, rested)
         sent = json.loads(self.page.frame.flush()[0])
         assert {slot for slot, *_ in sent["slots"]} <= slots()
@@ -93,10 +97,20 @@ class Driver:
             elif name == "saveProgress":
                 merged = self.stored_progress | arguments[0]
                 self.stored_progress = {lesson: text for lesson, text in merged.items() if text}
+            elif name == "keepLesson":
+                self.kept_lessons.pop(arguments[0], None)
+                self.kept_lessons.update([arguments] if arguments[1] else [])
+        if questions := [arguments for name, *arguments in sent["commands"] if name == "question"]:
+            self._answers += [("answer", number, self._answer(*question)) for number, *question in questions]
         if ["fetch", "lessons"] in sent["commands"]:
             install_lessons()
             return self.frame(("fetched", "lessons", ""))
         return again
+
+    def _answer(self, question, path):
+        if question == "keptLessons":
+            return list(self.kept_lessons.items())
+        return b64encode(self.site_files.get(path, b"")).decode()
 
     def send(self, *event):
         return self.frame(("gesture",), event)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from nnlib import Network
 from nnlib.training import next_batch
 
 from ..settings.schema import DECLARATIONS, TRAINING_KEYS, Settings, parse
@@ -80,21 +81,23 @@ def read_experiment(saved: JsonValue, base: Settings) -> Experiment:
     return Experiment(now, records, timeline, read_phases(saved["phases"]), previous)
 
 
+def write_network(network: Network) -> dict[str, object]:
+    statistics = None if network.statistics is None else packed(network.statistics)
+    return {"parameters": packed(network.parameters), "statistics": statistics}
+
+
+def read_network(saved: JsonValue, fresh: Run) -> Run:
+    network = fresh.network
+    statistics = None if network.statistics is None else saved["statistics"].unpacked(len(network.statistics))
+    return fresh.with_parameters(saved["parameters"].unpacked(len(network.parameters)), statistics)
+
+
 def _write_run(run: Run) -> dict[str, object]:
-    parameters = packed(run.network.parameters)
-    statistics = None if run.network.statistics is None else packed(run.network.statistics)
-    own = {"parameters": parameters, "statistics": statistics, "waiting": len(run.state.waiting)}
-    return write_progress(run, packed) | own
+    return write_progress(run, packed) | write_network(run.network) | {"waiting": len(run.state.waiting)}
 
 
 def _read_run(saved: JsonValue, settings: Settings, step: int) -> Run:
-    fresh = start(settings)
-    statistics = (
-        None
-        if fresh.network.statistics is None
-        else saved["statistics"].unpacked(len(fresh.network.statistics))
-    )
-    fresh = fresh.with_parameters(saved["parameters"].unpacked(len(fresh.network.parameters)), statistics)
+    fresh = read_network(saved, start(settings))
     run, rows = read_progress(saved, JsonValue.unpacked, fresh, step), len(fresh.problem.train.x)
     # The rows that an epoch has yet to use are the last ones in its order, so their number is enough.
     used = rows - saved["waiting"].whole(0, rows)

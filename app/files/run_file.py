@@ -1,18 +1,14 @@
 """A run as a file, from which training goes on bit for bit. docs/export.md describes the format."""
 
-import json
 import math
-import re
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 
 from nnlib.arrays import Array
 
-from ..data.tables.limits import MEGABYTE
 from ..jobs import Job
 from ..refusal import Refusal
 from ..settings.migration import from_version_1
@@ -22,15 +18,19 @@ from ..training.experiment import Experiment
 from ..training.metrics import metrics_of, sample_metrics
 from ..training.record import COLUMNS, MAX_LOSSES, Record
 from ..training.run import Run, start
+from .json_file import JsonFormat
 from .json_reader import JsonValue
 from .layers_json import read_layers, write_layers
 from .run_json import MOST_STEPS, read_phases, read_progress, write_progress
 from .table_json import read_table, write_table
 
-FORMAT = "nn-playground-run"
-VERSION = 2
-MAX_BYTES = 80 * MEGABYTE  # the largest table, packed, with two of the largest networks
-TOO_LARGE = f"This file is larger than {MAX_BYTES // MEGABYTE} MB, which no run file is."
+FORMAT = JsonFormat(
+    "nn-playground-run",
+    noun="run file",
+    version=2,
+    megabytes=80,  # the largest table, packed, with two of the largest networks
+    origin="Those are saved from the playground, under Files.",
+)
 KEYS = [*TRAINING_KEYS, "slice"]
 # Every run file has these. A setting that is younger than the file takes its default.
 _FIRST_KEYS = (
@@ -38,11 +38,6 @@ _FIRST_KEYS = (
     *("hidden", "activation", "init", "seed", "weights", "cut"),
     *("optimizer", "lr", "batch", "l1", "l2", "compare", "versus"),
 )
-
-_MOST_VALUES = 1_600_000
-_MOST_MARKS = 100_000  # brackets and quotation marks
-_DEEPEST = 12
-_FOREIGN = "This is not a run file. Those are saved from the playground, under Files."
 
 
 class SavedRun(NamedTuple):
@@ -55,9 +50,7 @@ def write_run(experiment: Experiment, settings: Settings) -> Job[str]:
     """`settings` are the page's. The file holds those of the step on screen."""
     unused = [key for key in KEYS if DECLARATIONS[key].optional and not settings.applies(key)]
     settings = settings.with_values(experiment.settings.values(TRAINING_KEYS) | DEFAULTS.values(unused))
-    content = {
-        "format": FORMAT,
-        "version": VERSION,
+    content: dict[str, object] = {
         "settings": settings.json(KEYS),
         "step": experiment.step,
         "phases": [phase for phase in experiment.phases if phase.step <= experiment.step],
@@ -66,7 +59,7 @@ def write_run(experiment: Experiment, settings: Settings) -> Job[str]:
     if settings.table and settings.dataset == "table":
         content["table"] = yield from write_table(settings.table)
     try:
-        return json.dumps(content, allow_nan=False, separators=(",", ":"))
+        return FORMAT.write(content)
     except ValueError:
         raise Refusal("This run's numbers have grown too large to save. Rewind it, or press Reset.") from None
 
@@ -86,7 +79,7 @@ def _network_json(run: Run, record: Record) -> dict[str, object]:
 
 def read_run(data: bytes, fetch: Callable[[str], Job[None]] | None = None) -> Job[SavedRun]:
     """`fetch` gets the named dataset ready."""
-    saved = _parsed(data)
+    saved = FORMAT.read(data)
     yield
     settings = _read_settings(saved)
     if fetch:
@@ -118,45 +111,6 @@ def _read_settings(saved: JsonValue) -> Settings:
     except Refusal as reason:
         raise Refusal(f"This run file is damaged: in its settings, {reason}") from None
     return from_version_1(settings) if saved["version"].value == 1 else settings
-
-
-def _parsed(data: bytes) -> JsonValue:
-    if len(data) > MAX_BYTES:
-        raise Refusal(TOO_LARGE)
-    if not data:
-        raise Refusal("This file is empty.")
-    ours = FORMAT.encode() in data or FORMAT.encode("utf-16-le") in data
-    if not ours:
-        raise Refusal(_FOREIGN)
-    text = data.decode(json.detect_encoding(data), errors="replace")
-    _check_size(text)
-    try:
-        content = json.loads(text)
-    except json.JSONDecodeError as error:
-        where = f"line {error.lineno:,}, column {error.colno:,}"
-        raise Refusal(f"This run file is damaged or cut short: its JSON breaks off at {where}.") from None
-    except ValueError:
-        raise Refusal("This run file is damaged: it cannot be read as JSON.") from None
-    if not isinstance(content, dict) or content.get("format") != FORMAT:
-        raise Refusal(_FOREIGN)
-    saved = JsonValue(content, "run file")
-    version = saved["version"].whole(1, 10**9)
-    if version > VERSION:
-        raise Refusal(
-            f"This run file has version {version}, and this page reads up to version {VERSION}. "
-            "Open it in the newer playground that saved it."
-        )
-    return saved
-
-
-def _check_size(text: str) -> None:
-    """Before parsing, which cannot be done in pieces, and in which deep nesting is fatal to Pyodide."""
-    if text.count(",") > _MOST_VALUES or sum(map(text.count, '[]{}"')) > _MOST_MARKS:
-        raise Refusal("This run file is damaged: it holds more values than any run has.")
-    outside_strings = "".join(text.replace("\\\\", "").replace('\\"', "").split('"')[::2])
-    depths = accumulate(1 if mark in "[{" else -1 for mark in re.findall(r"[][{}]", outside_strings))
-    if max(depths, default=0) > _DEEPEST:
-        raise Refusal("This run file is damaged: its values are nested too deeply.")
 
 
 @np.errstate(all="ignore")  # overflow is looked for

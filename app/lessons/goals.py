@@ -88,6 +88,10 @@ class Condition(NamedTuple):
             return False
         return _SIGNS[self.sign](now, self.value)
 
+    def can_hold_between(self, low: float, high: float) -> bool:
+        nearest = min(max(self.value, low), high)
+        return low <= high and any(_SIGNS[self.sign](each, self.value) for each in (low, nearest, high))
+
 
 Goal = tuple[Condition, ...]
 

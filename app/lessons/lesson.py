@@ -7,6 +7,10 @@ from typing import Any, NamedTuple
 from ..settings.schema import DATA, DECLARATIONS, DEFAULTS, Settings
 from ..training.selection import Selection
 
+MAX_STEPS = 30
+MAX_TRAINED = 100_000
+OWN_PREFIX = "own_"  # No lesson of the site's can have an id that begins so.
+
 # What a step can point at besides its controls, and the words for a student who cannot see the highlight.
 CARDS = {
     "prediction": "the prediction plot",
@@ -76,6 +80,16 @@ class Lesson(NamedTuple):
     minutes: int | None
     order: float | None
     steps: list[Step]
+    # How a link names a lesson that is not part of the site: by its file, or by its whole text.
+    file: str = ""
+    packed: str = ""
+
+    @property
+    def is_own(self) -> bool:
+        return self.id.startswith(OWN_PREFIX)
+
+    def source(self) -> dict[str, str]:
+        return {"lesson-file": self.file, "lesson-text": self.packed}
 
 
 def to_json(lessons: Iterable[Lesson]) -> str:
@@ -84,5 +98,5 @@ def to_json(lessons: Iterable[Lesson]) -> str:
 
 def from_json(text: str) -> dict[str, Lesson]:
     """By id, in teaching order."""
-    lessons = (Lesson._make([*head, list(map(Step._make, steps))]) for *head, steps in json.loads(text))
-    return {lesson.id: lesson for lesson in lessons}
+    lessons = map(Lesson._make, json.loads(text))
+    return {lesson.id: lesson._replace(steps=list(map(Step._make, lesson.steps))) for lesson in lessons}

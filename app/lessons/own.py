@@ -1,16 +1,74 @@
 """A lesson that is not part of the site: dropped on the page, written in the editor, or named by a link."""
 
+import zlib
+from base64 import urlsafe_b64decode, urlsafe_b64encode
+from hashlib import sha256
 from typing import NamedTuple
 
-from .lesson import Lesson, Step
+from ..refusal import Refusal
+from ..settings.schema import MAX_LESSON_TEXT
+from .lesson import OWN_PREFIX, Lesson, Step
 
 MAX_BYTES = 3 * 2**20
 TOO_LARGE = "A lesson may take up to 3 MB with its pictures."
+KEPT_VERSION = 1
 
 
 class Reading(NamedTuple):
     """What the reader made of a text."""
 
     lesson: Lesson | None  # None if there are mistakes
+    title: str
+    shared: dict[str, str]  # the settings in the header
     steps: dict[int, Step | None]  # by the line of their titles; None for a step with a mistake
     mistakes: list[tuple[int, str]]  # each with its line
+
+
+class KeptLesson(NamedTuple):
+    """As the browser keeps it, so that it is in the list on the next visit."""
+
+    title: str
+    text: str
+    file: str = ""  # where it lies beside the site, if it came from there
+    is_draft: bool = False  # written in the editor, so this may be the only copy
+
+
+class Draft(NamedTuple):
+    """What is in the editor."""
+
+    key: str  # under which it is kept, once it has been changed
+    words: str
+    pictures: dict[str, str]
+    line: int = 1  # of the cursor
+    reading: Reading | None = None  # it may be a keystroke behind
+
+    @property
+    def step_line(self) -> int | None:
+        """Where the step that the cursor is in begins. The header counts as the first step."""
+        starts = list(self.reading.steps) if self.reading else []
+        return max((start for start in starts if start <= self.line), default=min(starts, default=None))
+
+
+def own_id(title: str) -> str:
+    """From the title alone, so that mending a lesson does not cost its students their progress."""
+    return OWN_PREFIX + sha256(title.casefold().encode()).hexdigest()[:10]
+
+
+def as_own(lesson: Lesson, text: str, file: str = "") -> Lesson:
+    packed = "" if file else pack(text)
+    return lesson._replace(id=own_id(lesson.title), file=file, packed=packed)
+
+
+def pack(text: str) -> str:
+    """For a link. Empty if no link can hold it."""
+    if len(text) > 20 * MAX_LESSON_TEXT:  # such as one with a photograph, which would be slow to try
+        return ""
+    packed = urlsafe_b64encode(zlib.compress(text.encode(), 9)).decode().rstrip("=")
+    return packed if len(packed) <= MAX_LESSON_TEXT else ""
+
+
+def unpack(packed: str) -> bytes:
+    try:
+        return zlib.decompress(urlsafe_b64decode(packed + "=="))  # to a thousand times its size at most
+    except (ValueError, zlib.error):
+        raise Refusal("The lesson in this link is damaged. The link may have been cut short.") from None

@@ -1,14 +1,16 @@
 """What a student has done in one lesson."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from ..files.json_reader import JsonValue
-from .lesson import Lesson
+from .lesson import Lesson, Step
+from .solution import Solution, task_of
 
 VERSION = 1
 _SETS = ("visited", "reached", "explained")
-_MOST_STEPS = 99
+_MOST = 9999
 
 
 @dataclass(frozen=True)
@@ -19,13 +21,18 @@ class Progress:
     reached: frozenset[int] = frozenset()  # the steps whose goal has been met
     explained: frozenset[int] = frozenset()  # the steps whose answer is out
     predictions: dict[int, int] = field(default_factory=dict)  # the option chosen, by step
+    solutions: dict[int, Solution] = field(default_factory=dict)  # by step
+    latest: int = 0  # the step that was opened last
+    turn: int = 0  # highest in the lesson that was opened last
 
     def adding(self, index: int, *sets: str) -> "Progress":
         return replace(self, **{name: getattr(self, name) | {index} for name in sets})
 
     def forgetting(self, index: int) -> "Progress":
+        """The solution stays, as it may be the student's best."""
         predictions = {step: option for step, option in self.predictions.items() if step != index}
-        return Progress(self.visited, self.reached - {index}, self.explained - {index}, predictions)
+        reached, explained = self.reached - {index}, self.explained - {index}
+        return replace(self, reached=reached, explained=explained, predictions=predictions)
 
     def is_done(self, lesson: Lesson, index: int) -> bool:
         step = lesson.steps[index]
@@ -33,10 +40,34 @@ class Progress:
             return index in self.reached
         return index in (self.explained if step.why or step.options else self.visited)
 
+    def solution(self, index: int, step: Step) -> Solution | None:
+        """None too if it solves an earlier version of the step."""
+        found = self.solutions.get(index)
+        return found if found and found.task == task_of(step) else None
+
+
+def where_to_continue(
+    course: Mapping[str, Lesson], progress: Mapping[str, Progress]
+) -> tuple[str, int] | None:
+    """A lesson, and its step counted from 1: the first that is not done, from the one opened last."""
+    begun = [name for name in course if name in progress]
+    if not begun:
+        return None
+    last, names = max(begun, key=lambda name: progress[name].turn), list(course)
+    for name in names[names.index(last) :]:
+        done, lesson = progress.get(name, Progress()), course[name]
+        for index in range(done.latest if name == last else 0, len(lesson.steps)):
+            if not done.is_done(lesson, index):
+                return name, index + 1
+    return None
+
 
 def write_progress(progress: Progress) -> str:
-    sets = {name: sorted(getattr(progress, name)) for name in _SETS}
-    return json.dumps({"version": VERSION, "predictions": sorted(progress.predictions.items())} | sets)
+    content = {name: sorted(getattr(progress, name)) for name in _SETS} | {
+        "predictions": sorted(progress.predictions.items()),
+        "solutions": [[index, *solution] for index, solution in progress.solutions.items()],
+    }
+    return json.dumps({"version": VERSION, "latest": progress.latest, "turn": progress.turn} | content)
 
 
 def read_progress(text: str) -> Progress:
@@ -45,8 +76,15 @@ def read_progress(text: str) -> Progress:
     saved["version"].whole(1, VERSION)
 
     def numbers(values: JsonValue) -> list[int]:
-        return [each.whole(0, _MOST_STEPS) for each in values.items(0, _MOST_STEPS)]
+        return [each.whole(0, _MOST) for each in values.items(0, _MOST)]
 
     visited, reached, explained = (frozenset(numbers(saved[name])) for name in _SETS)
-    pairs = map(numbers, saved["predictions"].items(0, _MOST_STEPS))
-    return Progress(visited, reached, explained, {step: option for step, option in pairs})  # noqa: C416
+    predictions = {step: option for step, option in map(numbers, saved["predictions"].items(0, _MOST))}  # noqa: C416
+    solutions = {
+        index.whole(0, _MOST): Solution(
+            task.text(10**5), None if best.value is None else best.number(), kept.of_type(dict, "an object")
+        )
+        for index, task, best, kept in (each.items(4) for each in saved["solutions"].items(0, _MOST))
+    }
+    latest, turn = saved["latest"].whole(0, _MOST), saved["turn"].whole(0, 10**12)
+    return Progress(visited, reached, explained, predictions, solutions, latest, turn)

@@ -13,9 +13,10 @@ from ..settings.value_types import Number, Shaped
 from ..training.dead_units import DeadUnits, dead_flags
 from ..training.totals import add_up
 from . import history
-from .commands import files, links, training
+from .commands import files, lessons, links, training
 from .commands.settings import without_hand_set_weights
-from .opening import fetch_course, fetch_data
+from .opening import fetch_lesson
+from .own_lessons import take_in, text_of_files
 from .session import Session
 from .tables import load_table
 from .uploads import Upload
@@ -80,14 +81,7 @@ class Api:
         if call.method in _COMMANDS:
             session.do_unlocked(_COMMANDS[call.method])
         elif call.method == "set":
-            if not isinstance(argument, dict):
-                raise Refusal("set() takes an object of settings, such as {lr: 0.1}.")
-            wanted = session.state.settings.changed(argument)
-            yield from fetch_data(session, wanted.dataset)
-            if wanted.lesson:
-                yield from fetch_course(session)
-            session.do_unlocked(links.set_by_script, argument)
-            yield from self._await_scene()
+            yield from self._set(argument)
         elif call.method == "step":
             session.do_unlocked(training.step, 1 if argument is None else _STEPS.parse(argument))
             # How long training lasts before it diverges would tell of the data, too.
@@ -98,8 +92,7 @@ class Api:
                 ):  # it need not wait for a million steps
                     session.do_unlocked(training.pause)
         elif call.method == "load":
-            source = yield from load_table(session, Upload(*call.arguments[0]), call.arguments[1])
-            session.do_unlocked(files.use_table, replace(source, by_host=call.from_host), with_notes=True)
+            yield from self._load(call.from_host, *call.arguments)
         elif call.method == "link":
             return f"{session.state.environment.address}#{write_link(self._settings(call)).fragment}"
         elif call.method == "state":
@@ -110,6 +103,27 @@ class Api:
             raise Refusal(f"There is no method called {quoted(call.method)}.")
         return None
 
+    def _set(self, values: object) -> Job[None]:
+        session = self._session
+        if not isinstance(values, dict):
+            raise Refusal("set() takes an object of settings, such as {lr: 0.1}.")
+        wanted = session.state.settings.changed(values)
+        yield from session.bundles.fetch_datasets(wanted.dataset)
+        if values.keys() & {"lesson", "lesson-file", "lesson-text"}:
+            values = values | {"lesson": (yield from fetch_lesson(session, DEFAULTS.changed(values)))}
+        session.do_unlocked(links.set_by_script, values)
+        yield from self._await_scene()
+
+    def _load(self, by_host: bool, file: list[Any], target: object, kind: str = "table") -> Job[None]:
+        session = self._session
+        if kind == "lesson":
+            lesson = yield from take_in(session, (yield from text_of_files(Upload(*file))))
+            session.do_unlocked(lessons.open_step, lesson.id, 1)
+            yield from self._await_scene()
+        else:
+            source = yield from load_table(session, Upload(*file), target)
+            session.do_unlocked(files.use_table, replace(source, by_host=by_host), with_notes=True)
+
     def _await_scene(self) -> Job[None]:
         """Until a link is open, and a lesson has trained as far as its step says."""
         while self._session.is_opening or self._session.state.is_setting_scene:
@@ -119,9 +133,9 @@ class Api:
         return call.from_host and self._session.state.work.is_private
 
     def _settings(self, call: Call) -> Settings:
-        """For a host, without those that may have been computed from the visitor's table."""
+        """For a host, without the visitor's lesson, or any that may be computed from their table."""
         work = self._session.state.work
-        settings = work.settings
+        settings = work.settings.with_values({"lesson-text": ""} if call.from_host else {})
         if self._is_private(call):
             versus = tuple(pair for pair in settings.versus if pair[0] != "cut")
             settings = without_hand_set_weights(settings.with_values({"cut": Shaped(), "versus": versus}))

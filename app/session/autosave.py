@@ -17,7 +17,7 @@ from .command import command
 from .commands import files, lessons
 from .commands.display import notify
 from .notices import Notice, Until
-from .opening import fetch_course, fetch_data, opening_link
+from .opening import fetch_course, fetch_lesson, opening_link
 from .session import Session
 from .state import State
 from .table_state import TableSource
@@ -117,7 +117,7 @@ def resume(session: Session, link: str, text: str, uploads: list[list[Any]], use
     by_key = {upload[0]: Upload(*upload) for upload in uploads}
     try:
         saved = saved_state.parse_state(text)
-        yield from fetch_data(session, text)
+        yield from session.bundles.fetch_datasets(text)
         if saved["version"].value == 1:
             yield from _resume_version_1(session, saved["link"].text(10**6), saved, by_key)
         else:
@@ -143,7 +143,7 @@ def _resume(session: Session, saved: JsonValue, uploads: dict[str, Upload], uses
         yield
     if name := works[0].settings.lesson:
         try:
-            yield from fetch_course(session)
+            yield from fetch_lesson(session, works[0].settings)
             lessons.check_place(session.state, name, works[0].settings.lesson_step)
         except Refusal as reason:
             frame = works[0].settings.values(FRAME_KEYS)

@@ -1,6 +1,7 @@
 """Libraries, lessons and data that most visits never need, and that the page fetches on first use."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from importlib import invalidate_caches
 from importlib.util import find_spec
 
@@ -37,3 +38,9 @@ class Bundles:
             yield WAIT
         if name in self.failures and not self.has(name):
             raise Refusal(self.failures[name])
+
+    def fetch_datasets(self, text: str) -> Job[None]:
+        """Those that a text names: it cannot be read without them. If that fails, reading it says so."""
+        if "digits" in text.lower():
+            with suppress(Refusal):
+                yield from self.fetch("digits")

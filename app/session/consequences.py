@@ -78,27 +78,25 @@ def with_word_of_losses(before: State, after: State) -> State:
     )
 
 
-def lesson_messages(before: State, after: State) -> Iterator[dict[str, object]]:
+def lesson_message(state: State, event: str, **details: object) -> dict[str, object]:
     """For the embedding page: see docs/lessons.md."""
+    assert state.lesson
+    place = {"lesson": state.lesson.id, "step": state.step_index + 1, "steps": len(state.lesson.steps)}
+    return {"playground": "lesson", "event": event} | place | details
 
-    def message(state: State, event: str, **details: object) -> dict[str, object]:
-        assert state.lesson
-        place = {
-            "lesson": state.lesson.id,
-            "step": state.settings.lesson_step,
-            "steps": len(state.lesson.steps),
-        }
-        return {"playground": "lesson", "event": event} | place | details
 
-    lesson, step, index = after.lesson, after.lesson_step, after.settings.lesson_step - 1
+def lesson_messages(before: State, after: State) -> Iterator[dict[str, object]]:
+    lesson, step, index = after.lesson, after.lesson_step, after.step_index
     if lesson is None or step is None:
-        yield from [message(before, "leave")] if before.lesson else []
+        yield from [lesson_message(before, "leave")] if before.lesson else []
     elif step is not before.lesson_step or after.steps_opened != before.steps_opened:
-        yield message(after, "step", title=step.title)
+        yield lesson_message(after, "step", title=step.title)
     elif after.progress is not before.progress:
         old, new = before.lesson_progress, after.lesson_progress
         if (choice := new.predictions.get(index)) not in (None, old.predictions.get(index)):
-            yield message(after, "prediction", choice=(choice or 0) + 1, right=choice == step.right)
+            yield lesson_message(after, "prediction", choice=(choice or 0) + 1, right=choice == step.right)
         if index in new.reached - old.reached:
             goals = [number for number, each in enumerate(lesson.steps) if each.goal]
-            yield message(after, "goal", reached=len(new.reached.intersection(goals)), goals=len(goals))
+            yield lesson_message(
+                after, "goal", reached=len(new.reached.intersection(goals)), goals=len(goals)
+            )

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from typing import Literal
 
 from ..refusal import Refusal
@@ -13,15 +14,16 @@ from .command import Arguments, Command
 from .commands.display import notify
 from .locks import check_controls, check_locks
 from .notices import Notice, Until
+from .questions import Questions
 from .scheduler import Scheduler
 from .state import State
 from .work import Work
 
 # What Python can ask of the page's scripts. js/boot/page.js has a function for each.
 Request = Literal[
-    "address", "announce", "appearance", "close", "copy", "copyField", "download", "fetch", "focus", "goOn",
-    "lesson", "open", "post", "reply", "replyRows", "resumed", "revealChosen", "revealSettings", "save",
-    "saveProgress",
+    "address", "announce", "appearance", "close", "copy", "copyField", "download", "editor", "fetch", "focus",
+    "goOn", "keepLesson", "lesson", "open", "post", "question", "reply", "replyRows", "resumed",
+    "revealChosen", "revealSettings", "save", "saveProgress",
 ]  # fmt: skip
 
 
@@ -34,6 +36,7 @@ class Session:
         self.is_display_tick = False  # whether this frame is one in which Play trains
         self.jobs = Scheduler(self.report)
         self.bundles = Bundles(lambda name: self.ask_page("fetch", name))
+        self.questions = Questions(partial(self.ask_page, "question"))
 
     @property
     def state(self) -> State:

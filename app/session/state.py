@@ -14,7 +14,9 @@ from ..analysis.loops import Timings
 from ..analysis.maps import Maps, maps_of
 from ..analysis.probe import Probe, probe_at
 from ..lessons.goals import Situation
+from ..lessons.grades import Grades, Paper
 from ..lessons.lesson import Lesson, Step
+from ..lessons.own import Draft, KeptLesson
 from ..lessons.progress import Progress
 from ..settings.schema import Settings
 from ..training.experiment import Experiment
@@ -69,6 +71,11 @@ class Panels:
     all_cards: bool = False  # in a lesson, rather than only those that the step needs
     lesson_folded: bool = False  # on a phone, down to its task
     left_step: tuple[str, int] | None = None  # the lesson and the step that were last left
+    removed_lesson: tuple[str, KeptLesson] | None = None  # with its key, so that it can be brought back
+    editor_message: str = ""
+    student_name: str = ""
+    hand_in_message: str = ""
+    grades_message: str = ""
 
 
 class Change(NamedTuple):
@@ -101,6 +108,11 @@ class State:
     progress: dict[str, Progress] = field(default_factory=dict)  # by lesson
     step_sweeps: dict[str, Sweep] = field(default_factory=dict)  # made in lesson steps that were left
     steps_opened: int = 0  # tells a step that was started again from one that stayed open
+    own_course: dict[str, Lesson] = field(default_factory=dict)  # those not of the site that have been read
+    kept_lessons: dict[str, KeptLesson] = field(default_factory=dict)  # by key, the newest last
+    draft: Draft | None = None
+    papers: tuple[Paper, ...] = ()  # the hand-in files that were dropped
+    grades: Grades | None = None
 
     notices: tuple[Notice, ...] = ()
     panels: Panels = Panels()
@@ -176,11 +188,19 @@ class State:
 
     @property
     def lesson(self) -> Lesson | None:
-        return self.course.get(self.settings.lesson)
+        return self.find_lesson(self.settings.lesson)
+
+    def find_lesson(self, name: str) -> Lesson | None:
+        return self.course.get(name) or self.own_course.get(name)
+
+    @property
+    def step_index(self) -> int:
+        """From 0. Undo can go back to a step that an edited lesson no longer has."""
+        return min(self.settings.lesson_step, len(self.lesson.steps) if self.lesson else 1) - 1
 
     @property
     def lesson_step(self) -> Step | None:
-        return self.lesson.steps[self.settings.lesson_step - 1] if self.lesson else None
+        return self.lesson.steps[self.step_index] if self.lesson else None
 
     @property
     def lesson_progress(self) -> Progress:

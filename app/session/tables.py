@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from ..data.tables.limits import MAX_BYTES, MEGABYTE
-from ..files.run_file import TOO_LARGE, read_run
+from ..files.run_file import FORMAT, read_run
 from ..grammar import isolated
 from ..jobs import Job
 from ..refusal import Refusal
@@ -51,7 +51,7 @@ def choices_json(choices: "Choices | None") -> object:
 def reload_source(session: Session, upload: Upload, stored: Any) -> Job[TableSource]:
     """The same table as before, from the same file and the choices that were stored with it."""
     if stored is None:
-        table = (yield from read_run((yield from upload.decoded(TOO_LARGE)))).settings.table
+        table = (yield from read_run((yield from upload.decoded(FORMAT.too_large)))).settings.table
         if table is None:
             raise Refusal("Its run file holds no table.")
         return TableSource(upload.key, table)

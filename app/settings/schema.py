@@ -26,6 +26,7 @@ MAX_DEPTH = 8
 MAX_WIDTH = 64
 MAX_POINTS = 2000
 MAX_DRAWN = 2000
+MAX_LESSON_TEXT = 8000  # characters, packed
 
 TABS = {
     "compare": "Network B",
@@ -82,6 +83,7 @@ SWEEPS = {
 CONTROLS = {"depth": "Depth", "width": "Width", "edit": "Editing", "draw": "Drawing"}
 CONTROLS |= {name: name.capitalize() for name in ("play", "step", "reset", "timeline", "undo")}
 CONTROLS |= {name: name.capitalize() for name in ("inspector", "files", "lessons", "compare", "share")}
+CONTROLS["hand-in"] = "Hand in"
 # What `controls` can name. The settings that have a row in the sidebar are added below.
 ROWS = {name: name.capitalize() for name in ("dataset", "depth", "width")}
 
@@ -150,6 +152,11 @@ _DATASETS = Choice(
     | {"drawn": "Drawn by hand", "table": "Your table"}
 )
 _DRAWING = Pattern(rf"(?:[\w-]{{4}}[A-FI-N]){{0,{MAX_DRAWN}}}", "a drawing as the page writes it")
+_LESSON_FILE = Pattern(
+    r"|(?=.{1,300}$)/?(?:[^\x00-\x1f/\\:?#%]+/)*[^\x00-\x1f/\\:?#%]+\.(?i:md|txt)",
+    "the path of a .md or .txt file on this host, such as lessons/week-1.md",
+)
+_LESSON_TEXT = Pattern(rf"[\w-]{{0,{MAX_LESSON_TEXT}}}", "a lesson as the page packs it")
 _CONTROL_NAMES = Series(Choice(CONTROLS), most=100, distinct=True)
 _LAYOUTS = Choice({name: name.capitalize() for name in ("auto", "full", "compact", "phone", "projector")})
 _RATES = [float(f"{digit}e{power}") for power in range(-4, 1) for digit in (1, 2, 3, 5)] + [10.0]
@@ -369,12 +376,17 @@ class Settings:
     lock: tuple[str, ...] = setting((), _CONTROL_NAMES, DISPLAY,
         "Lock", "Controls to show without letting them change.",
         undo=False)
-    lesson: str = setting("", Pattern(r"[a-z0-9-]{0,60}", "the id of a lesson"), DISPLAY,
+    lesson: str = setting("", Pattern(r"[a-z0-9_-]{0,60}", "the id of a lesson"), DISPLAY,
         "Lesson", "The lesson to open.")
     lesson_step: int = setting(1, Number(1, 99, whole=True), DISPLAY,
         "Lesson step", "The step of that lesson to open, counted from 1.")
-    lesson_scene: str = setting("", Pattern(r"[a-z0-9.-]{0,63}", "a lesson and a step, as in xor.2"), DISPLAY,
-        "Lesson scene", "Written by the page: the lesson step that the link's other settings belong to.")
+    lesson_scene: str = setting("", Pattern(r"[a-z0-9._-]{0,63}", "a lesson and a step, as in xor.2"),
+        DISPLAY, "Lesson scene",
+        "Written by the page: the lesson step that the link's other settings belong to.")
+    lesson_file: str = setting("", _LESSON_FILE, DISPLAY,
+        "Lesson file", "A lesson of your own to open: the path from the playground’s page to its file.")
+    lesson_text: str = setting("", _LESSON_TEXT, DISPLAY,
+        "Lesson text", "Written by the page: a whole lesson of your own, packed.")
 
     table: "Table | None" = None  # the rows of `dataset=table`, which no link can hold
     # fmt: on
@@ -477,7 +489,7 @@ CONTROLS |= {key: DECLARATIONS[key].label for key, control in CONTROL_OF.items()
 ROWS |= {key: declared.label for key, declared in DECLARATIONS.items() if declared.row}
 # These belong to whoever made the link, so they outlast Undo and every step of a lesson.
 FRAME_KEYS = ("layout", "theme", "hide", "lock")
-PLACE_KEYS = ("lesson", "lesson-step", "lesson-scene")
+PLACE_KEYS = ("lesson", "lesson-step", "lesson-scene", "lesson-file", "lesson-text")
 DEFAULTS = Settings()
 
 

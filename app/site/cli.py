@@ -12,6 +12,7 @@ from pathlib import Path
 from .builder import build
 from .course import BUILT_IN
 from .errors import BuildError
+from .grading import grade
 from .server import HOST, open_server
 
 
@@ -40,8 +41,19 @@ def parse_arguments() -> argparse.Namespace:
             help="add the lessons in this folder; each replaces a built-in one of the same name",
         )
         command.add_argument("--no-built-in-lessons", action="store_true", help="offer only those")
+    grading = commands.add_parser("grade", help="grade a folder of hand-in files")
+    grading.add_argument("folder", type=Path, help="the students' files; folders inside it are searched too")
+    grading.add_argument(
+        "--lessons",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="PATH",
+        help="your own lesson's file, or a folder of lessons",
+    )
+    grading.add_argument("--csv", type=Path, help="the table to write (default: grades.csv in the folder)")
     options = parser.parse_args()
-    if options.no_built_in_lessons and not options.lessons:
+    if options.command != "grade" and options.no_built_in_lessons and not options.lessons:
         parser.error("--no-built-in-lessons goes with --lessons. To offer none, put hide=lessons in the link")
     return options
 
@@ -57,6 +69,11 @@ def serve(site: Path, port: int, open_browser: bool) -> None:
 
 def main() -> None:
     options = parse_arguments()
+    if options.command == "grade":
+        try:
+            return grade(options.folder, options.lessons, options.csv or options.folder / "grades.csv")
+        except (BuildError, OSError) as error:
+            sys.exit(f"Nothing was graded. {error}")
     logging.basicConfig(level=logging.INFO, format="%(message)s ...", stream=sys.stdout)
     with contextlib.suppress(KeyboardInterrupt), tempfile.TemporaryDirectory() as scratch:
         site = options.folder or Path(scratch)

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import accumulate
 from math import inf
 from pathlib import Path
 
 from ..lessons.lesson import Lesson, to_json
-from ..lessons.reader.file import decoded, read_lesson
-from ..lessons.reader.mistake import Mistake
+from ..lessons.reader.file import read_lesson
+from ..lessons.reader.mistake import Mistake, decoded
 from ..lessons.reader.pictures import missing_pictures, with_pictures
 from .archives import compress, tar
 from .errors import BuildError
@@ -26,7 +27,14 @@ def read_course(folders: Iterable[Path] = (BUILT_IN,)) -> list[Lesson]:
             if replaced and lesson.order is None:
                 lesson = lesson._replace(order=replaced.order, chapter=lesson.chapter or replaced.chapter)
             course[lesson.id] = lesson
-    return sorted(course.values(), key=lambda lesson: inf if lesson.order is None else lesson.order)
+    ordered = sorted(course.values(), key=lambda lesson: inf if lesson.order is None else lesson.order)
+    return list(accumulate(ordered, _in_a_chapter))
+
+
+def _in_a_chapter(before: Lesson, lesson: Lesson) -> Lesson:
+    """One that names none joins the chapter in which its `order` puts it."""
+    usual = "More lessons" if lesson.order is None and before.chapter else before.chapter
+    return lesson._replace(chapter=lesson.chapter or usual)
 
 
 def course_module(course: Sequence[Lesson]) -> str:
@@ -55,14 +63,18 @@ def _read_folder(folder: Path) -> list[Lesson]:
             )
         if name in lessons:
             raise BuildError(f"{path}: another file in the folder also holds a lesson called {name}.")
-        try:
-            lessons[name] = read_lesson(name, text_with_pictures(path))
-        except Mistake as mistake:
-            raise BuildError(f"{path}, line {mistake.line}: {mistake}") from None
+        lessons[name] = read_file(path)
     return list(lessons.values())
 
 
-def text_with_pictures(path: Path) -> str:
+def read_file(path: Path) -> Lesson:
+    try:
+        return read_lesson(path.stem.lower(), _text_with_pictures(path))
+    except Mistake as mistake:
+        raise BuildError(f"{path}, line {mistake.line}: {mistake}") from None
+
+
+def _text_with_pictures(path: Path) -> str:
     text, folder = decoded(path.read_bytes()), path.parent.resolve()
     files = {name: (folder / name).resolve() for name in missing_pictures(text)}
     inside = {name: file for name, file in files.items() if file.is_relative_to(folder) and file.is_file()}

@@ -7,6 +7,7 @@ from nnlib import DATASETS
 from ..data.tables import limits
 from ..files import run_file
 from ..glossary import TERMS
+from ..lessons import hand_in, own
 from ..settings.schema import DECLARATIONS, TABS
 from ..ui.controls import SECOND_CONTROLS, SPECS, THUMBNAILS
 from ..ui.palette import palette
@@ -21,6 +22,7 @@ def context() -> dict[str, Any]:
         "second_controls": SECOND_CONTROLS,
         "tabs": TABS,
         "glossary": TERMS,
-        "limits": {"table": limits.MAX_BYTES, "rows": limits.MAX_ROWS, "run": run_file.MAX_BYTES},
+        "limits": {"table": limits.MAX_BYTES, "rows": limits.MAX_ROWS, "run": run_file.FORMAT.max_bytes}
+        | {"lesson": own.MAX_BYTES, "grades": hand_in.FORMAT.max_bytes},
         "thumbnails": [(name, DATASETS[name].label, dataset_thumbnail(name)) for name in THUMBNAILS],
     }

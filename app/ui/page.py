@@ -30,6 +30,9 @@ VIEWS: dict[str, tuple[str, str, tuple[int, ...]]] = {
             "table",
             "files",
             "lesson",
+            "editor",
+            "hand-in",
+            "grades",
             "cards",
             "intro",
             "landscape",
@@ -156,6 +159,9 @@ class Page:
 
     def on_fetched(self, name: str, failure: str) -> None:
         self.session.bundles.arrived(name, failure)
+
+    def on_answer(self, number: int, answer: Any) -> None:
+        self.session.questions.answered(number, answer)
 
     def on_notice(self, text: str) -> None:
         self.session.do_unlocked(display.notify, Notice("page", text, Until.DISMISSED, private=True))

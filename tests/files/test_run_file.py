@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from nn_playground.files.run_file import MAX_BYTES, read_run, write_run
+from nn_playground.files.run_file import FORMAT, read_run, write_run
 from nn_playground.jobs import finish
 from nn_playground.refusal import Refusal
 from nn_playground.session.commands import edits
@@ -153,7 +153,7 @@ def test_a_refusal_gives_the_reason(path, value, reason):
         (lambda: b'["nn-playground-run",' + rb'["]\"]\\",' * 5000, "too deeply"),
         (lambda: b'["nn-playground-run",' + b"{}," * 10**6 + b"0]", "more values than any run"),
         (lambda: b'["nn-playground-run",' + b"9" * 10**6 + b"]", "damaged"),
-        (lambda: bytes(MAX_BYTES + 1), "larger than"),
+        (lambda: bytes(FORMAT.max_bytes + 1), "larger than"),
     ],
 )
 def test_other_files_are_refused(make, reason):

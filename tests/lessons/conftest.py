@@ -1,11 +1,13 @@
 import pytest
 
+from nn_playground.files.json_reader import JsonValue
+from nn_playground.lessons.judge import Outcome, judge
 from tests.student import Student
 
 
 @pytest.fixture
 def learn():
-    """Opens a step. Its goal must be unmet at first, and met by the end of the test."""
+    """Opens a step. Its goal must be unmet at first, and met by the end of the test, for grading too."""
     students = []
 
     def open_step(lesson, number):
@@ -15,3 +17,7 @@ def learn():
 
     yield open_step
     assert all(student.reached for student in students if student.step.goal)
+    for student in students:
+        if solution := student.state.lesson_progress.solutions.get(student.state.step_index):
+            verdict = judge(student.step, JsonValue(solution.saved, "solution"))
+            assert verdict.outcome in (Outcome.MET, Outcome.REPORTED), verdict.reason

@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 
 from nn_playground.lessons.goals import MEASURES, Situation, is_met, parse_goal
 from nn_playground.lessons.lesson import PARTS, from_json, to_json
-from nn_playground.lessons.reader.file import HEADER_KEYS, decoded, read_lesson
-from nn_playground.lessons.reader.mistake import Mistake
+from nn_playground.lessons.reader.file import HEADER_KEYS, read_lesson
+from nn_playground.lessons.reader.mistake import Mistake, decoded
 from nn_playground.lessons.reader.steps import SCENE_KEYS
 from nn_playground.site.course import BUILT_IN, read_course
 from nn_playground.site.errors import BuildError

@@ -7,11 +7,11 @@ from typing import Any
 from ...jobs import Job, finish
 from ...refusal import quoted
 from ...settings.value_types import Number
-from ..lesson import Lesson, Step
+from ..lesson import MAX_STEPS, Lesson, Step
 from ..own import Reading
 from .direction import direction_of, without_controls
 from .fields import Field, Fields, read_settings
-from .limits import MAX_STEPS, check_size
+from .limits import check_size
 from .mistake import Mistake, blaming
 from .pictures import split_pictures
 from .prose import Prose, words_of
@@ -23,14 +23,6 @@ _ORDER = Number(-1e6, 1e6)
 _MINUTES = Number(1, 999, whole=True)
 _SCENE_LINE = re.compile(r"\s*(settings|goal)\s*:", re.IGNORECASE)
 _MARKS = re.compile(r"^[\s#*+>\[\]-]+")
-
-
-def decoded(content: bytes) -> str:
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise Mistake(line, "This is not UTF-8 text. Save the file again with the encoding UTF-8.") from None
 
 
 def read_lesson(name: str, text: str) -> Lesson:
@@ -45,6 +37,8 @@ def read(name: str, text: str) -> Job[Reading]:
     """It goes on after a mistake in a step, so that an editor can show each step's."""
     steps: dict[int, Step | None] = {}
     mistakes: list[tuple[int, str]] = []
+    facts: dict[str, Any] = {"title": ""}
+    shared: dict[str, str] = {}
     try:
         words, pictures = split_pictures(re.sub(r"\r\n?", "\n", unicodedata.normalize("NFC", text)))
         check_size(text, words.split("\n"))
@@ -61,7 +55,7 @@ def read(name: str, text: str) -> Job[Reading]:
         if len(parts) > MAX_STEPS:
             raise Mistake(line_of(parts[MAX_STEPS][0]), f"A lesson has at most {MAX_STEPS} steps.")
     except Mistake as mistake:
-        return Reading(None, {}, [(mistake.line, str(mistake))])
+        return Reading(None, facts["title"], shared, {}, [(mistake.line, str(mistake))])
     for heading, tokens in parts:
         yield
         before = next(filter(None, reversed(steps.values())), None)
@@ -72,7 +66,7 @@ def read(name: str, text: str) -> Job[Reading]:
             mistakes.append((mistake.line, str(mistake)))
     direction = direction_of(f"{facts['title']} {facts['summary']} {words_of(body)}")
     lesson = Lesson(id=name, direction=direction, steps=list(filter(None, steps.values())), **facts)
-    return Reading(None if mistakes else lesson, steps, mistakes)
+    return Reading(None if mistakes else lesson, lesson.title, shared, steps, mistakes)
 
 
 def _facts(header: Fields, prose: Prose) -> dict[str, Any]:

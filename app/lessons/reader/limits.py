@@ -3,7 +3,6 @@
 from ..own import MAX_BYTES, TOO_LARGE
 from .mistake import Mistake
 
-MAX_STEPS = 30
 MAX_CHARACTERS = 100_000  # without the pictures
 MAX_LINES = 3000
 MAX_COLUMNS = 20  # of a table

@@ -19,3 +19,11 @@ def blaming(line: int) -> Iterator[None]:
         yield
     except Refusal as reason:
         raise Mistake(line, str(reason)) from None
+
+
+def decoded(content: bytes) -> str:
+    try:
+        return content.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise Mistake(line, "This is not UTF-8 text. Save the file again with the encoding UTF-8.") from None

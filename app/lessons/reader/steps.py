@@ -11,7 +11,7 @@ from ...settings.value_types import Number
 from ...training.experiment import Experiment
 from ...training.sweep import parse_values
 from ..goals import Situation, parse_best, parse_goal
-from ..lesson import CARDS, PARTS, Step
+from ..lesson import CARDS, MAX_TRAINED, PARTS, Step
 from .fields import Fields, names, one_of, read_selection, read_settings
 from .mistake import Mistake, blaming
 from .prose import Prose
@@ -19,7 +19,7 @@ from .prose import Prose
 CONTROLS = ("slice", *ROWS)
 SCENE_KEYS = ("settings", "run", "trained", "controls", "select", "watch", "show", "veil", "goal", "best")
 SECTIONS = ("predict", "try", "why")
-_TRAINED = Number(0, 100_000, whole=True)
+_TRAINED = Number(0, MAX_TRAINED, whole=True)
 _BOX = re.compile(r"\[([ xX]?)\]\s+")
 
 Tokens = Sequence[Token]

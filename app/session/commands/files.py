@@ -4,6 +4,8 @@ from dataclasses import replace
 
 from ...files.run_file import KEYS, SavedRun
 from ...grammar import isolated, plural
+from ...settings.schema import Settings
+from ...training.experiment import Experiment
 from ..command import command
 from ..notices import Notice, Until
 from ..state import State
@@ -46,21 +48,22 @@ def remove_table(state: State) -> State:
 
 @command("That run file", control="files", undo=True, discards=True)
 def open_run(state: State, saved: SavedRun, key: str, name: str) -> State:
-    """It ends any lesson. The layout stays, and so do a drawing and a table that the file does not use."""
-    state = lessons.leave(state)
-    table, work = saved.settings.table, state.work
-    settings = work.settings.with_values(
-        saved.settings.values(KEYS) | {"table": table or work.settings.table}
-    )
-    settings = keeping_unused(work.settings, settings)
-    if not settings.allows("slice"):
-        settings = settings.with_values({"slice": work.settings.slice})
-    work = replace(
-        work.restarted(settings, saved.experiment),
-        suggested=False,
-        selection=work.selection._replace(point=None, place=None),
-    )
-    state = state.with_work(replace(work, source=TableSource(key, table)) if table else work).paused()
+    state = with_experiment(state, saved.settings, saved.experiment)
+    if table := saved.settings.table:
+        state = state.with_work(replace(state.work, source=TableSource(key, table)))
     news = f"Opened {isolated(name[:60])}, after {plural(saved.experiment.step, 'step')}."
     text = f"{news} {_ALTERED if saved.altered else 'Press Play to go on.'}"
     return state.with_notice(Notice("run file", text, Until.OTHER_WEIGHTS, private=True))
+
+
+def with_experiment(state: State, saved: Settings, experiment: Experiment) -> State:
+    """It ends any lesson. The layout stays, and so do a drawing and a table that it does not use."""
+    state = lessons.leave(state)
+    work = state.work
+    settings = work.settings.with_values(saved.values(KEYS) | {"table": saved.table or work.settings.table})
+    settings = keeping_unused(work.settings, settings)
+    if not settings.allows("slice"):
+        settings = settings.with_values({"slice": work.settings.slice})
+    selection = work.selection._replace(point=None, place=None)
+    work = replace(work.restarted(settings, experiment), suggested=False, selection=selection)
+    return state.with_work(work).paused()

@@ -2,11 +2,13 @@
 
 from dataclasses import replace
 
-from ...lessons.goals import is_met, parse_goal
+from ...files.json_reader import JsonValue
+from ...lessons.goals import is_met, parse_best, parse_goal
 from ...lessons.lesson import Lesson
 from ...lessons.progress import Progress
+from ...lessons.solution import experiment_of, solution_of
 from ...refusal import Refusal, quoted
-from ...settings.schema import DEFAULTS, FRAME_KEYS, PLACE_KEYS, Settings
+from ...settings.schema import DEFAULTS, FRAME_KEYS, PLACE_KEYS, TRAINING_KEYS, Settings
 from ..command import command
 from ..state import Panels, State
 from ..work import Work
@@ -21,7 +23,7 @@ def set_course(state: State, course: dict[str, Lesson]) -> State:
 
 
 def check_place(state: State, name: str, number: int) -> Lesson:
-    lesson = state.course.get(name)
+    lesson = state.find_lesson(name)
     if lesson is None:
         raise Refusal(f"There is no lesson called {quoted(name)}.")
     if number > len(lesson.steps):
@@ -32,15 +34,19 @@ def check_place(state: State, name: str, number: int) -> Lesson:
 @command("Opening a lesson step", undo=True)
 def open_step(state: State, name: str, number: int, edited: Settings | None = None) -> State:
     """`edited` is the step's scene as a student left it. The step that is open already starts afresh."""
-    step, now = check_place(state, name, number).steps[number - 1], state.settings
-    place = {"lesson": name, "lesson-step": number, "lesson-scene": f"{name}.{number}"}
+    lesson, now = check_place(state, name, number), state.settings
+    step = lesson.steps[number - 1]
+    place = {"lesson": name, "lesson-step": number, "lesson-scene": f"{name}.{number}"} | lesson.source()
     if step.changes is not None and (now.lesson, now.lesson_step + 1) == (name, number) and not edited:
         work = state.work.changed(now.changed(step.changes).with_values(place))
     else:
         settings = (edited or step.settings()).with_values(now.values([*FRAME_KEYS, "table"]) | place)
         work = Work.start(settings, state.work.source)
     again = now.lesson_scene == work.settings.lesson_scene
-    progress, state = state.progress.get(name, Progress()).adding(number - 1, "visited"), _leaving_step(state)
+    state = _leaving_step(state)
+    turn = 1 + max((each.turn for each in state.progress.values()), default=0)
+    progress = replace(state.progress.get(name, Progress()), latest=number - 1, turn=turn)
+    progress = progress.adding(number - 1, "visited")
     sweep = None if again else state.step_sweeps.get(work.settings.lesson_scene)
     state = replace(
         state,
@@ -54,10 +60,11 @@ def open_step(state: State, name: str, number: int, edited: Settings | None = No
 
 
 def _leaving_step(state: State) -> State:
+    state = _paused_and_checked(state) if state.step_index in state.lesson_progress.reached else state
     scene, sweep = state.settings.lesson_scene, state.work.sweep
     sweeps = {key: each for key, each in state.step_sweeps.items() if key != scene}
     sweeps |= {scene: sweep} if scene and sweep and sweep.settings.dataset != "table" else {}
-    kept = {name: getattr(state.panels, name) for name in ("more_settings", "enlarged")}
+    kept = {name: getattr(state.panels, name) for name in ("more_settings", "enlarged", "student_name")}
     left = (state.settings.lesson, state.settings.lesson_step) if state.lesson else None
     panels = Panels(**kept, intro_dismissed=True, left_step=left)
     return replace(state.paused(), step_sweeps=sweeps, sweeping=False, panels=panels)
@@ -82,7 +89,7 @@ def _with_progress(state: State, progress: Progress) -> State:
 @command()
 def predict(state: State, option: int) -> State:
     """A prediction can change only until the answer is out."""
-    step, progress, index = state.lesson_step, state.lesson_progress, state.settings.lesson_step - 1
+    step, progress, index = state.lesson_step, state.lesson_progress, state.step_index
     if step is None or index in progress.explained or not 0 <= option < len(step.options):
         return state
     state = _with_progress(state, replace(progress, predictions=progress.predictions | {index: option}))
@@ -91,25 +98,59 @@ def predict(state: State, option: int) -> State:
 
 @command()
 def explain(state: State) -> State:
-    index = state.settings.lesson_step - 1
+    index = state.step_index
     return _with_progress(state, state.lesson_progress.adding(index, "explained")) if state.lesson else state
 
 
 @command()
 def check_goal(state: State) -> State:
-    step, index = state.lesson_step, state.settings.lesson_step - 1
-    if step is None or not step.goal or index in state.lesson_progress.reached or state.is_setting_scene:
+    """Keeps the network that meets the goal: in a challenge the best, and otherwise the latest to rest."""
+    step, index, before = state.lesson_step, state.step_index, state.lesson_progress
+    if step is None or not step.goal or state.is_setting_scene:
+        return state
+    if index in before.reached and state.running and not step.best:
         return state
     # A host page hears of goals, so in a frame none is judged on the visitor's table. Nor on an estimate.
-    situation = state.situation
-    if (state.work.is_private and state.environment.framed) or any(
-        each.is_estimate for each in situation.networks
-    ):
+    situation, settings = state.situation, state.experiment.settings
+    is_hidden = state.work.is_private and state.environment.framed
+    if is_hidden or any(each.is_estimate for each in situation.networks):
         return state
-    if not is_met(parse_goal(step.goal), situation):
+    if not is_met(parse_goal(step.goal), situation) or step.other_data(settings):
         return state
-    progress = state.lesson_progress.adding(index, "reached", "explained")
+    progress, old, best = (
+        before.adding(index, "reached", "explained"),
+        before.solution(index, step),
+        parse_best(step.best),
+    )
+    is_wanted = old is None or not (state.running or state.is_moving_weight)
+    if best and old and old.best is not None and (now := best.now(situation)) != old.best:
+        is_wanted = now is not None and best.beats(now, old.best)
+    if is_wanted and settings.dataset != "table":  # a hand-in file holds no table
+        solutions = progress.solutions | {index: solution_of(step, settings, situation)}
+        progress = replace(progress, solutions=solutions)
+    if progress == before:
+        return state
     return replace(state, progress=state.progress | {state.settings.lesson: progress})
+
+
+@command("Handing in", control="hand-in")
+def prepare_hand_in(state: State) -> State:
+    return _paused_and_checked(state).with_panels(hand_in_message="")
+
+
+def _paused_and_checked(state: State) -> State:
+    """So that what is handed in is the network on screen, and not the one that first met the goal."""
+    return check_goal(state.paused()) if not state.is_setting_scene else state
+
+
+@command("Bringing back your best", undo=True)
+def restore_best(state: State) -> State:
+    step = state.lesson_step
+    if step is None or (solution := state.lesson_progress.solution(state.step_index, step)) is None:
+        return state
+    experiment = experiment_of(JsonValue(solution.saved, "saved network"))
+    settings = state.settings.with_values(experiment.settings.values(TRAINING_KEYS))
+    return state.with_work(state.work.restarted(settings, experiment)).paused()
 
 
 @command()

@@ -16,18 +16,26 @@ from .training import play
 
 @command("Opening that link", undo=True, discards=True)
 def open_link(
-    state: State, link: str, fetch_failure: str = "", keep_frame: bool = False, is_return: bool = False
+    state: State,
+    link: str,
+    lesson: str = "",
+    fetch_failure: str = "",
+    keep_frame: bool = False,
+    is_return: bool = False,
 ) -> State:
     """It starts at step 0, unless only the display differs from now, or this is a return by Back or Forward.
 
+    `lesson` is the id of the lesson that was fetched for it, which a link may name by its file or its text.
     `keep_frame` is for a link inside a lesson, which cannot know what the page hides or locks.
     """
     settings, notices = _read(state, link, keep_frame)
+    settings = settings.with_values({"lesson": "" if fetch_failure else lesson or settings.lesson})
+    notices += [fetch_failure] * bool(fetch_failure)
     if settings.lesson and settings.values(PLACE_KEYS) == state.settings.values(PLACE_KEYS):
         state = _open_settings(state, settings)
     else:
         try:
-            state = _open_lesson(state, settings, fetch_failure) if settings.lesson else lessons.leave(state)
+            state = _open_lesson(state, settings) if settings.lesson else lessons.leave(state)
         except Refusal as reason:
             notices, state = [*notices, str(reason)], lessons.leave(state)
         if not state.lesson:  # read again, because the student's own table may be back
@@ -63,16 +71,12 @@ def _with_training_left_there(state: State) -> State:
     return state
 
 
-def _open_lesson(state: State, settings: Settings, fetch_failure: str) -> State:
-    if fetch_failure:
-        raise Refusal(fetch_failure)
+def _open_lesson(state: State, settings: Settings) -> State:
     state = with_settings(state, state.settings.with_values(settings.values(FRAME_KEYS)))
     # The page stamps its links, so that another step's settings are not mistaken for the student's edits.
     is_stamped = settings.lesson_scene == f"{settings.lesson}.{settings.lesson_step}"
-    if not is_stamped and (state.settings.lesson, state.settings.lesson_step) == (
-        settings.lesson,
-        settings.lesson_step,
-    ):
+    place = ("lesson", "lesson-step", "lesson-text") if settings.lesson_text else ("lesson", "lesson-step")
+    if not is_stamped and state.settings.values(place) == settings.values(place):
         return state
     return lessons.open_step(state, settings.lesson, settings.lesson_step, settings if is_stamped else None)
 
@@ -94,7 +98,8 @@ def _open_settings(state: State, settings: Settings) -> State:
 def set_by_script(state: State, raw: Mapping[str, object]) -> State:
     """A script can also name a lesson and a step to go to."""
     now, wanted = state.settings, state.settings.changed(raw)
-    if wanted.lesson != now.lesson or (wanted.lesson and wanted.lesson_step != now.lesson_step):
+    is_new = wanted.lesson != now.lesson or "lesson-file" in raw or wanted.lesson_text != now.lesson_text
+    if is_new or (wanted.lesson and wanted.lesson_step != now.lesson_step):
         number = wanted.lesson_step if "lesson-step" in raw else 1
         state = lessons.open_step(state, wanted.lesson, number) if wanted.lesson else lessons.leave(state)
     return change(state, {key: value for key, value in raw.items() if key not in PLACE_KEYS})

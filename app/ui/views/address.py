@@ -1,4 +1,4 @@
-"""What the settings decide outside the cards: the address bar, the layout and the theme."""
+"""What lies outside the cards: the address bar, the layout, the theme, and the ways back to a dialog."""
 
 from ...session.commands import display
 from ...session.notices import Notice, Until
@@ -15,6 +15,8 @@ class AddressView(View):
             self.session.do(display.notify, Notice("link size", text, Until.NEXT_CHANGE, offer="run file"))
 
     def draw(self, state: State) -> None:
+        self.frame.show("editor-button", state.draft is not None)
+        self.frame.show("grades-button", bool(state.papers))
         if state.opened is not None:  # until then, the address knows better than the state
             self._draw(state.settings, state.environment.framed, state.notices)
 

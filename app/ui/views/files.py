@@ -1,16 +1,14 @@
 """The dialog that saves and opens run files, and hands out the numbers as CSV."""
 
-from functools import partial
 from typing import Any
 
 from ...files.export.sheets import dataset_csv, history_csv
-from ...files.run_file import TOO_LARGE, read_run, write_run
+from ...files.run_file import FORMAT, read_run, write_run
 from ...jobs import Job
 from ...refusal import Refusal
 from ...session.commands import display
 from ...session.commands.files import open_run
 from ...session.downloads import WRITING, download, start_download
-from ...session.opening import fetch_data
 from ...session.state import State
 from ...session.uploads import Upload
 from ...settings.describe import file_stem
@@ -53,7 +51,7 @@ class FilesView(View):
             self.frame.request("open", "files")  # which says what is going on
         try:
             saved = yield from read_run(
-                (yield from upload.decoded(TOO_LARGE)), partial(fetch_data, self.session)
+                (yield from upload.decoded(FORMAT.too_large)), self.session.bundles.fetch_datasets
             )
             self.session.do(open_run, saved, upload.key, upload.name)
         except Refusal as reason:

@@ -3,15 +3,16 @@
 from markupsafe import Markup
 
 from ...grammar import isolated
-from ...lessons.goals import MEASURES, Condition, Situation, is_met, parse_goal
+from ...lessons.goals import MEASURES, Condition, Situation, is_met, parse_best, parse_goal
 from ...lessons.lesson import PARTS, Lesson, Step
 from ...lessons.progress import Progress
 from ...session.commands import lessons
 from ...session.commands.display import show
-from ...session.commands.links import open_link
 from ...session.locks import fixed_controls
+from ...session.opening import opening_link
 from ...session.session import Session
 from ...session.state import State
+from ...settings.describe import describe
 from ...settings.schema import CONTROLS, TABS
 from ...training.experiment import NAMES
 from ..controls import SPECS
@@ -20,6 +21,7 @@ from ..markup import action, joined, number, percent, tag
 from ..view import View, memoised
 
 _PROSE = ("title", "heading", "intro", "question", "options", "task", "answer")
+_OTHER_DATA = "The goal counts only with this step’s own data, and not with {}."
 
 
 class LessonView(View):
@@ -29,9 +31,9 @@ class LessonView(View):
         super().__init__(session, frame)
         self._told: tuple[object, bool, bool] = (None, False, False)  # the step, explained, reached
 
-    def on_open(self, name: str) -> None:
+    def on_open(self, name: str, number: str = "1") -> None:
         if name != self.session.state.settings.lesson:  # choosing the open lesson again loses nothing
-            self.session.do(lessons.open_step, name, 1)
+            self.session.do(lessons.open_step, name, int(number))
         self.frame.request("lesson", "focus")
 
     def on_go(self, index: str) -> None:
@@ -48,7 +50,7 @@ class LessonView(View):
     def on_turn(self, by: int) -> None:
         """A clicker's keys. Going on first shows the answer, as a lecturer would."""
         state = self.session.state
-        step, index = state.lesson_step, state.settings.lesson_step - 1
+        step, index = state.lesson_step, state.step_index
         if step and by > 0 and (step.why or step.options) and index not in state.lesson_progress.explained:
             self.on_explain()
         elif index + by >= 0:
@@ -66,17 +68,20 @@ class LessonView(View):
         self.session.do(show, lesson_folded=not self.session.state.panels.lesson_folded)
 
     def on_follow(self, link: str) -> None:
-        self.session.do(open_link, link, keep_frame=True)
+        self.session.jobs.start("link", opening_link(self.session, link, keep_frame=True))
 
     def on_predict(self, option: str) -> None:
         self.session.do(lessons.predict, int(option))
+
+    def on_best(self) -> None:
+        self.session.do(lessons.restore_best)
 
     def on_explain(self) -> None:
         self.session.do(lessons.explain)
 
     def draw(self, state: State) -> None:
         frame, settings, lesson, step = self.frame, state.settings, state.lesson, state.lesson_step
-        progress, index = state.lesson_progress, settings.lesson_step - 1
+        progress, index = state.lesson_progress, state.step_index
         self._draw_watched(step)
         panels = state.panels
         frame.show("lesson-resume", bool(panels.left_step) and not step and settings.allows("lessons"))
@@ -89,12 +94,17 @@ class LessonView(View):
         if lesson is None or step is None:
             self._told = (None, False, False)
             return
-        following = list(state.course.values())[list(state.course).index(lesson.id) + 1 :]
+        following = [] if lesson.is_own else [*state.course.values()][[*state.course].index(lesson.id) + 1 :]
         self._draw_words(lesson, index)
         self._draw_progress(lesson, index, progress, following[:1], settings.allows("lessons"))
         fixed = fixed_controls(settings, _needed_controls(step))
         frame.text("lesson-fixed", f"This step needs {fixed}, which this page keeps fixed." if fixed else "")
-        frame.text("lesson-status", _status(step, state.situation, index in progress.reached))
+        other = step.other_data(state.experiment.settings) if step.goal else []
+        status = _status(step, state.situation, index in progress.reached)
+        frame.text("lesson-status", _OTHER_DATA.format(describe(settings, other)) if other else status)
+        solution = progress.solution(index, step)
+        self._draw_best(step, solution.best if solution else None)
+        frame.show("lesson-hand-in", settings.allows("hand-in"))
         self._tell_news((settings.lesson_scene, state.steps_opened), step, progress, index)
 
     def _tell_news(self, place: object, step: Step, progress: Progress, index: int) -> None:
@@ -117,6 +127,16 @@ class LessonView(View):
             self.frame.request("announce", " ".join(filter(None, news)))
 
     @memoised
+    def _draw_best(self, step: Step, value: float | None) -> None:
+        best, parts = parse_best(step.best), list[object]()
+        if best and value is not None:
+            parts = [
+                f"Your best: {_written(best.name, value)}.",
+                action("Bring it back", "lesson:best", cls="quiet"),
+            ]
+        self.frame.html("lesson-best", joined(parts))
+
+    @memoised
     def _draw_watched(self, step: Step | None) -> None:
         frame, watch = self.frame, step.watch if step else []
         frame.show("lesson", bool(step))
@@ -131,6 +151,7 @@ class LessonView(View):
         for part in _PROSE:
             frame.attribute(f"lesson-{part}", "dir", lesson.direction)
         frame.attribute("lesson", "data-direction", lesson.direction)
+        frame.show("lesson-own", lesson.is_own)
         frame.html("lesson-title", Markup(lesson.title_html))
         frame.text("lesson-count", f"Step {index + 1} of {len(lesson.steps)}: ")
         frame.html("lesson-heading", Markup(step.title_html))
@@ -199,21 +220,28 @@ def _navigation(
 
 
 def _status(step: Step, situation: Situation, reached: bool) -> str:
-    goal = parse_goal(step.goal)
+    goal, best = parse_goal(step.goal), parse_best(step.best)
+    contest = [_written(best.name, best.now(situation))] if best else []
     if reached and is_met(goal, situation):
-        return "✓ Goal reached"
+        return " · ".join(["✓ Goal reached", *contest])
     # An equality that holds already, such as depth = 1, is only a guard.
     wanted = [each for each in goal if each.sign != "=" or not each.holds(situation)]
-    measured = dict.fromkeys(_measured(each, situation) for each in wanted if each.name in MEASURES)
+    measured = dict.fromkeys(
+        [*(_measured(each, situation) for each in wanted if each.name in MEASURES), *contest]
+    )
     now = "Now, as an estimate: " if situation.networks[0].is_estimate else "Now: "
     return "✓ Goal reached earlier. " * reached + (now + " · ".join(measured) if measured else "")
 
 
 def _measured(condition: Condition, situation: Situation) -> str:
-    measure, now = MEASURES[condition.name], condition.now(situation)
-    text = percent(now) if measure.form == "share" else number(now, 1 if measure.form == "count" else 3)
+    text = _written(condition.name, condition.now(situation))
     shared = len(situation.networks) == 1 or condition.name in ("step", "epoch")
-    return f"{measure.label} {text}" if shared else f"{NAMES[condition.which]}’s {measure.label} {text}"
+    return text if shared else f"{NAMES[condition.which]}’s {text}"
+
+
+def _written(name: str, value: float | None) -> str:
+    label, form, _ = MEASURES[name]
+    return f"{label} {percent(value) if form == 'share' else number(value, 1 if form == 'count' else 3)}"
 
 
 def _option(step: Step, option: int, chosen: int | None, explained: bool) -> Markup:

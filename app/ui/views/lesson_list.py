@@ -1,12 +1,18 @@
-"""The list of lessons, in teaching order, with how far the student has come in each."""
+"""The list of lessons, by chapter, with how far the student has come in each."""
+
+from itertools import groupby
 
 from markupsafe import Markup
 
-from ...grammar import plural
+from ...grammar import isolated, plural
+from ...jobs import Job
 from ...lessons.lesson import Lesson
-from ...lessons.progress import Progress
+from ...lessons.own import KeptLesson, own_id
+from ...lessons.progress import Progress, where_to_continue
 from ...session.commands import lessons
+from ...session.commands.display import show
 from ...session.opening import fetch_course
+from ...session.own_lessons import keep, load_kept, take_in
 from ...session.session import Session
 from ...session.state import State
 from ..frame import Frame
@@ -18,6 +24,7 @@ class LessonListView(View):
     def __init__(self, session: Session, frame: Frame) -> None:
         super().__init__(session, frame)
         self.on_retry()
+        session.jobs.start("kept lessons", load_kept(session))
 
     def on_retry(self) -> None:
         self.session.jobs.start("lessons", fetch_course(self.session), lambda reason: None)  # `draw` shows it
@@ -25,25 +32,78 @@ class LessonListView(View):
     def on_clear(self) -> None:
         self.session.do(lessons.clear_progress)
 
+    def on_open_kept(self, key: str) -> None:
+        if kept := self.session.state.kept_lessons.get(key):
+            self.session.jobs.start("own lesson", self._opening(kept))
+
+    def _opening(self, kept: KeptLesson) -> Job[None]:
+        lesson = yield from take_in(self.session, kept.text, kept.file, is_kept=True)
+        if lesson.id != self.session.state.settings.lesson:
+            place = where_to_continue({lesson.id: lesson}, self.session.state.progress)
+            self.session.do(lessons.open_step, *(place or (lesson.id, 1)))
+        self.frame.request("lesson", "focus")
+
+    def on_remove(self, key: str) -> None:
+        if kept := self.session.state.kept_lessons.get(key):
+            keep(self.session, key, None)
+            self.session.do(show, removed_lesson=(key, kept))
+
+    def on_bring_back(self) -> None:
+        if removed := self.session.state.panels.removed_lesson:
+            keep(self.session, *removed)
+            self.session.do(show, removed_lesson=None)
+
     def draw(self, state: State) -> None:
         failure = "" if state.course else self.session.bundles.failures.get("lessons", "")
         self.frame.text("lessons-message", "" if state.course else failure or "Loading the lessons…")
         self.frame.show("lessons-retry", bool(failure))
         self.frame.show("lessons-progress", bool(state.progress))
+        self.frame.show("lessons-tools", state.settings.allows("files"))
         self._draw_list(state.course, state.progress, state.settings.lesson)
+        self._draw_kept(state.kept_lessons, state.panels.removed_lesson, state.settings.lesson)
 
     @memoised
     def _draw_list(self, course: dict[str, Lesson], progress: dict[str, Progress], current: str) -> None:
-        entries = (
-            _entry(lesson, progress.get(name, Progress()), name == current) for name, lesson in course.items()
-        )
-        self.frame.html("lessons-list", joined(tag("li", entry) for entry in entries))
+        parts = []
+        for chapter, group in groupby(course.values(), lambda lesson: lesson.chapter):
+            members = list(group)
+            minutes = [lesson.minutes for lesson in members if lesson.minutes]
+            total = tag("small", plural(sum(minutes), "minute")) if len(minutes) == len(members) else ""
+            entries = (
+                _entry(each, progress.get(each.id, Progress()), each.id == current) for each in members
+            )
+            parts += [tag("h3", isolated(chapter), total)] * bool(chapter)
+            parts.append(tag("ol", *(tag("li", entry) for entry in entries), cls="lesson-list"))
+        self.frame.html("lessons-list", joined(parts))
+        place = None if current else where_to_continue(course, progress)
+        self.frame.html("lessons-continue", _continue(course[place[0]], place[1]) if place else Markup())
+
+    @memoised
+    def _draw_kept(
+        self, kept: dict[str, KeptLesson], removed: tuple[str, KeptLesson] | None, current: str
+    ) -> None:
+        rows = [_kept_row(key, each, own_id(each.title) == current) for key, each in reversed(kept.items())]
+        if removed:
+            undo = action("Bring it back", "lessons:bring-back", cls="quiet")
+            rows.append(
+                tag("li", tag("span", f"“{isolated(removed[1].title)}” was removed.", cls="grow"), undo)
+            )
+        self.frame.show("lessons-own", bool(rows))
+        self.frame.html("lessons-kept", joined(rows))
+
+
+def _continue(lesson: Lesson, number: int) -> Markup:
+    button = action(
+        "Continue where you left off", "lesson:open", lesson.id, number, cls="primary", data_close=True
+    )
+    return joined([button, tag("span", f"{isolated(lesson.title)}, step {number}", cls="hint")])
 
 
 def _entry(lesson: Lesson, progress: Progress, is_open: bool) -> Markup:
     steps = len(lesson.steps)
     done = sum(progress.is_done(lesson, index) for index in range(steps))
-    status = "✓ done" if done == steps else f"{done} of {steps} done" if done else plural(steps, "step")
+    size = f"{lesson.minutes} min" if lesson.minutes else plural(steps, "step")
+    status = "✓ done" if done == steps else f"{done} of {steps} done" if done else size
     words = [
         tag("b", Markup(lesson.title_html), dir=lesson.direction),
         tag("small", status, cls="good" * (done == steps)),
@@ -51,4 +111,15 @@ def _entry(lesson: Lesson, progress: Progress, is_open: bool) -> Markup:
     ]
     return action(
         joined(words), "lesson:open", lesson.id, data_close=True, aria_current="true" if is_open else None
+    )
+
+
+def _kept_row(key: str, kept: KeptLesson, is_open: bool) -> Markup:
+    title = isolated(kept.title)
+    words = joined([tag("b", title), tag("small", "written here" * kept.is_draft)])
+    return tag(
+        "li",
+        action(words, "lessons:open-kept", key, data_close=True, aria_current="true" if is_open else None),
+        action("Edit", "editor:edit", key, cls="quiet", aria_label=f"Edit {title}"),
+        action("Remove", "lessons:remove", key, cls="quiet", aria_label=f"Remove {title}"),
     )

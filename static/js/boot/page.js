@@ -16,7 +16,9 @@ import { byId, resetSlots } from "../dom/slots.js";
 import { Autosave } from "../files/autosave.js";
 import { LessonProgress } from "../files/progress.js";
 import { Environment } from "../bridge/environment.js";
-import { listenForFiles } from "../files/uploads.js";
+import { listenForFiles } from "../files/intake.js";
+import { ownLessonCommands } from "../files/own-lessons.js";
+import { listenToEditor } from "../dom/editor.js";
 
 const MOST_RESTARTS_A_MINUTE = 3;
 
@@ -41,6 +43,8 @@ let wakePython = () => {};
 /** What Python can ask of the page. @type {Record<string, (...args: any[]) => void>} */
 const commands = {
   ...lessonCommands,
+  ...ownLessonCommands(send),
+  ...listenToEditor(send),
   ...offerDownloads(send),
   revealChosen,
   revealSettings,

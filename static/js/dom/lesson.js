@@ -45,7 +45,7 @@ byId("lesson-to-question").addEventListener("click", () => {
 export const lessonCommands = {
   /** @param {string} move */
   lesson: (move) => moves[move](),
-  /** To any origin: it says only where the student is in a public lesson. @param {object} message */
+  /** To any origin: it says where the student is in a lesson, or holds what they chose to send. @param {object} message */
   post: (message) => shell.framed && parent.postMessage(message, "*"),
 };
 

@@ -2,6 +2,8 @@
 
 // Each site has its own, as two courses on one host may give different lessons the same id.
 const PREFIX = `nn-playground-progress ${new URL(".", location.href).pathname} `;
+const FULL =
+  "This browser has no room left for your progress. Hand in this lesson before you close the page.";
 
 export class LessonProgress {
   /** What Python wrote, by lesson. Kept here too, for a restart where nothing can be stored. @type {Map<string, string>} */
@@ -31,7 +33,10 @@ export class LessonProgress {
       try {
         if (text) localStorage.setItem(PREFIX + lesson, text);
         else localStorage.removeItem(PREFIX + lesson);
-      } catch { /* Autosave fails too, and says so. */ }
+      } catch (error) {
+        // After any other error autosave fails too, and says so.
+        if (Object(error).name === "QuotaExceededError") this.#send("notice", FULL);
+      }
     }
   }
 

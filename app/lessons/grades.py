@@ -1,0 +1,161 @@
+"""From a pile of hand-in files to one table. The page and `nn-playground grade` both use this."""
+
+import json
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from hashlib import sha256
+from typing import NamedTuple
+
+from ..files.spreadsheet import to_csv
+from ..grammar import isolated
+from ..jobs import Job
+from ..refusal import Refusal, quoted
+from .hand_in import HandIn, fingerprint, read_hand_in
+from .judge import Outcome, Verdict, judge
+from .lesson import Lesson
+
+_ARCHIVE = b"PK\x03\x04"
+
+
+class Paper(NamedTuple):
+    """One file, read but not yet judged."""
+
+    file: str
+    hand_in: HandIn | None
+    problem: str = ""
+
+
+class Grade(NamedTuple):
+    file: str
+    hand_in: HandIn
+    lesson: Lesson
+    verdicts: dict[int, Verdict]  # by step, for each that has a goal
+    note: str
+
+    def goals(self, outcome: Outcome) -> int:
+        return sum(verdict.outcome is outcome for verdict in self.verdicts.values())
+
+    @property
+    def answers(self) -> dict[int, bool | None]:
+        """For each step that asks a question: whether the answer is right, or None if there is none."""
+        given, steps = self.hand_in.answers, enumerate(self.lesson.steps)
+        return {at: given[at] == step.right if at in given else None for at, step in steps if step.options}
+
+    @property
+    def right_answers(self) -> int:
+        return sum(map(bool, self.answers.values()))
+
+    @property
+    def best(self) -> float | None:
+        """Of the lesson's last challenge."""
+        values = [verdict.best for at, verdict in self.verdicts.items() if self.lesson.steps[at].best]
+        return values[-1] if values else None
+
+
+class Grades(NamedTuple):
+    graded: list[Grade]  # by lesson, then by name
+    refused: list[Paper]
+
+    @property
+    def summary(self) -> str:
+        return f"Files graded: {len(self.graded):,}." + f" Not graded: {len(self.refused):,}." * bool(
+            self.refused
+        )
+
+
+def read_paper(file: str, data: bytes) -> Paper:
+    if data.startswith(_ARCHIVE) and file.lower().endswith(".zip"):
+        return Paper(file, None, "This is an archive. Unpack it, and grade its folder.")
+    try:
+        return Paper(file, read_hand_in(data))
+    except Refusal as reason:
+        return Paper(file, None, str(reason))
+
+
+def grade_all(papers: Sequence[Paper], lessons: Mapping[str, Lesson]) -> Job[Grades]:
+    """The goals are those of `lessons`, never those of a file. It yields its progress."""
+    graded: list[Grade] = []
+    refused: list[Paper] = []
+    first_with: dict[bytes, str] = {}
+    # The shortest name comes first, so that "ada (1).json" is the copy and "ada.json" the original.
+    for done, paper in enumerate(sorted(papers, key=lambda paper: (len(paper.file), paper.file))):
+        hand_in = paper.hand_in
+        if hand_in is None:
+            refused.append(paper)
+        elif hand_in.lesson not in lessons:
+            missing = (
+                f"It is for the lesson {quoted(hand_in.title, 80)}. Give that lesson’s file to grade it."
+            )
+            refused.append(paper._replace(problem=missing))
+        elif (content := _content(hand_in)) in first_with:
+            refused.append(paper._replace(problem=f"It is a copy of {isolated(first_with[content])}."))
+        else:
+            first_with[content], lesson, verdicts = paper.file, lessons[hand_in.lesson], {}
+            for index, step in enumerate(lesson.steps):
+                if step.goal:
+                    yield done / len(papers)
+                    verdicts[index] = judge(step, hand_in.solutions.get(index))
+            graded.append(Grade(paper.file, hand_in, lesson, verdicts, ""))
+    return Grades(_with_notes(graded), sorted(refused, key=lambda paper: paper.file))
+
+
+def _content(hand_in: HandIn) -> bytes:
+    solutions = {index: each.value for index, each in hand_in.solutions.items()}
+    parts = [hand_in.name.casefold(), hand_in.lesson, hand_in.answers, solutions]
+    return sha256(json.dumps(parts, sort_keys=True).encode()).digest()
+
+
+def _with_notes(graded: list[Grade]) -> list[Grade]:
+    """Two students may share a name, so neither file is left out."""
+
+    def author(grade: Grade) -> tuple[str, str, str]:
+        return grade.lesson.title, grade.lesson.id, grade.hand_in.name.casefold()
+
+    def note(grade: Grade) -> str:
+        notes = {
+            "Another file for this lesson has the same name in it.": files[author(grade)] > 1,
+            "It was made with another version of the lesson, and is judged by this one.": (
+                grade.hand_in.fingerprint != fingerprint(grade.lesson)
+            ),
+        }
+        return " ".join(text for text, applies in notes.items() if applies)
+
+    files = Counter(map(author, graded))
+    return [grade._replace(note=note(grade)) for grade in sorted(graded, key=author)]
+
+
+def grades_csv(grades: Grades) -> str:
+    """A row for each file, those that could not be graded included."""
+    rows = [*map(_row, grades.graded), *map(_refused_row, grades.refused)]
+    first = ["name", "lesson", "file", "goals met", "goals only reported", "goals", "right answers"]
+    first += ["questions", "best", "note"]
+    steps = sorted(
+        {key for row in rows for key in row} - set(first), key=lambda key: (int(key.split()[1]), key)
+    )
+    return to_csv([*first, *steps], ([row.get(key) for key in (*first, *steps)] for row in rows))
+
+
+def _refused_row(paper: Paper) -> dict[str, object]:
+    known = {"name": paper.hand_in.name, "lesson": paper.hand_in.title} if paper.hand_in else {}
+    return {"file": paper.file, "note": paper.problem, **known}
+
+
+def _row(grade: Grade) -> dict[str, object]:
+    row: dict[str, object] = {
+        "name": grade.hand_in.name,
+        "lesson": grade.lesson.title,
+        "file": grade.file,
+        "goals met": grade.goals(Outcome.MET),
+        "goals only reported": grade.goals(Outcome.REPORTED),
+        "goals": len(grade.verdicts),
+        "right answers": grade.right_answers,
+        "questions": len(grade.answers),
+        "best": grade.best,
+        "note": grade.note,
+    }
+    for index, is_right in grade.answers.items():
+        row[f"step {index + 1} answer"] = {True: "right", False: "wrong", None: "none"}[is_right]
+    for index, verdict in grade.verdicts.items():
+        row[f"step {index + 1} goal"] = verdict.outcome.value
+        row[f"step {index + 1} reason"] = verdict.reason
+    return row

@@ -1,0 +1,80 @@
+"""The file in which a student hands in one lesson. docs/hand-in.md describes the format."""
+
+import json
+import re
+from hashlib import sha256
+from typing import NamedTuple
+
+from ..files.json_file import JsonFormat
+from ..files.json_reader import JsonValue
+from ..refusal import Refusal
+from .lesson import MAX_STEPS, Lesson
+from .progress import Progress
+
+MAX_NAME = 100
+FORMAT = JsonFormat(
+    "nn-playground-hand-in",
+    noun="hand-in file",
+    version=1,
+    megabytes=20,
+    origin="Students save those with Hand in, at the foot of a lesson.",
+)
+
+
+class HandIn(NamedTuple):
+    """Steps and answers are counted from 0."""
+
+    name: str
+    lesson: str
+    title: str
+    fingerprint: str
+    answers: dict[int, int]
+    solutions: dict[int, JsonValue]  # read only when they are judged, so that a bad one costs only its goal
+
+
+def fingerprint(lesson: Lesson) -> str:
+    """Of all that grading depends on. The prose is left out."""
+    graded = [[step.scene, step.free, step.goal, step.best, step.right] for step in lesson.steps]
+    return sha256(json.dumps(graded, sort_keys=True).encode()).hexdigest()[:12]
+
+
+def checked_name(typed: str) -> str:
+    name = " ".join(typed.split())
+    if not re.search(r"\w", name):
+        raise Refusal("Type your name first.")
+    if len(name) > MAX_NAME:
+        raise Refusal(f"A name can have up to {MAX_NAME} characters.")
+    return name
+
+
+def file_name(name: str, lesson: Lesson) -> str:
+    words = re.findall(r"[^\W_]+", f"{name[:40]} {lesson.title[:40] if lesson.is_own else lesson.id}")
+    return "-".join(words).lower() + ".hand-in.json"
+
+
+def write_hand_in(name: str, lesson: Lesson, progress: Progress) -> str:
+    steps = [
+        {
+            "answer": progress.predictions[index] + 1 if index in progress.predictions else None,
+            "goal": progress.solutions[index].saved if index in progress.solutions else None,
+        }
+        for index in range(len(lesson.steps))
+    ]
+    about = {"id": lesson.id, "title": lesson.title[:200], "fingerprint": fingerprint(lesson)}
+    return FORMAT.write({"name": name, "lesson": about, "steps": steps})
+
+
+def read_hand_in(data: bytes) -> HandIn:
+    saved = FORMAT.read(data)
+    name, lesson = " ".join(saved["name"].text(MAX_NAME).split()), saved["lesson"]
+    if not name:
+        raise saved["name"].damaged("the student’s name")
+    steps = dict(enumerate(saved["steps"].items(1, MAX_STEPS)))
+    return HandIn(
+        name,
+        lesson["id"].text(200),
+        lesson["title"].text(200),
+        lesson["fingerprint"].text(200),
+        {at: step["answer"].whole(1, 9999) - 1 for at, step in steps.items() if step["answer"].value},
+        {at: step["goal"] for at, step in steps.items() if step["goal"].value is not None},
+    )

@@ -1,0 +1,68 @@
+"""The time to grade 200 hand-in files, in the page and on the command line.
+
+    .venv/bin/python -m benchmarks.grading
+
+Each file has five goals, which are all judged on fresh points, with networks from 1 × 8 to 2 × 32.
+"""
+
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from time import perf_counter
+
+from nn_playground.jobs import finish
+from nn_playground.lessons.goals import Situation
+from nn_playground.lessons.hand_in import write_hand_in
+from nn_playground.lessons.own import as_own
+from nn_playground.lessons.progress import Progress
+from nn_playground.lessons.reader.file import read_lesson
+from nn_playground.lessons.solution import solution_of
+from nn_playground.training.experiment import Experiment
+
+from .harness import open_page, playground, report
+
+FILES = 200
+MOST_SECONDS = 30
+SCENES = ["circles&hidden=8", "moons&hidden=8,8", "xor&hidden=8,8", "moons&hidden=16,16", "xor&hidden=32,32"]
+STEP = "## Step\n```scene\nsettings: dataset={}\ngoal: test-accuracy >= 80%\n```\n### Try\nPress Play.\n"
+TEXT = "---\nformat: 2\ntitle: Homework\n---\n" + "".join(map(STEP.format, SCENES))
+LESSON = as_own(read_lesson("", TEXT), TEXT)
+
+
+def solved(seed: int) -> Progress:
+    solutions = {}
+    for index, step in enumerate(LESSON.steps):
+        experiment = finish(Experiment.start(step.settings().changed({"seed": seed})).trained(40))
+        solutions[index] = solution_of(step, experiment.settings, Situation(experiment.metrics))
+    return Progress(solutions=solutions)
+
+
+def hand_in(progress: Progress, name: str) -> str:
+    return write_hand_in(name, LESSON, progress)
+
+
+def main() -> int:
+    with tempfile.TemporaryDirectory() as scratch, playground() as (browser, url):
+        lesson, folder = Path(scratch, "homework.md"), Path(scratch, "files")
+        lesson.write_text(TEXT, encoding="utf-8")
+        folder.mkdir()
+        files = [folder / f"{seed}.hand-in.json" for seed in range(FILES)]
+        for seed, file in enumerate(files):  # each with other data and weights, so that no cache helps
+            file.write_text(hand_in(solved(seed), f"Student {seed}"), encoding="utf-8")
+
+        start = perf_counter()
+        command: list[str | Path] = [sys.executable, "-m", "nn_playground.site", "grade", folder]
+        print(subprocess.check_output([*command, "--lessons", lesson], text=True).splitlines()[-1])
+        met = [report("on the command line, s", perf_counter() - start, most=MOST_SECONDS)]
+
+        page = open_page(browser, f"{url}#lesson-text={LESSON.packed}")
+        start = perf_counter()
+        page.locator("#grades-picker").set_input_files(files)
+        page.get_by_text(f"Files graded: {FILES}.").wait_for(timeout=300_000)
+        met.append(report("in the page, s", perf_counter() - start, most=MOST_SECONDS))
+    return not all(met)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

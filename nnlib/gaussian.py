@@ -1,6 +1,7 @@
 """The standard normal distribution, which GELU needs and NumPy lacks. Skip this on a first reading."""
 
 import math
+from functools import singledispatch
 
 import numpy as np
 
@@ -22,6 +23,7 @@ def normal_pdf(z: Array) -> Array:
 _PDF = normal_pdf(_KNOTS)
 
 
+@singledispatch  # so that recording.py can note it as one call
 def normal_cdf(z: Array) -> Array:
     """Φ(z) = (1 + erf(z / √2)) / 2, the area under the bell curve up to z, to within 1e-12."""
     z = np.clip(z, -_LIMIT, _LIMIT)

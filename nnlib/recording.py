@@ -15,6 +15,7 @@ from numpy.lib.mixins import NDArrayOperatorsMixin
 from .activations import Activation
 from .arrays import Array
 from .datasets import Examples
+from .gaussian import normal_cdf
 from .heads import Head
 from .layers import PLAIN
 from .network import Network
@@ -54,7 +55,7 @@ def _record(
     try:
         with np.errstate(all="ignore"):
             g, _ = batch_gradient(network, stand_ins[1], stand_ins[2])
-    except _CannotRecord:  # GELU and typed formulas need real arrays
+    except _CannotRecord:  # typed formulas need real arrays
         return None
     result: Array = _unwrapped(g)
 
@@ -126,6 +127,16 @@ class _StandIn(NDArrayOperatorsMixin):
         elif not np.may_share_memory(result, self.array):  # a view follows its array by itself
             self.calls.append(lambda: np.copyto(result, call()))
         return _StandIn(result, self.calls)
+
+
+def _recorded_cdf(z: _StandIn) -> Any:
+    """Its table cannot take a stand-in as an index. GELU and its slope share the one call."""
+    if (normal_cdf,) not in z.results:
+        z.results[normal_cdf,] = z._call(normal_cdf, z), None
+    return z.results[normal_cdf,][0]
+
+
+normal_cdf.register(_StandIn, _recorded_cdf)
 
 
 def _unwrapped(value: Any) -> Any:

@@ -40,10 +40,26 @@ USUAL_VALUES = {
     "noise": "0,0.1,0.2,0.3,0.5",
     "classes": "2,3,4,6",
     "split": "10,30,50,70,90",
+    "test-share": "10,30,50",
+    "validation": "0,10,30,50",
+    "inputs": "x1+x2,x1+x2+product,x1+x2+x1-squared+x2-squared",
     "scale": "0.1,0.3,1,3,10",
     "standardize": "0,1",
 }
-_SHAPE_TYPES: dict[str, ValueType] = {
+
+
+class _InputSet(ValueType):
+    """`x1+x2`, because commas separate the sets. In a link, a bare + arrives as a space."""
+
+    def parse(self, raw: object) -> Any:
+        return DECLARATIONS["inputs"].type.parse(",".join(str(raw).replace("+", " ").split()))
+
+    def describe(self) -> str:
+        return "inputs joined with +"
+
+
+_OWN_TYPES: dict[str, ValueType] = {
+    "inputs": _InputSet(),
     "width": Number(1, MAX_WIDTH, whole=True),
     "depth": Number(0, MAX_DEPTH, whole=True),
 }
@@ -112,9 +128,8 @@ class Sweep:
         base = settings.with_values(
             {"weights": Shaped(), "cut": Shaped(), "versus": versus, "weight-seed": "seed"}
         )
-        real = make_problem(base).real
-        if not len(real.train.x) or not len(real.test.x):
-            raise Refusal(_NEEDS_BOTH)
+        if base.sweep != "test-share":
+            _check_points(base)
         if not base.applies(base.sweep):
             raise Refusal(
                 f"{SWEEPS[base.sweep]} has no effect on these data. Choose another setting to vary."
@@ -168,7 +183,7 @@ class Sweep:
 def parse_values(key: str, text: str) -> tuple[Any, ...]:
     if key not in USUAL_VALUES:
         return ()
-    item = _SHAPE_TYPES.get(key) or DECLARATIONS[key].type
+    item = _OWN_TYPES.get(key) or DECLARATIONS[key].type
     return Series(item, MOST_VALUES, least=1, distinct=True).parse(text.strip(" ,") or USUAL_VALUES[key])
 
 
@@ -186,4 +201,12 @@ def _row(base: Settings, value: Any) -> Row:
     )
     if key == "split" and value == 100:
         raise Refusal(_NEEDS_BOTH)
+    if key == "test-share":
+        _check_points(settings)
     return Row(describe_one(settings, key), settings, value)
+
+
+def _check_points(settings: Settings) -> None:
+    real = make_problem(settings).real
+    if not len(real.train.x) or not len(real.test.x):
+        raise Refusal(_NEEDS_BOTH)

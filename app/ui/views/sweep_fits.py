@@ -55,8 +55,9 @@ class SweepFitsView(View):
         words = "Bias and variance need two runs that did not diverge."
         if parts:
             words = (
-                f"Bias² is {number(parts.squared_bias, 2)}: how far the mean fit is from the true curve. "
+                f"With {row.label}, bias² is {number(parts.squared_bias, 2)}: "
+                "how far the mean fit is from the true curve. "
                 f"Variance is {number(parts.variance, 2)}: how far the fits are from their mean."
             )
         self.frame.text("sweep-parts", words)
-        self.describe("sweep-fits", lambda: f"The fits of {len(fits)} seeds with {row.label}. {words}")
+        self.describe("sweep-fits", lambda: f"The fits of {len(fits)} seeds. {words}")

@@ -123,7 +123,7 @@ def _weighted_sums(way: Way, x: Array, weights: Array, biases: Array) -> Job[tup
     """A slow way gets a few points or units at a time, so that the page can go on in between."""
     function, sums, calls = way.compiled(), np.empty((len(x), len(weights))), list[Call]()
     most = x.size * len(weights) if way.is_one_call else _PRODUCTS_AT_ONCE
-    convert = np.ndarray.tolist if way.takes_lists else np.asarray
+    convert: Callable[[Array], Any] = np.ndarray.tolist if way.takes_lists else np.asarray
     for units in _parts(len(weights), most // x.shape[1]):
         parameters = convert(weights[units]), convert(biases[0, units])
         for rows in _parts(len(x), most // weights.size):

@@ -71,6 +71,10 @@ class Maps:
     def logits(self) -> Array:
         return self.trace.logits
 
+    def has_hidden_unit(self, layer: int, unit: int) -> bool:
+        sizes = self.run.network.sizes
+        return layer < len(sizes) - 2 and unit < sizes[layer + 1]
+
     @cached_property
     def predictions(self) -> Array:
         return self.run.network.head.predict(self.logits)

@@ -72,7 +72,7 @@ def test_a_bias_can_be_a_line_from_a_constant():
     driver = Driver(f"{SMALL}&bias-input=1")
     view = driver.view("network")
     wiring, ones = view._diagram.wiring, view._diagram.constants
-    assert sorted(wiring.positions) == list(range(9)) and len(view._lines.data["x0"]) == 9
+    assert sorted(wiring.positions) == list(range(9)) and len(view._wires._lines.data["x0"]) == 9
     assert wiring.curves(np.flatnonzero(wiring.source == -1))["y0"].tolist() == [ones.y[0]] * 3
     assert weights_shown(driver) == weights_shown(Driver(SMALL))
 

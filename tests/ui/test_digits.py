@@ -45,7 +45,8 @@ def test_the_digits_are_all_there_and_are_learned(trained):
     assert trained.metrics[0].test.accuracy > 0.95
     by_default = experiment_on("dataset=digits")
     by_default.advance(500)
-    assert by_default.metrics[0].test.accuracy > 0.9
+    assert by_default.metrics[0].test.accuracy > 0.92
+    assert sum(layer.dead.sum() for layer in by_default.metrics[0].health) <= 1
 
 
 @pytest.mark.parametrize(
@@ -97,7 +98,7 @@ def test_a_drawn_digit_reaches_every_view_and_outlasts_a_reload(options):
     draw(driver, 4)
     expected = strokes_as_pixels([np.array(each, float) for each in HANDWRITING[4]])
     np.testing.assert_allclose(driver.reloaded().state.image, expected)
-    driver.reveal(*TABS.keys() - {"none", "compare"}, "network-b", "histogram")
+    driver.reveal(*TABS.keys() - {"none", "compare"}, "network-b")
     driver.select(layer=0, unit=1)
     driver.call("set", {"phase": "backward"})
     np.testing.assert_allclose(driver.state.probe.place, expected)

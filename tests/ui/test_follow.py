@@ -136,12 +136,12 @@ def test_a_link_can_keep_the_probe_away(how):
 
 def test_tiles_too_small_for_a_number_take_the_colour_of_their_value():
     driver = following("forward", "hidden=64,64")
-    pixels = driver.view("network")._tiles.data["pixels"]
+    pixels = driver.view("network")._units.tiles.data["pixels"]
     values = driver.state.probe.trace.post[0][0]
     assert driver.visible("network-flat") and labels(driver, "value") == {}
     assert (pixels[2:66, 0, 0] == driver.page.frame.palette.unit_pixels(values)).all()
     driver.send("network:follow")
-    assert driver.view("network")._tiles.data["pixels"].shape[1] > 2
+    assert driver.view("network")._units.tiles.data["pixels"].shape[1] > 2
 
 
 def test_the_sheet_gives_each_layers_gradient_matrix():

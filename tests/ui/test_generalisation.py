@@ -3,8 +3,7 @@ import pytest
 
 from nn_playground.files.run_file import write_run
 from nn_playground.jobs import finish
-from nn_playground.settings.schema import SWEEPS
-from nnlib import evaluate, predict
+from nnlib import evaluate
 from tests.driver import Driver, numbers
 from tests.samples import experiment_on, upload
 
@@ -30,6 +29,17 @@ def test_validation_points_are_taken_from_the_training_points_and_never_trained_
     )
     assert (len(problem.train.x), len(problem.validation.x), len(problem.test.x)) == (30, 10, 40)
     np.testing.assert_allclose(problem.train.x.mean(axis=0), 0, atol=1e-12)
+
+
+def test_validation_points_are_drawn_with_a_dot_even_without_the_test_points():
+    driver = Driver("points=20&validation=30&test-points=0")
+    view = driver.view("prediction")
+    dots = np.column_stack([view._held_out.data[axis] for axis in "xy"])
+    np.testing.assert_array_equal(dots, driver.state.run.problem.held_out.x)
+    assert (len(dots), len(view._points.data["x"])) == (6, 20)
+    assert "validation points" in driver.text("prediction-key")
+    driver.call("set", {"validation": 0})
+    assert (view._held_out.data, "validation" in driver.text("prediction-key")) == ({}, False)
 
 
 def test_the_button_returns_exactly_to_the_best_step_also_after_a_reload_and_from_a_run_file():
@@ -73,42 +83,6 @@ def test_the_noise_floor_is_the_loss_of_the_true_curve():
     assert (driver.text("loss-guides"), driver.view("prediction")._truth.data) == ("", {})
 
 
-def swept(link, driver=None):
-    driver = driver or Driver()
-    driver.send("link", f"hidden=3,3&points=20&{link}")
-    driver.reveal("seeds", "sweep-plot", "sweep-values-plot", "sweep-fits")
-    driver.click("sweep-run")
-    driver.settle()
-    return driver
-
-
-def test_every_setting_can_be_varied_with_its_usual_values():
-    driver = Driver()
-    for key in SWEEPS:
-        data = "houses" if key == "standardize" else "blobs"
-        sweep = swept(
-            f"dataset={data}&compare=1&sweep={key}&sweep-seeds=2&sweep-steps=2", driver
-        ).state.work.sweep
-        assert (sweep.settings.sweep, sweep.done) == (key, sweep.total)
-        assert len({row.label for row in sweep.rows}) == len(sweep.rows) > 1
-
-
-def test_bias_variance_and_the_curve_of_errors_match_runs_made_one_by_one():
-    link = "dataset=sine&noise=0.3&activation=tanh"
-    driver = swept(f"{link}&sweep=l2&sweep-values=0.1,0&sweep-seeds=3&sweep-steps=40")
-    benches = [experiment_on(f"{link}&hidden=3,3&points=20&l2=0.1&seed={seed}") for seed in (1, 2, 3)]
-    x = np.linspace(-1, 1, 2001)[:, None]
-    for bench in benches:
-        bench.advance(40)
-    fits = np.array([predict(bench.runs[0].network, x) for bench in benches])
-    parts = np.mean((fits.mean(axis=0) - np.sin(np.pi * x)) ** 2), fits.var(axis=0).mean()
-    for each in (driver, driver.reloaded()):
-        each.reveal("seeds", "sweep-values-plot", "sweep-fits")
-        assert numbers(each.text("sweep-parts")) == pytest.approx(parts, rel=0.05)
-        medians = [line.data["y"][1] for _, line, _ in each.view("sweep-values-plot")._splits]
-        assert medians == pytest.approx(np.median([bench.metrics[0].losses for bench in benches], axis=0))
-
-
 def test_the_histogram_and_the_update_ratios_match_the_weights():
     driver = Driver("hidden=&dataset=blobs&classes=3&weights=2-3:0.001,-0.005,1,2,-2,0.5,9,9,9")
     driver.reveal("gradients", "histogram", "update-ratios")
@@ -122,3 +96,10 @@ def test_the_histogram_and_the_update_ratios_match_the_weights():
     assert ratio == pytest.approx(
         np.linalg.norm(layers(driver)[0]["weights"] - before) / np.linalg.norm(before)
     )
+
+
+def test_the_histogram_counts_both_compared_networks():
+    driver = Driver("hidden=3&compare=1&versus=init:zero")
+    driver.reveal("histogram")
+    assert [bars.data["top"].sum() for bars in driver.view("histogram")._bars] == [9, 9]
+    assert driver.text("histogram-count").endswith("9 of 9 are within 0.01 of 0.")

@@ -31,7 +31,7 @@ def pixel_of(driver, x1, x2):
 
 def test_thumbnail_unit_maps_prediction_and_points_share_one_orientation():
     driver = Driver("dataset=blobs&hidden=1&activation=identity&weights=2-1-1:0,1,0,1,0")  # the output is x2
-    x1, x2, unit, output = blueness(driver.view("network")._tiles.data["pixels"])
+    x1, x2, unit, output = blueness(driver.view("network")._units.tiles.data["pixels"])
     [prediction] = blueness(driver.view("prediction")._map.data["pixels"])
     assert x1[:, -1].min() > 0 > x1[:, 0].max()
     for picture in (x2, unit, output, prediction):  # the first row is drawn at the bottom
@@ -64,13 +64,13 @@ def test_dead_units_are_hatched_labelled_and_their_lines_greyed():
     assert driver.text("network-status") == "1 of 2 units dead"
     assert len(view._marks._dead.data["x"]) == 1
     assert view._marks._words.data["text"].count("dead") == 1
-    colours = (view._lines.data["line_color"] >> 8 << 8).tolist()
+    colours = (view._wires._lines.data["line_color"] >> 8 << 8).tolist()
     assert [colour == grey for colour in colours] == [False, False, True, True, False, True]
     assert (colours[0], colours[4]) == (
         driver.page.frame.palette.rgba("positive"),
         driver.page.frame.palette.rgba("negative"),
     )
-    bars, x = view._bars.data, np.array(driver.call("data")["train"]["x"])
+    bars, x = view._units._bars.data, np.array(driver.call("data")["train"]["x"])
     assert (bars["x1"] - bars["x0"]) / view._diagram.size[2] == pytest.approx([(x[:, 0] > 0).mean(), 0])
 
 
@@ -84,10 +84,13 @@ def test_a_saturated_unit_gets_the_milder_mark():
 def test_the_largest_network_keeps_every_tile_and_says_which_lines_it_draws():
     driver = Driver(f"hidden={','.join(['64'] * 8)}")
     view = driver.view("network")
-    assert len(view._tiles.data["pixels"]) == 2 + 512 + 1
-    assert numbers(driver.text("network-lines")) == [len(view._lines.data["x0"]), 2 * 64 + 7 * 64 * 64 + 64]
+    assert len(view._units.tiles.data["pixels"]) == 2 + 512 + 1
+    assert numbers(driver.text("network-lines")) == [
+        len(view._wires._lines.data["x0"]),
+        2 * 64 + 7 * 64 * 64 + 64,
+    ]
     second = driver.metrics.run.network.layers[1].weights
-    wiring, drawn = view._diagram.wiring, view._drawn_lines
+    wiring, drawn = view._diagram.wiring, view._wires.shown
     chosen = drawn[wiring.layer[drawn] == 1]
     assert (
         np.abs(second[wiring.unit[chosen], wiring.source[chosen]]).min()

@@ -135,7 +135,9 @@ class LandscapeView(View):
         self._figure.show_range(
             window.ravel().tolist(), em, Borders(left, max(4, spare), max(4, -spare), bottom)
         )
-        for axis, title, (low, high) in zip(self._axes, _axis_titles(surface), window, strict=True):
+        for axis, title, (low, high) in zip(
+            self._axes, _axis_titles(surface, (height - bottom) / em), window, strict=True
+        ):
             axis.show(round_ticks(low, high, 4), em, title)
         heights = np.log1p(losses) - np.log1p(losses.min())
         shades = np.sqrt(heights / (heights.max() or 1))  # a bowl then has evenly spaced rings
@@ -217,10 +219,15 @@ def _parameter_names(run: Run, selected: tuple[int, int], chosen: tuple[int, ...
     return names | {index: parameter_name(run, *parameter_at(network, index)) for index in chosen}
 
 
-def _axis_titles(surface: Surface) -> list[str]:
+def _axis_titles(surface: Surface, room: float) -> list[str]:
+    """`room` is the length of an axis, in ems."""
     if surface.subject.kind == "whole":
         return ["weight", "bias"]
-    return ["main direction", "second direction"] if surface.subject.kind == "path" else ["across", "up"]
+    if surface.subject.kind == "path":
+        return ["main direction", "second direction"]
+    run = surface.run
+    names = [parameter_name(run, *parameter_at(run.network, index)) for index in surface.subject.chosen]
+    return names if 0.42 * max(map(len, names)) < room else ["across", "up"]
 
 
 def _sentences(surface: Surface | None, run: Run, path: Array, can_drag: bool) -> Iterator[str]:

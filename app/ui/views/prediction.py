@@ -2,11 +2,10 @@
 
 import numpy as np
 from bokeh.models import Line, Scatter, Text
-from markupsafe import Markup
 
-from nnlib import Examples, predict
+from nnlib import Examples
 from nnlib.arrays import Array
-from nnlib.heads import BINARY, REGRESSION
+from nnlib.heads import REGRESSION
 
 from ...analysis.maps import Maps, slice_axes
 from ...data.problem import Problem
@@ -15,17 +14,15 @@ from ...session.session import Session
 from ...session.state import State
 from ...settings.describe import network_name
 from ...settings.schema import Settings
-from ...training.selection import unit_name
-from ...training.totals import Figures
-from ..classes import key_entries
+from .. import prediction_words as words
 from ..frame import Frame
-from ..markup import fixed, joined, number, percent, shortened, stroke, tag, term
 from ..names import told_apart
 from ..plots.figures import Borders, Figure, Tiles, Tint, broken_line, round_ticks, tick_label
 from ..plots.pen import Pen, can_draw
+from ..plots.plot_window import places_of, window_of
 from ..plots.points import POINT_COLUMNS, point_marks
 from ..plots.probing import Probing, probe_place
-from ..plots.shading import margins, prediction_pixels, target_range, zero_lines
+from ..plots.shading import margins, prediction_pixels, zero_lines
 from ..plots.tooltip import Tooltip
 from ..view import View, memoised
 
@@ -43,6 +40,7 @@ class PredictionView(View):
         self._line = figure.marks(Line, "x y", line_color=Tint("ink"), line_width=1.6, line_join="round")
         self._unit = figure.marks(Line, "x y", line_color=Tint("test"), line_width=2, line_dash=[6, 4])
         self._points = figure.marks(Scatter, POINT_COLUMNS, True)
+        self._held_out = figure.marks(Scatter, "x y size", True, line_color=None, fill_color=Tint("ink"))
         self._truth = figure.marks(Line, "x y", True, line_color=Tint("good"), line_width=2, line_dash=[2, 3])
         self._chosen = figure.marks(
             Scatter, "x y", True, size=17, fill_color=None, line_color=Tint("ink"), line_width=2
@@ -64,9 +62,11 @@ class PredictionView(View):
         axes = maps.grid.axes
         self._draw_axes(problem, axes)
         self._draw_points(problem, axes, settings.test_points)
-        pointed = state.panels.pointed
+        pointed = state.panels.pointed  # the network can shrink under the pointer
         tile = (
-            pointed[1:] if pointed and pointed[0] == self._which and _has_unit(maps, *pointed[1:]) else None
+            pointed[1:]
+            if pointed and pointed[0] == self._which and maps.has_hidden_unit(*pointed[1:])
+            else None
         )
         self._draw_prediction(maps, settings.threshold, tile)
         is_inspected = selection.which == self._which
@@ -76,19 +76,14 @@ class PredictionView(View):
         self._draw_probe(state, maps, is_inspected)
         if self._which == 0:
             self._draw_key(
-                problem,
-                problem.kind == "line",
-                settings.test_points,
-                bool(self._unit.data),
-                bool(self._parts.data),
-                drawing,
+                problem, settings.test_points, bool(self._unit.data), bool(self._parts.data), drawing
             )
-            self.frame.text("prediction-head", _remark(state, problem.kind == "line"))
+            self.frame.text("prediction-head", words.remark(state))
         self._draw_name(settings)
         self.frame.attribute(self._slot, "data-drawing", drawing)
         self._draw_tooltip(maps, drawing)
         self.describe(
-            self._slot, lambda: _in_words(maps, state.figures(run), _keys(drawing, state.is_following))
+            self._slot, lambda: words.description(maps, state.figures(run), drawing, state.is_following)
         )
 
     @memoised
@@ -97,7 +92,7 @@ class PredictionView(View):
 
     @memoised
     def _draw_axes(self, problem: Problem, axes: tuple[int, ...]) -> None:
-        window, em, stretch = _window(problem, axes), self.em, problem.stretch
+        window, em, stretch = window_of(problem, axes), self.em, problem.stretch
         names = [problem.real.inputs[axis] for axis in axes]
         names.append(problem.outputs[0] if problem.head is REGRESSION else "probability")
         x = np.linspace(*problem.span, 401)
@@ -130,12 +125,13 @@ class PredictionView(View):
         splits = [problem.sample(problem.real.train), problem.sample(problem.real.test)]
         if not test_points or np.array_equal(splits[0].x, splits[1].x):
             splits.pop()
+        splits.append(problem.sample(problem.held_out))
         palette, count = self.frame.palette, sum(len(split.x) for split in splits)
         size = min(self._figure.size) / (22 if count <= 8 else 54 if count < 1500 else 80)
         plain = problem.kind == "line" and problem.head is REGRESSION
         real = Examples(*(np.vstack(parts) for parts in zip(*splits, strict=True)))
         is_test = np.arange(count) >= len(splits[0].x)
-        marks = point_marks(palette, problem, _places(axes, real), real.y, is_test, size, plain)
+        marks = point_marks(palette, problem, places_of(axes, real), real.y, is_test, size, plain)
         if is_test.any():
             # Hollow test points stand out only if they lie on top, and the others have no pale edge.
             marks = {name: column[::-1] for name, column in marks.items()}
@@ -144,6 +140,10 @@ class PredictionView(View):
                 marks["line_color"] = np.where(is_hollow, marks["line_color"], marks["fill_color"])
             marks["size"] = marks["size"] * np.where(is_hollow, 1.15, 0.95)
         self._points.show(**marks)
+        x, y = places_of(axes, splits[-1]).T
+        self._held_out.show(x=x, y=y, size=np.full(len(x), max(2, 0.42 * size))) if len(
+            x
+        ) else self._held_out.clear()
 
     def _draw_probe(self, state: State, maps: Maps, is_inspected: bool) -> None:
         probe, place, slot = state.probe, probe_place(state), f"{self._slot}-probe"
@@ -151,7 +151,7 @@ class PredictionView(View):
         if is_inspected and probe and place is not None:
             # With one input, it rides on the curve.
             up = place[1] if len(place) == 2 else maps.run.problem.target_scaling.undo(probe.prediction)[0]
-            *_, bottom, top = _window(maps.run.problem, maps.grid.axes)
+            *_, bottom, top = window_of(maps.run.problem, maps.grid.axes)
             up = min(max(up, bottom), top)
             x, y = np.clip(self._figure.pixel_at(place[0], up), 0, self._figure.size)
             self.frame.attribute(slot, "style", f"left:{x:.0f}px;top:{y:.0f}px")
@@ -164,7 +164,7 @@ class PredictionView(View):
             self._chosen.show_rows([cursor] if cursor else [])
         else:
             self._chosen.show_rows(
-                _places(axes, Examples(*(part[[point]] for part in problem.real.train))).tolist()
+                places_of(axes, Examples(*(part[[point]] for part in problem.real.train))).tolist()
             )
 
     @memoised
@@ -181,12 +181,12 @@ class PredictionView(View):
             strengths = maps.grid.shaped(0.55 * values / (np.abs(values) + 0.7))
             self._show_background(maps, self.frame.palette.signed_pixels(strengths))
         else:
-            *_, bottom, top = _window(maps.run.problem, maps.grid.axes)
+            *_, bottom, top = window_of(maps.run.problem, maps.grid.axes)
             heights = values[:, 0] / max(1, np.abs(values).max())
             self._line.show(x=maps.grid.ticks[0], y=(bottom + top) / 2 + 0.42 * (top - bottom) * heights)
 
     def _show_background(self, maps: Maps, pixels: np.ndarray) -> None:
-        left, right, bottom, top = np.array(_window(maps.run.problem, maps.grid.axes))[:, None]
+        left, right, bottom, top = np.array(window_of(maps.run.problem, maps.grid.axes))[:, None]
         self._map.show(x=left, y=bottom, width=right - left, height=top - bottom, pixels=pixels)
 
     def _draw_map(self, maps: Maps, threshold: bool) -> None:
@@ -225,69 +225,17 @@ class PredictionView(View):
 
     @memoised
     def _draw_key(
-        self,
-        problem: Problem,
-        on_a_line: bool,
-        test_points: bool,
-        has_unit: bool,
-        has_parts: bool,
-        drawing: bool,
+        self, problem: Problem, test_points: bool, has_unit: bool, has_parts: bool, drawing: bool
     ) -> None:
-        head = problem.head
-        entries: list[object] = []
-        if head is not REGRESSION:
-            entries += key_entries(problem.classes)
-        elif not on_a_line:
-            low, high = problem.target_scaling.undo(np.array(target_range(problem)))
-            entries.append(
-                joined(
-                    [
-                        f"{shortened(problem.outputs[0], 20)}: {number(low, 2)}",
-                        tag("i", cls="ramp"),
-                        number(high, 2),
-                    ]
-                )
-            )
-        train, test = problem.real.train.x[:5], problem.real.test.x[:5]
-        if test_points and len(test) and not np.array_equal(train, test):
-            entries.append(joined(["Hollow points are ", term("test points"), "."]))
-        if problem.truth:
-            entries.append(joined([stroke("good", "dotted"), "the true curve"]))
-        if has_unit:
-            entries.append(
-                "The dashed line is the chosen unit’s part."
-                if on_a_line
-                else "On the dashed line, the chosen unit’s sum is 0."
-            )
-        elif has_parts:
-            entries.append("The thin lines are its parts, one for each unit.")
-        elif not on_a_line and head is not REGRESSION:
-            entries.append("On the solid line, the network is undecided.")
-        self.frame.html("prediction-key", joined(tag("span", entry) for entry in entries))
-        notes = ["Click or drag to draw."] * drawing
-        if problem.kind == "table":
-            notes.append(
-                f"Maps are a slice over 2 of {len(problem.real.inputs)} inputs, the others at their mean."
-            )
-        if problem.sampled:
-            notes.append(f"The points are a sample of up to {problem.sample_size:,} rows of each split.")
-        self.frame.text("prediction-note", " ".join(notes))
+        self.frame.html("prediction-key", words.key(problem, test_points, has_unit, has_parts))
+        self.frame.text("prediction-note", words.note(problem, drawing))
 
     def _draw_tooltip(self, maps: Maps, drawing: bool) -> None:
         at = self._figure.data_at(*self._tooltip.at) if self._tooltip.at and not drawing else None
         if at is None:
             self._tooltip.hide()
-            return
-        problem, axes = maps.run.problem, maps.grid.axes
-        row = maps.grid.place(at[None, : len(axes)])
-        values = problem.target_scaling.undo(predict(maps.run.network, problem.encode(row)))[0]
-        place = ", ".join(
-            f"{told_apart(problem.real.inputs, 16)[axis]} = {fixed(problem.stretch * row[0, axis], 2)}"
-            for axis in axes
-        )
-        self._tooltip.show(
-            joined([tag("b", place), *(tag("div", line) for line in _outputs(problem, values))])
-        )
+        else:
+            self._tooltip.show(words.answer_at(maps, at))
 
     def on_pointer(self, phase: str, x: float, y: float) -> None:
         self._tooltip.follow(phase, x, y)
@@ -299,8 +247,8 @@ class PredictionView(View):
         elif phase == "click" and at is not None:
             problem = state.run.problem
             axes = slice_axes(problem, state.settings.slice)
-            offsets = (_places(axes, problem.sample(problem.real.train)) - at) / np.diff(
-                _window(problem, axes)
+            offsets = (places_of(axes, problem.sample(problem.real.train)) - at) / np.diff(
+                window_of(problem, axes)
             )[::2]
             if len(offsets):
                 self._choose(int(np.hypot(*offsets.T).argmin()))
@@ -323,75 +271,7 @@ class PredictionView(View):
         self.session.do(select, ("output", "backprop", "space"), which=self._which, point=point)
 
 
-def _window(problem: Problem, axes: tuple[int, ...]) -> list[float]:
-    window = [float(bound) for axis in axes for bound in problem.window[:, axis]]
-    if len(window) == 4:
-        return window
-    if problem.head is not REGRESSION:
-        return [*window, -0.1, 1.1]
-    low, high = problem.target_scaling.undo(np.array(target_range(problem)))
-    return [*window, low - 0.3 * (high - low), high + 0.3 * (high - low)]
-
-
-def _places(axes: tuple[int, ...], real: Examples) -> Array:
-    if len(axes) == 2:
-        return real.x[:, axes]
-    return np.column_stack([real.x[:, 0], real.y[:, 0] if real.y.shape[1] == 1 else np.ones(len(real.y))])
-
-
-def _in_words(maps: Maps, figures: Figures, keys: str) -> str:
-    problem, train, about = maps.run.problem, figures.train, "about " * figures.is_estimate
-    axes = " and ".join(problem.real.inputs[axis] for axis in maps.grid.axes)
-    text = f"Prediction over {axes}, with {len(problem.train.x):,} training points. "
-    if problem.head is BINARY:
-        text += f"{percent(float((maps.logits > 0).mean()))} of the picture is {problem.outputs[0]}. "
-    if train and train.accuracy is not None:
-        text += f"It classifies {about}{percent(train.accuracy)} of the training points rightly. "
-    elif train:
-        scaled = ", in standardised units" * problem.has_scaled_target
-        text += f"The mean squared error on them is {about}{number(train.loss)}{scaled}. "
-    return f"{text}Arrow keys {keys}."
-
-
-def _keys(drawing: bool, following: bool) -> str:
-    if following:
-        return "move the probe, and Enter takes it to the next training point"
-    return "move the pen, and Enter uses it" if drawing else "choose a point"
-
-
-def _has_unit(maps: Maps, layer: int, unit: int) -> bool:
-    """The output's map is the prediction itself. And the network can shrink under the pointer."""
-    sizes = maps.run.network.sizes
-    return layer < len(sizes) - 2 and unit < sizes[layer + 1]
-
-
-def _remark(state: State, on_a_line: bool) -> str:
-    pointed, runs = state.panels.pointed, state.experiment.runs
-    if pointed and pointed[0] < len(runs) and _has_unit(state.maps(runs[pointed[0]]), *pointed[1:]):
-        return f"now showing {unit_name(runs[pointed[0]], *pointed[1:])}"
-    if state.is_following:
-        return "drag the ring"
-    if on_a_line:
-        maps = state.maps(runs[0])
-        *_, bottom, top = _window(maps.run.problem, maps.grid.axes)
-        answers = maps.run.problem.target_scaling.undo(maps.predictions)
-        if answers.max() < bottom or answers.min() > top:
-            return f"the answer is {'below' if answers.max() < bottom else 'above'} the plot"
-    return f"the {'line' if on_a_line else 'colour'} is the network’s answer"
-
-
 def _contributions(maps: Maps) -> Array:
     """Each last-layer unit's output times its weight, in the target's units, one row for each."""
     spread = maps.run.problem.target_scaling.spread
     return np.asarray((maps.post[-1] * maps.run.network.layers[-1].weights[0] * spread).T)
-
-
-def _outputs(problem: Problem, values: Array) -> list[str | Markup]:
-    names = told_apart(problem.outputs, 20)
-    if problem.head is REGRESSION:
-        return [f"{names[0]} = {number(values[0], 4)}"]
-    listed = range(len(values)) if len(values) <= 10 else np.argsort(-values)[:5]
-    lines: list[str | Markup] = [f"p({names[each]}) = {values[each]:.3f}" for each in listed]
-    if len(lines) < len(values):
-        return [*lines, f"These are the {len(lines)} likeliest of {len(values)}."]
-    return lines + [f"sum = {values.sum():.3f}"] * (len(values) > 1)

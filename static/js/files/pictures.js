@@ -5,6 +5,7 @@ import { save } from "./downloads.js";
 const SLIDE = { width: 2400, height: 1500 }; // Pixels to fill, one way or the other.
 const MARGIN = 16, GAP = 18, LINE = 19, SWATCH = 26; // In the page's pixels, like all lengths here.
 const NARROWEST = 340;
+const FIGURES = ".figure, [data-pictured] table";
 
 /** @param {string} name */
 const colour = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
@@ -12,7 +13,7 @@ const colour = (name) => getComputedStyle(document.documentElement).getPropertyV
 const words = (node) => node?.textContent?.replace(/\s+/g, " ").trim() ?? "";
 
 /** @param {Element} card */
-const figuresIn = (card) => [...card.querySelectorAll(".figure")].filter((figure) => figure.clientWidth > 0);
+const figuresIn = (card) => [...card.querySelectorAll(FIGURES)].filter((figure) => figure.clientWidth > 0);
 
 /**
  * @typedef {object} Piece A stretch of a line, which is never broken.
@@ -39,7 +40,7 @@ class Sheet {
   }
 
   /** The mark that an `<i>` in a key stands for. @param {Element} mark @returns {Piece} */
-  swatch(mark) {
+  swatch(mark, length = SWATCH) {
     const { context } = this, style = getComputedStyle(mark);
     if (words(mark)) return this.text(`${words(mark)} `, style.color);
     const paint = (/** @type {number} */ x, /** @type {number} */ y) => {
@@ -55,9 +56,9 @@ class Sheet {
         lineWidth: isLine ? 2 : 8,
       });
       context.setLineDash(dashed ? [4, 3] : []);
-      context.stroke(new Path2D(`M${x + 3} ${y}h${SWATCH}`));
+      context.stroke(new Path2D(`M${x + 3} ${y}h${length}`));
     };
-    return { width: SWATCH + 8, paint };
+    return { width: length + 8, paint };
   }
 
   /** One entry of a key. @param {Element} entry @returns {Piece} */
@@ -114,6 +115,31 @@ function repaint(figure, scale) {
   return layer.canvas;
 }
 
+/**
+ * A table is HTML, so its shaded cells, samples of lines and words are painted where the page has them.
+ * @param {Sheet} sheet
+ * @param {Element} table
+ */
+function paintTable(sheet, table) {
+  const { context } = sheet, origin = table.getBoundingClientRect(), range = document.createRange();
+  for (const part of table.querySelectorAll("*")) {
+    const style = getComputedStyle(part), { x, y, width, height } = part.getBoundingClientRect();
+    if (part.matches("i")) sheet.swatch(part, width - 6).paint(x - origin.x, y - origin.y + height / 2);
+    context.fillStyle = style.backgroundColor;
+    context.fillRect(x - origin.x, y - origin.y, width, height);
+    for (const node of part.childNodes) {
+      for (const { 0: word, index } of node instanceof Text ? node.data.matchAll(/\S+/g) : []) {
+        range.setStart(node, index);
+        range.setEnd(node, index + word.length);
+        const box = range.getBoundingClientRect(), font = `${style.fontWeight} ${style.fontSize}`;
+        if (box.width) {
+          sheet.text(word, style.color, font).paint(box.x - origin.x, box.y - origin.y + box.height / 2);
+        }
+      }
+    }
+  }
+}
+
 /** @param {Element} card */
 function heading(card) {
   const tab = document.getElementById(card.getAttribute("aria-labelledby") ?? "");
@@ -124,44 +150,78 @@ function heading(card) {
   return [words(tab), [about, counters].filter(Boolean).join(" · ")];
 }
 
-/** The name and the remarks that belong to one figure alone. @type {(figure: Element, card: Element) => string} */
-function caption(figure, card) {
+/** The part of the card that belongs to one figure alone. @type {(figure: Element, card: Element) => Element} */
+function boxOf(figure, card) {
   let box = figure;
-  while (
-    box.parentElement && box.parentElement !== card &&
-    box.parentElement.querySelectorAll(".figure").length === 1
-  ) {
+  while (box.parentElement && box.parentElement !== card && figuresIn(box.parentElement).length === 1) {
     box = box.parentElement;
   }
-  const parts = [...box.querySelectorAll("h3, .badge, .hint")].flatMap((part) =>
-    part.matches("h3") ? [...part.childNodes] : [part]
-  );
-  return parts.map(words).filter(Boolean).join(" · ");
+  return box;
+}
+
+/** @type {(box: Element, selector: string) => Element[]} */
+const shownIn = (box, selector) =>
+  [...box.querySelectorAll(selector)].filter((part) => !part.closest("[hidden]") && words(part));
+
+/** The figures in rows, as they stand on the page. @param {Element[]} figures */
+function inRows(figures) {
+  /** @type {Element[][]} */
+  const rows = [];
+  for (const figure of figures) {
+    const row = rows.at(-1), { top } = figure.getBoundingClientRect();
+    if (row?.some((other) => top < other.getBoundingClientRect().bottom - 1)) row.push(figure);
+    else rows.push([figure]);
+  }
+  return rows;
+}
+
+/**
+ * One figure, under its name and remarks, and over its own key.
+ * @param {Sheet} sheet
+ * @param {Element} figure
+ * @param {Element} box
+ */
+function captioned(sheet, figure, box) {
+  const width = figure.clientWidth, height = figure.clientHeight;
+  const parts = shownIn(box, "h3, .badge, .hint:not(.note)")
+    .flatMap((part) => part.matches("h3") ? [...part.childNodes] : [part]);
+  const caption = wrap(sheet.prose(parts.map(words).filter(Boolean).join(" · "), colour("ink")), width);
+  const key = wrap(shownIn(box, ".key > span").map((entry) => sheet.entry(entry)), width + 14);
+  return { figure, width, height, caption, key };
+}
+
+/** @type {(sheet: Sheet, figure: Element, scale: number) => void} */
+function paintFigure(sheet, figure, scale) {
+  if (figure.matches("table")) return paintTable(sheet, figure);
+  const plot = repaint(figure, scale);
+  sheet.context.drawImage(plot, 0, 0, figure.clientWidth, figure.clientHeight);
+  plot.width = 0; // Frees its megabytes now.
+  paintOverlay(sheet.context, figure);
 }
 
 /** @param {Element} card */
 export function savePicture(card) {
   const sheet = new Sheet(), { canvas, context } = sheet, figures = figuresIn(card);
-  const plotsWidth = figures.reduce((sum, figure) => sum + figure.clientWidth + GAP, -GAP);
-  const width = Math.max(plotsWidth, NARROWEST), [title, ...subtitles] = heading(card);
+  const boxes = figures.map((figure) => boxOf(figure, card));
+  const rows = inRows(figures).map((row) => {
+    const parts = row.map((figure) => captioned(sheet, figure, boxes[figures.indexOf(figure)]));
+    const captions = Math.max(...parts.map(({ caption }) => caption.length)) * LINE;
+    const height = captions + Math.max(...parts.map(({ height, key }) => height + key.length * LINE)) + 8;
+    return { parts, captions, height, width: parts.reduce((sum, part) => sum + part.width + GAP, -GAP) };
+  });
+  const width = Math.max(...rows.map((row) => row.width), NARROWEST), [title, ...subtitles] = heading(card);
   const above = [
     [sheet.text(title, colour("ink"), "650 16px")],
     ...subtitles.flatMap((text) => wrap(sheet.prose(text), width)),
   ];
-  const captions = figures.map((figure) =>
-    wrap(sheet.prose(caption(figure, card), colour("ink")), figure.clientWidth)
-  );
-  const entries = [...card.querySelectorAll(".key > span")].filter((entry) =>
-    !entry.closest("[hidden]") && words(entry)
-  ).map((entry) => sheet.entry(entry));
+  const shared = shownIn(card, ".key > span").filter((entry) => !boxes.some((box) => box.contains(entry)));
   const below = [
-    ...wrap(entries, width + 14),
-    ...wrap(sheet.prose(words(card.querySelector(".note:not([hidden], [hidden] *)"))), width),
+    ...wrap(shared.map((entry) => sheet.entry(entry)), width + 14),
+    ...wrap(sheet.prose(words(shownIn(card, ".note")[0])), width),
   ];
-  const captionsTop = MARGIN + above.length * LINE + 6;
-  const plotsTop = captionsTop + Math.max(...captions.map((lines) => lines.length)) * LINE;
-  const keyTop = plotsTop + Math.max(...figures.map((figure) => figure.clientHeight)) + 6;
-  const whole = { width: width + 2 * MARGIN, height: keyTop + below.length * LINE + MARGIN };
+  let top = MARGIN + above.length * LINE + 6;
+  const height = rows.reduce((sum, row) => sum + row.height, top) + below.length * LINE + MARGIN;
+  const whole = { width: width + 2 * MARGIN, height };
   const scale = Math.max(2, Math.round(Math.min(SLIDE.width / whole.width, SLIDE.height / whole.height)));
 
   Object.assign(canvas, { width: Math.ceil(whole.width) * scale, height: Math.ceil(whole.height) * scale });
@@ -169,19 +229,20 @@ export function savePicture(card) {
   context.fillRect(0, 0, canvas.width, canvas.height);
   context.scale(scale, scale);
   paintLines(above, MARGIN, MARGIN - 3);
-  let left = MARGIN + Math.round((width - plotsWidth) / 2);
-  figures.forEach((figure, index) => {
-    paintLines(captions[index], left, captionsTop - 3);
-    const plot = repaint(figure, scale);
-    context.drawImage(plot, left, plotsTop, figure.clientWidth, figure.clientHeight);
-    context.save();
-    context.translate(left, plotsTop);
-    paintOverlay(context, figure);
-    context.restore();
-    plot.width = 0; // Frees its megabytes now.
-    left += figure.clientWidth + GAP;
-  });
-  paintLines(below, MARGIN, keyTop);
+  for (const row of rows) {
+    let left = MARGIN + Math.round((width - row.width) / 2);
+    for (const part of row.parts) {
+      paintLines(part.caption, left, top - 3);
+      paintLines(part.key, left, top + row.captions + part.height + 3);
+      context.save();
+      context.translate(left, top + row.captions);
+      paintFigure(sheet, part.figure, scale);
+      context.restore();
+      left += part.width + GAP;
+    }
+    top += row.height;
+  }
+  paintLines(below, MARGIN, top);
   const name = `${card.classList[0].replace("-panel", "")}.png`;
   canvas.toBlob((blob) => blob && save(name, blob));
   canvas.width = 0; // The blob is made from a snapshot.

@@ -10,7 +10,8 @@ import json
 import random
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import cycle
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -37,6 +38,31 @@ WebAssembly.instantiate = async (...args) => {
 TABLE = "a,b,c,kind\\n" + "".join(
     f"{row % 7},{row % 11}.5,{row % 13},{'xy'[row % 7 > 3]}\\n" for row in range(300)
 )
+
+
+class Scene(NamedTuple):
+    link: str
+    part: str = "body"  # the first half of the scene's actions are in the element with this selector
+
+
+TAB = "[role=tabpanel]"
+OVERFITS = "dataset=sine&points=25&noise=0.3&hidden=16,16&validation=30"
+SWEEP = "tab=seeds&sweep-seeds=3&sweep-steps=40"
+SCENES = [
+    Scene("tab=landscape&dataset=line&hidden=&optimizer=sgd&lr=0.8&compare=1&versus=lr:0.1", TAB),
+    Scene("tab=landscape&dataset=line-far&hidden=&optimizer=sgd&lr=0.02", TAB),
+    Scene("tab=landscape&norm=batch&landscape=slice", TAB),
+    Scene("tab=landscape&compare=1&versus=lr:0.1&landscape=pair", TAB),
+    Scene("dataset=digits&hidden=32&tab=space", ".digits"),
+    Scene("dataset=digits&compare=1&tab=output", ".digits"),
+    Scene("dataset=table&tab=gradients", ".prediction"),
+    Scene(f"{OVERFITS}&patience=100&tab=histogram", ".loss"),
+    Scene(f"{OVERFITS}&{SWEEP}&sweep=l2", TAB),
+    Scene(f"{SWEEP}&sweep=validation", TAB),
+    Scene("norm=layer&residual=1&gated=1&dropout=0.2&show-dropped=1&tab=backprop", ".network"),
+    Scene("dataset=curve&activation=custom&l1=0.001&decay=500&tab=histogram&compare=1", ".sidebar"),
+    Scene("tab=loops&hidden=32,32&gated=1", TAB),
+]
 
 
 class WatchingHandler(PlainHandler):
@@ -132,27 +158,49 @@ def lesson_ids() -> list[str]:
     return sorted(path.stem for path in BUILT_IN.glob("*.md"))
 
 
+def all_scenes() -> list[Scene]:
+    links = [f"dataset={name}" for name in (*DATASETS, "drawn", "table")]
+    return SCENES + [Scene(link) for link in links + [f"lesson={name}" for name in lesson_ids()]]
+
+
 def warm_up(page: Page) -> None:
     """Bring every part on screen once, since each makes its widgets and figures on first sight."""
     page.evaluate(f"playground.load('warm.csv', new TextEncoder().encode('{TABLE}'))")
     page.get_by_role("button", name="More settings").click()
-    for dataset in ("houses", "blobs", "drawn", "moons"):
+    for dataset in ("table", "houses", "blobs", "drawn", "moons"):
         open_link(page, f"dataset={dataset}&compare=1")
     page.locator("[data-slot=network]").press("ArrowDown")
     for tab in TABS:
         page.evaluate("tab => playground.set({tab}).then(() => playground.step(2))", tab)
-    for link in (
-        "plot=accuracy",
-        "phase=update",
-        "dataset=curve&activation=custom&dropout=0.2&validation=20",
-    ):
+    for link in ("plot=accuracy", "phase=update", *(scene.link for scene in SCENES)):
         open_link(page, link)
-    for dialog in ("share", "files", "table", "lessons", "activations"):
-        page.evaluate(f"document.querySelector('[data-open={dialog}]').click()")
+        page.evaluate("playground.step(2)")
+        if "tab=seeds" in link:
+            page.get_by_role("button", name="Run", exact=True).click()
+            page.locator("[data-slot=sweep-by-value]").wait_for()
+    for button in {
+        each.get_attribute("data-open"): each for each in page.locator("[data-open]").all()
+    }.values():
+        button.dispatch_event("click")
         page.wait_for_timeout(700)
         page.keyboard.press("Escape")
     open_link(page, f"lesson={lesson_ids()[0]}")
     open_link(page, "dataset=moons")
+
+
+def never_shown(page: Page) -> list[str]:
+    """The widgets and figures that the page has a place for, and has yet to make."""
+    missing: list[str] = page.evaluate(
+        """() => [...document.querySelectorAll("[data-root]")].map((place) => place.dataset.root)
+            .filter((name) => ![...Bokeh.index].some((view) => view.model.name === name))"""
+    )
+    return missing
+
+
+def meet_a_large_network(page: Page) -> None:
+    """WebAssembly memory never shrinks, so the first large network would look like a leak."""
+    open_link(page, "hidden=64,64,64,64,64,64,64,64&lr=0.001")
+    page.evaluate("playground.step(100)")
 
 
 def frame_rate(page: Page, seconds: float) -> float:
@@ -165,22 +213,25 @@ def frame_rate(page: Page, seconds: float) -> float:
 
 
 def use_at_random(
-    page: Page, rng: random.Random, actions: int, seconds: float = 0, watch: Callable[[], object] = bool
+    page: Page,
+    rng: random.Random,
+    scenes: Iterator[Scene],
+    actions: int,
+    seconds: float = 0,
+    watch: Callable[[], object] = bool,
+    actions_per_scene: int = 20,
 ) -> list[str]:
     """Spread the actions over the time, calling `watch` before each. Returns the faults seen."""
-    scenes = [f"dataset={name}" for name in (*DATASETS, "drawn", "table")] + [
-        f"lesson={name}" for name in lesson_ids()
-    ]
-    rng.shuffle(scenes)
     found, start = [], time.monotonic()
     for index in range(actions):
-        if index % 25 == 0:  # or chance alone might never reach some dataset or lesson
-            open_link(page, scenes[index // 25 % len(scenes)])
+        if index % actions_per_scene == 0:  # or chance alone might never reach some view or lesson
+            scene = next(scenes)
+            open_link(page, scene.link)
         if index % 3 == 0:
             page.evaluate("playground.play()")
         watch()
-        done = act(page, rng)
-        found += [f"after action {index}, {done}: {fault}" for fault in lasting_faults(page)]
+        done = act(page, rng, scene.part if index % actions_per_scene < actions_per_scene / 2 else "body")
+        found += [f"in #{scene.link}, after {done}: {fault}" for fault in lasting_faults(page)]
         page.wait_for_timeout(max(0, 1000 * (start + seconds * (index + 1) / actions - time.monotonic())))
     return found
 
@@ -192,21 +243,28 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     rng, minute, rounds = random.Random(options.seed), 2 * options.minutes, 10
+    shuffled = rng.sample(all_scenes(), len(all_scenes()))
+    scenes = cycle(shuffled)
     with built_site() as site, serve(site, WatchingHandler) as url, chromium() as browser:
         page = open_page(browser, url)
         problems: list[str] = []
         page.on("pageerror", lambda error: problems.append(str(error)))
         page.on("console", lambda message: problems.append(message.text) if message.type == "error" else None)
         warm_up(page)
+        if missing := never_shown(page):
+            print("The warm-up never showed these, so their models may count as new:", *missing)
+        meet_a_large_network(page)
         first_rate, prints = frame_rate(page, minute), []
         sizes: list[tuple[float, str]] = []  # each with the link of the moment
         for index in range(rounds):  # the first is still warm-up: it fills the browser's code caches
             problems += use_at_random(
                 page,
                 rng,
+                scenes,
                 options.actions // rounds,
                 28 * minute / rounds,
                 lambda: sizes.append((tab_megabytes(browser), page.url.partition("#")[2])),
+                min(25, max(2, options.actions // len(shuffled))),
             )
             open_link(page, "v=1&seed=3")
             prints.append(footprint(page))

@@ -13,9 +13,12 @@ TYPED = ["", "0", "1", "3", "12", "-2.5", "1e6", "4,4", "16,2,8", "nonsense", "<
 # These would leave the page, wait for a file, or start a second playground.
 AVOID = re.compile("choose a file|open a run|try again|reload|preview", re.IGNORECASE)
 
+KEYS = ["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", "Enter"]
+
 # Every control that a user could reach now, inside shadow roots too.
-REACHABLE = """() => {
-  const scope = document.querySelector("dialog[open]") ?? document;
+REACHABLE = """(part) => {
+  const shown = [...document.querySelectorAll(part)].find((each) => each.checkVisibility());
+  const scope = document.querySelector("dialog[open]") ?? shown ?? document;
   const controls = "button, select, summary, input:not([type=file]), [role=slider], [data-interactive]";
   const roots = [scope, ...[...scope.querySelectorAll("[data-root] > div")].map((host) => host.shadowRoot)];
   const usable = (each) => each.checkVisibility() && !each.disabled && !each.closest("[disabled], [inert]");
@@ -36,13 +39,14 @@ SCREEN = """async () => {
 }"""
 
 
-def act(page: Page, rng: random.Random) -> str:
-    """Use one control. Returns what was done."""
-    count = page.evaluate(f"({REACHABLE})().length")
+def act(page: Page, rng: random.Random, part: str = "body") -> str:
+    """Use one control, in the part with this selector if it has any. Returns what was done."""
+    counting = f"part => ({REACHABLE})(part).length"
+    count = page.evaluate(counting, part) or page.evaluate(counting, "body")
     element = page.evaluate_handle(f"reachable[{rng.randrange(count)}]").as_element()
     assert element
     kind, name = element.evaluate("e => [e.role ?? e.type ?? e.localName, e.ariaLabel ?? e.textContent]")
-    across, down, choice = rng.random(), rng.random(), rng.randrange(10_000)
+    places, choice = [(rng.random(), rng.random()) for _ in range(4)], rng.randrange(10_000)
     # The page lives on meanwhile, so a control may have gone or been covered since it was listed.
     with suppress(Error):
         if AVOID.search(name):
@@ -52,11 +56,17 @@ def act(page: Page, rng: random.Random) -> str:
         elif kind == "text":
             element.fill(TYPED[choice % len(TYPED)], timeout=2000)
             element.press("Enter", timeout=2000)
+        elif kind == "application" and choice % 5 == 0:
+            element.press(KEYS[choice // 5 % len(KEYS)], timeout=2000)
         elif kind in ("slider", "application"):
             element.hover(timeout=2000)
             box = element.evaluate("e => (e.closest('.noUi-base') ?? e).getBoundingClientRect().toJSON()")
+            first, *rest = [(box["x"] + x * box["width"], box["y"] + y * box["height"]) for x, y in places]
+            if kind == "application":  # a click, a drag or a stroke, from anywhere on the plot
+                page.mouse.move(*first)
             page.mouse.down()
-            page.mouse.move(box["x"] + across * box["width"], box["y"] + down * box["height"], steps=3)
+            for place in rest[: 1 if kind == "slider" else choice % 4]:
+                page.mouse.move(*place, steps=3)
             page.mouse.up()
         else:
             element.click(timeout=2000)

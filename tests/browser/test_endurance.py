@@ -4,15 +4,16 @@ import random
 
 import pytest
 
-from benchmarks.endurance import model_count, use_at_random, warm_up
+from benchmarks.endurance import SCENES, model_count, never_shown, use_at_random, warm_up
 
 
 @pytest.mark.full
 def test_random_use_raises_nothing_and_makes_no_new_models(visit):
     page = visit().page
     warm_up(page)
+    assert never_shown(page) == []
     models = model_count(page)
-    assert use_at_random(page, random.Random(1), 75) == []
+    assert use_at_random(page, random.Random(1), iter(SCENES), 4 * len(SCENES), actions_per_scene=4) == []
     assert model_count(page) <= models  # two that served start-up go after a while
 
 

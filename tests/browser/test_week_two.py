@@ -39,3 +39,20 @@ def test_the_start_is_dragged_and_a_drawn_digit_is_read(visit):
     assert picture_size(tab, "prediction") > 20_000
     reloaded(tab)
     tab.page.locator(is_read).wait_for()
+
+
+def test_a_finger_draws_a_digit_without_scrolling_the_page(visit):
+    tab = visit("dataset=digits&hidden=32", size=(390, 664), is_mobile=True, has_touch=True)
+    tab.call("step", 150)
+    pad, touch = tab.slot("digit"), tab.context.new_cdp_session(tab.page)
+    pad.evaluate("element => element.scrollIntoView({block: 'center'})")
+    box = pad.bounding_box()
+    for stroke in ([(0.3, 0.2), (0.7, 0.2), (0.55, 0.5), (0.45, 0.85)], [(0.4, 0.52), (0.7, 0.52)]):
+        for index, (across, down) in enumerate(stroke):
+            point = {"x": box["x"] + across * box["width"], "y": box["y"] + down * box["height"]}
+            kind = "touchMove" if index else "touchStart"
+            touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
+            tab.state()
+        touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    tab.page.locator("[data-slot=digit][aria-label^='Your drawing is read as 7']").wait_for()
+    assert pad.bounding_box() == box

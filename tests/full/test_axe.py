@@ -10,13 +10,13 @@ AUDIT = """async ([part, runOnly]) => {
         .flatMap(({ id, nodes }) => nodes.map((node) => `${id} at ${node.target}: ${node.failureSummary}`));
 }"""
 LAYOUTS = {"full": (1440, 900), "projector": (1920, 1080), "compact": (720, 450), "phone": (390, 760)}
-TABLE = "size,town,sold\n" + "".join(
-    f"{row},{'ab'[row % 2]},{'yes' if row % 3 else 'no'}\n" for row in range(60)
+TABLE = "size,age,town,sold\n" + "".join(
+    f"{row % 13},{row % 7}.5,{'ab'[row % 2]},{'yes' if row % 3 else 'no'}\n" for row in range(60)
 )
 
 
 def test_axe_finds_nothing_serious(visit, npm):
-    tab = visit("lr=wrong&sweep-seeds=2&sweep-steps=5", reduced_motion="reduce")
+    tab = visit("lr=wrong&sweep-seeds=2&sweep-steps=5&sweep=l2&sweep-values=0,1", reduced_motion="reduce")
     tab.page.add_script_tag(path=npm / "axe-core/axe.min.js")
     findings = {}
 
@@ -52,7 +52,15 @@ def test_axe_finds_nothing_serious(visit, npm):
     audit("numbers", ".network")
     tab.call("set", {"phase": "backward", "all-inputs": 0})
     audit("following a point", ".stage")
-    tab.call("set", {"phase": "none"})
+    tab.call("set", {"phase": "none", "dataset": "sine", "validation": 20, "tab": "seeds"})
+    tab.button("Run").press("Enter")
+    tab.slot("sweep-fits").wait_for()
+    audit("validation, and the fits of many seeds", ":is(.inspector, .side)")
+    tab.call("set", {"dataset": "digits", "tab": "loops"})
+    tab.slot("loops-run").press("Enter")
+    tab.page.get_by_text("The largest difference").wait_for()
+    audit("digits and loops", ":is(.inspector, .side)")
+    tab.call("set", {"dataset": "moons", "validation": 0, "tab": "none"})
 
     for name, last_to_arrive in {
         "Share": ".qr svg",
@@ -75,6 +83,9 @@ def test_axe_finds_nothing_serious(visit, npm):
     tab.page.locator("#table-dialog table").first.wait_for()
     audit("table", "dialog[open]")
     tab.page.keyboard.press("Escape")
+    tab.page.evaluate("text => playground.load('sales.csv', new TextEncoder().encode(text))", TABLE)
+    tab.page.get_by_role("img", name="The rise in loss when an input is shuffled:").wait_for()
+    audit("a table's answers", ".prediction")
 
     tab.button("Lessons").click()
     tab.page.locator("#lessons-dialog [data-action*='lesson:open']").first.click()

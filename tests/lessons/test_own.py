@@ -143,6 +143,7 @@ def test_a_locked_page_takes_no_lesson():
 @pytest.mark.parametrize(
     "prose",
     [
+        pytest.param("a" + "\u0301\u0316" * 45_000, id="accents"),
         "<script>alert(1)</script> <img src=x onerror=alert(1)> <style>*{}</style>",
         "[a](javascript:alert(1)) <javascript:alert(1)> [b](data:text/html,x)",
         "[c](ms-msdt:x) [d](JAVA&#9;SCRIPT:x)",

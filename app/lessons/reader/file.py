@@ -40,8 +40,8 @@ def read(name: str, text: str) -> Job[Reading]:
     facts: dict[str, Any] = {"title": ""}
     shared: dict[str, str] = {}
     try:
-        words, pictures = split_pictures(re.sub(r"\r\n?", "\n", unicodedata.normalize("NFC", text)))
-        check_size(text, words.split("\n"))
+        words, pictures = split_pictures(re.sub(r"\r\n?", "\n", text))
+        check_size(text, words)
         lines, prose = _lines(words), Prose(pictures)
         header, end = _header(lines)
         shared, facts = read_settings(header.settings), _facts(header, prose)
@@ -83,6 +83,8 @@ def _number(field: Field, kind: Number) -> Any:
 
 
 def _lines(text: str) -> list[str]:
+    # A word at a time, because a run of thousands of accents takes minutes.
+    text = re.sub(r"\S{1,100}", lambda word: unicodedata.normalize("NFC", word[0]), text)
     # Markdown would take spaces at the end for a line break, and a no-break space after ## for a letter.
     lines = [
         _MARKS.sub(lambda marks: marks[0].replace("\xa0", " "), line.rstrip()) for line in text.split("\n")

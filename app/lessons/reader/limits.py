@@ -9,12 +9,12 @@ MAX_COLUMNS = 20  # of a table
 MAX_EXPANDED = 200_000  # characters of formulas and links, as a macro or a reference can stand for many
 
 
-def check_size(text: str, lines: list[str]) -> None:
-    """`lines` are those of the text without its pictures."""
+def check_size(text: str, words: str) -> None:
+    """`words` is the text without its pictures."""
     if len(text) > MAX_BYTES:
         raise Mistake(1, TOO_LARGE)
-    if sum(map(len, lines)) > MAX_CHARACTERS or len(lines) > MAX_LINES:
+    if len(words) > MAX_CHARACTERS or words.count("\n") > MAX_LINES:
         raise Mistake(1, f"A lesson has at most {MAX_CHARACTERS:,} characters and {MAX_LINES:,} lines.")
-    for number, line in enumerate(lines, 1):
+    for number, line in enumerate(words.split("\n"), 1):
         if not line.strip(" \t|:>-") and line.count("|") > MAX_COLUMNS + 1:
             raise Mistake(number, f"A table has at most {MAX_COLUMNS} columns.")

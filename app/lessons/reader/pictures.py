@@ -1,6 +1,7 @@
 """A lesson's pictures. They travel in its text, each on a line such as `[plot.png]: data:image/png;…`."""
 
 import re
+import unicodedata
 from base64 import b64encode
 from collections.abc import Mapping
 from urllib.parse import unquote
@@ -16,7 +17,7 @@ _IN_THE_FOLDER = re.compile(rf"(?:\w[\w .-]*/)*\w[\w .()-]*\.(?:{'|'.join(TYPES)
 
 
 def picture_name(address: str) -> str:
-    return unquote(address).removeprefix("./")
+    return unicodedata.normalize("NFC", unquote(address)[:300]).removeprefix("./")
 
 
 def is_in_the_folder(name: str) -> bool:

@@ -1,8 +1,8 @@
 """Opening a lesson file, and the editor in which an instructor writes or mends one."""
 
+import os
 import posixpath
 import re
-from secrets import token_hex
 from typing import Any
 
 from markupsafe import Markup
@@ -57,7 +57,7 @@ class EditorView(View):
 
     def _edit(self, text: str, key: str = "") -> None:
         words, pictures = split_pictures(re.sub(r"\r\n?", "\n", text))
-        self.session.do(start_draft, Draft(key or f"draft-{token_hex(8)}", words, pictures))
+        self.session.do(start_draft, Draft(key or f"draft-{os.urandom(8).hex()}", words, pictures))
         self.frame.request("open", "editor")
         self.frame.request("editor", "set", words)
         self._start_reading()

@@ -1,0 +1,104 @@
+"""An instructor's own lesson in the built page: from the editor, through a student, to the table of grades."""
+
+import csv
+import shutil
+
+import pytest
+
+from tests import hosts
+from tests.course import course, frame
+from tests.lessons.own import HOMEWORK, PIXEL
+
+ILLUSTRATED = HOMEWORK.replace("moves the line.", "moves the line: $b < 0$. ![A dot](dot.gif)")
+
+
+def drop(tab, *paths):
+    """As the desktop does it, so that a folder is a folder."""
+    devtools = tab.context.new_cdp_session(tab.page)
+    data = {"items": [], "files": list(map(str, paths)), "dragOperationsMask": 1}
+    for kind in ("dragEnter", "dragOver", "drop"):
+        devtools.send("Input.dispatchDragEvent", {"type": kind, "x": 700, "y": 300, "data": data})
+
+
+def saved(tab, button, folder):
+    with tab.page.expect_download() as download:
+        tab.button(button).click()
+    download.value.save_as(folder / download.value.suggested_filename)
+    return folder / download.value.suggested_filename
+
+
+def shows_the_picture(page, where):
+    page.wait_for_function(f"document.querySelector('{where} img')?.naturalWidth === 1")
+
+
+def test_a_lesson_is_mended_shared_done_and_graded(visit, tmp_path):
+    (tmp_path / "draft.md").write_text(ILLUSTRATED.replace("width", "widht"))
+    (tmp_path / "dot.gif").write_bytes(PIXEL)
+    teacher = visit("dataset=spirals")
+    drop(teacher, tmp_path / "draft.md", tmp_path / "dot.gif")
+    shows_the_picture(teacher.page, "#editor-preview")
+    teacher.button("Line 30").click()
+    box = teacher.page.get_by_role("textbox", name="The lesson’s text")
+    teacher.page.wait_for_function("document.activeElement.selectionEnd > 0")
+    teacher.page.keyboard.type("controls: width")
+    teacher.page.get_by_text("No mistakes").wait_for()
+    teacher.button("Insert the present set-up").click()
+    teacher.slot("editor-preview").get_by_text("A new step").wait_for()
+    assert "settings: dataset=spirals\n" in box.input_value()
+    teacher.page.keyboard.press("Control+z")
+    teacher.slot("editor-preview").get_by_text("A new step").wait_for(state="detached")
+    assert "base64" in saved(teacher, "Save lesson file", tmp_path).read_text()
+    link = teacher.slot("editor-link").input_value()
+
+    student = visit(link.partition("#")[2])
+    shows_the_picture(student.page, "#lesson")
+    assert student.page.get_by_text("Not built in", exact=True).is_visible()
+    student.button("Down").click()
+    student.button("Next").click()
+    student.page.get_by_text("Use few units").wait_for()
+    student.button("Play").click()
+    student.page.get_by_text("Your best: parameters 33").wait_for()
+    student.page.reload()
+    student.ready().button("Hand in").click()
+    student.page.get_by_role("textbox", name="Your name").fill("Ada")
+    first = saved(student, "Save hand-in file", tmp_path / "handed in/Ada")
+    shutil.copy(first, first.with_stem("a copy of the same file again"))
+    (tmp_path / "handed in/essay.txt").write_text("a,b\n1,2\n")
+
+    teacher.page.reload()  # The draft is all that it has of the lesson.
+    teacher.ready()
+    drop(teacher, tmp_path / "handed in")
+    teacher.page.get_by_text("Files graded: 1. Not graded: 2.").wait_for()
+    row, *_ = csv.DictReader(saved(teacher, "Save as CSV", tmp_path).read_text("utf-8-sig").splitlines())
+    assert (row["name"], row["goals met"], row["right answers"], row["note"]) == ("Ada", "1", "1", "")
+    teacher.button("Ada").click()
+    teacher.until("s.settings.dataset === 'circles' && s.testAccuracy >= 0.95")
+
+
+@pytest.mark.full
+def test_a_frame_opens_a_file_beside_the_site_and_posts_the_hand_in(browser, site, tmp_path):
+    folder = tmp_path / "host"
+    shutil.copytree(site, folder / "playground")
+    (folder / "homework.md").write_text(ILLUSTRATED)
+    (folder / "moved.md").write_text(HOMEWORK)
+    (folder / "dot.gif").write_bytes(PIXEL)
+
+    def elsewhere(request, content):
+        request.send_response(302)
+        request.send_header("Location", f"{url}homework.md".replace("127.0.0.1", "localhost"))
+        request.end_headers()
+
+    with hosts.host(folder, {"moved.md": elsewhere}) as url:
+        body = frame(f"{url}playground/#lesson-file=../homework.md&hide=files,lessons")
+        with course(browser, tmp_path, body) as page:
+            inside = page.ready().frame()
+            shows_the_picture(inside, "#lesson")
+            inside.get_by_role("button", name="Hand in").click()
+            inside.get_by_role("textbox", name="Your name").fill("Ada")
+            inside.get_by_role("button", name="Send to the course page").click()
+            message = page.page.wait_for_function("heard.find(each => each.event === 'hand-in')").json_value()
+            assert '"name":"Ada"' in message["file"] and page.errors() == []
+            assert "could not be downloaded" in page.ask("set", {"lesson-file": "../moved.md"})["error"]
+            text = HOMEWORK.replace("Homework 1", "Loaded")
+            page.page.evaluate("text => ask(0, 'load', 'any', new TextEncoder().encode(text))", text)
+            assert inside.locator("[data-slot=lesson-title]").inner_text() == "Loaded"

@@ -1,15 +1,13 @@
 """Steps that need the files which the page fetches after it has started."""
 
-from tests.snapshots import eventually
+from tests.waiting import eventually
 
 TABLE = "playground.load('t.csv', new TextEncoder().encode('a,y\\n1,2\\n3,5\\n4,9'))"
+HAS_A_COPY = "async () => (await navigator.serviceWorker.getRegistration())?.active?.state === 'activated'"
 
 
 def wait_for_the_copy(tab):
-    eventually(
-        tab.page,
-        "async () => (await navigator.serviceWorker.getRegistration())?.active?.state === 'activated'",
-    )
+    eventually(tab.page, HAS_A_COPY)
 
 
 def use_every_extra(tab):

@@ -3,6 +3,7 @@
 from contextlib import contextmanager
 
 from tests import hosts
+from tests.waiting import eventually
 
 FIND = """async () => {
   const name = (await caches.keys()).find((each) => each.includes("snapshot"));
@@ -17,16 +18,6 @@ SAVE = f"""async () => {{
 }}"""
 LEND = """async ({ name, key, url }) =>
   (await caches.open(name)).put(key, await fetch(url))"""
-
-
-def eventually(page, condition):
-    """Wait for an asynchronous function to give something true, which `wait_for_function` cannot do."""
-    page.evaluate(f"""async () => {{
-      for (const deadline = Date.now() + 60000; !await ({condition})();) {{
-        if (Date.now() > deadline) throw new Error("timed out");
-        await new Promise((resolve) => setTimeout(resolve, 100));
-      }}
-    }}""")
 
 
 def wait_until_stored(page):

@@ -1,6 +1,7 @@
 """With no network, and while the site is being replaced."""
 
 import hashlib
+import os
 import re
 import shutil
 import subprocess
@@ -12,12 +13,14 @@ from nn_playground.site.archives import read_folder
 from nn_playground.site.publish import publish
 from tests import hosts
 from tests.offline import TABLE, use_every_extra, wait_for_the_copy
-from tests.snapshots import eventually
+from tests.waiting import eventually
 
 KEPT = """async () => {
   const cache = await caches.open((await caches.keys()).find((name) => name.includes("files")));
   return (await cache.keys()).map(({ url }) => url.slice(new URL(".", location).href.length));
 }"""
+# The service worker makes its changes under a lock. This waits for those that have begun or are queued.
+CHANGES_MADE = "navigator.locks.request(`nn-playground changes ${new URL('.', location)}`, () => {})"
 
 
 def next_build(site):
@@ -77,11 +80,13 @@ def test_each_failed_download_works_once_the_network_is_back(visit, site):
         tab.button("Share").click()
         tab.slot("share-qr").get_by_text("could not be downloaded").wait_for()
 
-        faults.clear()
+        del faults["qr.*"]
         tab.slot("share-qr").locator("svg").wait_for(state="attached")  # By itself.
         tab.page.keyboard.press("Escape")
         tab.button("Lessons").click()
-        tab.slot("lessons-retry").click()
+        tab.slot("lessons-retry").wait_for()
+        faults.clear()
+        tab.slot("lessons-retry").dispatch_event("click")  # The page's own next try may hide it first.
         tab.page.get_by_role("dialog").get_by_text("XOR").first.wait_for()
         tab.page.keyboard.press("Escape")
         tab.page.evaluate(TABLE)
@@ -104,13 +109,17 @@ def test_with_no_service_worker_the_extras_are_fetched_while_idle(visit, site):
 
 
 @pytest.mark.full
-def test_a_new_build_spares_open_tabs_and_shows_on_the_next_visit(visit, site, tmp_path):
+@pytest.mark.parametrize("all_close", [True, False])
+def test_a_new_build_spares_open_tabs_and_shows_on_the_next_visit(visit, site, tmp_path, all_close):
     folder = shutil.copytree(site, tmp_path / "site")
+    for name in ("index.html", "service-worker.js"):
+        os.utime(folder / name, (0, 0))  # The server's dates are in whole seconds.
+    old_files = {name for name in read_folder(site) if name.startswith("assets/")}
+    new_files = {name.replace("assets/", "assets/new-") for name in old_files} | {"index.html"}
     with hosts.host(folder, headers={"Cache-Control": "max-age=600"}) as url:
         tab = visit(url=url)
         old = tab.page
         wait_for_the_copy(tab)
-        old.wait_for_timeout(1000)  # The server's dates are in whole seconds.
         publish(next_build(site), folder)
         tab.context.new_cdp_session(old).send("Network.clearBrowserCache")
 
@@ -118,18 +127,23 @@ def test_a_new_build_spares_open_tabs_and_shows_on_the_next_visit(visit, site, t
         new.goto(url)
         assert tab.ready().page.title().startswith("New ")
         eventually(new, "async () => (await navigator.serviceWorker.getRegistration()).waiting")
+        new.evaluate(CHANGES_MADE)
+        assert set(new.evaluate(KEPT)) == old_files | new_files
 
         tab.page = old
         old.workers[0].evaluate("setTimeout(close)")
         old.get_by_text("the browser ended it").first.wait_for()
         use_every_extra(tab)
     old.close()
-    new.close()
+    if all_close:  # Otherwise the old build's service worker stays in charge.
+        new.close()
 
     tab.page = tab.context.new_page()
     tab.page.goto(url)
     assert tab.ready().page.title().startswith("New ")
-    eventually(tab.page, f"async () => (await ({KEPT})()).every((name) => /new-|index/.test(name))")
+    eventually(tab.page, f"async () => (await ({KEPT})()).length <= {len(new_files)}")
+    tab.page.evaluate(CHANGES_MADE)
+    assert set(tab.page.evaluate(KEPT)) == new_files
 
 
 @pytest.mark.full

@@ -6,7 +6,8 @@ import pytest
 
 from benchmarks.harness import serve
 from tests import hosts
-from tests.snapshots import FIND, eventually, wait_until_stored
+from tests.snapshots import FIND, wait_until_stored
+from tests.waiting import eventually
 
 LINK = "dataset=spirals&hidden=7,5&activation=tanh&seed=31415"
 SAFARI = "Mozilla/5.0 (Macintosh) AppleWebKit/605.1.15 (KHTML, like Gecko) Version/{} Safari/605.1.15"

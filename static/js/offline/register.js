@@ -1,11 +1,15 @@
 // Get ready for the network to go, once the page has settled.
+import { claimFiles } from "./claims.js";
 
 const SETTLING = 3000; // Milliseconds.
+
+claimFiles(); // At once, since a frame that has not started will need its files too.
 
 /** Resolves with whether a service worker now holds the whole site. */
 async function register() {
   try {
-    const { installing } = await navigator.serviceWorker.register("service-worker.js");
+    const { installing, active } = await navigator.serviceWorker.register("service-worker.js");
+    active?.postMessage("Delete the unused files.");
     if (!installing) return true;
     await new Promise((resolve) => installing.onstatechange = resolve);
     return installing.state !== "redundant";

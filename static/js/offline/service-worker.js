@@ -1,7 +1,9 @@
 // Keeps a whole copy of the site, so that it works with no network. It answers only for the page and its files.
 //
-// A new build's worker adds its files beside the old ones, and the page last of all. The browser activates it only
-// when every tab that uses the old one has closed, and only then are the old files deleted.
+// A new build's worker adds its files beside the old ones, and the page last of all. Then, and on every visit, the
+// files that neither that page nor any open tab names are deleted. The moment of activation would not do for this:
+// a visit that begins as the last old tab closes can put it off, or be open already.
+import { claimsOn } from "./claims.js";
 import { fileCache, sha256 } from "./storage.js";
 
 const scope = /** @type {any} */ (self);
@@ -35,19 +37,25 @@ async function install() {
   const page = await fetch(PAGE, { cache: "no-cache" }), text = await page.text();
   if (!FILES.every((name) => text.includes(name))) throw new Error("The page is from another build.");
   await cache.put(PAGE, new Response(text, page));
+  await deleteUnused();
 }
 
-async function activate() {
-  await scope.clients.claim();
-  if (scope.registration.installing) return; // A still newer build is adding its files, and will tidy up.
+async function deleteUnused() {
   // After a hard reload, or at an address with no final slash, a tab has no service worker but may need old files.
-  const tabs = await scope.clients.matchAll({ includeUncontrolled: true });
-  if (tabs.some((/** @type {{url: string}} */ { url }) => isPage(url))) return;
-  const cache = await copies.open(), wanted = new Set([PAGE, ...FILES.map((name) => BASE + name)]);
-  for (const request of await cache.keys()) {
-    if (!wanted.has(request.url)) await cache.delete(request);
+  const clients = await scope.clients.matchAll({ includeUncontrolled: true });
+  const tabs = clients.filter((/** @type {{url: string}} */ { url }) => isPage(url));
+  const claims = await claimsOn(BASE), page = await copies.match(PAGE);
+  if (!page || claims.length < tabs.length) return; // A tab that is still loading has yet to say what it needs.
+  const cache = await copies.open(), wanted = [await page.text(), ...claims].join();
+  for (const { url } of await cache.keys()) {
+    if (url !== PAGE && !wanted.includes(url.slice(BASE.length))) {
+      await cache.delete(url, { ignoreVary: true });
+    }
   }
 }
+
+/** Or one build's worker could delete what another's is adding. @param {() => Promise<void>} change */
+const oneAtATime = (change) => navigator.locks.request(`nn-playground changes ${BASE}`, change);
 
 /** The server's page comes first, so that a new build shows on the next visit. @param {Request} request */
 async function page(request) {
@@ -57,8 +65,9 @@ async function page(request) {
   return response?.status < 500 ? response : await copies.match(PAGE) ?? fresh;
 }
 
-scope.oninstall = (/** @type {any} */ event) => event.waitUntil(install());
-scope.onactivate = (/** @type {any} */ event) => event.waitUntil(activate());
+scope.oninstall = (/** @type {any} */ event) => event.waitUntil(oneAtATime(install));
+scope.onactivate = (/** @type {any} */ event) => event.waitUntil(scope.clients.claim());
+scope.onmessage = (/** @type {any} */ event) => event.waitUntil(oneAtATime(deleteUnused));
 scope.onfetch = (/** @type {any} */ event) => {
   const { request } = event;
   if (request.method !== "GET") return;

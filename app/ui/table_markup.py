@@ -1,15 +1,17 @@
 """The table dialog's rows, one for each column of the file, and its account of the result."""
 
+from itertools import islice
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from markupsafe import Markup
 
 from ..data.tables.choices import COPY, Choices, why_left_out
-from ..data.tables.leaks import GIVEN_AWAY
+from ..data.tables.leaks import GIVEN_AWAY, is_copy
 from ..data.tables.ranking import ranked_targets, split_column
 from ..data.tables.sheet import CHOSEN_KINDS, Column, Kind, Sheet
 from ..data.tables.table import Table
+from ..data.tables.wording import listed
 from ..grammar import plural
 from .markup import action, joined, tag
 from .names import told_apart
@@ -30,7 +32,9 @@ _rows: WeakKeyDictionary[Column, dict[_Use, Markup]] = WeakKeyDictionary()
 
 
 def runners_up(sheet: Sheet, target: int) -> Markup:
-    others = [index for index in ranked_targets(sheet) if index != target][:RUNNERS_UP]
+    chosen, ranked = sheet.columns[target], ranked_targets(sheet)
+    different = (index for index in ranked if index != target and not is_copy(sheet.columns[index], chosen))
+    others = list(islice(different, RUNNERS_UP))
     names = told_apart([sheet.columns[index].name for index in others], 20)
     buttons = [
         action(tag("bdi", name), "table:target", index, aria_label=f"Predict {name}")
@@ -66,7 +70,7 @@ def _row(index: int, column: Column, name: str, use: _Use) -> Markup:
         aria_label=f"Use {column.name} as an input",
         disabled=not column.usable and not is_input,
     )
-    remarks: list[object] = [tag("span", column.problem, cls="error") if column.problem else column.summary]
+    remarks: list[object] = [tag("span", column.problem, cls="error") if column.problem else _holds(column)]
     if column.missing and column.kind is not Kind.EMPTY:
         remarks.append(tag("span", f" · {column.missing:,} missing", cls="hint"))
     if use.reason:
@@ -86,6 +90,12 @@ def _row(index: int, column: Column, name: str, use: _Use) -> Markup:
         tag("td", tag("div", *samples, cls="samples")),
         data_unused=use.role == "left out",
     )
+
+
+def _holds(column: Column) -> str:
+    if column.kind is not Kind.CATEGORY or len(column.levels) < 2:
+        return column.summary
+    return f"{column.summary}: " + listed([f"“{name}”" for name in told_apart(column.levels, 24)], 4)
 
 
 def _kinds(index: int, column: Column, retyped: bool) -> Markup:
@@ -108,11 +118,11 @@ def _kinds(index: int, column: Column, retyped: bool) -> Markup:
 def outcome(table: Table, remarks: list[str]) -> Markup:
     head, names = table.head, told_apart(table.outputs, 20)
     noun = {"regression": "", "multi-label": "labels"}.get(head.name, "classes")
-    listed = Markup(", ").join(
+    shown = Markup(", ").join(
         [*(tag("bdi", name) for name in names[:_MOST_NAMED]), *["…"] * (len(names) > _MOST_NAMED)]
     )
     size = f"{plural(len(table.x), 'row')}, {plural(len(table.inputs), 'input')} → "
-    predicted = [f"{len(names)} {noun} (", listed, ")"] if noun else [listed]
+    predicted = [f"{len(names)} {noun} (", shown, ")"] if noun else [shown]
     summary = tag(
         "p",
         tag("b", size, *predicted),

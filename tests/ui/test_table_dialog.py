@@ -50,6 +50,17 @@ def test_a_runner_up_is_one_click_away_and_the_copy_follows_the_target():
     assert inputs(driver) == ("survived", "age", "alive = no", "alive = yes")
 
 
+def test_a_copy_of_the_target_is_no_runner_up():
+    assert re.findall("Predict (\\w+)", previewing(SHIP).html("table-runners-up")) == ["port", "age", "deck"]
+
+
+def test_long_categories_that_begin_alike_are_told_apart():
+    cells = [f"Faculty_of_the_Natural_Sciences_{place}" for place in ("North", "South")] * 10
+    assert "2 categories: “Faculty_…North” and “Faculty_…South”" in previewing(labelled(cells)).text(
+        "table-columns"
+    )
+
+
 def test_a_copy_can_be_ticked_again_with_a_warning():
     driver = previewing(SHIP)
     do(driver, "table:input", "3")

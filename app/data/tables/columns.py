@@ -274,8 +274,8 @@ def _from_words(raw: _Raw) -> Steps[Column]:
 def _kind_of_words(raw: _Raw, levels: tuple[str, ...], count: int) -> tuple[Kind, str]:
     text = Kind.TEXT, "free text, read as the presence of its most frequent words"
     too_many = Kind.IDENTIFIER, f"more than {MAX_CATEGORIES} different values"
-    names = listed([quoted(level, 20) for level in levels], 4)
-    categories = Kind.CATEGORY, f"{len(levels)} categories: {names}" if levels[1:] else f"{names} or nothing"
+    alone = listed([quoted(level) for level in levels[:1]])
+    categories = Kind.CATEGORY, f"{len(levels)} categories" if levels[1:] else f"{alone} or nothing"
     many = len(levels) > MAX_CATEGORIES
     if raw.kind:
         return text if raw.kind == Kind.TEXT else too_many if many else categories

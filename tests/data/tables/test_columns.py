@@ -120,7 +120,7 @@ def test_a_preview_has_what_it_needs():
     number, category = sheet_of("x;y\n1,5;Red\n;red\n-2;red\n4;blue\n").columns
     assert (number.samples, number.missing) == (("1,5", "", "-2", "4"), 1)
     assert number.summary == "numbers from -2 to 4, with decimal commas"
-    assert category.summary == "2 categories: “blue” and “red”"
+    assert category.summary == "2 categories"
 
 
 def test_names_and_labels_stay_text():

@@ -4,6 +4,7 @@ import datetime
 import io
 import re
 import zipfile
+from pathlib import Path
 
 import pytest
 
@@ -98,6 +99,7 @@ FORMS = {
     "R row names": text_of([HEADER, *([index + 1, *row] for index, row in enumerate(ROWS))]),
     "workbook": WORKBOOK,
     "OpenDocument": open_document_of([HEADER, *ROWS]),
+    "xls": Path(__file__).with_name("shops.xls").read_bytes(),  # HEADER and ROWS, written with xlwt
     "workbook with margins": workbook_of(data=[["Shops"], [], *([None, *row] for row in [HEADER, *ROWS])]),
     "workbook with a cover": workbook_of(about=[["Made by", "us"]], data=[HEADER, *ROWS]),
     "workbook with a side note": workbook_of(data=[HEADER, [*ROWS[0], None, "check"], *ROWS[1:]]),

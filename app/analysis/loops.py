@@ -29,11 +29,10 @@ class Way(NamedTuple):
 
     label: str
     source: str
-    takes_lists: bool = False
-    is_one_call: bool = False
+    is_plain: bool = False  # whether it works on lists, without NumPy
 
     def compiled(self) -> Callable[..., Any]:
-        names: dict[str, Any] = {}
+        names: dict[str, Any] = {"np": np}
         exec(self.source, names)
         function: Callable[..., Any] = names["layer"]
         return function
@@ -54,22 +53,19 @@ def layer(points, weights, biases):
 
 _DOT_PRODUCTS = """\
 def layer(points, weights, biases):
-    sums = []
-    for x in points:
-        row = []
-        for w, b in zip(weights, biases):
-            row.append(w.dot(x) + b)
-        sums.append(row)
-    return sums"""
+    units = []
+    for w, b in zip(weights, biases):
+        units.append(points.dot(w) + b)
+    return np.transpose(units)"""
 
 _MATRIX_PRODUCT = """\
 def layer(points, weights, biases):
     return points @ weights.T + biases"""
 
 WAYS = (
-    Way("Python loops", _LOOPS, takes_lists=True),
+    Way("Python loops", _LOOPS, is_plain=True),
     Way("A dot product for each unit", _DOT_PRODUCTS),
-    Way("A matrix product for each layer", _MATRIX_PRODUCT, is_one_call=True),
+    Way("A matrix product for each layer", _MATRIX_PRODUCT),
 )
 
 
@@ -120,10 +116,10 @@ def forward_by(way: Way, network: Network, x: Array) -> Job[tuple[Array, list[Ca
 
 
 def _weighted_sums(way: Way, x: Array, weights: Array, biases: Array) -> Job[tuple[Array, list[Call]]]:
-    """A slow way gets a few points or units at a time, so that the page can go on in between."""
+    """The loops get a few points or units at a time, so that the page can go on in between."""
     function, sums, calls = way.compiled(), np.empty((len(x), len(weights))), list[Call]()
-    most = x.size * len(weights) if way.is_one_call else _PRODUCTS_AT_ONCE
-    convert: Callable[[Array], Any] = np.ndarray.tolist if way.takes_lists else np.asarray
+    most = _PRODUCTS_AT_ONCE if way.is_plain else x.size * len(weights)
+    convert: Callable[[Array], Any] = np.ndarray.tolist if way.is_plain else np.asarray
     for units in _parts(len(weights), most // x.shape[1]):
         parameters = convert(weights[units]), convert(biases[0, units])
         for rows in _parts(len(x), most // weights.size):

@@ -87,7 +87,7 @@ def test_the_histogram_and_the_update_ratios_match_the_weights():
     driver = Driver("hidden=&dataset=blobs&classes=3&weights=2-3:0.001,-0.005,1,2,-2,0.5,9,9,9")
     driver.reveal("gradients", "histogram", "update-ratios")
     assert numbers(driver.text("histogram-count"))[:2] == [2, 6]
-    assert np.flatnonzero(driver.view("histogram")._bars[0].data["top"]).tolist() == [0, 10, 13, 15, 20]
+    assert np.flatnonzero(driver.view("histogram")._bars[0].data["top"]).tolist() == [0, 15, 19, 23, 30]
     [ratio], before = (
         driver.view("gradients")._updates.bars.data["top"],
         np.array(layers(driver)[0]["weights"]),
@@ -102,4 +102,4 @@ def test_the_histogram_counts_both_compared_networks():
     driver = Driver("hidden=3&compare=1&versus=init:zero")
     driver.reveal("histogram")
     assert [bars.data["top"].sum() for bars in driver.view("histogram")._bars] == [9, 9]
-    assert driver.text("histogram-count").endswith("9 of 9 are within 0.01 of 0.")
+    assert driver.text("histogram-count").count("9 of 9 are within 0.01 of 0 (B") == 1

@@ -22,6 +22,11 @@ from ..view import View, memoised
 
 _MOST_HIDDEN_COLUMNS = 64
 _FEW_HIDDEN = 6
+_HOW_TO_CHOOSE = {
+    "map": "Select a point on the prediction plot to see its outputs.",
+    "answers": "Press Show a map, and select a point to see its outputs.",
+    "digit": "Press Another digit to see its outputs.",
+}
 
 
 class OutputView(View):
@@ -33,14 +38,14 @@ class OutputView(View):
 
     def draw(self, state: State) -> None:
         self._draw_head(state.run.network.head)
-        self._draw(state.figures(state.run), state.selection.point)
+        self._draw(state.figures(state.run), state.selection.point, state.prediction_view)
 
     @memoised
     def _draw_head(self, head: Head) -> None:
         self.frame.html("output-head", _facts(head))
 
     @memoised
-    def _draw(self, figures: Figures, point: int | None) -> None:
+    def _draw(self, figures: Figures, point: int | None, view: str) -> None:
         run, generator = figures.run, DATASETS.get(figures.run.settings.dataset)
         head, is_gate = run.problem.head, bool(generator and generator.fixed)
         self.frame.show("output-fit", head is REGRESSION)
@@ -49,7 +54,8 @@ class OutputView(View):
             self.describe("fit", lambda: words)
         tally = _truth_table if is_gate else _labels if head is MULTI_LABEL else _confusion
         self.frame.html("output-table", Markup() if head is REGRESSION else tally(figures))
-        self.frame.html("output-point", Markup() if is_gate and point is None else _point(run, point))
+        hint = Markup() if is_gate else tag("p", _HOW_TO_CHOOSE[view], cls="hint")
+        self.frame.html("output-point", hint if point is None else _point(run, point))
 
 
 def _facts(head: Head) -> Markup:
@@ -115,9 +121,7 @@ def _truth_table(figures: Figures) -> Markup:
     return joined([tag("h3", "Truth table", tag("small", note)), table(header, rows)])
 
 
-def _point(run: Run, point: int | None) -> Markup:
-    if point is None:
-        return tag("p", "Select a point on the prediction plot to see its outputs.", cls="hint")
+def _point(run: Run, point: int) -> Markup:
     problem, network = run.problem, run.network
     x, y = problem.stretch * problem.real.train.x[point], problem.real.train.y[point]
     logits = forward(network, problem.train.x[[point]]).logits

@@ -61,15 +61,17 @@ class Sheet {
     return { width: length + 8, paint };
   }
 
-  /** One entry of a key. @param {Element} entry @returns {Piece} */
-  entry(entry) {
+  /** One entry of a key, unbroken if it fits. @param {Element} entry @param {number} room @returns {Piece[]} */
+  entry(entry, room) {
     const parts = [...entry.childNodes].map((node) =>
       node instanceof Element && node.matches("i") ? this.swatch(node) : this.text(node.textContent ?? "")
     );
-    return {
-      width: parts.reduce((sum, part) => sum + part.width, 14),
+    const width = parts.reduce((sum, part) => sum + part.width, 0);
+    if (width > room && !entry.querySelector("i")) return this.prose(words(entry));
+    return [{
+      width: width + 14,
       paint: (x, y) => parts.reduce((left, part) => (part.paint(left, y), left + part.width), x),
-    };
+    }];
   }
 }
 
@@ -143,7 +145,9 @@ function paintTable(sheet, table) {
 /** @param {Element} card */
 function heading(card) {
   const tab = document.getElementById(card.getAttribute("aria-labelledby") ?? "");
-  const counters = words(document.querySelector(".counters")).toLowerCase();
+  const counters = card.matches(".seeds-panel")
+    ? ""
+    : words(document.querySelector(".counters")).toLowerCase();
   const about = card.matches(".network")
     ? ""
     : words(card.querySelector(".card-head small, [data-slot=unit-title]"));
@@ -153,7 +157,10 @@ function heading(card) {
 /** The part of the card that belongs to one figure alone. @type {(figure: Element, card: Element) => Element} */
 function boxOf(figure, card) {
   let box = figure;
-  while (box.parentElement && box.parentElement !== card && figuresIn(box.parentElement).length === 1) {
+  while (
+    box.parentElement && box.parentElement !== card &&
+    box.parentElement.querySelectorAll(FIGURES).length === 1
+  ) {
     box = box.parentElement;
   }
   return box;
@@ -186,7 +193,7 @@ function captioned(sheet, figure, box) {
   const parts = shownIn(box, "h3, .badge, .hint:not(.note)")
     .flatMap((part) => part.matches("h3") ? [...part.childNodes] : [part]);
   const caption = wrap(sheet.prose(parts.map(words).filter(Boolean).join(" · "), colour("ink")), width);
-  const key = wrap(shownIn(box, ".key > span").map((entry) => sheet.entry(entry)), width + 14);
+  const key = wrap(shownIn(box, ".key > span").flatMap((entry) => sheet.entry(entry, width)), width + 14);
   return { figure, width, height, caption, key };
 }
 
@@ -216,7 +223,7 @@ export function savePicture(card) {
   ];
   const shared = shownIn(card, ".key > span").filter((entry) => !boxes.some((box) => box.contains(entry)));
   const below = [
-    ...wrap(shared.map((entry) => sheet.entry(entry)), width + 14),
+    ...wrap(shared.flatMap((entry) => sheet.entry(entry, width)), width + 14),
     ...wrap(sheet.prose(words(shownIn(card, ".note")[0])), width),
   ];
   let top = MARGIN + above.length * LINE + 6;

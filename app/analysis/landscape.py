@@ -11,7 +11,7 @@ from nnlib.heads import REGRESSION
 from nnlib.network import statistics_layout
 
 from ..jobs import Job
-from ..settings.schema import Settings
+from ..settings.schema import DEFAULTS, Settings
 from ..training.experiment import Experiment
 from ..training.run import Run
 
@@ -22,6 +22,7 @@ _WORK_PER_PLACE = 1_000_000  # multiplications. A large network is therefore mea
 _MOMENTS_FOR_DIRECTIONS = 40
 _REACH = 3.0  # from the centre of the map to its edge, at least
 _BEYOND_THE_ENDS = 0.25  # of a line
+_MIDDLE_PIXELS = (28, 37)  # A digit's first two pixels are blank, so their weights would give a flat slice.
 
 
 class Subject(NamedTuple):
@@ -83,7 +84,10 @@ def subject_of(experiment: Experiment, which: int, settings: Settings) -> Subjec
     if kind == "path" and np.array_equal(run.origin, run.network.parameters):
         kind = "slice"  # there is no path yet
     count = len(run.network.parameters)
-    across, up = (min(number, count) - 1 for number in settings.landscape_axes)
+    is_corner = run.problem.kind == "image" and settings.landscape_axes == DEFAULTS.landscape_axes
+    across, up = (
+        min(number, count) - 1 for number in (_MIDDLE_PIXELS if is_corner else settings.landscape_axes)
+    )
     chosen = {"whole": (0, 1), "slice": (across, up if up != across else (across + 1) % count)}.get(kind, ())
     own = None if kind == "whole" else (which, run.origin[:16].tobytes())
     return Subject(kind, chosen, function_of(run), own)

@@ -83,6 +83,11 @@ def test_a_slice_varies_the_two_chosen_parameters():
     assert driver.state.surface.subject.chosen == (10, 1)
 
 
+def test_the_first_slice_of_the_digits_is_not_flat():
+    losses = opened("dataset=digits&hidden=&split=10").state.surface.losses
+    assert min(np.ptp(losses[20]), np.ptp(losses[:, 20])) > 0.01
+
+
 def test_the_plane_of_the_path_holds_the_share_that_it_names():
     driver = opened("hidden=3&points=30", 30)
     path = path_of(driver.state.experiment, 0)

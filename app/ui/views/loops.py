@@ -55,7 +55,9 @@ def _time_row(index: int, timings: Timings | None) -> Markup:
     if timings:
         seconds, quickest = timings.seconds[index], min(timings.seconds)
         time, bar = _time(seconds), tag("i", style=f"width:{seconds / max(timings.seconds):.1%}")
-        ratio = "the quickest" if seconds == quickest else f"{number(seconds / quickest, 2)} times as long"
+        ratio = (
+            "· the quickest" if seconds == quickest else f"· {number(seconds / quickest, 2)} times as long"
+        )
     label = tag("span", WAYS[index].label)
     return joined([label, tag("div", bar, cls="time-bar"), tag("span", tag("b", time), " ", ratio)])
 

@@ -64,7 +64,9 @@ class Sheet {
   /** One entry of a key, unbroken if it fits. @param {Element} entry @param {number} room @returns {Piece[]} */
   entry(entry, room) {
     const parts = [...entry.childNodes].map((node) =>
-      node instanceof Element && node.matches("i") ? this.swatch(node) : this.text(node.textContent ?? "")
+      node instanceof Element && node.matches("i")
+        ? this.swatch(node)
+        : this.text(node.textContent?.replace(/\s+/g, " "))
     );
     const width = parts.reduce((sum, part) => sum + part.width, 0);
     if (width > room && !entry.querySelector("i")) return this.prose(words(entry));

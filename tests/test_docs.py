@@ -16,7 +16,9 @@ def test_every_link_between_pages_leads_somewhere():
     links = [
         page.parent / target
         for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]
-        for target in re.findall(r"\]\(([\w./-]+)(?:#[\w-]+)?\)", page.read_text("utf-8"))
+        for target in re.findall(
+            r"\]\(([\w./-]+)(?:#[\w-]+)?\)", re.sub("`[^`\n]*`", "", page.read_text("utf-8"))
+        )
     ]
     assert len(links) > 15
     assert [link for link in links if not link.exists()] == []

@@ -66,7 +66,7 @@ class JsonFormat(NamedTuple):
     def _check_size(self, text: str) -> None:
         """Before parsing, which cannot be done in pieces, and in which deep nesting is fatal to Pyodide."""
         if text.count(",") > _MOST_VALUES or sum(map(text.count, '[]{}"')) > _MOST_MARKS:
-            raise Refusal(f"This {self.noun} is damaged: it holds more values than any can have.")
+            raise Refusal(f"This {self.noun} is damaged: it holds more values than any {self.noun} has.")
         outside_strings = "".join(text.replace("\\\\", "").replace('\\"', "").split('"')[::2])
         depths = accumulate(1 if mark in "[{" else -1 for mark in re.findall(r"[][{}]", outside_strings))
         if max(depths, default=0) > _DEEPEST:

@@ -31,7 +31,8 @@ def grade(folder: Path, sources: Sequence[Path], csv: Path) -> None:
         grades: Grades = end.value
     # Without the mark, Excel reads a CSV file in the system's old encoding.
     csv.write_text(grades_csv(grades), encoding="utf-8-sig", errors="replace", newline="")
-    print(*_table(grades), sep="\n")
+    encoding = sys.stdout.encoding  # which on Windows may lack the letters of a name
+    print("\n".join(_table(grades)).encode(encoding, "replace").decode(encoding))
     print(f"\n{grades.summary} The details are in {csv}")
 
 

@@ -65,6 +65,8 @@ def test_one_that_is_too_long_for_a_link_survives_a_reload_and_is_listed_on_the_
     driver = did_the_homework(dropped(LONG))
     assert driver.reloaded().text("lesson-heading") == "Wait"
     assert "Ask for its file" in by_link(driver.call("link")).text("notices")
+    driver.reveal("share")
+    assert "too large for a link" in driver.text("share-warning")
     driver.saved = None
     later = Driver("", driver)
     later.reveal("lessons")

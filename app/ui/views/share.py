@@ -8,6 +8,7 @@ import numpy as np
 from markupsafe import Markup
 
 from ...embedding import HEIGHTS, iframe
+from ...lessons.lesson import OWN_PREFIX
 from ...session.commands.display import show
 from ...session.session import Session
 from ...session.state import State
@@ -21,6 +22,7 @@ from ..widgets import Checkbox, Field, Select, Toggles
 
 _LONGEST_QR = 1500  # characters; a denser code cannot be read from the back of a hall
 _QUIET_ZONE = 4
+_LESSON_TOO_LARGE = "This lesson is too large for a link. Others need its file."
 _WIDTHS = {0: "No preview", 390: "390 px, a phone"} | {
     width: f"{width} px" for width in (600, 720, 800, 1000, 1200)
 }
@@ -87,7 +89,8 @@ class ShareView(View):
         self._width.show(width)
         frame.html("share-preview", _preview(url, width, HEIGHTS[settings.layout]))
         warning = f"A link cannot carry {describe_left_out(link.left_out)}. A run file can."
-        frame.text("share-warning", warning if link.left_out else "")
+        needs_file = own.lesson.startswith(OWN_PREFIX) and not (own.lesson_file or own.lesson_text)
+        frame.text("share-warning", _LESSON_TOO_LARGE if needs_file else warning if link.left_out else "")
         frame.show("share-run-file", bool(link.left_out) and own.allows("files"))
         frame.show("share-local", urlsplit(url).hostname in ("localhost", "127.0.0.1"))
         if len(url) > _LONGEST_QR:

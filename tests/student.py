@@ -22,6 +22,10 @@ def built_in():
     return {lesson.id: lesson for lesson in read_course()}
 
 
+def words_of(step):
+    return plain(" ".join([step.intro, step.question, step.task, step.why]))
+
+
 def scene_of(lesson, number):
     return built_in()[lesson].steps[number - 1].settings()
 
@@ -66,9 +70,8 @@ class Student(Driver):
 
     def reads(self, *phrases):
         """Ties a check to the words that it proves, so that neither can change alone."""
-        words = plain(" ".join([self.step.intro, self.step.question, self.step.task, self.step.why]))
         for phrase in phrases:
-            assert phrase in words
+            assert phrase in words_of(self.step)
 
     def set(self, control, value):
         """Use a control, which the step must show."""

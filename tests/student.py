@@ -77,15 +77,18 @@ class Student(Driver):
         """Use a control, which the step must show."""
         assert self.visible(f"{control}-row")
         spec = SPECS[control]
-        self.enter(control, list(spec.row.stops).index(value) if spec.row.widget == "slider" else value)
+        entry = list(spec.row.stops).index(value) if spec.row.widget == "slider" else value
+        self.enter(control + spec.slot_ending, entry)
 
-    def type(self, value):
-        """Into the Parameters tab if the step opens it, and otherwise on the diagram."""
-        if self.scene.tab == "parameters":
-            self.enter("parameter-value", str(value))
-        else:
-            [weight] = re.findall('data-weight="([^"]*)"[^>]*data-chosen', self.html("network-numbers"))
-            self.send("weights:type", weight, str(value))
+    def type(self, value, place=None):
+        """Into a number that the diagram shows: the dark one, or that at (layer, unit, source)."""
+        pattern = '"([^"]*)"[^>]*data-chosen' if place is None else '"(0 {} {} {})"'.format(*place)
+        [weight] = re.findall(f"data-weight={pattern}", self.html("network-numbers"))
+        self.send("weights:type", weight, str(value))
+
+    def play_again(self):
+        self.click("reset")
+        self.play()
 
     def play(self, limit=3000):
         """Press Play, and wait for the step's own stop, or else for its goal."""

@@ -43,10 +43,9 @@ FAULTS = """(words) => {
     if (words) need("the task", shown("#lesson-try"));
     if (/moved/.test(words)) need("moved", shown(".unit-peers"));
     if (/Kill|Switch off|Try leaky/.test(words)) need("the button", shown("[data-slot=unit-buttons]"));
-    if (/Press Run/.test(words)) need("Run", shown("[data-slot=sweep-run]"));
+    if (/Press Run/.test(words)) need("Run", shown("[data-slot=sweep-run], [data-slot=loops-run]"));
     if (/Match parameters/.test(words)) need("the button", shown("[data-slot=second-match]"));
-    if (/[Dd]rag|output’s bias/.test(words)) need("the weight", shown(".weight[data-chosen]"));
-    if (/Type it/.test(words)) need("the field", shown("[data-slot=parameter-value]"));
+    if (/Drag the dark/.test(words)) need("the weight", shown(".weight[data-chosen]"));
     if (root.dataset.phase) need("the chosen weight", shown(".weight[data-chosen]"));
     for (const part of shown("#lesson-body, .lesson-steps, .working-line")) {
         if (part.scrollWidth > part.clientWidth + 1) faults.push(`too wide: ${part.textContent}`);
@@ -56,6 +55,7 @@ FAULTS = """(words) => {
     }
     return faults;
 }"""
+DIVERGES = "Inputs of very different sizes"
 PAINTED = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
 
 
@@ -90,7 +90,7 @@ def test_every_lesson_from_the_list_to_the_end_and_back(visit):
             tab.slot("lesson-why").wait_for()
             assert ("You predicted it." in tab.slot("lesson-why").inner_text()) == bool(step.options)
             tab.call("step", 2)
-            assert tab.state()["notices"] == [] or step.title == "Mind the units"  # which diverges
+            assert tab.state()["notices"] == [] or step.title == DIVERGES
             assert faults(tab, step) == [], step.title
             tab.page.locator(".lesson-steps > button").click()
     tab.slot("lesson").wait_for(state="hidden")

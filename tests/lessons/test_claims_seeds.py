@@ -5,73 +5,24 @@ import pytest
 from pytest import approx
 
 from nn_playground.training.run import start
-from nnlib import backprop, diagnose, evaluate, forward, train
-from tests.student import built_in, plain, scene_of
+from nnlib import backprop, forward
+from tests.seeds import (
+    INITS,
+    at_best_rate,
+    dead,
+    every_so_often,
+    losses,
+    runs,
+    says,
+    score,
+    scores,
+    solved,
+    trace,
+    typical_steps,
+)
+from tests.student import scene_of
 
 pytestmark = pytest.mark.full
-
-INITS = ("he", "xavier", "pytorch", "uniform")
-
-
-def says(lesson, number, *phrases):
-    """The step's scene, once the words that the test proves are found in it."""
-    step = built_in()[lesson].steps[number - 1]
-    for phrase in phrases:
-        assert phrase in plain(step.why)
-    return scene_of(lesson, number).changed({"compare": 0})
-
-
-def go_on(run, steps):
-    with np.errstate(all="ignore"):  # Some rates are meant to be too high.
-        return run.at(train(run.state, run.problem.train, run.recipe, steps))
-
-
-def runs(scene, steps=0, seeds=10, **changes):
-    return [go_on(start(scene.changed(changes | {"seed": seed + 1})), steps) for seed in range(seeds)]
-
-
-def score(run):
-    """Test accuracy, or R² for regression."""
-    loss, accuracy = evaluate(run.network, run.problem.test)
-    return 1 - loss / run.problem.test.y.var() if accuracy is None else accuracy
-
-
-def scores(scene, steps, **options):
-    return np.array([score(run) for run in runs(scene, steps, **options)])
-
-
-def losses(scene, steps, split="test", **options):
-    ends = runs(scene, steps, **options)
-    return np.array([evaluate(run.network, getattr(run.problem, split)).loss for run in ends])
-
-
-def steps_to_solve(scene, limit, goal=0.95, every=10, **options):
-    """For each seed. Infinite where the limit came first."""
-
-    def needed(run):
-        while run.state.step < limit:
-            run = go_on(run, every)
-            if score(run) >= goal:
-                return run.state.step
-        return np.inf
-
-    return np.array([needed(run) for run in runs(scene, **options)])
-
-
-def solved(scene, limit, every=50, **options):
-    return np.isfinite(steps_to_solve(scene, limit, every=every, **options)).sum()
-
-
-def at_best_rate(scene, limit, rates, **options):
-    return min(np.median(steps_to_solve(scene, limit, lr=rate, **options)) for rate in rates)
-
-
-def trace(run):
-    return forward(run.network, run.problem.train.x)
-
-
-def dead(run):
-    return np.concatenate([layer.dead for layer in diagnose(run.network, trace(run))])
 
 
 @pytest.mark.parametrize("init", INITS)
@@ -115,7 +66,7 @@ def test_relu_beats_the_sigmoid_at_the_best_rate_of_each():
 
 @pytest.mark.parametrize("init", ["he", "xavier", "pytorch"])
 def test_softplus_is_the_slowest_at_the_best_rate_of_each(init):
-    scene = says("activations", 5, "softplus is still the slowest")
+    scene = says("activations", 5, "Softplus is still the slowest")
     *others, softplus = (
         at_best_rate(scene, 300, (0.1, 0.2, 0.3, 0.5), activation=name, init=init)
         for name in ("relu", "gelu", "tanh", "softplus")
@@ -137,8 +88,10 @@ def test_which_rate_kills_depends_on_the_optimizer():
 def test_most_dead_units_stay_dead():
     scene = says("dead-relu", 5, "Most dead units stay dead")
     for init in ("he", "pytorch"):
-        early = runs(scene, 20, seeds=40, init=init)
-        assert np.concatenate([dead(go_on(run, 80))[dead(run)] for run in early]).mean() > 0.6
+        early, *_, late = (
+            np.concatenate(list(map(dead, now))) for now in every_so_often(scene, 100, 20, 40, init=init)
+        )
+        assert late[early].mean() > 0.6
 
 
 def test_how_far_a_sigmoids_gradient_vanishes():
@@ -166,7 +119,7 @@ def test_what_rescues_a_deep_network():
 
 
 def test_the_width_that_fits_a_sine_depends_on_the_start():
-    scene = says("universal", 2, "about 9 of 10 seeds", "none with PyTorch’s", "64 units and 2,000 steps")
+    scene = says("universal", 2, "about 9 of 10 seeds", "succeed with none", "64 units and 2,000 steps")
 
     def fits(width, steps, init):
         return (losses(scene, steps, hidden=[width], init=init) < 0.003).sum()
@@ -178,28 +131,28 @@ def test_the_width_that_fits_a_sine_depends_on_the_start():
 
 @pytest.mark.parametrize("init", INITS)
 def test_training_does_not_find_the_sawtooth(init):
-    scene = says("depth", 3, "stays above 0.07")
+    scene = says("depth", 7, "stays above 0.07")
     for rate in (0.003, 0.03, 0.1):
         assert losses(scene, 2000, seeds=2, init=init, lr=rate).min() > 0.07
 
 
 @pytest.mark.parametrize("init", INITS)
 def test_only_the_deep_network_solves_the_rings(init):
-    assert solved(says("depth", 5, "at least 7 of 10 seeds"), 3000, init=init) >= 7
-    wide = says("depth", 6, "other start weights", "nor ReLU or tanh")
+    assert solved(says("depth", 2, "at least 7 of 10 seeds"), 3000, init=init) >= 7
+    wide = says("depth", 3, "other start weights", "nor ReLU or tanh")
     for activation in ("abs", "relu", "tanh"):
         for rate in (0.03, 0.3):
             assert scores(wide, 3000, seeds=1, init=init, activation=activation, lr=rate).max() < 0.9
 
 
 def test_deep_relus_do_not_solve_the_rings():
-    scene = says("depth", 5, "only about 80%")
+    scene = says("depth", 2, "only about 80%")
     best = max(np.median(scores(scene, 3000, seeds=7, activation="relu", lr=rate)) for rate in (0.01, 0.03))
     assert best == approx(0.8, abs=0.05)
 
 
 def test_deep_and_wide_both_solve_the_spirals():
-    scene = says("depth", 7, "about 400 steps", "about 600", "more often than the deep one")
+    scene = says("depth", 4, "about 400 steps", "about 600", "more often than the deep one")
     deep = at_best_rate(scene, 1000, (0.01, 0.02, 0.03), every=50)
     wide = at_best_rate(scene, 1000, (0.03, 0.05, 0.1), every=50, hidden=[44])
     assert (deep, wide) == approx((400, 600), rel=0.2)
@@ -222,8 +175,8 @@ def test_tuned_optimizers_are_close():
     rates = (0.003, 0.01, 0.03, 0.1, 0.3, 1, 2, 10)
 
     def typical(optimizer, init):
-        steps = (steps_to_solve(scene, 400, 0.99, optimizer=optimizer, init=init, lr=rate) for rate in rates)
-        return np.array(list(map(np.median, steps)))
+        options = {"goal": 0.99, "optimizer": optimizer, "init": init}
+        return np.array([typical_steps(scene, 400, lr=rate, **options) for rate in rates])
 
     sgd, adam = typical("sgd", "he"), typical("adam", "he")
     assert (sgd.min(), adam.min()) == approx((65, 45), rel=0.2)

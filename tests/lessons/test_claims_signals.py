@@ -43,7 +43,7 @@ def test_large_weights_saturate(learn):
     assert typical_slope() > 0.75
     student.set("init", "large")
     assert typical_slope() < 0.01
-    assert student.answer == "nearly 0"
+    assert student.answer == "It gets close to 0"
     assert "saturated" in student.text("unit-title")
 
 
@@ -52,7 +52,8 @@ def test_softplus_approaches_relu(learn):
     softplus, ends = student.a.run.network.activation, np.array([-10.0, 10.0])
     assert softplus.value(ends) == approx([0, 10], abs=1e-4)
     assert softplus.slope(ends) == approx([0, 1], abs=1e-4)
-    assert student.answer == "About 10"
+    student.reads("about 22,000")
+    assert (round(np.exp(10), -3), student.answer) == (22_000, "About 10")
 
 
 def test_relu_beats_the_sigmoid_from_the_same_weights(learn):
@@ -80,7 +81,7 @@ def test_a_killed_unit_has_no_gradient(learn):
     student.click("unit-kill")
     weights, biases = student.a.gradients[0]
     assert [*weights[0], biases[0]] == [0, 0, 0]
-    assert student.answer == "exactly 0"
+    assert student.answer == "Exactly 0"
     assert "active on 0 of 400" in student.text("unit-title")
 
 
@@ -107,7 +108,7 @@ def test_a_leak_rescues_the_unit_under_adam_only(learn):
 
 def test_a_high_rate_kills(learn):
     student = learn("dead-relu", 4)
-    student.reads("about six of the 16", "about one", "still solve these")
+    student.reads("about six of the 16", "about one", "still solve this")
     rows = student.sweep()
     assert rows["0.3"].solved == 10
     dead = {rate: row.median_dead for rate, row in rows.items()}
@@ -131,7 +132,7 @@ def test_sigmoid_layers_shrink_the_gradient(learn):
     student.reads("1/65,000")
     assert round(0.25**-8 / 5000) * 5000 == 65_000
     student.set("depth", 8)
-    assert student.answer == "more than 10,000"
+    assert student.answer == "More than 10,000"
     assert first_over_last(student.a) < 1e-4
 
 
@@ -167,7 +168,7 @@ def test_relu_alone_is_not_enough(learn):
 
 def test_zero_weights_freeze(learn):
     student = learn("init", 1)
-    student.reads("right for neither colour")
+    student.reads("right for neither class")
     assert student.a.test.accuracy == 0
     student.play()
     assert not student.a.run.network.parameters[:-1].any()
@@ -180,24 +181,22 @@ def test_equal_units_stay_copies(learn):
     assert np.ptp(student.a.trace.post[0], axis=1).max() < 1e-9
     assert distances_moved(student.a.run, 0).min() > 0.1
     assert student.answer == "One"
-    assert "all 4 units" in student.text("gradients-copies")
 
 
 def test_random_weights_break_the_tie(learn):
     student = learn("init", 3)
     student.set("init", "xavier")
     student.play(limit=1000)
-    assert student.text("gradients-copies") == ""
+    assert np.ptp(student.a.trace.post[0], axis=1).min() > 0
 
 
 def test_he_keeps_the_scale(learn):
     student = learn("init", 4)
-    student.reads("10−14", "about a million", "2/n", "2/(n+m)")
+    student.reads("10−14", "about a million", "2/n")
     assert round(np.log10(np.sqrt(student.a.mean_squares)[-1])) == -14
     student.set("init", "large")
     assert round(np.log10(np.sqrt(student.a.mean_squares)[-1])) == 6
     student.set("init", "he")
     assert all(0.3 < scale < 3 for scale in np.sqrt(student.a.mean_squares)[1:])
-    for name, variance in (("he", 2 / 300), ("xavier", 2 / 500)):
-        weights = INITIALIZERS[name].draw(np.random.default_rng(0), 300, 200).weights
-        assert weights.var() == approx(variance, rel=0.03)
+    weights = INITIALIZERS["he"].draw(np.random.default_rng(0), 300, 200).weights
+    assert weights.std() == approx(np.sqrt(2 / 300), rel=0.02)

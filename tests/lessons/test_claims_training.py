@@ -12,6 +12,7 @@ from nnlib.datasets import sawtooth
 from nnlib.network import count_parameters
 from nnlib.optimizers import Memory
 from tests.driver import numbers
+from tests.seeds import losses
 from tests.student import built_in, plain, trained
 
 
@@ -25,8 +26,8 @@ def test_three_ramps_make_a_bump(learn):
 def test_width_buys_a_closer_fit(learn):
     student = learn("universal", 2)
     student.reads("below 0.003")
-    losses = [trained(student.scene, 1000, hidden=[width]).test.loss for width in (1, 4, 16)]
-    assert losses == sorted(losses, reverse=True)
+    ends = [trained(student.scene, 1000, hidden=[width]).test.loss for width in (1, 4, 16)]
+    assert ends == sorted(ends, reverse=True)
     student.set("width", 8)
     student.play(limit=1000)
 
@@ -43,7 +44,7 @@ def test_a_jump_cannot_be_matched_everywhere(learn):
 
 
 def test_four_layers_draw_eight_teeth(learn):
-    student = learn("depth", 1)
+    student = learn("depth", 5)
     student.reads("1, 2, 4, 8", "25 parameters")
     network, x = student.a.run.network, np.linspace(-1, 1, 65)[:, None]
     teeth = [np.isclose(hidden @ [2, -4], 1).sum() for hidden in forward(network, x).post]
@@ -53,7 +54,7 @@ def test_four_layers_draw_eight_teeth(learn):
 
 
 def test_eight_corners_cannot(learn):
-    student = learn("depth", 2)
+    student = learn("depth", 6)
     student.reads("15 corners", "0.083", "below 0.03")
     assert (len(student.a.run.network.parameters), student.answer) == (25, "No")
     x = np.linspace(-1, 1, 241)[:-1] + 1 / 240
@@ -71,7 +72,7 @@ def test_eight_corners_cannot(learn):
 
 
 def test_training_misses_the_teeth(learn):
-    student = learn("depth", 3)
+    student = learn("depth", 7)
     student.play()
     assert min(student.a.train.loss, student.a.test.loss) > 0.07
     student.reads("most of the units die")
@@ -80,7 +81,7 @@ def test_training_misses_the_teeth(learn):
 
 
 def test_matching_the_parameters(learn):
-    student = learn("depth", 4)
+    student = learn("depth", 1)
     student.reads("24+72+72+9=177", "4×44+1=177")
     student.click("second-match")
     assert [layer.weights.size + layer.biases.size for layer in student.a.run.network.layers] == [
@@ -94,7 +95,7 @@ def test_matching_the_parameters(learn):
 
 
 def test_deep_beats_wide_on_the_rings(learn):
-    student = learn("depth", 5)
+    student = learn("depth", 2)
     student.reads("nearly every point", "fewer than 70%")
     student.play()
     assert student.b.test.accuracy < 0.7 < 0.95 < student.a.test.accuracy
@@ -102,13 +103,13 @@ def test_deep_beats_wide_on_the_rings(learn):
 
 
 def test_no_rate_rescues_the_wide_network(learn):
-    student = learn("depth", 6)
+    student = learn("depth", 3)
     student.reads("No rate solves the rings")
     assert [row.solved for row in student.sweep().values()] == [0] * 4
 
 
 def test_both_solve_the_spirals(learn):
-    student = learn("depth", 7)
+    student = learn("depth", 4)
     student.play()
     assert min(student.a.test.accuracy, student.b.test.accuracy) >= 0.95
     assert student.answer == "Both"
@@ -140,7 +141,10 @@ def test_two_classes(learn):
 
 def test_three_classes(learn):
     student = learn("outputs", 3)
-    student.reads("fewer than half right", "sum to 1")
+    student.reads("fewer than half right", "add up to 1", "0.67, 0.24 and 0.09")
+    assert student.a.run.network.head.predict(np.array([[2.0, 1, 0]]))[0] == approx(
+        [0.67, 0.24, 0.09], abs=0.005
+    )
     student.play(limit=500)
     assert student.a.test.accuracy < 0.5
     student.set("depth", 2)
@@ -153,7 +157,7 @@ def test_three_classes(learn):
 
 def test_labels_need_not_sum_to_one(learn):
     student = learn("outputs", 4)
-    student.reads("has all three", "BCEWithLogitsLoss")
+    student.reads("lies in all three", "BCEWithLogitsLoss")
     student.play()
     x, y = (part[[student.state.selection.point]] for part in student.a.examples)
     assert y.tolist() == [[1, 1, 1]]
@@ -182,11 +186,21 @@ def check_chain_rule(student, index, factors):
 
 
 def test_the_chain_rule_by_hand(learn):
-    check_chain_rule(learn("backprop", 2), 0, [1, 1, 0.4])
+    student = learn("backprop", 2)
+    check_chain_rule(student, 0, [1, 1, 0.4])
+    student.reads("by 0.1, and the loss rises by about 0.04")
+    before = student.state.probe.loss
+    student.type(0.6)
+    assert student.state.probe.loss - before == approx(0.04, abs=0.002)
 
 
 def test_a_slope_of_zero_closes_the_chain(learn):
-    check_chain_rule(learn("backprop", 3), 2, [1, 0, 0.5])
+    student = learn("backprop", 3)
+    check_chain_rule(student, 2, [1, 0, 0.5])
+    student.reads("When it passes −0.7")
+    for weight, has_gradient in ((-0.71, False), (-0.69, True)):
+        student.type(weight)
+        assert (student.state.probe.gradient(0, 1, 0) != 0) == has_gradient
 
 
 def test_one_step_by_hand(learn):
@@ -202,11 +216,10 @@ def test_one_step_by_hand(learn):
 
 def test_a_gradient_for_every_parameter(learn):
     student = learn("backprop", 5)
-    student.reads("(4×32)", "(32×3)", "12+4+4+1=21", "100,480 + 8,256 + 650 = 109,386")
-    assert (student.a.gradients[0].weights.shape, student.scene.batch) == ((4, 3), 32)
+    student.reads("12+4+4+1=21", "784, 128, 64 and 10", "109,386")
     assert [part.size for layer in student.a.gradients for part in layer] == [12, 4, 4, 1]
     assert student.answer == "21"
-    assert [count_parameters(pair) for pair in ((784, 128), (128, 64), (64, 10))] == [100_480, 8_256, 650]
+    assert count_parameters((784, 128, 64, 10)) == 109_386
 
 
 def test_the_rate_must_be_neither_low_nor_high(learn):
@@ -225,7 +238,7 @@ def test_the_rate_must_be_neither_low_nor_high(learn):
 
 def test_thirteen_steps_make_an_epoch(learn):
     student = learn("optimizers", 2)
-    student.reads("Twelve batches of 32, and one of the 16")
+    student.reads("Twelve batches of 32", "the 16 that are left")
     student.call("step", 12)
     assert len(student.a.run.state.waiting) == 16
     assert not student.reached
@@ -236,15 +249,15 @@ def test_thirteen_steps_make_an_epoch(learn):
 def test_one_point_is_noisy_and_cheap(learn):
     student = learn("optimizers", 3)
     student.reads("160,000 points, and A at 400", "end close together", "about 0.001")
-    losses = []
+    curves = []
     while not student.reached:
         student.call("step", 4)
-        losses.append([student.a.train.loss, student.b.train.loss])
-    rises = (np.diff(losses, axis=0) > 0).sum(axis=0)
+        curves.append([student.a.train.loss, student.b.train.loss])
+    rises = (np.diff(curves, axis=0) > 0).sum(axis=0)
     assert rises[1] == 0 < 25 < rises[0]
     assert student.answer.startswith("B")
     assert (student.a.run.state.epoch, student.b.run.state.epoch) == (1, 400)
-    assert 1 < losses[-1][0] / losses[-1][1] < 2
+    assert 1 < curves[-1][0] / curves[-1][1] < 2
     student.set("lr", 1.0)
     student.click("reset")
     student.play()
@@ -262,7 +275,7 @@ def test_adam_steps_by_the_rate(learn):
 
 
 def test_the_formula_for_adam_is_the_one_that_trains():
-    formulas = plain(built_in()["optimizers"].steps[3].intro)
+    formulas = plain(built_in()["optimizers"].steps[3].why)
     for part in ("m←0.9m+0.1g", "v←0.999v+0.001g2", "mˆ=m/(1−0.9t)", "vˆ=v/(1−0.999t)", "w←w−ηmˆvˆ+ϵ"):
         assert part in formulas
     m, v, memory = 0, 0, Memory()
@@ -281,6 +294,16 @@ def test_sgd_keeps_up_at_its_own_rate(learn):
     student.reads("Adam’s loss also ends lower")
     student.play()
     assert student.b.train.loss < student.a.train.loss
+
+
+def test_decay_comes_to_rest_at_the_bottom(learn):
+    student = learn("optimizers", 6)
+    student.reads("all ten seeds")
+    student.play()
+    assert student.b.train.loss < student.a.train.loss
+    assert student.answer == "B, with decay"
+    fixed, decaying = (losses(scene, 200, "train") for scene in student.scene.per_network())
+    assert (decaying < fixed).all()
 
 
 def test_the_hand_wired_network_is_the_rule_of_the_prices(learn):

@@ -14,11 +14,8 @@ from tests.student import is_straight
 
 def test_a_neurons_sum(learn):
     student = learn("neuron", 1)
-    student.reads("w1=2", "w2=−1", "b=0.5", "(0.07,0.36)", "p=0.57")
-    x1, x2 = student.a.examples.x[1]
-    assert (x1, x2, 2 * x1 - x2 + 0.5) == approx((0.07, 0.36, float(student.answer)), abs=0.005)
-    assert predict(student.a.run.network, student.a.examples.x)[1, 0] == approx(0.57, abs=0.005)
-    assert approx(2 * x1 - x2 + 0.5, abs=0.005) in numbers(student.text("phase-story"))
+    student.reads("w1=2", "w2=−1", "b=0.5", "x1=0.5 and x2=0.5", "becomes 0.73")
+    assert numbers(student.text("phase-story")) == [0.5, 2, 0.5, -1, 0.5, float(student.answer), 0.73]
 
 
 def test_the_bias_slides_the_line(learn):
@@ -39,7 +36,7 @@ def test_a_neuron_learns_blobs(learn):
 
 def test_a_neuron_fails_on_xor(learn):
     student = learn("neuron", 4)
-    student.reads("0.693")
+    student.reads("near 0.5 everywhere")
     student.play()
     assert student.answer == "About half"
     assert student.a.test.accuracy == approx(0.5, abs=0.1)
@@ -77,7 +74,7 @@ def test_no_single_unit_is_xor(learn):
 @pytest.mark.parametrize("bias", [-0.99, -0.01])
 def test_two_units_and_an_or_are_xor(learn, bias):
     student = learn("gates", 4)
-    student.reads("above −1 and below 0", "which never happens")
+    student.reads("above −1 and below 0", "always answers 0")
     assert student.a.trace.post[0].tolist() == [[0, 0], [0, 1], [1, 0], [0, 0]]
     assert (student.a.trace.logits < 0).all()
     for undecided in (-1, 0):
@@ -158,7 +155,7 @@ def test_neither_learned_feature_is_enough(learn):
 
 def test_the_border_is_straight_in_hidden_space(learn):
     student = learn("features", 3)
-    student.reads("two clusters of one colour meet")
+    student.reads("two groups of one colour end in the same corner")
     student.play()
     hidden = student.a.trace.post[0]
     assert is_straight(hidden, student.a.trace.logits)
@@ -169,7 +166,7 @@ def test_the_border_is_straight_in_hidden_space(learn):
 
 def test_one_feature_less_loses_a_cluster(learn):
     student = learn("features", 4)
-    student.reads("at least one whole cluster is wrong")
+    student.reads("at least one whole group of points is wrong")
     assert student.a.test.accuracy > 0.95
     student.click("unit-switch")
     right = (student.a.trace.logits > 0) == student.a.examples.y
@@ -178,9 +175,20 @@ def test_one_feature_less_loses_a_cluster(learn):
     assert student.a.test.accuracy > 0.95
 
 
+def test_a_hill_lies_between_two_equal_networks(learn):
+    student = learn("features", 5)
+    student.reads("Halfway, the two units are equal")
+    student.settle()
+    [along], losses = student.state.surface.ticks, student.state.surface.losses
+    near, halfway, far = np.interp([0, 0.5, 1], along, losses)
+    assert near == approx(far, rel=0.05) and halfway > 20 * near
+    assert student.answer == "Much higher"
+    assert "not convex" in student.text("landscape-note")
+
+
 def test_identity_layers_stay_straight(learn):
     student = learn("collapse", 1)
-    student.reads("177 parameters")
+    student.reads("177 of them")
     student.play()
     assert len(student.a.run.network.parameters) == 177
     assert is_straight(student.a.examples.x, np.hstack(student.a.trace.pre))

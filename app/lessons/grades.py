@@ -42,6 +42,14 @@ class Grade(NamedTuple):
         return {at: given[at] == step.right if at in given else None for at, step in steps if step.options}
 
     @property
+    def remarks(self) -> list[str]:
+        """Its note, and why each goal that was handed in is not met."""
+        failed = {at: each for at, each in self.verdicts.items() if each.outcome is Outcome.FAILED}
+        return [self.note] * bool(self.note) + [
+            f"Step {at + 1}: {each.reason}" for at, each in failed.items()
+        ]
+
+    @property
     def right_answers(self) -> int:
         return sum(map(bool, self.answers.values()))
 
@@ -91,6 +99,7 @@ def grade_all(papers: Sequence[Paper], lessons: Mapping[str, Lesson]) -> Job[Gra
             refused.append(paper._replace(problem=f"It is a copy of {isolated(first_with[content])}."))
         else:
             first_with[content], lesson, verdicts = paper.file, lessons[hand_in.lesson], {}
+            hand_in = hand_in.following(lesson)
             for index, step in enumerate(lesson.steps):
                 if step.goal:
                     yield done / len(papers)

@@ -28,8 +28,17 @@ class HandIn(NamedTuple):
     lesson: str
     title: str
     fingerprint: str
+    titles: list[str]  # of the steps
     answers: dict[int, int]
     solutions: dict[int, JsonValue]  # read only when they are judged, so that a bad one costs only its goal
+
+    def following(self, lesson: Lesson) -> "HandIn":
+        """With each step where this version of the lesson has it."""
+        places = lesson.places_of(self.titles)
+        return self._replace(
+            answers={places[old]: each for old, each in self.answers.items() if old in places},
+            solutions={places[old]: each for old, each in self.solutions.items() if old in places},
+        )
 
 
 def fingerprint(lesson: Lesson) -> str:
@@ -55,10 +64,11 @@ def file_name(name: str, lesson: Lesson) -> str:
 def write_hand_in(name: str, lesson: Lesson, progress: Progress) -> str:
     steps = [
         {
-            "answer": progress.predictions[index] + 1 if index in progress.predictions else None,
+            "title": title,
+            "answer": progress.answers[index] + 1 if index in progress.answers else None,
             "goal": progress.solutions[index].saved if index in progress.solutions else None,
         }
-        for index in range(len(lesson.steps))
+        for index, title in enumerate(lesson.titles)
     ]
     about = {"id": lesson.id, "title": lesson.title[:200], "fingerprint": fingerprint(lesson)}
     return FORMAT.write({"name": name, "lesson": about, "steps": steps})
@@ -75,6 +85,7 @@ def read_hand_in(data: bytes) -> HandIn:
         lesson["id"].text(200),
         lesson["title"].text(200),
         lesson["fingerprint"].text(200),
+        [step["title"].text(200) for step in steps.values()],
         {at: step["answer"].whole(1, 9999) - 1 for at, step in steps.items() if step["answer"].value},
         {at: step["goal"] for at, step in steps.items() if step["goal"].value is not None},
     )

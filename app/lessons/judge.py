@@ -55,6 +55,13 @@ class Fresh(NamedTuple):
     margin: float  # how far chance alone could put the student's own figure from this one
 
 
+def is_provable(step: Step) -> bool:
+    best = parse_best(step.best)
+    return any(each.name in _PROVABLE for each in parse_goal(step.goal)) and (
+        not best or best.name in _PROVABLE
+    )
+
+
 def judge(step: Step, saved: JsonValue | None) -> Verdict:
     if saved is None:
         return Verdict(Outcome.MISSING)
@@ -84,10 +91,9 @@ def _judge(step: Step, situation: Situation) -> Verdict:
     value = best.now(situation) if best else None
     if best and (fresh := _on_fresh_points(situation, 0, best.name)):
         value = fresh.value
-    is_proved = any(each.name in _PROVABLE for each in goal) and (not best or best.name in _PROVABLE)
     reason = and_list(dict.fromkeys(findings))
     return Verdict(
-        Outcome.MET if is_proved else Outcome.REPORTED, f"{reason[:1].upper()}{reason[1:]}.", value
+        Outcome.MET if is_provable(step) else Outcome.REPORTED, f"{reason[:1].upper()}{reason[1:]}.", value
     )
 
 

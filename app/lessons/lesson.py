@@ -1,7 +1,7 @@
 """A lesson as plain data, its prose already HTML, and the JSON in which it reaches the browser."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from ..settings.schema import DATA, DECLARATIONS, DEFAULTS, Settings
@@ -87,6 +87,20 @@ class Lesson(NamedTuple):
     @property
     def is_own(self) -> bool:
         return self.id.startswith(OWN_PREFIX)
+
+    @property
+    def titles(self) -> tuple[str, ...]:
+        return tuple(step.title[:200] for step in self.steps)
+
+    def places_of(self, earlier: Sequence[str]) -> dict[int, int]:
+        """Where the steps of an earlier version are now, given their titles. They may have been moved."""
+        free, places = dict(enumerate(self.titles)), {}
+        for old, title in enumerate(earlier):
+            for new in [new for new in free if free[new] == title][:1]:
+                places[old] = new
+                del free[new]
+        renamed = [old for old in range(len(earlier)) if old not in places]
+        return places | (dict(zip(renamed, free, strict=True)) if len(renamed) == len(free) else {})
 
     def source(self) -> dict[str, str]:
         return {"lesson-file": self.file, "lesson-text": self.packed}

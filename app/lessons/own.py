@@ -31,6 +31,11 @@ class KeptLesson(NamedTuple):
     text: str
     file: str = ""  # where it lies beside the site, if it came from there
     is_draft: bool = False  # written in the editor, so this may be the only copy
+    when: str = "just now"  # it was last written
+
+    @property
+    def origin(self) -> str:
+        return f"{'written here' if self.is_draft else 'opened'}, {self.when}"
 
 
 class Draft(NamedTuple):

@@ -84,12 +84,16 @@ def fetch_own_lesson(session: Session, wanted: Settings) -> Job[str]:
     if wanted.lesson_text:
         text = _decoded(unpack(wanted.lesson_text))
         return (yield from take_in(session, text, is_kept=any(each.text == text for each in kept))).id
-    for each in kept:
-        if own_id(each.title) == wanted.lesson:
-            return (yield from take_in(session, each.text, each.file, is_kept=True)).id
+    if newest := newest_version(session, wanted.lesson):
+        return (yield from take_in(session, newest.text, newest.file, is_kept=True)).id
     raise Refusal(
         "This link is to a lesson that is too large for a link. Ask for its file, and drop it here."
     )
+
+
+def newest_version(session: Session, name: str) -> KeptLesson | None:
+    kept = reversed(session.state.kept_lessons.values())
+    return next((each for each in kept if own_id(each.title) == name), None)
 
 
 def _text_beside_the_site(session: Session, path: str) -> Job[str]:

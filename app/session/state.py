@@ -17,7 +17,7 @@ from ..lessons.goals import Situation
 from ..lessons.grades import Grades, Paper
 from ..lessons.lesson import Lesson, Step
 from ..lessons.own import Draft, KeptLesson
-from ..lessons.progress import Progress
+from ..lessons.progress import Progress, progress_in
 from ..settings.schema import Settings
 from ..training.experiment import Experiment
 from ..training.metrics import metrics_of
@@ -71,11 +71,12 @@ class Panels:
     all_cards: bool = False  # in a lesson, rather than only those that the step needs
     lesson_folded: bool = False  # on a phone, down to its task
     left_step: tuple[str, int] | None = None  # the lesson and the step that were last left
-    removed_lesson: tuple[str, KeptLesson] | None = None  # with its key, so that it can be brought back
+    removed_lesson: tuple[str, KeptLesson, int] | None = None  # with its key and its row, to bring it back
     editor_message: str = ""
     student_name: str = ""
     hand_in_message: str = ""
     grades_message: str = ""
+    grades_versions: str = ""  # which copies of the instructor's own lessons were used
 
 
 class Change(NamedTuple):
@@ -204,7 +205,7 @@ class State:
 
     @property
     def lesson_progress(self) -> Progress:
-        return self.progress.get(self.settings.lesson) or Progress()
+        return progress_in(self.lesson, self.progress) if self.lesson else Progress()
 
     @property
     def is_setting_scene(self) -> bool:

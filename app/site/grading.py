@@ -65,7 +65,7 @@ def _table(grades: Grades) -> list[str]:
         goals = [f"{each.goals(Outcome.MET)} of {len(each.verdicts)}", str(each.goals(Outcome.REPORTED))]
         answers = f"{each.right_answers} of {len(each.answers)}"
         best = "" if each.best is None else f"{each.best:.5g}"
-        rows.append([each.hand_in.name, each.lesson.title, *goals, answers, best, each.note])
+        rows.append([each.hand_in.name, each.lesson.title, *goals, answers, best, " ".join(each.remarks)])
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
     lines += ["", "Not graded:"] * bool(grades.refused)

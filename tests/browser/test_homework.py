@@ -1,4 +1,4 @@
-"""An instructor's own lesson in the built page: from the editor, through a student, to the table of grades."""
+"""An instructor's own lesson in the built page: from the editor, through a student, to the grades."""
 
 import csv
 import shutil
@@ -8,6 +8,7 @@ import pytest
 from tests import hosts
 from tests.course import course, frame
 from tests.lessons.own import HOMEWORK, PIXEL
+from tests.snapshots import eventually
 
 ILLUSTRATED = HOMEWORK.replace("moves the line.", "moves the line: $b < 0$. ![A dot](dot.gif)")
 
@@ -102,3 +103,32 @@ def test_a_frame_opens_a_file_beside_the_site_and_posts_the_hand_in(browser, sit
             text = HOMEWORK.replace("Homework 1", "Loaded")
             page.page.evaluate("text => ask(0, 'load', 'any', new TextEncoder().encode(text))", text)
             assert inside.locator("[data-slot=lesson-title]").inner_text() == "Loaded"
+
+
+@pytest.mark.full
+def test_two_tabs_that_edit_one_draft_lose_neither_text(visit):
+    tab = visit()
+    first, second = tab.page, tab.context.new_page()
+
+    def stored(*words):
+        texts = """new Promise((resolve) => {
+          indexedDB.open("nn-playground-lessons").onsuccess = ({ target }) =>
+            target.result.transaction("lessons").objectStore("lessons").getAll().onsuccess =
+              ({ target }) => resolve(target.result.map(({ text }) => text).sort().join());
+        })"""
+        eventually(first, f"async () => await {texts} === {','.join(words)!r}")
+
+    tab.button("Lessons").click()
+    tab.button("Write a lesson").click()
+    first.get_by_text("No mistakes").wait_for()
+    first.locator("#editor-text").fill("one")
+    stored("one")
+    second.goto(first.url)
+    second.get_by_role("button", name="Lessons").click()
+    second.get_by_role("button", name="Edit My lesson").click()
+    second.get_by_text("begins with a header").wait_for()
+    second.locator("#editor-text").fill("two")
+    stored("two")
+    second.close()
+    first.locator("#editor-text").fill("three")
+    stored("three", "two")

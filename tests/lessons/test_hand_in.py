@@ -208,6 +208,33 @@ def test_a_bad_file_is_listed_with_its_reason_and_stops_nothing():
     ]
 
 
+def test_steps_may_be_added_moved_or_renamed_after_the_work_was_done():
+    head, *steps = HOMEWORK.split("\n## ")
+    for changed, goals in (
+        ("\n## ".join([head, "Welcome\nHello.", *reversed(steps)]), {1: "REPORTED", 2: "MET", 3: "MET"}),
+        (HOMEWORK.replace("AND by hand", "AND"), {0: "MET", 1: "MET", 2: "REPORTED"}),
+    ):
+        teacher = dropped(changed, driver=did_the_homework())
+        assert teacher.state.lesson_progress.reached >= set(goals) - {0}  # step 1 has just started again
+        teacher.reveal("grades")
+        teacher.send("grades:files", [file("old", honest()), file("new", hand_in(teacher, "Bo"))])
+        teacher.settle()
+        for grade in teacher.state.grades.graded:
+            assert {at: each.outcome.name for at, each in grade.verdicts.items()} == goals
+            assert grade.right_answers == 1
+
+
+def test_the_newest_draft_sets_the_goals_even_if_it_was_never_tried():
+    teacher = dropped()
+    teacher.send("editor:edit", LESSON.id)
+    teacher.send("editor:typed", HOMEWORK.replace("95%", "95% and width = 1"), 1)
+    teacher.settle()
+    teacher.reveal("grades")
+    teacher.send("grades:files", [file("ada", honest())])
+    teacher.settle()
+    assert "width is 8" in teacher.text("grades-table") and "written here" in teacher.text("grades-versions")
+
+
 def test_names_stay_text_in_the_csv_and_in_the_page():
     name = "=cmd|' /c calc'!A1,<img src=x>"
     text = altered(lambda content: content.update(name=name))

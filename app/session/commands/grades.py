@@ -26,5 +26,5 @@ def set_grades(state: State, grades: Grades) -> State:
 def open_network(state: State, grade: Grade, index: int) -> State:
     experiment = experiment_of(grade.hand_in.solutions[index])
     text = f"This is the network that {isolated(grade.hand_in.name)} handed in for step {index + 1}."
-    state = files.with_experiment(state, experiment.settings, experiment)
+    state = files.with_experiment(state, experiment.settings, experiment).with_panels(intro_dismissed=True)
     return state.with_notice(Notice("run file", text, Until.OTHER_WEIGHTS, private=True))

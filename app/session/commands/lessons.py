@@ -5,7 +5,7 @@ from dataclasses import replace
 from ...files.json_reader import JsonValue
 from ...lessons.goals import is_met, parse_best, parse_goal
 from ...lessons.lesson import Lesson
-from ...lessons.progress import Progress
+from ...lessons.progress import Progress, progress_in
 from ...lessons.solution import experiment_of, solution_of
 from ...refusal import Refusal, quoted
 from ...settings.schema import DEFAULTS, FRAME_KEYS, PLACE_KEYS, TRAINING_KEYS, Settings
@@ -45,7 +45,7 @@ def open_step(state: State, name: str, number: int, edited: Settings | None = No
     again = now.lesson_scene == work.settings.lesson_scene
     state = _leaving_step(state)
     turn = 1 + max((each.turn for each in state.progress.values()), default=0)
-    progress = replace(state.progress.get(name, Progress()), latest=number - 1, turn=turn)
+    progress = replace(progress_in(lesson, state.progress), latest=number - 1, turn=turn)
     progress = progress.adding(number - 1, "visited")
     sweep = None if again else state.step_sweeps.get(work.settings.lesson_scene)
     state = replace(
@@ -64,7 +64,10 @@ def _leaving_step(state: State) -> State:
     scene, sweep = state.settings.lesson_scene, state.work.sweep
     sweeps = {key: each for key, each in state.step_sweeps.items() if key != scene}
     sweeps |= {scene: sweep} if scene and sweep and sweep.settings.dataset != "table" else {}
-    kept = {name: getattr(state.panels, name) for name in ("more_settings", "enlarged", "student_name")}
+    kept = {
+        name: getattr(state.panels, name)
+        for name in ("more_settings", "enlarged", "student_name", "grades_versions")
+    }
     left = (state.settings.lesson, state.settings.lesson_step) if state.lesson else None
     panels = Panels(**kept, intro_dismissed=True, left_step=left)
     return replace(state.paused(), step_sweeps=sweeps, sweeping=False, panels=panels)
@@ -92,7 +95,8 @@ def predict(state: State, option: int) -> State:
     step, progress, index = state.lesson_step, state.lesson_progress, state.step_index
     if step is None or index in progress.explained or not 0 <= option < len(step.options):
         return state
-    state = _with_progress(state, replace(progress, predictions=progress.predictions | {index: option}))
+    predictions, answers = (each | {index: option} for each in (progress.predictions, progress.answers))
+    state = _with_progress(state, replace(progress, predictions=predictions, answers=answers))
     return state if step.task else explain(state)  # without a task, there is nothing to try first
 
 

@@ -15,9 +15,7 @@ class AddressView(View):
             self.session.do(display.notify, Notice("link size", text, Until.NEXT_CHANGE, offer="run file"))
 
     def draw(self, state: State) -> None:
-        self.frame.show(
-            "editor-button", state.draft is not None and not state.papers
-        )  # there is room for one
+        self.frame.show("editor-button", state.draft is not None)
         self.frame.show("grades-button", bool(state.papers))
         if state.opened is not None:  # until then, the address knows better than the state
             self._draw(state.settings, state.environment.framed, state.notices)

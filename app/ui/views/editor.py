@@ -8,6 +8,7 @@ from typing import Any
 from markupsafe import Markup
 
 from ...jobs import Job
+from ...lessons.judge import is_provable
 from ...lessons.lesson import Step
 from ...lessons.own import TOO_LARGE, Draft, KeptLesson, Reading, pack
 from ...lessons.reader.pictures import TYPES, data_of, join_pictures, missing_pictures, split_pictures
@@ -153,8 +154,11 @@ class EditorView(View):
         self._start_reading()
 
     def _keep(self) -> None:
-        kept = KeptLesson(self._title, self._text, is_draft=True)
-        if kept != self.session.state.kept_lessons.get(self._draft.key):
+        kept, old = (
+            KeptLesson(self._title, self._text, is_draft=True),
+            self.session.state.kept_lessons.get(self._draft.key),
+        )
+        if not old or (old.title, old.text) != (kept.title, kept.text):
             keep(self.session, self._draft.key, kept)
 
     def _start_reading(self) -> None:
@@ -170,7 +174,8 @@ class EditorView(View):
             text = self._text
             reading = yield from read_text(self.session, text)
         self.session.do(change_draft, reading=reading)
-        if self._is_kept:
+        kept = self.session.state.kept_lessons.get(self._draft.key)
+        if kept and kept.text == text:
             self._keep()  # under its new title
         return reading
 
@@ -182,6 +187,7 @@ class EditorView(View):
         self.frame.text("editor-message", state.panels.editor_message)
         if draft := state.draft:
             reading = draft.reading
+            self.frame.text("editor-line", f"The cursor is on line {draft.line}.")
             self._draw_mistakes(reading.mistakes if reading else None)
             step = reading.steps.get(draft.step_line or 0) if reading else None
             self._draw_preview(step, reading.lesson.direction if reading and reading.lesson else "auto")
@@ -235,4 +241,8 @@ def _preview(step: Step) -> Markup:
         for name, words in sections.items()
         if words
     ]
+    if step.goal and not is_provable(step):
+        parts.append(
+            tag("p", "Weights cannot show this goal, so grading can only mark it as reported.", cls="hint")
+        )
     return joined([tag("h3", Markup(step.title_html)), *parts])

@@ -1,7 +1,6 @@
 """The instructor's table of hand-in files."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 from typing import Any
 
 from markupsafe import Markup
@@ -11,16 +10,15 @@ from ...jobs import Job
 from ...lessons.grades import Grade, Grades, Paper, grade_all, grades_csv, read_paper
 from ...lessons.hand_in import FORMAT
 from ...lessons.judge import Outcome, Verdict
-from ...lessons.lesson import OWN_PREFIX
+from ...lessons.own import as_own
 from ...refusal import Refusal
 from ...session.commands.display import show
 from ...session.commands.grades import open_network, set_grades, set_papers
 from ...session.downloads import download
 from ...session.opening import fetch_course
-from ...session.own_lessons import fetch_own_lesson, take_in, text_of_files
+from ...session.own_lessons import load_kept, newest_version, read_text, take_in, text_of_files
 from ...session.state import State
 from ...session.uploads import Upload
-from ...settings.schema import DEFAULTS
 from ..markup import action, joined, number, table, tag
 from ..view import View, memoised
 
@@ -59,13 +57,17 @@ class GradesView(View):
     def _grading(self) -> Job[None]:
         session, papers = self.session, self.session.state.papers
         yield from fetch_course(session)
-        for name in {paper.hand_in.lesson for paper in papers if paper.hand_in}:
-            if name.startswith(OWN_PREFIX):
-                with suppress(Refusal):  # its files are then listed, with what to do
-                    yield from fetch_own_lesson(session, DEFAULTS.with_values({"lesson": name}))
+        yield from load_kept(session)
+        lessons, versions = dict(session.state.course), []
+        for name in sorted({paper.hand_in.lesson for paper in papers if paper.hand_in}):
+            if kept := newest_version(session, name):
+                lesson = (yield from read_text(session, kept.text)).lesson
+                lessons |= {name: as_own(lesson, kept.text)} if lesson else {}
+                verdict = "gives the goals" if lesson else "has a mistake. Mend it, and give its file"
+                versions.append(f"Your “{isolated(kept.title)}” ({kept.origin}) {verdict}.")
         if papers:
-            lessons = session.state.course | session.state.own_course
             session.do(set_grades, (yield from grade_all(papers, lessons)))
+            session.do(show, grades_versions=" ".join(versions))
 
     def _start(self, job: Job[None], name: str = _GRADING) -> None:
         self.session.do(show, grades_message="")
@@ -95,6 +97,7 @@ class GradesView(View):
         frame.show("grades-progress", is_busy)
         frame.attribute("grades-progress", "value", f"{self.session.jobs.progress(_GRADING) or 0:.2f}")
         frame.text("grades-status", "Grading…" if is_busy else grades.summary if grades else "")
+        frame.text("grades-versions", state.panels.grades_versions)
         frame.text("grades-message", state.panels.grades_message)
         frame.attribute("grades-save", "disabled", is_busy or not grades)
         frame.show("grades-clear", bool(state.papers))
@@ -116,12 +119,8 @@ class GradesView(View):
 def _row(row: int, grade: Grade) -> list[object]:
     name, answers = isolated(grade.hand_in.name), grade.answers
     can_open = [index for index, verdict in grade.verdicts.items() if verdict.can_open]
+    can_open.sort(key=lambda index: bool(grade.lesson.steps[index].best))  # a challenge's is the most telling
     reported = grade.goals(Outcome.REPORTED)
-    failures = (
-        f"Step {index + 1}: {verdict.reason}"
-        for index, verdict in grade.verdicts.items()
-        if verdict.outcome is Outcome.FAILED
-    )
     return [
         action(name, "grades:open", row, can_open[-1], data_close=True) if can_open else name,
         isolated(grade.lesson.title),
@@ -130,7 +129,7 @@ def _row(row: int, grade: Grade) -> list[object]:
         joined(_mark(row, index, verdict) for index, verdict in grade.verdicts.items()),
         f"{grade.right_answers} of {len(answers)}" if answers else "",
         "" if grade.best is None else number(grade.best, 1 if isinstance(grade.best, int) else 4),
-        joined([isolated(grade.file[-60:]), _notes([grade.note, *failures])]),
+        joined([isolated(grade.file[-60:]), _notes(grade.remarks)]),
     ]
 
 
@@ -142,4 +141,4 @@ def _mark(row: int, index: int, verdict: Verdict) -> Markup:
 
 
 def _notes(notes: Iterable[str]) -> Markup:
-    return joined(tag("p", note, cls="trouble") for note in notes if note)
+    return joined(tag("p", note, cls="trouble") for note in notes)

@@ -3,7 +3,7 @@
 from ...files.json_reader import JsonValue
 from ...grammar import isolated
 from ...lessons.hand_in import checked_name, file_name, write_hand_in
-from ...lessons.judge import Outcome, judge
+from ...lessons.judge import Outcome, is_provable, judge
 from ...lessons.lesson import Lesson, Step
 from ...lessons.progress import Progress
 from ...refusal import Refusal
@@ -70,7 +70,7 @@ class HandInView(View):
 
 
 def _answer(step: Step, index: int, progress: Progress) -> str:
-    return ("✓ made" if index in progress.predictions else "not made") if step.options else ""
+    return ("✓ made" if index in progress.answers else "not made") if step.options else ""
 
 
 def _goal(step: Step, index: int, progress: Progress) -> str:
@@ -86,4 +86,4 @@ def _goal(step: Step, index: int, progress: Progress) -> str:
         )
     if judge(step, JsonValue(solution.saved, "saved network")).outcome is Outcome.FAILED:
         return "✗ Your network misses the goal when it is checked again. Go back to this step and improve it."
-    return "✓ reached"
+    return "✓ reached" if is_provable(step) else "✓ reported as reached"

@@ -8,7 +8,7 @@ from ...grammar import isolated, plural
 from ...jobs import Job
 from ...lessons.lesson import Lesson
 from ...lessons.own import KeptLesson, own_id
-from ...lessons.progress import Progress, where_to_continue
+from ...lessons.progress import Progress, progress_in, where_to_continue
 from ...session.commands import lessons
 from ...session.commands.display import show
 from ...session.opening import fetch_course
@@ -45,12 +45,13 @@ class LessonListView(View):
 
     def on_remove(self, key: str) -> None:
         if kept := self.session.state.kept_lessons.get(key):
+            row = [*reversed(self.session.state.kept_lessons)].index(key)
             keep(self.session, key, None)
-            self.session.do(show, removed_lesson=(key, kept))
+            self.session.do(show, removed_lesson=(key, kept, row))
 
     def on_bring_back(self) -> None:
         if removed := self.session.state.panels.removed_lesson:
-            keep(self.session, *removed)
+            keep(self.session, removed[0], removed[1])
             self.session.do(show, removed_lesson=None)
 
     def draw(self, state: State) -> None:
@@ -69,9 +70,7 @@ class LessonListView(View):
             members = list(group)
             minutes = [lesson.minutes for lesson in members if lesson.minutes]
             total = tag("small", plural(sum(minutes), "minute")) if len(minutes) == len(members) else ""
-            entries = (
-                _entry(each, progress.get(each.id, Progress()), each.id == current) for each in members
-            )
+            entries = (_entry(each, progress_in(each, progress), each.id == current) for each in members)
             parts += [tag("h3", isolated(chapter), total)] * bool(chapter)
             parts.append(tag("ol", *(tag("li", entry) for entry in entries), cls="lesson-list"))
         self.frame.html("lessons-list", joined(parts))
@@ -80,14 +79,14 @@ class LessonListView(View):
 
     @memoised
     def _draw_kept(
-        self, kept: dict[str, KeptLesson], removed: tuple[str, KeptLesson] | None, current: str
+        self, kept: dict[str, KeptLesson], removed: tuple[str, KeptLesson, int] | None, current: str
     ) -> None:
         rows = [_kept_row(key, each, own_id(each.title) == current) for key, each in reversed(kept.items())]
         if removed:
+            # Its button takes the very place of Remove, so that the focus stays.
+            news = tag("span", f"“{isolated(removed[1].title)}” was removed.")
             undo = action("Bring it back", "lessons:bring-back", cls="quiet")
-            rows.append(
-                tag("li", tag("span", f"“{isolated(removed[1].title)}” was removed.", cls="grow"), undo)
-            )
+            rows.insert(removed[2], tag("li", news, tag("span"), undo))
         self.frame.show("lessons-own", bool(rows))
         self.frame.html("lessons-kept", joined(rows))
 
@@ -115,11 +114,11 @@ def _entry(lesson: Lesson, progress: Progress, is_open: bool) -> Markup:
 
 
 def _kept_row(key: str, kept: KeptLesson, is_open: bool) -> Markup:
-    title = isolated(kept.title)
-    words = joined([tag("b", title), tag("small", "written here" * kept.is_draft)])
+    title, current = isolated(kept.title), "true" if is_open else None
+    words = joined([tag("b", title), tag("small", kept.origin)])
     return tag(
         "li",
-        action(words, "lessons:open-kept", key, data_close=True, aria_current="true" if is_open else None),
-        action("Edit", "editor:edit", key, cls="quiet", aria_label=f"Edit {title}"),
+        tag("span", action(words, "lessons:open-kept", key, data_close=True, aria_current=current)),
+        tag("span", action("Edit", "editor:edit", key, cls="quiet", aria_label=f"Edit {title}")),
         action("Remove", "lessons:remove", key, cls="quiet", aria_label=f"Remove {title}"),
     )

@@ -24,7 +24,9 @@ export function offerDownloads(send) {
   // Only some of the inspector's tabs have plots.
   new MutationObserver(() => {
     for (const button of buttons) {
-      const figures = [...cardOf(button.dataset.picture ?? "").querySelectorAll(".figure")];
+      const figures = [
+        ...cardOf(button.dataset.picture ?? "").querySelectorAll(".figure, [data-pictured] table"),
+      ];
       button.hidden = !figures.some((figure) => figure.clientWidth > 0);
     }
   }).observe(byId("files-dialog"), { attributeFilter: ["open"] });

@@ -1,9 +1,10 @@
 // Lessons that are not part of the site: those that this browser keeps, and those that lie beside the page.
-import { createStore, del, entries, set } from "idb-keyval";
+import { createStore, del, entries, set, update } from "idb-keyval";
 import { inTime } from "./store.js";
-import { base64, limitOf } from "./uploads.js";
+import { base64, limitOf, newKey } from "./uploads.js";
 
 const PATIENCE = 30_000;
+const DATE = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short" });
 const PREFIX = `${new URL(".", location.href).pathname} `; // One host may serve several courses.
 
 /** @type {import("idb-keyval").UseStore | undefined} */
@@ -11,6 +12,19 @@ let opened;
 const store = () => opened ??= createStore("nn-playground-lessons", "lessons");
 /** What is not in the store, yet or at all. Null is a removal. @type {Map<string, object | null>} */
 const unwritten = new Map();
+/** The time of each record as this tab first read it, or last wrote it. @type {Map<string, number>} */
+const known = new Map();
+
+/** A draft that another tab has changed meanwhile stays, as a second draft. @type {(key: string, record: any) => Promise<void>} */
+async function write(key, record) {
+  let displaced;
+  await update(PREFIX + key, (stored) => {
+    if (stored?.is_draft && stored.time !== known.get(key)) displaced = stored;
+    known.set(key, record.time);
+    return record;
+  }, store());
+  if (displaced) await set(PREFIX + newKey(), displaced, store());
+}
 
 /** @type {Record<string, (argument: any) => Promise<unknown>>} */
 const answers = {
@@ -19,8 +33,10 @@ const answers = {
     const stored = await inTime(() => entries(store())).catch(() => []);
     const own = stored.filter(([key]) => String(key).startsWith(PREFIX));
     const all = new Map(own.map(([key, record]) => [String(key).slice(PREFIX.length), record]));
+    for (const [key, { time }] of all) if (!known.has(key)) known.set(key, time);
     for (const [key, record] of unwritten) all.set(key, record);
-    return [...all].filter(([, record]) => record).sort(([, a], [, b]) => a.time - b.time);
+    return [...all].filter(([, record]) => record).sort(([, a], [, b]) => a.time - b.time)
+      .map(([key, record]) => [key, { ...record, when: DATE.format(record.time) }]);
   },
   /** In base 64. Empty if it cannot be had, and null if it is too large. @param {string} path */
   async siteFile(path) {
@@ -52,7 +68,7 @@ export function ownLessonCommands(send) {
     keepLesson(key, kept) {
       const record = kept && { ...kept, time: Date.now() };
       unwritten.set(key, record);
-      inTime(() => record ? set(PREFIX + key, record, store()) : del(PREFIX + key, store())).then(() => {
+      inTime(() => record ? write(key, record) : del(PREFIX + key, store())).then(() => {
         if (unwritten.get(key) === record) unwritten.delete(key);
       }, () => {
         if (!kept?.is_draft || hasWarned) return;

@@ -12,9 +12,11 @@ HEIGHTS = {"auto": 600, "compact": 450, "full": 800, "phone": 800, "projector": 
 
 
 def iframe(url: str, layout: str = "auto", height: int | None = None) -> str:
+    # data-external stops Quarto from copying the playground into a single-file page, where it cannot start.
     return (
         f'<iframe src="{escape(url)}" title="Neural Network Playground" width="100%" '
-        f'height="{int(height or HEIGHTS[layout])}" style="border:0" allow="clipboard-write"></iframe>'
+        f'height="{int(height or HEIGHTS[layout])}" style="border:0" allow="clipboard-write" '
+        'data-external="1"></iframe>'
     )
 
 

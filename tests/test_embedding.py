@@ -21,6 +21,7 @@ def test_a_notebook_gets_one_titled_frame_with_the_settings():
     shown = embed(f"{SITE}#dataset=xor&seed=4", seed=5, hidden=[4, 2], test_points=False, hide=["lr"])
     [(name, attributes)] = elements(shown._repr_html_())
     assert name == "iframe" and attributes["title"] and attributes["src"] == shown.url
+    assert attributes["data-external"] == "1"
     assert str(shown) == shown._repr_html_() and shown.url.startswith(f"{SITE}#v=2&")
     settings, notices = read_link(shown.url)
     assert (settings.dataset, settings.seed, settings.hidden, settings.hide) == ("xor", 5, (4, 2), ("lr",))

@@ -1,6 +1,10 @@
 """Ways for a browser test to wait that hold on a machine of any speed."""
 
 PAINTED = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
+OUT_OF_VIEW = """new Promise((resolve) => {
+  new IntersectionObserver((entries) => entries.at(-1).isIntersecting || resolve())
+    .observe(document.documentElement);
+})"""
 
 
 def eventually(page, condition):

@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from nn_playground.settings.schema import TABS
+from tests.waiting import settle
 
 CONTROL_ROLES = {"button", "checkbox", "combobox", "link", "slider", "tab", "textbox", "DisclosureTriangle"}
 PLOT_ROLES = {"application", "image"}
@@ -52,7 +53,7 @@ def test_the_keyboard_does_everything_and_shows_where_it_is(visit):
     press = tab.page.keyboard.press
     tab.call("step", 2)
     tab.button("More settings").evaluate("button => button.click()")
-    tab.state()
+    settle(tab)
     stops = tab_stops(tab)
     assert [stop for stop in stops if not (stop["marked"] and stop["seen"])] == []
     offered = {name for _, name in named(tab, CONTROL_ROLES - {"tab"})}
@@ -77,10 +78,8 @@ def test_the_keyboard_does_everything_and_shows_where_it_is(visit):
     tab.slot("network").focus()
     for key in ("ArrowDown", "ArrowRight", "ArrowDown", "ArrowDown"):
         press(key)
-    tab.state()
-    chosen = tab.page.locator("#announcer").text_content().removesuffix(", dead").lower()
-    assert chosen == "layer 2, unit 3"
-    expect(tab.slot("unit-title")).to_contain_text(chosen, ignore_case=True)
+    for place in (tab.page.locator("#announcer"), tab.slot("unit-title")):
+        expect(place).to_contain_text("layer 2, unit 3", ignore_case=True)
 
     tab.slot("unit-tab").press("ArrowRight")
     tab.until("s.settings.tab === 'output'")
@@ -100,6 +99,7 @@ def test_a_screen_reader_gets_names_descriptions_and_few_announcements(visit):
     before = named(tab, PLOT_ROLES)
     tab.call("play")
     tab.until("s.step === 40")
+    settle(tab)
     [pause] = tab.page.evaluate("spoken")
     assert pause.startswith("Paused at step 40. Training loss")
     after = named(tab, PLOT_ROLES)
@@ -114,7 +114,7 @@ def test_a_screen_reader_gets_names_descriptions_and_few_announcements(visit):
     assert any(tab.state()["notices"][0] in speech for speech in tab.page.evaluate("spoken"))
 
     def check(place):
-        tab.state()
+        settle(tab)
         assert [role for role, name in named(tab, CONTROL_ROLES) if not name] == [], place
         # A plot's description has figures in it; its bare title has none.
         plots = [name for _, name in named(tab, PLOT_ROLES) if not name.startswith("QR code")]
@@ -176,7 +176,7 @@ def test_on_a_phone_plots_scroll_and_sliders_drag(visit):
             touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
         page.wait_for_timeout(200)
         touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-        tab.state()
+        settle(tab)
         return page.evaluate("scrollY") - start
 
     for plot, down in [("prediction", -120), ("network", -120), ("loss", 120)]:
@@ -190,7 +190,7 @@ def test_on_a_phone_plots_scroll_and_sliders_drag(visit):
     assert len(tab.state()["settings"]["hidden"]) == 5
 
     tab.slot("width").tap(position={"x": 12, "y": 10})
-    assert tab.state()["settings"]["hidden"] == [1] * 5
+    tab.until("s.settings.hidden.join() === '1,1,1,1,1'")
 
     tab.button("Play").tap()
     tab.until("s.step > 2")

@@ -7,14 +7,26 @@ import pytest
 
 from tests.browser.test_files import LOAD, reloaded
 from tests.samples import flowers
+from tests.waiting import eventually
 
 VERSION_1 = json.loads((Path(__file__).parents[1] / "files/version-1.json").read_text())["storage"]
-STORED_FILES = """() => new Promise(resolve => {
+STORED = """(kind) => new Promise(resolve => {
     indexedDB.open("nn-playground-work").onsuccess = ({target: {result: database}}) => {
-        database.transaction("work").objectStore("work").getAllKeys().onsuccess = ({target}) =>
-            resolve(target.result.filter(key => key.startsWith("file ")).length);
+        const store = database.transaction("work").objectStore("work");
+        const range = IDBKeyRange.bound(`${kind} `, `${kind}!`);
+        store.getAll(range).onsuccess = ({target}) => resolve(target.result);
     };
 })"""
+
+
+def wait_for_stored(tab, kind, condition):
+    """Wait for a JavaScript condition on `all`, the stored records of a kind."""
+    eventually(tab.page, f"async () => (all => {condition})(await ({STORED})('{kind}'))")
+
+
+def wait_for_stored_work(tab, step):
+    at_step = f'text.match(/"step": ?(\\d+)/)?.[1] >= {step}'
+    wait_for_stored(tab, "work", f"all.some(({{text}}) => {at_step})")
 
 
 def test_a_drag_is_one_undo_and_space_belongs_to_play_after_a_click(visit):
@@ -49,8 +61,7 @@ def test_a_reload_and_a_return_resume_but_a_fresh_link_does_not(visit, site_url)
     tab.call("set", {"lesson": ""})
     tab.call("set", {"hidden": [5], "speed": 5})
     tab.call("play")
-    tab.until("s.step > 100")
-    tab.page.wait_for_timeout(2000)
+    wait_for_stored_work(tab, 101)
     assert (resumed := reloaded(tab))["step"] > 100 and not resumed["playing"]
     link = tab.call("link")
     tab.page.goto(f"{site_url}licences.txt")
@@ -69,9 +80,9 @@ def test_a_table_outlives_an_instant_reload_and_a_duplicated_tab(visit):
     file = {"name": "own.csv", "mimeType": "text/csv", "buffer": flowers().encode()}
     tab.page.get_by_label("Table file").set_input_files(file)
     tab.page.locator("#table-use:enabled").wait_for()
-    tab.page.wait_for_function(STORED_FILES)
-    tab.page.evaluate("document.querySelector('#table-use').click(); location.reload()")
-    tab.page.wait_for_event("load")
+    wait_for_stored(tab, "file", "all.length")
+    with tab.page.expect_event("load"):
+        tab.page.evaluate("document.querySelector('#table-use').click(); location.reload()")
     data = tab.ready().call("data")
     assert len(data["train"]["x"]) == 48
 
@@ -80,6 +91,7 @@ def test_a_table_outlives_an_instant_reload_and_a_duplicated_tab(visit):
     with first.expect_popup() as opened:
         first.evaluate("open('licences.txt')")
     tab.page = opened.value
+    tab.page.wait_for_url("**/licences.txt")
     tab.page.evaluate("([entry, url]) => history.replaceState(entry, '', url)", [entry, first.url])
     assert reloaded(tab)["settings"]["dataset"] == "table"
     tab.page.evaluate(LOAD, [list(flowers(30).encode()), None])
@@ -89,7 +101,7 @@ def test_a_table_outlives_an_instant_reload_and_a_duplicated_tab(visit):
     assert tab.call("data") == data
     tab.button("Columns and target…").click()
     tab.button("Remove this table").click()
-    tab.page.wait_for_function(f"async () => await ({STORED_FILES})() === 1")
+    wait_for_stored(tab, "file", "all.length === 1")
 
 
 def test_work_kept_by_the_first_release_opens_whole(visit, site_url):
@@ -125,7 +137,7 @@ def test_back_resumes_and_a_new_tab_offers_the_work_of_a_closed_one(visit, site_
     tab.page.go_back()
     tab.until("s.settings.dataset === 'xor'")
     assert tab.state()["layers"] == trained
-    tab.page.wait_for_timeout(1200)
+    wait_for_stored_work(tab, 3)
     tab.page.evaluate("sessionStorage.clear(), Storage.prototype.setItem = () => {}")  # as in a new tab
     tab.page.goto(site_url)
     with tab.page.expect_event("load"):

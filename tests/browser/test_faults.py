@@ -186,7 +186,7 @@ def without(route, name):
 
 
 def test_the_large_files_wait_for_the_first_picture(visit, site):
-    asked = []
+    asked, python_was_asked_for = [], threading.Event()
 
     def slow(request, content):
         time.sleep(1)
@@ -195,12 +195,14 @@ def test_the_large_files_wait_for_the_first_picture(visit, site):
 
     def held(request, content):
         asked.append("Python")
+        python_was_asked_for.set()
         hosts.stalled(request, content)
 
     with hosts.host(site, {"bokeh.*": slow, "pyodide-wasm.*": held, "stdlib.*": held}) as url:
         tab = visit(url=url, wait=False)
         tab.page.wait_for_function(f"self.Bokeh?.index && ({FIND_PLOT})('prediction')?._render_count")
         tab.page.get_by_text("Downloading Python").wait_for()
+        assert python_was_asked_for.wait(60)
         assert asked[0] == "the picture has been sent" and set(asked[1:]) == {"Python"}
 
 

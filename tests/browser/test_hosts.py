@@ -6,12 +6,14 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 from openpyxl import Workbook
+from playwright.sync_api import expect
 
 from benchmarks.harness import SUB_PATH, PlainHandler, serve
 from nn_playground import embed
 from tests import hosts
 from tests.course import course, frame
-from tests.offline import wait_for_the_copy
+from tests.offline import HAS_A_COPY, wait_for_the_copy
+from tests.waiting import OUT_OF_VIEW, eventually
 
 CORS = {"Access-Control-Allow-Origin": "*"}
 GAP = '<div style="height:2000px"></div>'
@@ -19,6 +21,11 @@ COUNT_QUESTIONS = """() => {
     const { postMessage } = Worker.prototype;
     self.questions = 0;
     Worker.prototype.postMessage = function (...args) { questions++; postMessage.apply(this, args); };
+}"""
+# Faster timers would not do: on a busy machine, each try at sleeping would call off the one before it.
+NOTE_THE_SLEEP_TIMER = r"""{
+  const every = setInterval;
+  setInterval = (work, time) => (/\.sleep\(/.test(work) && (self.sleepTimer = work), every(work, time));
 }"""
 
 
@@ -102,7 +109,7 @@ def test_a_frame_that_is_still_loading_opens_its_own_set_up_full_size(browser, s
         with host.context.expect_page() as opening:
             host.frame().get_by_role("link", name="Open full size").click()
         assert keys(opening.value.url) == {"dataset": "xor", "layout": "auto"}
-        assert opening.value.locator("html").get_attribute("data-layout") == "full"
+        expect(opening.value.locator("html")).to_have_attribute("data-layout", "full")
 
 
 @pytest.mark.full
@@ -148,6 +155,7 @@ def test_five_frames_work_only_in_view_and_share_one_download(browser, site, tmp
             first.wait_for_function(f"questions > {first.evaluate('questions') + 10}")
             assert host.call("state")["step"] > step + 3
 
+            eventually(first, HAS_A_COPY)  # It fetches the files that no frame has needed.
             assets = {name: count for name, count in sent.items() if "assets" in name}
             assert any("pyodide-wasm" in name for name in assets) and set(assets.values()) == {1}
 
@@ -163,6 +171,10 @@ def test_a_frame_long_out_of_view_gives_up_its_worker_and_loses_nothing(browser,
     def go_away():
         with host.page.workers[-1].expect_event("close"):
             host.page.evaluate("scrollTo(0, 3000)")
+            inside.evaluate(OUT_OF_VIEW)
+            host.call("state")
+            host.page.wait_for_timeout(500)  # A last frame would put sleep off for another 20 seconds.
+            inside.evaluate("for (let second = 0; second < 20; second++) sleepTimer()")
 
     def read_workbook():
         inside.evaluate(
@@ -175,12 +187,10 @@ def test_a_frame_long_out_of_view_gives_up_its_worker_and_loses_nothing(browser,
         book.active.append(row)
     book.save(content)
 
-    def hurry(context):
-        context.add_init_script(
-            "{const every = setInterval; setInterval = (work, time) => every(work, time / 5)}"
-        )
+    def prepare(context):
+        context.add_init_script(NOTE_THE_SLEEP_TIMER)
 
-    with course(browser, tmp_path, frame(site_url) + GAP * 2, prepare=hurry) as host:
+    with course(browser, tmp_path, frame(site_url) + GAP * 2, prepare=prepare) as host:
         inside = host.ready().frame()
         rows = read_workbook()  # This links one more extension.
         host.call("step", 30)
@@ -233,7 +243,7 @@ def test_editing_the_address_and_going_back_keep_python_running(visit, site_url)
     [worker], entries = tab.page.workers, tab.page.evaluate("history.length")
     for seed in range(2, 6):
         tab.call("set", {"seed": seed})
-    tab.page.wait_for_function("location.hash.includes('seed=5')")
+    tab.page.wait_for_url("**seed=5*")
     assert tab.page.url == tab.call("link") and tab.page.evaluate("history.length") == entries
 
     tab.page.goto(f"{site_url}#dataset=circles&hidden=3")

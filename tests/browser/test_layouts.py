@@ -2,6 +2,8 @@
 
 import itertools
 
+from tests.waiting import settle
+
 MEASURE = """() => {
   const box = (each) => ["left", "top", "right", "bottom"].map((side) => each.getBoundingClientRect()[side]);
   const shown = (css) => [...document.querySelectorAll(css)].filter((each) => each.checkVisibility());
@@ -32,7 +34,7 @@ def overlap(one, other):
 
 def measure(here, width, height):
     here.page.set_viewport_size({"width": width, "height": height})
-    here.page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    settle(here)
     here.call("step", 1)
     return here.page.evaluate(MEASURE)
 
@@ -71,6 +73,7 @@ def test_every_layout_fits(visit):
     here.until("s.notices.length")
     for size in [(1366, 650), (720, 450)]:
         here.page.set_viewport_size({"width": size[0], "height": size[1]})
+        settle(here)
         found = here.page.evaluate(MEASURE)
         assert found["notices"] and not any(
             overlap(*found["notices"], box) for box in found["cards"] + found["bar"]

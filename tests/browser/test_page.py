@@ -6,6 +6,7 @@ import pytest
 from nnlib import ACTIVATIONS, Recipe, State, evaluate, make_dataset, make_network, train
 from nnlib.network import flatten
 from tests import by_hand
+from tests.waiting import settle
 
 # Notes every step number that reaches the screen, and whether each plot was painted for it.
 WATCH_STEPS = """() => {
@@ -27,11 +28,11 @@ def test_play_draws_every_step_and_sliders_act_while_dragged(visit):
     page.evaluate(WATCH_STEPS)
     here.button("Play").click()
     here.until("s.step >= 40")
+    seen = np.array(page.evaluate("seen"))  # Before Pause, which skips any frames that are waiting.
+    assert seen[:, 0].tolist() == list(range(1, len(seen) + 1)) and len(seen) >= 40
+    assert (np.diff(seen[:, 1:], axis=0) >= 1).all()
     here.button("Pause").click()
     here.until("!s.playing")
-    seen = np.array(page.evaluate("seen"))
-    assert seen[:, 0].tolist() == list(range(1, here.state()["step"] + 1))
-    assert (np.diff(seen[:, 1:], axis=0) >= 1).all()
 
     here.button("Play").click()
     here.drag("Width", 0.13, release=False)
@@ -110,6 +111,7 @@ def test_the_page_and_the_host_agree_over_50_steps(visit):
 
 def test_the_canvas_has_the_orientation_of_the_data(visit):
     here = visit("hidden=&weights=2-1:0,9,0&test-points=0&points=4")  # class 1 is up
+    settle(here)
     colours = here.page.evaluate(
         """() => {
           const plot = [...Bokeh.index].find((view) => view.model.name == "prediction");
@@ -135,11 +137,12 @@ def test_dead_units_divergence_and_bad_values_are_shown(visit):
     here.call("set", {"dataset": "plane", "optimizer": "sgd", "lr": 10, "batch": 1, "speed": "max"})
     here.button("Play").click()
     page.get_by_text("Training diverged at step").wait_for()
-    assert here.button("Play").is_visible()
+    here.button("Play").wait_for()
     assert "NaN" not in page.inner_text("body")
 
 
 def tile_centre(here, tile):
+    settle(here)
     tiles, box = here.marks("network", 2), here.slot("network").bounding_box()
     half = tiles["width"][tile] / 2
     return box["x"] + tiles["x"][tile] + half, box["y"] + tiles["y"][tile] + half
@@ -186,6 +189,7 @@ def test_the_inspector_on_the_trimmed_build(visit):
     here.button("Compare").click()
     here.button("Match parameters").click()
     here.until("s.settings.versus.includes('hidden:26')")
+    settle(here)
     before = here.paints("prediction-b")
     here.call("step", 1)
     assert here.paints("prediction-b") > before

@@ -3,6 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.waiting import settle
+
 SMALL = "dataset=xor-gate&hidden=2&weights=2-2-1:0.5,1,-0.5,1.5,0.5,-0.5,0.8,-1,-0.5"
 
 
@@ -12,6 +14,7 @@ def centre(locator):
 
 
 def drag(tab, locator, across):
+    settle(tab)
     x, y = centre(locator)
     tab.page.mouse.move(x, y)
     tab.page.mouse.down()
@@ -77,9 +80,9 @@ def test_the_first_screen_explains_itself_and_presents(visit):
 
     drag(tab, tab.slot("prediction"), 60)
     expect(tab.slot("prediction-probe")).to_be_visible()
-    x, y = centre(tab.slot("prediction"))
     expect(tab.slot("phase-story")).to_contain_text("sum =")
-    tab.state()
+    settle(tab)
+    x, y = centre(tab.slot("prediction"))
     assert centre(tab.slot("prediction-probe")) == pytest.approx((x + 60, y), abs=6)
     tab.button("Done").click()
 
@@ -113,6 +116,7 @@ def test_a_finger_drags_a_weight_and_the_probe_and_taps_a_term(visit):
 
     def swipe(target, across, down):
         target.evaluate("element => element.scrollIntoView({block: 'center'})")
+        settle(tab)
         x, y = centre(target)
         for share in (0, 0.25, 0.5, 0.75, 1):
             point = {"x": x + across * share, "y": y + down * share}

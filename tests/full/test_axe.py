@@ -1,6 +1,7 @@
 """axe-core's serious and critical findings, wherever a visitor can get to."""
 
 from nn_playground.settings.schema import TABS
+from tests.waiting import settle
 
 AUDIT = """async ([part, runOnly]) => {
     const options = { resultTypes: ["violations"], preload: false, ...runOnly && { runOnly } };
@@ -21,6 +22,7 @@ def test_axe_finds_nothing_serious(visit, npm):
     findings = {}
 
     def audit(place, part="html"):
+        settle(tab)
         tab.call("step")
         for theme, rules in [("dark", ["color-contrast", "link-in-text-block"]), ("light", None)]:
             tab.call("set", {"theme": theme})  # A theme changes only colours.

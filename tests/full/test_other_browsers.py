@@ -5,6 +5,7 @@ import json
 import numpy as np
 import pytest
 from selenium import webdriver
+from selenium.common import JavascriptException, StaleElementReferenceException
 from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.wait import WebDriverWait
@@ -63,6 +64,7 @@ def test_it_trains_and_a_slider_drags_in_a_frame_from_another_site(start, site_u
         hand.release().perform()
         assert state()["notices"] == []
         driver.set_window_size(1440, 800)  # now the height is what limits the prediction plot
+        until(lambda _: driver.execute_script("return innerHeight <= 800"))
         plot, room = driver.execute_script(
             "const room = document.querySelector('.pair .square');"
             "return [room.firstElementChild, room].map(each => [each.offsetWidth, each.offsetHeight])"
@@ -78,13 +80,17 @@ def test_typing_saving_a_lesson_and_a_reload_with_no_network(engine, site, tmp_p
         return driver.execute_script(f"return {script}")
 
     def wait(condition):
-        return WebDriverWait(driver, 60, poll_frequency=0.1).until(lambda _: condition())
+        changing = [JavascriptException, StaleElementReferenceException]  # A reload, or a redrawn element.
+        return WebDriverWait(driver, 60, 0.1, changing).until(lambda _: condition())
 
     def click(selector):
-        def visible():
-            return [each for each in driver.find_elements(By.CSS_SELECTOR, selector) if each.is_displayed()]
+        def clicked():
+            visible = [
+                each for each in driver.find_elements(By.CSS_SELECTOR, selector) if each.is_displayed()
+            ]
+            return [each.click() for each in visible[:1]]
 
-        wait(visible)[0].click()
+        wait(clicked)
 
     def trained():
         return run("playground.step(200).then(() => playground.state())")["layers"]

@@ -12,6 +12,7 @@ import zxingcpp
 from PIL import Image
 
 from benchmarks.harness import serve
+from tests.waiting import OUT_OF_VIEW, settle
 
 DOCS = Path(__file__).parents[2] / "docs"
 NAMED_BLOCK = re.compile(r"^`([\w./]+)`:\n\n(`{3,})\w+\n(.*?)^\2$", re.MULTILINE | re.DOTALL)
@@ -88,7 +89,8 @@ def test_slides_start_it_on_its_slide_and_keep_the_run(browser, site, npm, tmp_p
         page.mouse.click(5, 5)
         page.keyboard.press("ArrowLeft")
         page.locator(".present h1").wait_for()
-        page.wait_for_timeout(1500)  # for the slide to fly out
+        playground_in(page).evaluate(OUT_OF_VIEW)  # The slide takes a while to fly out.
+        step()  # The frames that were on order come before this answer.
         left_at = step()
         page.wait_for_timeout(500)
         assert step() == left_at >= 10
@@ -120,6 +122,6 @@ def test_the_qr_code_reads_as_the_link_in_the_dark_and_enlarged(visit):
 
     tab.page.get_by_role("combobox", name="Layout").select_option(label="Phone")
     tab.slot("share-qr").click()
-    tab.state()
+    settle(tab)
     text, large = scan()
     assert text == tab.slot("share-link").input_value() and "layout=phone" in text and large > 3 * small

@@ -20,6 +20,7 @@ FAULTS = """(words) => {
     };
     const need = (name, parts) => parts.length && parts.every(inSight) || faults.push(`${name} is hidden`);
     if (root.scrollWidth > innerWidth || root.scrollHeight > innerHeight) faults.push("the page scrolls");
+    const plots = ".figure:not([data-slot=misread])";  // That one is a low row of digits.
     const cards = shown("main .card");
     for (const card of cards) {
         const a = box(card);
@@ -34,7 +35,7 @@ FAULTS = """(words) => {
     for (const name of root.dataset.watch.split(" ").filter(Boolean)) {
         const parts = shown(`[data-slot="${name}-row"], :is(.card, p, div).${name}`);
         need(name, parts);
-        for (const figure of parts.flatMap((part) => [...part.querySelectorAll(".figure")])) {
+        for (const figure of parts.flatMap((part) => [...part.querySelectorAll(plots)])) {
             const { width, height } = box(figure), slot = figure.dataset.slot;
             if (width && Math.min(width, height) < 70) faults.push(`${slot} is ${width} by ${height}`);
             if (width) need(slot, [figure]);

@@ -3,16 +3,21 @@
 import pytest
 from pytest import approx
 
+from nn_playground.jobs import finish
+from nn_playground.lessons.grades import grade_all, read_paper
+from nn_playground.lessons.judge import Outcome
 from nn_playground.training.selection import BIAS
-from nnlib import evaluate, make_dataset
+from tests.lessons.own import hand_in
 from tests.seeds import solved
-from tests.student import trained
+from tests.student import built_in, trained
 
 
-def on_fresh_points(student):
-    scene = student.scene
-    fresh = make_dataset(scene.dataset, 4, 4000, scene.noise, seed=12345).test
-    return evaluate(student.a.run.network, fresh)
+def graded_best(student):
+    """Of the student's hand-in file, whose goal must be met when it is judged again."""
+    [grade] = finish(grade_all([read_paper("mine", hand_in(student).encode())], built_in())).graded
+    [verdict] = grade.verdicts.values()
+    assert verdict.outcome is Outcome.MET, verdict.reason
+    return verdict.best
 
 
 def test_four_lines_surround_the_disc(learn):
@@ -22,7 +27,7 @@ def test_four_lines_surround_the_disc(learn):
         for source, number in zip((0, 1, BIAS), numbers, strict=True):
             student.type(number, (0, unit, source))
     assert student.a.test.accuracy == approx(0.99, abs=0.005)
-    assert on_fresh_points(student).accuracy > 0.95
+    assert graded_best(student) > 0.95
 
 
 def test_twenty_parameters_separate_the_spirals(learn):
@@ -35,7 +40,7 @@ def test_twenty_parameters_separate_the_spirals(learn):
     student.play()
     student.call("step", 600)
     assert len(student.a.run.network.parameters) == 20
-    assert on_fresh_points(student).accuracy > 0.95
+    assert graded_best(student) == 20
     assert solved(student.state.settings, 1000, every=100) < 5
 
 
@@ -62,7 +67,7 @@ def test_a_penalty_learns_from_forty_points(learn):
     student.set("l2", 0.01)
     student.play()
     assert student.a.test.loss == approx(0.27, abs=0.005)
-    assert on_fresh_points(student).loss < 0.3
+    assert graded_best(student) < 0.3
 
 
 def test_adam_and_skips_rescue_three_sigmoids_a_layer(learn):
@@ -74,7 +79,7 @@ def test_adam_and_skips_rescue_three_sigmoids_a_layer(learn):
     student.set("residual", True)
     student.play()
     student.call("step", 200)
-    assert on_fresh_points(student).accuracy > 0.95
+    assert graded_best(student) == 3
 
 
 def test_two_layers_with_dropout_read_the_most_digits(learn):
@@ -84,4 +89,4 @@ def test_two_layers_with_dropout_read_the_most_digits(learn):
     for control, value in (("hidden", "64,64"), ("activation", "gelu"), ("dropout", 0.3), ("decay", 2000)):
         student.set(control, value)
     student.play()
-    assert student.a.test.accuracy == approx(0.987, abs=0.003)
+    assert graded_best(student) == approx(0.987, abs=0.003)

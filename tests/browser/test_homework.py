@@ -8,7 +8,7 @@ import pytest
 from tests import hosts
 from tests.course import course, frame
 from tests.lessons.own import HOMEWORK, PIXEL
-from tests.snapshots import eventually
+from tests.waiting import eventually
 
 ILLUSTRATED = HOMEWORK.replace("moves the line.", "moves the line: $b < 0$. ![A dot](dot.gif)")
 

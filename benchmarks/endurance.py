@@ -10,6 +10,7 @@ import json
 import random
 import sys
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import cycle
 from pathlib import Path
@@ -32,7 +33,8 @@ const instantiate = WebAssembly.instantiate;
 WebAssembly.instantiate = async (...args) => {
   const made = await instantiate(...args);
   const parts = Object.values({ ...made.exports, ...args[1]?.env });
-  self.memory ??= parts.find((part) => part instanceof WebAssembly.Memory);
+  const isPython = args[1]?.wasi_snapshot_preview1; // and not the decoder that unpacks it
+  if (isPython) self.memory ??= parts.find((part) => part instanceof WebAssembly.Memory);
   return made;
 };"""
 TABLE = "a,b,c,kind\\n" + "".join(
@@ -85,20 +87,19 @@ class Footprint(NamedTuple):
     webassembly: float
 
 
-def model_count(page: Page) -> int:
+def model_kinds(page: Page) -> Counter[str]:
     """All that survive a collection, since BokehJS also makes models that are in no document."""
     devtools = page.context.new_cdp_session(page)
     expression = "Bokeh.require('core/has_props').HasProps.prototype"
     prototype = devtools.send("Runtime.evaluate", {"expression": expression})["result"]
     models = devtools.send("Runtime.queryObjects", {"prototypeObjectId": prototype["objectId"]})["objects"]
-    counting = (
-        "function () { return this.filter((each) => each.id).length }"  # a subclass's prototype has none
-    )
-    total = devtools.send(
-        "Runtime.callFunctionOn", {"objectId": models["objectId"], "functionDeclaration": counting}
+    # A subclass's prototype has no id.
+    listing = "function () { return this.filter((each) => each.id).map((each) => each.type).join() }"
+    kinds = devtools.send(
+        "Runtime.callFunctionOn", {"objectId": models["objectId"], "functionDeclaration": listing}
     )
     devtools.detach()
-    return int(total["result"]["value"])
+    return Counter(kinds["result"]["value"].split(","))
 
 
 def worker_heap_bytes(page: Page) -> int:
@@ -129,7 +130,7 @@ def footprint(page: Page) -> Footprint:
     javascript = devtools.send("Runtime.getHeapUsage")["usedSize"]
     webassembly = page.workers[0].evaluate("memory.buffer.byteLength")
     heaps = javascript, worker_heap_bytes(page), webassembly
-    return Footprint(model_count(page), *(round(size / MEGABYTE, 2) for size in heaps))
+    return Footprint(model_kinds(page).total(), *(round(size / MEGABYTE, 2) for size in heaps))
 
 
 def tab_megabytes(browser: Browser) -> float:
@@ -185,6 +186,8 @@ def warm_up(page: Page) -> None:
         page.wait_for_timeout(700)
         page.keyboard.press("Escape")
     open_link(page, f"lesson={lesson_ids()[0]}")
+    page.locator("[data-slot=lesson-hand-in]").dispatch_event("click")
+    page.locator("[data-root=hand-in-name] input").wait_for()
     open_link(page, "dataset=moons")
 
 
@@ -255,6 +258,7 @@ def main() -> int:
             print("The warm-up never showed these, so their models may count as new:", *missing)
         meet_a_large_network(page)
         first_rate, prints = frame_rate(page, minute), []
+        kinds = Counter[str]()
         sizes: list[tuple[float, str]] = []  # each with the link of the moment
         for index in range(rounds):  # the first is still warm-up: it fills the browser's code caches
             problems += use_at_random(
@@ -268,9 +272,12 @@ def main() -> int:
             )
             open_link(page, "v=1&seed=3")
             prints.append(footprint(page))
+            kinds = model_kinds(page) if index == 0 else kinds
             peak, link = max(sizes)
             print(f"{index + 1}/{rounds}: {prints[-1]}, {len(problems)} faults")
             print(f"  tab up to {peak:.0f} MB, at #{link[:300]}", flush=True)
+        if new := model_kinds(page) - kinds:
+            print("New models:", dict(new))
         last_rate, before, after = frame_rate(page, minute), prints[0], prints[-1]
     print(
         *problems,

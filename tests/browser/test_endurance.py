@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from benchmarks.endurance import SCENES, model_count, never_shown, use_at_random, warm_up
+from benchmarks.endurance import SCENES, model_kinds, never_shown, use_at_random, warm_up
 
 
 @pytest.mark.full
@@ -12,9 +12,9 @@ def test_random_use_raises_nothing_and_makes_no_new_models(visit):
     page = visit().page
     warm_up(page)
     assert never_shown(page) == []
-    models = model_count(page)
+    models = model_kinds(page)
     assert use_at_random(page, random.Random(1), iter(SCENES), 4 * len(SCENES), actions_per_scene=4) == []
-    assert model_count(page) <= models  # two that served start-up go after a while
+    assert model_kinds(page) - models == {}
 
 
 def test_a_button_that_changes_gains_no_listeners(visit):

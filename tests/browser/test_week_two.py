@@ -37,6 +37,11 @@ def test_the_start_is_dragged_and_a_drawn_digit_is_read(visit):
     is_read = "[data-slot=digit][aria-label^='Your drawing is read as 1']"
     tab.page.locator(is_read).wait_for()
     assert picture_size(tab, "prediction") > 20_000
+    tab.call("set", {"tab": "output"})
+    tab.slot("output-table").get_by_text("Confusion").wait_for()
+    with tab.page.expect_download() as download:
+        tab.page.locator("[data-picture=inspector]").dispatch_event("click")
+    assert download.value.path().stat().st_size > 50_000
     reloaded(tab)
     tab.page.locator(is_read).wait_for()
 
@@ -56,3 +61,13 @@ def test_a_finger_draws_a_digit_without_scrolling_the_page(visit):
         touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
     tab.page.locator("[data-slot=digit][aria-label^='Your drawing is read as 7']").wait_for()
     assert pad.bounding_box() == box
+
+
+def test_the_first_screen_has_eight_tab_controls_and_the_keyboard_reaches_the_rest(visit):
+    tab = visit(size=(1920, 1080))
+    assert tab.page.locator(".tab-bar button:visible").count() == 8
+    tab.button("More tabs").press("Enter")
+    tab.slot("loops-tab").wait_for()
+    tab.slot("code-tab").press("ArrowLeft")
+    tab.button("Run").press("Enter")
+    tab.page.get_by_text("The largest difference between their results").wait_for()

@@ -20,6 +20,7 @@ from typing import NamedTuple
 from nn_playground.files.run_file import read_run, write_run
 from nn_playground.jobs import finish
 from nn_playground.lessons.grades import grade_all, grades_csv, read_paper
+from nn_playground.lessons.hand_in import write_hand_in
 from nn_playground.lessons.lesson import Lesson
 from nn_playground.lessons.reader.file import read_lesson
 from nn_playground.lessons.reader.mistake import Mistake, decoded
@@ -182,7 +183,7 @@ READERS = {
         lambda data: check_harmless(read_lesson("fuzz", decoded(data))),
         lambda: [path.read_bytes() for path in sorted(BUILT_IN.glob("*.md"))[::3]] + [ILLUSTRATED] * 4,
     ),
-    "hand-in": Reader(grade, lambda: [grading.hand_in(grading.solved(1), "Ada").encode()]),
+    "hand-in": Reader(grade, lambda: [write_hand_in("Ada", grading.LESSON, grading.solved(1)).encode()]),
     "text table": Reader(open_table, lambda: [tables.plain(20), tables.german(20), tables.messages(20)]),
     "workbook": Reader(open_table, lambda: [tables.workbook(12)], damaged_workbook),
     "run file": Reader(open_run, run_files),

@@ -38,10 +38,6 @@ def solved(seed: int) -> Progress:
     return Progress(solutions=solutions)
 
 
-def hand_in(progress: Progress, name: str) -> str:
-    return write_hand_in(name, LESSON, progress)
-
-
 def main() -> int:
     with tempfile.TemporaryDirectory() as scratch, playground() as (browser, url):
         lesson, folder = Path(scratch, "homework.md"), Path(scratch, "files")
@@ -49,7 +45,7 @@ def main() -> int:
         folder.mkdir()
         files = [folder / f"{seed}.hand-in.json" for seed in range(FILES)]
         for seed, file in enumerate(files):  # each with other data and weights, so that no cache helps
-            file.write_text(hand_in(solved(seed), f"Student {seed}"), encoding="utf-8")
+            file.write_text(write_hand_in(f"Student {seed}", LESSON, solved(seed)), encoding="utf-8")
 
         start = perf_counter()
         command: list[str | Path] = [sys.executable, "-m", "nn_playground.site", "grade", folder]

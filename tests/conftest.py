@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+import hypothesis
 import pytest
 
 from benchmarks import harness
@@ -10,6 +11,12 @@ from tests import snapshots
 from tests.visit import Visit
 
 FULL_FOLDER = Path(__file__).parent / "full"
+
+# The same examples on every run, and no verdict that depends on the machine's speed.
+hypothesis.settings.register_profile(
+    "steady", derandomize=True, deadline=None, suppress_health_check=[hypothesis.HealthCheck.too_slow]
+)
+hypothesis.settings.load_profile("steady")
 
 
 def pytest_addoption(parser):

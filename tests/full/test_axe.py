@@ -1,6 +1,7 @@
 """axe-core's serious and critical findings, wherever a visitor can get to."""
 
 from nn_playground.settings.schema import TABS
+from tests.lessons.own import HOMEWORK, did_the_homework, hand_in
 from tests.waiting import settle
 
 AUDIT = """async ([part, runOnly]) => {
@@ -93,4 +94,23 @@ def test_axe_finds_nothing_serious(visit, npm):
     tab.page.locator("#lessons-dialog [data-action*='lesson:open']").first.click()
     tab.until("s.settings.lesson")
     audit_layouts("lesson")
+
+    def audit_dialog(place, last_to_arrive):
+        tab.page.locator(f"dialog[open] {last_to_arrive}").first.wait_for()
+        audit(place, "dialog[open]")
+        tab.page.keyboard.press("Escape")
+
+    for picker, name, text, last_to_arrive in [
+        ("lesson", "bad.md", HOMEWORK.replace("width", "widht"), ".mistakes button"),
+        ("grades", "a.json", hand_in(did_the_homework()), "li"),
+    ]:
+        file = {"name": name, "mimeType": "text/plain", "buffer": text.encode()}
+        tab.page.locator(f"#{picker}-picker").set_input_files(file)
+        audit_dialog(name, last_to_arrive)
+    tab.page.evaluate("text => playground.load('a.md', new TextEncoder().encode(text))", HOMEWORK)
+    tab.page.locator("#grades-picker").set_input_files(file)
+    audit_dialog("grades", "table")
+    for name, last_to_arrive in {"Hand in": "table", "Glossary": "dl", "Lessons": ".kept-lessons li"}.items():
+        tab.button(name).click()
+        audit_dialog(name, last_to_arrive)
     assert not findings, "\n\n".join(f"{place}: {finding}" for finding, place in findings.items())

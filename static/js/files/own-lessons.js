@@ -62,8 +62,9 @@ export function ownLessonCommands(send) {
   let hasWarned = false;
   return {
     /** @type {(number: number, question: string, argument: unknown) => void} */
-    question: (number, question, argument) =>
-      answers[question](argument).then((answer) => send("answer", number, answer)),
+    question(number, question, argument) {
+      answers[question](argument).then((answer) => send("answer", number, answer));
+    },
     /** @type {(key: string, kept: {is_draft: boolean} | null) => void} */
     keepLesson(key, kept) {
       const record = kept && { ...kept, time: Date.now() };

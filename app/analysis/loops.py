@@ -31,6 +31,9 @@ class Way(NamedTuple):
     source: str
     is_plain: bool = False  # whether it works on lists, without NumPy
 
+    def given(self, array: Array) -> Any:
+        return array.tolist() if self.is_plain else array
+
     def compiled(self) -> Callable[..., Any]:
         names: dict[str, Any] = {"np": np}
         exec(self.source, names)
@@ -119,11 +122,10 @@ def _weighted_sums(way: Way, x: Array, weights: Array, biases: Array) -> Job[tup
     """The loops get a few points or units at a time, so that the page can go on in between."""
     function, sums, calls = way.compiled(), np.empty((len(x), len(weights))), list[Call]()
     most = _PRODUCTS_AT_ONCE if way.is_plain else x.size * len(weights)
-    convert: Callable[[Array], Any] = np.ndarray.tolist if way.is_plain else np.asarray
     for units in _parts(len(weights), most // x.shape[1]):
-        parameters = convert(weights[units]), convert(biases[0, units])
+        parameters = way.given(weights[units]), way.given(biases[0, units])
         for rows in _parts(len(x), most // weights.size):
-            calls.append(partial(function, convert(x[rows]), *parameters))
+            calls.append(partial(function, way.given(x[rows]), *parameters))
             sums[rows, units] = calls[-1]()
             yield
     return sums, calls

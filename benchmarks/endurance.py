@@ -204,6 +204,7 @@ def meet_a_large_network(page: Page) -> None:
     """WebAssembly memory never shrinks, so the first large network would look like a leak."""
     open_link(page, "hidden=64,64,64,64,64,64,64,64&lr=0.001")
     page.evaluate("playground.step(100)")
+    page.wait_for_timeout(3000)  # for the sharp maps, which need the most memory
 
 
 def frame_rate(page: Page, seconds: float) -> float:

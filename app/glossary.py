@@ -1,7 +1,7 @@
 """The technical terms that the page explains, each in words that a newcomer knows."""
 
 TERMS = {
-    "accuracy": "The share of points that the network puts in the right class.",
+    "accuracy": "The percentage of points that the network puts in the right class.",
     "activation": "The curve that a unit applies to its weighted sum. "
     "Without it, layers could only draw straight lines.",
     "active": "A unit is active on a point when its weighted sum there is above 0.",
@@ -10,13 +10,17 @@ TERMS = {
     "backpropagation": "Finding every weight’s gradient by passing the error backwards, "
     "from the output to the inputs.",
     "batch": "The few training points that one step learns from.",
-    "batch norm": "Standardising each unit’s weighted sum over the points of a batch.",
+    "batch norm": "Shifting and scaling one unit’s weighted sums for the points of a batch, "
+    "so that they have a normal size.",
     "bias": "A number that a unit adds to its weighted sum. It is like a weight whose input is always 1.",
     "capacity": "How many different shapes a network is able to draw. More units give more capacity.",
+    "chain rule": "When a change passes through several stages, each stage multiplies it by a number. "
+    "The gradient is the product of those numbers.",
     "class": "One of the groups that a point can belong to, such as orange or blue.",
     "confusion matrix": "A table that counts, for each true class, how often each class was predicted.",
     "convex": "Shaped like one simple bowl. Between any two places on it, there is no hill.",
-    "cross-entropy": "The usual loss for classes: −ln of the probability given to the right class.",
+    "cross-entropy": "The usual loss for classes. It is near 0 when the network is sure of the right class, "
+    "and large when it is sure of a wrong one.",
     "dead": "A ReLU unit is dead when it puts out 0 for every training point. No gradient then reaches it.",
     "decay": "Lowering the learning rate while training goes on.",
     "depth": "The number of hidden layers.",
@@ -42,32 +46,35 @@ TERMS = {
     "It pushes many weights almost to 0.",
     "L2 penalty": "An addition to the loss that grows with the square of each weight. "
     "It keeps the weights small.",
-    "layer norm": "Standardising the weighted sums of one layer, for each point separately.",
+    "layer norm": "Shifting and scaling one layer’s weighted sums for one point, "
+    "so that they have a normal size.",
     "learning rate": "The number that sets how long each step of training is.",
     "loss": "One number for how wrong the network’s answers are. Training tries to make it small.",
     "matrix": "A table of numbers. A layer’s weights form a matrix with one row for each unit.",
     "median": "The middle value of a sorted list. Half of the values lie below it.",
+    "natural logarithm": "A function, written ln. It says which power of the number e (about 2.72) "
+    "gives a number. So ln 1 is 0, and ln 2.72 is about 1.",
     "noise": "Random changes in the data, like the errors of a measurement. They cannot be predicted.",
     "noise floor": "The loss that the noise alone causes. On new points, no network can do better than this.",
     "optimizer": "The rule that turns gradients into changes of the weights.",
     "overfitting": "Learning the noise in the training points, so that the answers for new points get worse.",
     "parameter": "A weight or a bias: one of the numbers that training changes.",
     "pixel": "One of the small squares that make up a picture.",
-    "PyTorch": "A widely used Python library for building and training networks.",
-    "R²": "The share of the target’s variation that the network explains. "
-    "1 is perfect, and 0 is no better than the mean.",
+    "PyTorch": "A widely used tool with which programmers build and train networks.",
+    "R²": "A score for predicted numbers. "
+    "1 is perfect, and 0 is no better than always answering the mean of the targets.",
     "regression": "Predicting a number, such as a price, and not a class.",
     "regularization": "Any change to training that is meant to reduce overfitting.",
     "ReLU": "The activation max(0, z). It turns a negative sum into 0, and keeps a positive sum as it is.",
     "saturated": "A unit is saturated when nearly every point falls on a flat end of its activation. "
     "It then learns slowly.",
     "seed": "The number that decides all random choices. The same seed gives the same run again.",
-    "SGD": "Stochastic gradient descent: gradient descent in which each step uses a random batch.",
-    "sigmoid": "An S-shaped activation. It turns any sum into a number between 0 and 1.",
+    "SGD": "Stochastic (random) gradient descent. Each step learns from a few points, chosen at random.",
+    "sigmoid": "An S-shaped activation. It turns any sum into a number between 0 and 1, and 0 into 0.5.",
     "skip connection": "A path that adds a layer’s input to its output. It is also called residual.",
     "slope": "How steep a curve is at one place: how far it rises for each 1 that you go to the right.",
-    "softmax": "It turns one sum for each class into probabilities that add up to 1.",
-    "squared bias": "How far the mean of many fits lies from the true curve. "
+    "softmax": "A rule that turns one sum for each class into probabilities that add up to 1.",
+    "squared bias": "How far the mean of many networks’ curves lies from the true curve. "
     "It has nothing to do with a unit’s bias.",
     "squared error": "The usual loss for numbers: (answer − target)², averaged over the points.",
     "standardise": "Shift and scale some numbers, so that their mean is 0 "
@@ -81,9 +88,9 @@ TERMS = {
     "underfitting": "Missing the pattern even in the training points, as a network that is too simple does.",
     "unit": "One artificial neuron. "
     "It multiplies its inputs by weights, adds them up with a bias, and applies the activation.",
-    "validation": "The loss on training points that are held out. It chooses when to stop, "
+    "validation": "A check on points that are kept out of training. It helps to choose when to stop, "
     "so that the test points stay unseen.",
-    "variance": "How much the fits differ from each other when each has other training points.",
+    "variance": "How much the curves of several networks differ, when each learns from different points.",
     "weight": "The number by which a unit multiplies one of its inputs.",
     "weighted sum": "Each input times its weight, all added up, plus the bias. It is written z.",
     "width": "The number of units in a hidden layer.",

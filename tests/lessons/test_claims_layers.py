@@ -62,7 +62,13 @@ def test_only_runs_with_a_norm_are_solved(learn):
 
 @pytest.mark.full
 def test_norms_and_skips_make_the_start_matter_less():
-    scene = says("normalization", 5, "higher learning rates do not help", "Skip connections do as well", "He")
+    scene = says(
+        "normalization",
+        5,
+        "higher learning rates do not help",
+        "The same is true with skip connections",
+        "He",
+    )
     assert not any(solved(scene, 400, lr=rate) for rate in (0.1, 0.3, 1))
     for init in ("pytorch", "he"):
         for repair in ({"norm": "batch"}, {"norm": "layer"}, {"residual": 1}):

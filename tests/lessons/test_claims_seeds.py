@@ -35,7 +35,7 @@ def test_one_straight_border_solves_blobs_but_not_xor_or_circles(init):
 
 
 def test_how_many_units_xor_takes():
-    scene = says("xor", 3, "One or two ReLUs never", "Swish or Absolute", "about half of the seeds")
+    scene = says("xor", 3, "One or two ReLUs never", "such as Absolute", "about half of the seeds")
     for init in ("he", "pytorch"):
         assert not any(solved(scene, 1000, hidden=[2], init=init, lr=rate) for rate in (0.01, 0.03, 0.1))
         assert solved(scene, 1000, hidden=[8], init=init) == 10
@@ -119,7 +119,7 @@ def test_what_rescues_a_deep_network():
 
 
 def test_the_width_that_fits_a_sine_depends_on_the_start():
-    scene = says("universal", 2, "about 9 of 10 seeds", "succeed with none", "64 units and 2,000 steps")
+    scene = says("universal", 2, "about 9 of 10 seeds", "all ten seeds fail", "64 units and 2,000 steps")
 
     def fits(width, steps, init):
         return (losses(scene, steps, hidden=[width], init=init) < 0.003).sum()
@@ -139,7 +139,7 @@ def test_training_does_not_find_the_sawtooth(init):
 @pytest.mark.parametrize("init", INITS)
 def test_only_the_deep_network_solves_the_rings(init):
     assert solved(says("depth", 2, "at least 7 of 10 seeds"), 3000, init=init) >= 7
-    wide = says("depth", 3, "other start weights", "nor ReLU or tanh")
+    wide = says("depth", 3, "other start weights", "so did ReLU and tanh")
     for activation in ("abs", "relu", "tanh"):
         for rate in (0.03, 0.3):
             assert scores(wide, 3000, seeds=1, init=init, activation=activation, lr=rate).max() < 0.9

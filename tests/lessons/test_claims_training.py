@@ -128,7 +128,7 @@ def test_a_real_number(learn):
 
 def test_two_classes(learn):
     student = learn("outputs", 2)
-    student.reads("4.6", "5×0.69=3.5")
+    student.reads("4.6", "5×0.69≈3.5")
     sure, unsure = (
         student.a.run.network.head.loss(np.array([[z]]), np.ones((1, 1))) for z in (-math.log(99), 0)
     )

@@ -14,6 +14,7 @@ from .shading import levels
 
 POINT_COLUMNS = "x y size marker fill_color line_color line_width"
 _OPAQUE = 255
+_FEW = 60  # training points
 # So that the shapes look equally large.
 _SIZES = np.resize([1, 0.88, 1.15, 1.3, 1.15, 1.3, 1.05, 1.1, 1, 1.1], len(MARKERS))
 
@@ -35,10 +36,12 @@ def point_marks(
         shapes = np.zeros(len(y), int)
         colour = palette.signed_pixels(levels(problem, problem.target_scaling.apply(y))[:, 0]).byteswap()
         if plain:
-            # See-through, because the curve runs beneath them.
-            colour = np.full(len(y), palette.rgba("negative") | 95, np.uint32)
+            # A crowd is see-through, because the curve runs beneath it.
+            are_few = (~is_test).sum() <= _FEW
+            opacity = np.where(are_few & ~is_test, _OPAQUE, 95)
+            colour = (palette.rgba("negative") | opacity).astype(np.uint32)
             card = edge = np.uint32(0)
-            size *= 0.8
+            size *= 1 if are_few else 0.8
         else:
             edge = np.uint32(palette.rgba("ink") | 110)  # or a rightly predicted point would vanish
     elif problem.head is MULTI_LABEL:

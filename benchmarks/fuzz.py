@@ -77,7 +77,7 @@ TAGS = (
 )
 ATTRIBUTES = {
     "src": r"data:image/[a-z+]+;base64,[\w+/=]+",
-    "href": r"(?is)(https?:|mailto:).*|[^:]*|[^:]*[/?#%].*",
+    "href": r"(?is)(https?:|mailto:).*|(?![a-z][a-z0-9+.-]*:)[^\s]*",
     "style": r"text-align:\w+|[a-z-]+:-?[\d.]+em",
     "class": r"term|language-\S*",
 }

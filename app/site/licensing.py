@@ -46,7 +46,7 @@ def licence_text(npm: Path, wheels: Path) -> str:
     for wheel in sorted(wheels.glob("*.whl")):
         package = " ".join(wheel.name.split("-")[:2])
         licences = read_zip(wheel, IN_WHEEL)
-        if not licences and package.split()[0] not in sections:
+        if not licences and package not in sections:
             raise BuildError(f"{wheel.name} carries no licence, so it cannot be shipped.")
         for name, content in licences.items():
             sections[f"{package}: {name.partition('.dist-info/')[2]}"] = content.decode()

@@ -95,9 +95,10 @@ def test_a_dead_worker_is_replaced_until_that_is_hopeless(visit):
         assert "Your work is back" in after["notices"][0]
         paints = tab.paints("prediction")
         tab.button("Step").click()
-        assert tab.state()["step"] == before["step"] + 1 and tab.paints("prediction") > paints
+        tab.until(f"s.step === {before['step'] + 1}")
+        assert tab.paints("prediction") > paints
         tab.drag("Width", 1 - seed / 5)
-        assert tab.state()["settings"]["hidden"] != before["settings"]["hidden"]
+        tab.until(f"s.settings.hidden[0] !== {before['settings']['hidden'][0]}")
     assert len(tab.page.workers) == 1
 
     tab.page.workers[-1].evaluate("setTimeout(close)")

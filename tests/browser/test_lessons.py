@@ -7,6 +7,7 @@ from nn_playground.site.builder import build
 from nn_playground.site.course import BUILT_IN
 from tests.course import course, frame
 from tests.student import built_in, plain
+from tests.waiting import PAINTED
 
 # What is wrong with the layout now: cards that overlap or stick out, and needed parts out of sight.
 FAULTS = """(words) => {
@@ -57,7 +58,6 @@ FAULTS = """(words) => {
     return faults;
 }"""
 DIVERGES = "Inputs of very different sizes"
-PAINTED = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
 
 
 def faults(tab, step):
@@ -76,7 +76,7 @@ def focused(tab):
 
 @pytest.mark.full
 def test_every_lesson_from_the_list_to_the_end_and_back(visit):
-    tab = visit("dataset=circles")
+    tab = visit("dataset=circles", size=(1366, 650))
     tab.call("step", 30)
     before = tab.state()
     tab.button("Lessons").click()
@@ -103,7 +103,6 @@ def test_every_lesson_from_the_list_to_the_end_and_back(visit):
     [
         ((390, 664), "auto"),
         pytest.param((720, 450), "auto", marks=pytest.mark.full),
-        pytest.param((1366, 650), "auto", marks=pytest.mark.full),
         pytest.param((1280, 720), "projector", marks=pytest.mark.full),
     ],
 )

@@ -249,6 +249,7 @@ def test_hiding_a_control_removes_only_that_control():
         "formula": "activation=custom",
         "slope": "activation=custom",
         "patience": "validation=20",
+        "hand-in": "lesson=xor",
         "show-dropped": "dropout=0.5",
     }
     for name in CONTROLS:
@@ -269,6 +270,7 @@ def test_hiding_a_control_removes_only_that_control():
             "phase": {"follow"},
             "focus": {f"{card}-fill" for card in ("network", "prediction", "loss", "inspector")},
             "draw": {"drawing"},
+            "hand-in": {"lesson-hand-in"},
             "edit": {"edits-row"},
             "files": {"files-button", "code-tab"},
         }.get(name)

@@ -21,7 +21,7 @@ from ..training.metrics import merit
 from ..training.run import Run
 from .goals import MEASURES, Condition, Situation, parse_best, parse_goal
 from .lesson import Step
-from .solution import read_set_up, read_solution
+from .solution import Solution, read_set_up, read_solution
 
 FRESH_POINTS = 2000
 _GROUP = 100  # points. The spread among groups of this size tells how much a figure varies by chance.
@@ -75,6 +75,10 @@ def judge(step: Step, saved: JsonValue | None) -> Verdict:
         return Verdict(Outcome.FAILED, reason, can_open=True)
     with np.errstate(all="ignore"):
         return _judge(step, situation)._replace(can_open=True)
+
+
+def would_fail(step: Step, solution: Solution) -> bool:
+    return judge(step, solution.json).outcome is Outcome.FAILED
 
 
 def _judge(step: Step, situation: Situation) -> Verdict:

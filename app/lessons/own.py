@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ..refusal import Refusal
 from ..settings.schema import MAX_LESSON_TEXT
 from .lesson import OWN_PREFIX, Lesson, Step
+from .reader.pictures import join_pictures
 
 MAX_BYTES = 3 * 2**20
 TOO_LARGE = "A lesson may take up to 3 MB with its pictures."
@@ -46,6 +47,13 @@ class Draft(NamedTuple):
     pictures: dict[str, str]
     line: int = 1  # of the cursor
     reading: Reading | None = None  # it may be a keystroke behind
+
+    @property
+    def text(self) -> str:
+        """As a file has it, with the pictures that the words still name."""
+        words = self.words.replace("%20", " ").lower()
+        used = {name: data for name, data in self.pictures.items() if name.lower() in words}
+        return join_pictures(self.words, used)
 
     @property
     def step_line(self) -> int | None:

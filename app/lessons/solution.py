@@ -20,7 +20,11 @@ from .lesson import Step
 class Solution(NamedTuple):
     task: str  # the step's goal and best, which its author may since have changed
     best: float | None  # the value that a challenge is about
-    saved: dict[str, Any]  # as JSON
+    saved: dict[str, Any]
+
+    @property
+    def json(self) -> JsonValue:
+        return JsonValue(self.saved, "saved network")
 
 
 def solution_of(step: Step, settings: Settings, situation: Situation) -> Solution:

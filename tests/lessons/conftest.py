@@ -1,6 +1,5 @@
 import pytest
 
-from nn_playground.files.json_reader import JsonValue
 from nn_playground.lessons.judge import Outcome, judge
 from tests.student import Student
 
@@ -19,5 +18,5 @@ def learn():
     assert all(student.reached for student in students if student.step.goal)
     for student in students:
         if solution := student.state.lesson_progress.solutions.get(student.state.step_index):
-            verdict = judge(student.step, JsonValue(solution.saved, "solution"))
+            verdict = judge(student.step, solution.json)
             assert verdict.outcome in (Outcome.MET, Outcome.REPORTED), verdict.reason

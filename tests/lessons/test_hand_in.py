@@ -10,7 +10,7 @@ from functools import cache
 import numpy as np
 import pytest
 
-from nn_playground.files.json_reader import JsonValue, packed
+from nn_playground.files.json_reader import packed
 from nn_playground.jobs import finish
 from nn_playground.lessons.goals import Situation
 from nn_playground.lessons.grades import grade_all, grades_csv, read_paper
@@ -48,7 +48,7 @@ def graded(**files):
 
 def verdict_on(step, run):
     solution = solution_of(step, run.settings, Situation([sample_metrics(run)]))
-    return judge(step, JsonValue(solution.saved, "solution"))
+    return judge(step, solution.json)
 
 
 def step_with(settings, goal):
@@ -77,6 +77,18 @@ def test_a_challenge_keeps_the_best_network_through_worse_ones_restarts_and_visi
     assert later.call("state")["layers"] == layers[6] and later.state.lesson
     later.call("step", 3)
     assert later.state.experiment.step == 403
+
+
+def test_a_best_that_would_fail_in_grading_gives_way_to_a_worse_one_that_passes():
+    driver = did_the_homework()
+    [(name, text)] = driver.stored_progress.items()
+    stored = json.loads(text)
+    [solution] = [each for each in stored["solutions"] if each[0] == 1]
+    solution[3]["networks"][0]["parameters"] = packed(np.zeros(33))
+    driver.send("progress", {name: json.dumps(stored)})
+    driver.send("lesson:go", "1")
+    train(driver, 300, hidden="12")
+    assert driver.text("lesson-best").startswith("Your best: parameters 49.")
 
 
 def test_a_goal_does_not_count_on_easier_data():

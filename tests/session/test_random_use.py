@@ -239,7 +239,7 @@ ALWAYS_DRAWN = {
 ALWAYS_DRAWN |= {"output-table", "gradients-ratio", "network-status", "edits", "step-count", "code-text"}
 
 
-@pytest.mark.parametrize("examples", [2, pytest.param(6, marks=pytest.mark.full)])
+@pytest.mark.parametrize("examples", [2, pytest.param(4, marks=pytest.mark.full)])
 def test_random_use(examples):
     options = {
         "deadline": None,

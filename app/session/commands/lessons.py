@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from ...files.json_reader import JsonValue
 from ...lessons.goals import is_met, parse_best, parse_goal
-from ...lessons.lesson import Lesson
+from ...lessons.judge import would_fail
+from ...lessons.lesson import Lesson, Step
 from ...lessons.progress import Progress, progress_in
 from ...lessons.solution import experiment_of, solution_of
 from ...refusal import Refusal, quoted
@@ -108,7 +108,6 @@ def explain(state: State) -> State:
 
 @command()
 def check_goal(state: State) -> State:
-    """Keeps the network that meets the goal: in a challenge the best, and otherwise the latest to rest."""
     step, index, before = state.lesson_step, state.step_index, state.lesson_progress
     if step is None or not step.goal or state.is_setting_scene:
         return state
@@ -121,20 +120,26 @@ def check_goal(state: State) -> State:
         return state
     if not is_met(parse_goal(step.goal), situation) or step.other_data(settings):
         return state
-    progress, old, best = (
-        before.adding(index, "reached", "explained"),
-        before.solution(index, step),
-        parse_best(step.best),
-    )
-    is_wanted = old is None or not (state.running or state.is_moving_weight)
-    if best and old and old.best is not None and (now := best.now(situation)) != old.best:
-        is_wanted = now is not None and best.beats(now, old.best)
-    if is_wanted and settings.dataset != "table":  # a hand-in file holds no table
+    progress = before.adding(index, "reached", "explained")
+    if settings.dataset != "table" and _is_worth_keeping(state, step):  # a hand-in file holds no table
         solutions = progress.solutions | {index: solution_of(step, settings, situation)}
         progress = replace(progress, solutions=solutions)
     if progress == before:
         return state
     return replace(state, progress=state.progress | {state.settings.lesson: progress})
+
+
+def _is_worth_keeping(state: State, step: Step) -> bool:
+    """Of the networks that meet the goal, a challenge keeps the best. Another step keeps the latest."""
+    old, best = state.lesson_progress.solution(state.step_index, step), parse_best(step.best)
+    if old is None:
+        return True
+    is_still = not (state.running or state.is_moving_weight)
+    now = best.now(state.situation) if best else None
+    if best is None or now is None or old.best in (None, now):
+        return is_still
+    # A best that met the goal only by luck would fail in grading, and must not stand in the way.
+    return best.beats(now, old.best or 0) or (is_still and would_fail(step, old))
 
 
 @command("Handing in", control="hand-in")
@@ -152,7 +157,7 @@ def restore_best(state: State) -> State:
     step = state.lesson_step
     if step is None or (solution := state.lesson_progress.solution(state.step_index, step)) is None:
         return state
-    experiment = experiment_of(JsonValue(solution.saved, "saved network"))
+    experiment = experiment_of(solution.json)
     settings = state.settings.with_values(experiment.settings.values(TRAINING_KEYS))
     return state.with_work(state.work.restarted(settings, experiment)).paused()
 

@@ -38,8 +38,8 @@ def point_marks(
         if plain:
             # A crowd is see-through, because the curve runs beneath it.
             are_few = (~is_test).sum() <= _FEW
-            opacity = np.where(are_few & ~is_test, _OPAQUE, 95)
-            colour = (palette.rgba("negative") | opacity).astype(np.uint32)
+            opacity = np.where(are_few & ~is_test, _OPAQUE, 95).astype(np.uint32)
+            colour = np.uint32(palette.rgba("negative")) | opacity
             card = edge = np.uint32(0)
             size *= 1 if are_few else 0.8
         else:

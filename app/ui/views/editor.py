@@ -11,7 +11,7 @@ from ...jobs import Job
 from ...lessons.judge import is_provable
 from ...lessons.lesson import Step
 from ...lessons.own import TOO_LARGE, Draft, KeptLesson, Reading, pack
-from ...lessons.reader.pictures import TYPES, data_of, join_pictures, missing_pictures, split_pictures
+from ...lessons.reader.pictures import TYPES, data_of, missing_pictures, split_pictures
 from ...lessons.scene_writer import NEW_LESSON, placed, scene_text
 from ...refusal import Refusal, quoted
 from ...session.commands import lessons
@@ -81,7 +81,7 @@ class EditorView(View):
             if name.rpartition(".")[2].lower() not in TYPES:
                 raise Refusal(f"{quoted(upload.name)} is not a PNG, JPEG, GIF, WebP or SVG picture.")
             content, draft = (yield from upload.decoded(TOO_LARGE)), self._draft
-            awaited = missing_pictures(join_pictures(draft.words, draft.pictures))
+            awaited = missing_pictures(draft.text)
             named = [
                 each
                 for each in (*awaited, *draft.pictures)
@@ -113,20 +113,20 @@ class EditorView(View):
         reading = yield from self._read()
         if reading.lesson is None:
             raise Refusal("Mend the mistakes first.")
-        lesson = add_lesson(self.session, reading.lesson, self._text, is_kept=self._is_kept)
+        lesson = add_lesson(self.session, reading.lesson, self._draft.text, is_kept=self._is_kept)
         self.session.do(lessons.open_step, lesson.id, [*reading.steps].index(self._draft.step_line or 0) + 1)
         self.frame.request("close", "editor")
         self.frame.request("lesson", "focus")
 
     def on_save(self) -> None:
         name = "-".join(re.findall(r"[a-z0-9]+", self._title.lower()))[:60] or "lesson"
-        download(self.session, f"{name}.md", "text/markdown", self._text)
+        download(self.session, f"{name}.md", "text/markdown", self._draft.text)
 
     def on_copy(self) -> None:
         self._do_later(self._copying())
 
     def _copying(self) -> Job[None]:
-        if (yield from self._read()).lesson and pack(self._text):
+        if (yield from self._read()).lesson and pack(self._draft.text):
             self.frame.request("copyField", "editor-link")
 
     @property
@@ -134,10 +134,6 @@ class EditorView(View):
         if self.session.state.draft is None:
             raise Refusal("No lesson is being edited.")
         return self.session.state.draft
-
-    @property
-    def _text(self) -> str:
-        return _text_of(self._draft)
 
     @property
     def _is_kept(self) -> bool:
@@ -154,10 +150,8 @@ class EditorView(View):
         self._start_reading()
 
     def _keep(self) -> None:
-        kept, old = (
-            KeptLesson(self._title, self._text, is_draft=True),
-            self.session.state.kept_lessons.get(self._draft.key),
-        )
+        kept = KeptLesson(self._title, self._draft.text, is_draft=True)
+        old = self.session.state.kept_lessons.get(self._draft.key)
         if not old or (old.title, old.text) != (kept.title, kept.text):
             keep(self.session, self._draft.key, kept)
 
@@ -170,8 +164,8 @@ class EditorView(View):
     def _read(self) -> Job[Reading]:
         """Of the draft as it is when the job ends."""
         text = None
-        while text != self._text:
-            text = self._text
+        while text != self._draft.text:
+            text = self._draft.text
             reading = yield from read_text(self.session, text)
         self.session.do(change_draft, reading=reading)
         kept = self.session.state.kept_lessons.get(self._draft.key)
@@ -211,21 +205,10 @@ class EditorView(View):
     @memoised
     def _draw_link(self, draft: Draft, address: str) -> None:
         is_read = bool(draft.reading and draft.reading.lesson)
-        packed = pack(_text_of(draft)) if is_read else ""
+        packed = pack(draft.text) if is_read else ""
         self.frame.text("editor-link", f"{address}#v={VERSION}&lesson-text={packed}" if packed else "")
         self.frame.show("editor-share", bool(packed))
         self.frame.show("editor-too-long", is_read and not packed)
-
-
-def _text_of(draft: Draft) -> str:
-    """With the pictures that it still shows."""
-    return join_pictures(
-        draft.words, {name: data for name, data in draft.pictures.items() if _names(draft, name)}
-    )
-
-
-def _names(draft: Draft, picture: str) -> bool:
-    return picture.lower() in draft.words.replace("%20", " ").lower()
 
 
 def _preview(step: Step) -> Markup:

@@ -92,7 +92,7 @@ class GradientsView(View):
             if hidden and sizes[-1]
             else ""
         )
-        self.frame.text("gradients-ratio", f"Root mean square by layer, over {rows}.{ratio}")
+        self.frame.text("gradients-ratio", f"Typical size (root mean square) by layer, over {rows}.{ratio}")
 
     def _draw_updates(self, run: Run, names: list[str]) -> None:
         """It takes a step of its own, which must not hold up the page."""

@@ -1,9 +1,8 @@
 """The dialog in which a student hands in a lesson."""
 
-from ...files.json_reader import JsonValue
 from ...grammar import isolated
 from ...lessons.hand_in import checked_name, file_name, write_hand_in
-from ...lessons.judge import Outcome, is_provable, judge
+from ...lessons.judge import is_provable, would_fail
 from ...lessons.lesson import Lesson, Step
 from ...lessons.progress import Progress
 from ...refusal import Refusal
@@ -84,6 +83,6 @@ def _goal(step: Step, index: int, progress: Progress) -> str:
             if index in progress.reached
             else "not reached"
         )
-    if judge(step, JsonValue(solution.saved, "saved network")).outcome is Outcome.FAILED:
+    if would_fail(step, solution):
         return "✗ Your network misses the goal when it is checked again. Go back to this step and improve it."
     return "✓ reached" if is_provable(step) else "✓ reported as reached"

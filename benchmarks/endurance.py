@@ -274,7 +274,7 @@ def main() -> int:
             open_link(page, "v=1&seed=3")
             prints.append(footprint(page))
             kinds = model_kinds(page) if index == 0 else kinds
-            peak, link = max(sizes)
+            peak, link = max(sizes[-(options.actions // rounds) :])
             print(f"{index + 1}/{rounds}: {prints[-1]}, {len(problems)} faults")
             print(f"  tab up to {peak:.0f} MB, at #{link[:300]}", flush=True)
         if new := model_kinds(page) - kinds:
@@ -298,7 +298,7 @@ def main() -> int:
             100 * beyond_history / before.webassembly,
             most=10,
         ),
-        report("Tab, MB", peak, most=600),
+        report("Tab, MB", max(sizes)[0], most=600),
         report("Last minute's frame rate over the first's", last_rate / first_rate, least=0.9),
     ]
     return not all(met)

@@ -1,14 +1,15 @@
 """What every unit computes across the plotted window, sampled on a grid."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from nnlib import forward
 from nnlib.arrays import Array
-from nnlib.network import Trace
+from nnlib.core import Piece, Values, forward_pass
+from nnlib.network import Trace, make_pieces
 
 from ..data.problem import Problem
 from ..training.metrics import Metrics, metrics_of
@@ -60,16 +61,31 @@ class Maps:
     grid: Grid
 
     @cached_property
-    def trace(self) -> Trace:
-        return forward(self.run.network, self.grid.inputs)
+    def outputs(self) -> list[Array]:
+        """The inputs, and then what each layer puts out. A whole trace is up to seven times as large."""
+        outputs = [self.grid.inputs]
+        for pieces, parameters in self._layers:
+            outputs.append(forward_pass([pieces], [parameters], outputs[-1])[0][pieces[-1].makes])
+        return outputs
+
+    def inside(self, layer: int) -> Trace:
+        """All that one layer computes, worked out again."""
+        pieces, parameters = self._layers[layer]
+        return Trace([pieces], forward_pass([pieces], [parameters], self.outputs[layer]))
+
+    @property
+    def _layers(self) -> list[tuple[Sequence[Piece], Values]]:
+        network = self.run.network
+        pieces = make_pieces(network.sizes, network.activation, network.options, False, False)
+        return list(zip(pieces, network.named(), strict=True))
 
     @property
     def post(self) -> list[Array]:
-        return self.trace.post
+        return self.outputs[1:-1]
 
     @property
     def logits(self) -> Array:
-        return self.trace.logits
+        return self.outputs[-1]
 
     def has_hidden_unit(self, layer: int, unit: int) -> bool:
         sizes = self.run.network.sizes

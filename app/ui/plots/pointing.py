@@ -149,6 +149,6 @@ def _value_under_pointer(diagram: Diagram, maps: Maps, layer: int, unit: int, x:
     across = 0.5 + (x - column.x[unit]) / column.size, 0.5 - (y - column.y[unit]) / column.size
     cell = np.clip(np.rint(np.array(across) * (grid.side - 1)), 0, grid.side - 1).astype(int)
     row = cell[0] + (0 if problem.kind == "line" else cell[1] * grid.side)
-    value = [*maps.trace.inputs, maps.predictions][layer + 1][row, unit]
+    value = [*maps.outputs[:-1], maps.predictions][layer + 1][row, unit]
     place = ", ".join(fixed(problem.stretch * grid.real[row, axis], 2) for axis in grid.axes)
     return f"{fixed(value)} at ({place})"

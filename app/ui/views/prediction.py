@@ -173,7 +173,7 @@ class PredictionView(View):
         if tile is None:
             self._draw_curve(maps) if maps.run.problem.kind == "line" else self._draw_map(maps, threshold)
             return
-        values = maps.trace.inputs[tile[0] + 1][:, [tile[1]]]
+        values = maps.outputs[tile[0] + 1][:, [tile[1]]]
         self._parts.clear()
         self._line.clear()
         if maps.run.problem.kind != "line":
@@ -216,7 +216,7 @@ class PredictionView(View):
         if layer is None or layer == depth:
             self._unit.clear()
         elif maps.run.problem.kind != "line":
-            x, y = zero_lines(maps.grid.ticks, maps.trace.pre[layer][:, [unit]]).T
+            x, y = zero_lines(maps.grid.ticks, maps.inside(layer).pre[0][:, [unit]]).T
             self._unit.show(x=x, y=y)
         elif layer == depth - 1 and maps.run.problem.head is REGRESSION:
             self._unit.show(x=maps.grid.ticks[0], y=_contributions(maps)[unit])

@@ -146,8 +146,8 @@ class UnitView(View):
     @memoised
     def _draw_map(self, maps: Maps, layer: int, unit: int, side: str) -> None:
         palette, is_prediction = self.frame.palette, side == "post" and layer == len(maps.post)
-        layers = maps.trace.pre if side == "pre" else [*maps.post, maps.predictions]
-        [values] = maps.grid.shaped(layers[layer][:, unit])
+        units = maps.inside(layer).pre[0] if side == "pre" else [*maps.post, maps.predictions][layer]
+        [values] = maps.grid.shaped(units[:, unit])
         self._curve.clear()
         if maps.run.problem.kind == "line":
             pixels = palette.signed_pixels(np.zeros((1, 2, 2)))
@@ -167,7 +167,7 @@ class UnitView(View):
     @memoised
     def _draw_factors(self, maps: Maps, layer: int, unit: int) -> None:
         """The activation, the gate and their product, side by side."""
-        parts = maps.trace.values[layer]
+        parts = maps.inside(layer).values[0]
         values = maps.grid.shaped(
             np.column_stack([parts[name][:, unit] for name in ("activation", "gate", "product")])
         )

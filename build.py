@@ -63,6 +63,7 @@ def test(*arguments: str) -> int:
         if "NNP_SITE" not in os.environ and (failure := run("nn_playground.site", "build", folder)):
             return failure
         os.environ.setdefault("NNP_SITE", folder)
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # More would only slow the other process.
         return run("pytest", "--numprocesses=2", "--dist=worksteal", *arguments)
 
 

@@ -1,10 +1,12 @@
 """The two tiers of tests, and the fixtures that browser tests share."""
 
+import gc
 import os
 from pathlib import Path
 
 import hypothesis
 import pytest
+from panel.io.state import state as panel_state
 
 from benchmarks import harness
 from tests import snapshots
@@ -38,11 +40,26 @@ def pytest_collection_modifyitems(config, items):
         items[:] = [item for item in items if not item.get_closest_marker("full")]
 
 
+def pytest_collection_finish():
+    """Python would otherwise spend much of the run looking for garbage among the libraries' objects."""
+    gc.freeze()
+    gc.set_threshold(50_000)
+
+
 def pytest_sessionfinish(session):
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")
     if os.environ.get("CI") == "true" and reporter.stats.get("skipped"):
         reporter.write_line("\nA skipped test counts as a failure in CI.", red=True)
         session.exitstatus = session.exitstatus or pytest.ExitCode.TESTS_FAILED
+
+
+@pytest.fixture(autouse=True)
+def forget_widgets():
+    """Panel keeps every widget that was ever shown, and with it a whole page."""
+    earlier = set(panel_state._views)
+    yield
+    for key in panel_state._views.keys() - earlier:
+        del panel_state._views[key]
 
 
 @pytest.fixture(scope="session")

@@ -46,7 +46,7 @@ def rewrite(tab, change):
 
 def test_it_gives_the_same_bits_and_holds_nothing_of_the_visitor(visit, site):
     with serve(site) as url:
-        tab = visit(url="about:blank", wait=False, locale="pt-BR", timezone_id="Asia/Kathmandu")
+        tab = visit(url=f"{url}service-worker.js", wait=False, locale="pt-BR", timezone_id="Asia/Kathmandu")
         restored, expected = open_again(tab, url)
         assert not restored
         wait_until_stored(tab.page)
@@ -57,7 +57,6 @@ def test_it_gives_the_same_bits_and_holds_nothing_of_the_visitor(visit, site):
         words = ["nn_playground", "seed=31415", "hidden=7,5", "pt_BR.UTF-8", "pt-BR", "Kathmandu", "week%201"]
         assert tab.page.evaluate(search, words) == ["nn_playground"]
         assert open_again(tab, url) == (True, expected)
-        tab.problems.clear()  # It began on about:blank, so its own host counts as another.
 
 
 @pytest.mark.parametrize(

@@ -52,7 +52,7 @@ def install(extra: str) -> None:
         for stale in [*PYTHON.parent.glob("python*"), *VENV.glob("installed-*")]:
             stale.unlink()
         venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
-    if run("pip", "install", "--quiet", "--editable", f".[{extra}]" if extra else "."):
+    if run("pip", "install", "--quiet", "--no-compile", "--editable", f".[{extra}]" if extra else "."):
         sys.exit("The tools could not be installed: see pip's message above. This step needs the network.")
     stamps[0].write_text(digest)
 
@@ -63,7 +63,7 @@ def test(*arguments: str) -> int:
         if "NNP_SITE" not in os.environ and (failure := run("nn_playground.site", "build", folder)):
             return failure
         os.environ.setdefault("NNP_SITE", folder)
-        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # More would only slow the other process.
+        os.environ.setdefault("OMP_NUM_THREADS", "1")  # NumPy and PyTorch would fight over the cores.
         return run("pytest", "--numprocesses=2", "--dist=worksteal", *arguments)
 
 

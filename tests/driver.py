@@ -152,7 +152,9 @@ class Driver:
         self.send("run", lambda: self.session.do(display.select, **parts))
 
     def view(self, region):
-        return self.page.view(region)
+        view = self.page.view(region)
+        self.page.frame.finish_mounting()
+        return view
 
     def model(self, slot):
         return self.page.frame.document.get_model_by_name(slot)

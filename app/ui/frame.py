@@ -51,7 +51,7 @@ class Frame:
         self.document.add_root(model)
 
     def finish_mounting(self) -> None:
-        """Bokeh goes through all its models after each new root, unless it is held back until the last."""
+        """Bokeh goes through all its models after each new one, unless it is held back for the frame."""
         if self._mounting:
             self._mounting.close()
             self._mounting = None

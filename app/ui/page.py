@@ -70,8 +70,7 @@ class Page:
         self.interrupted = False  # whether the last frame's events paused or restarted the run
         start_background_jobs(self.session)
         self.frame.resize(_FIRST_SIZES)
-        with self.frame.document.models.freeze():
-            self._draw()
+        self._draw()
 
     @property
     def unanswered(self) -> bool:
@@ -111,7 +110,6 @@ class Page:
             module, kind, arguments = VIEWS[name]
             make = getattr(import_module(f".views.{module}", __package__), kind)
             self.views[name] = make(self.session, self.frame, *arguments)
-            self.frame.finish_mounting()
         return self.views[name]
 
     def _draw(self) -> None:

@@ -1,5 +1,6 @@
 """The playground by keyboard, by screen reader and by touch."""
 
+import pytest
 from playwright.sync_api import expect
 
 from nn_playground.settings.schema import TABS
@@ -93,6 +94,7 @@ def test_the_keyboard_does_everything_and_shows_where_it_is(visit):
     assert has_focus(tab.button("Share"))
 
 
+@pytest.mark.full
 def test_a_screen_reader_gets_names_descriptions_and_few_announcements(visit):
     tab = visit("stop=40")
     tab.page.evaluate(RECORD_SPEECH)

@@ -75,6 +75,7 @@ def test_a_reload_and_a_return_resume_but_a_fresh_link_does_not(visit, site_url)
     assert tab.page.locator(".options button").first.get_attribute("aria-pressed") == "true"
 
 
+@pytest.mark.full
 def test_a_table_outlives_an_instant_reload_and_a_duplicated_tab(visit):
     tab = visit()
     file = {"name": "own.csv", "mimeType": "text/csv", "buffer": flowers().encode()}

@@ -80,6 +80,7 @@ DEATHS = {
 }
 
 
+@pytest.mark.full
 def test_a_dead_worker_is_replaced_until_that_is_hopeless(visit):
     tab = visit("dataset=xor&hidden=5&tab=gradients&speed=0.1", size=(1100, 700))
     tab.page.evaluate("Date.now = () => 0")  # Or a slow machine's deaths would be too far apart to count.
@@ -213,6 +214,7 @@ POLICY = (
 )
 
 
+@pytest.mark.full
 def test_it_runs_under_the_policy_in_the_manual(visit, site):
     assert POLICY in (STATIC.parent / "docs/embedding.md").read_text(encoding="utf-8")
     with hosts.host(site, headers={"Content-Security-Policy": POLICY}) as url:

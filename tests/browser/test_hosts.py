@@ -217,6 +217,7 @@ def test_a_frame_long_out_of_view_gives_up_its_worker_and_loses_nothing(browser,
         assert host.errors() == []
 
 
+@pytest.mark.full
 def test_a_host_with_clean_addresses_and_no_final_slash(visit, site):
     class Clean(PlainHandler):
         def do_GET(self):
@@ -255,6 +256,7 @@ def test_editing_the_address_and_going_back_keep_python_running(visit, site_url)
     assert tab.page.workers == [worker]
 
 
+@pytest.mark.full
 def test_what_is_chosen_under_share_is_what_the_class_gets(visit, browser, tmp_path):
     teacher = visit("dataset=circles&hidden=5&seed=7")
     teacher.button("Share").click()

@@ -98,13 +98,9 @@ def test_every_lesson_from_the_list_to_the_end_and_back(visit):
     assert tab.state() == before
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(
-    ("size", "layout"),
-    [
-        ((390, 664), "auto"),
-        pytest.param((720, 450), "auto", marks=pytest.mark.full),
-        pytest.param((1280, 720), "projector", marks=pytest.mark.full),
-    ],
+    ("size", "layout"), [((390, 664), "auto"), ((720, 450), "auto"), ((1280, 720), "projector")]
 )
 def test_what_every_step_needs_is_in_sight(visit, size, layout):
     tab, found = visit(f"layout={layout}", size=size), {}

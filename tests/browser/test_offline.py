@@ -66,6 +66,7 @@ def test_after_one_visit_everything_works_with_no_network(visit, site, tmp_path)
     tab.call("step", 3)
 
 
+@pytest.mark.full
 def test_each_failed_download_works_once_the_network_is_back(visit, site):
     faults = dict.fromkeys(["qr.*", "lessons.*", "tables.*", "nnlib.*"], hosts.missing)
     with hosts.host(site, faults) as url:
@@ -95,6 +96,7 @@ def test_each_failed_download_works_once_the_network_is_back(visit, site):
     tab.problems[:] = [problem for problem in tab.problems if "404" not in problem]
 
 
+@pytest.mark.full
 def test_with_no_service_worker_the_extras_are_fetched_while_idle(visit, site):
     with hosts.host(site, {"service-worker.js": hosts.missing}, {"Cache-Control": "no-store"}) as url:
         tab = visit(url=url)

@@ -34,13 +34,13 @@ def open_again(tab, url):
 
 
 def rewrite(tab, change):
-    """Store the snapshot again after some JavaScript has changed `bytes` or `address`."""
+    """Store the snapshot again after some JavaScript has changed `bytes` or `addresses`."""
     tab.page.evaluate(f"""async () => {{
       const {{ cache, key, response }} = await ({FIND})();
-      let bytes = new Uint8Array(await response.arrayBuffer()), address = key.url;
+      let bytes = new Uint8Array(await response.arrayBuffer()), addresses = [key.url];
       {change};
       await cache.delete(key);
-      await cache.put(address, new Response(bytes));
+      for (const address of addresses) await cache.put(address, new Response(bytes));
     }}""")
 
 
@@ -59,13 +59,14 @@ def test_it_gives_the_same_bits_and_holds_nothing_of_the_visitor(visit, site):
         assert open_again(tab, url) == (True, expected)
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(
     "change",
     [
         "bytes[bytes.length >> 1] ^= 1",
-        pytest.param("address = address.replace('Chrome', 'Older')", marks=pytest.mark.full),
-        pytest.param("address = address.replace('app.', 'old.')", marks=pytest.mark.full),
+        "addresses = [key.url.replace('Chrome', 'Older'), key.url.replace('app.', 'old.')]",
     ],
+    ids=["damaged", "from another browser or build"],
 )
 def test_a_bad_one_is_replaced_after_an_ordinary_start(visit, site_url, change):
     tab = visit(LINK)

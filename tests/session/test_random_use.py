@@ -239,17 +239,12 @@ ALWAYS_DRAWN = {
 ALWAYS_DRAWN |= {"output-table", "gradients-ratio", "network-status", "edits", "step-count", "code-text"}
 
 
-@pytest.mark.parametrize("examples", [2, pytest.param(4, marks=pytest.mark.full)])
-def test_random_use(examples):
-    options = {
-        "deadline": None,
-        "derandomize": True,
-        "database": None,
-        "suppress_health_check": list(HealthCheck),
-    }
-    run_state_machine_as_test(
-        Playground,
-        settings=settings(
-            max_examples=examples, stateful_step_count=10 + 2 * examples, phases=[Phase.generate], **options
-        ),
+@pytest.mark.full
+def test_random_use():
+    options = settings(
+        max_examples=4,
+        stateful_step_count=18,
+        phases=[Phase.generate],
+        suppress_health_check=list(HealthCheck),
     )
+    run_state_machine_as_test(Playground, settings=options)

@@ -80,6 +80,7 @@ def test_a_rebuild_needs_no_network_and_renames_only_what_changed(site, package,
         ("static/index.html", "\n{% if %}", ["index.html, line 2"]),
     ],
 )
+@pytest.mark.full
 def test_a_failed_build_says_why_and_leaves_the_site(site, checkout, build, tmp_path, file, content, reasons):
     target = shutil.copytree(site, tmp_path / "site")
     (checkout / file).write_text(content)
@@ -89,6 +90,7 @@ def test_a_failed_build_says_why_and_leaves_the_site(site, checkout, build, tmp_
     assert read_folder(target) == read_folder(site)
 
 
+@pytest.mark.full
 def test_serve_prints_an_address_that_works_even_if_its_port_is_busy(site, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as busy:
         port = str(busy.getsockname()[1])

@@ -9,6 +9,8 @@ from nn_playground.site.archives import compress
 from nn_playground.site.paths import STATIC
 from tests import hosts
 
+pytestmark = pytest.mark.full
+
 PAGE = """<!doctype html><link rel="icon" href="data:,"><script>
 const script = new URL("{{ asset('js/worker/main.js') }}", location).href;
 const opaque = `data:text/javascript,import ${encodeURIComponent(JSON.stringify(script))}`;

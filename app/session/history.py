@@ -79,25 +79,29 @@ def sources(change: Change) -> list[TableSource]:
 
 def _bounded(changes: tuple[Change, ...], state: State) -> tuple[Change, ...]:
     """Older runs first give up the moments that they could be rewound to, and then go altogether."""
-    seen: set[Any] = {*state.experiment.timeline.moments, state.work.source, state.own_work.source}
+    seen: set[Any] = set()
+    for work in (state.work, state.own_work):
+        seen |= {*work.experiment.timeline.moments, work.source}
     kept: list[Change] = []
     used = 0
+
+    def counted(experiment: Experiment) -> Experiment:
+        nonlocal used
+        size = sum(moment.bytes for moment in set(experiment.timeline.moments) - seen)
+        if size and used + size > _TIMELINE_BYTES:
+            timeline = experiment.timeline.within(max(0, _TIMELINE_BYTES - used))
+            experiment, size = replace(experiment, timeline=timeline), timeline.bytes
+        used += size + Moment(experiment.runs, "edit").bytes
+        used += sum(record.losses.nbytes for record in experiment.records)
+        seen.update(experiment.timeline.moments)
+        return experiment
+
     for change in reversed(changes[-MAX_CHANGES:]):
-        experiment: Experiment | None = change.work.get("experiment")
-        if experiment:
-            size = sum(moment.bytes for moment in set(experiment.timeline.moments) - seen)
-            if size and used + size > _TIMELINE_BYTES:
-                timeline = experiment.timeline.within(max(0, _TIMELINE_BYTES - used))
-                change = change._replace(
-                    work=change.work | {"experiment": replace(experiment, timeline=timeline)}
-                )
-                size = timeline.bytes
-            used += (
-                size
-                + Moment(experiment.runs, "edit").bytes
-                + sum(record.losses.nbytes for record in experiment.records)
-            )
-            seen.update(change.work["experiment"].timeline.moments)
+        if experiment := change.work.get("experiment"):
+            change = change._replace(work=change.work | {"experiment": counted(experiment)})
+        if set_aside := change.state.get("set_aside"):
+            set_aside = replace(set_aside, experiment=counted(set_aside.experiment))
+            change = change._replace(state=change.state | {"set_aside": set_aside})
         for source in set(sources(change)) - seen:
             used += 4 * source.table.x.nbytes  # with its sheet, its split and its standardised copy
             seen.add(source)

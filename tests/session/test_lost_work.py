@@ -234,6 +234,23 @@ def test_the_history_is_bounded_in_memory_and_still_brings_back_the_networks():
         assert (driver.state.experiment.step, layers(driver)) == (30, trained)
 
 
+def test_work_that_lessons_set_aside_counts_towards_that_bound():
+    driver = Driver("hidden=64,64,64,64&points=10")
+    for _ in range(4):
+        driver.call("step", 40)
+        trained = layers(driver)
+        driver.call("set", {"lesson": "neuron"})
+        driver.send("lesson:leave")
+        driver.click("reset")
+    set_aside = [change.state.get("set_aside") for change in driver.state.past]
+    held = [work.experiment.timeline.bytes for work in set_aside if work]
+    assert len(held) == 4 and sum(held) <= history.MAX_BYTES
+    for _ in range(2):
+        undo(driver)
+    driver.send("lesson:leave")
+    assert (driver.state.experiment.step, layers(driver)) == (40, trained)
+
+
 def test_training_is_saved_at_least_every_second(monkeypatch):
     clock = [0.0]
     monkeypatch.setattr("nn_playground.session.autosave.perf_counter", lambda: clock[0])

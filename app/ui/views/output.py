@@ -18,7 +18,7 @@ from ..markup import brief, fixed, joined, number, percent, shortened, table, ta
 from ..names import told_apart
 from ..plots.figures import Figure
 from ..plots.fit import Fit
-from ..view import View, memoised
+from ..view import SHEET, View, memoised
 
 _MOST_HIDDEN_COLUMNS = 64
 _FEW_HIDDEN = 6
@@ -52,6 +52,8 @@ class OutputView(View):
         if head is REGRESSION:
             words = self._fit.show(figures, self.em)
             self.describe("fit", lambda: words)
+        if not self.frame.is_due(SHEET):
+            return
         tally = _truth_table if is_gate else _labels if head is MULTI_LABEL else _confusion
         self.frame.html("output-table", Markup() if head is REGRESSION else tally(figures))
         hint = Markup() if is_gate else tag("p", _HOW_TO_CHOOSE[view], cls="hint")

@@ -4,7 +4,7 @@ import { patchAxes } from "./axes.js";
 import { patchButton } from "./button.js";
 import { patchCanvas } from "./canvas.js";
 import { patchIndices } from "./data-source.js";
-import { patchCurves, patchRenderers } from "./glyphs.js";
+import { patchCurves, patchRenderers, patchText } from "./glyphs.js";
 import { patchStyles } from "./styles.js";
 
 /** Call once, before any plot or widget is built. */
@@ -13,6 +13,7 @@ export function patchBokeh() {
   patchIndices();
   patchRenderers();
   patchCurves();
+  patchText();
   patchAxes();
   patchCanvas();
   patchButton();

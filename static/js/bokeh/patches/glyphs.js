@@ -48,3 +48,27 @@ export function patchCurves() {
     },
   });
 }
+
+/** Bokeh measures each label twice a frame, and saves the pen around it. Ours are single lines, with no box. */
+export function patchText() {
+  const fontMetrics = member(Bokeh.require("core/util/text"), "font_metrics");
+  /** @type {Record<string, number>} */
+  const shareAbove = { top: 0, middle: 0.5, bottom: 1 };
+  override(prototypeOf("models/glyphs/text", "TextView"), {
+    _set_lazy_data: nothing,
+    after_visuals: nothing,
+    /** @param {CanvasRenderingContext2D} context @param {number[]} indices */
+    _paint(context, indices) {
+      const { sx, sy, x_offset, y_offset, text, text_baseline, visuals } = this;
+      for (const index of indices) {
+        const label = text.get(index), font = fontMetrics(visuals.text.font_value(index));
+        const isNumber = /^[\d,.+\-−e]*$/.test(label); // Digits hang no lower than the line.
+        const [ascent, height] = isNumber ? [font.cap_height, font.cap_height] : [font.ascent, font.height];
+        const top = sy[index] + y_offset.get(index) - shareAbove[text_baseline.get(index)] * height;
+        visuals.text.set_vectorize(context, index);
+        context.textBaseline = "alphabetic";
+        context.fillText(label, sx[index] + x_offset.get(index), top + ascent);
+      }
+    },
+  });
+}

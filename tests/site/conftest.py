@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-SOURCES = ["LICENSE", "app", "build.py", "nnlib", "pyproject.toml", "static"]
+SOURCES = [".gitignore", "LICENSE", "app", "build.py", "nnlib", "pyproject.toml", "static"]
 
 
 @pytest.fixture

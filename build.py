@@ -52,7 +52,7 @@ def install(extra: str) -> None:
         for stale in [*PYTHON.parent.glob("python*"), *VENV.glob("installed-*")]:
             stale.unlink()
         venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
-    if run("pip", "install", "--quiet", "--no-compile", "--editable", f".[{extra}]" if extra else "."):
+    if run("pip", "install", "--quiet", "--editable", f".[{extra}]" if extra else "."):
         sys.exit("The tools could not be installed: see pip's message above. This step needs the network.")
     stamps[0].write_text(digest)
 

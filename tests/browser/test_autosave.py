@@ -105,6 +105,7 @@ def test_a_table_outlives_an_instant_reload_and_a_duplicated_tab(visit):
     wait_for_stored(tab, "file", "all.length === 1")
 
 
+@pytest.mark.full
 def test_work_kept_by_the_first_release_opens_whole(visit, site_url):
     tab = visit(url=f"{site_url}licences.txt", wait=False)
     tab.page.evaluate(
@@ -127,6 +128,7 @@ def test_work_kept_by_the_first_release_opens_whole(visit, site_url):
     assert reloaded(tab)["step"] == 3
 
 
+@pytest.mark.full
 def test_back_resumes_and_a_new_tab_offers_the_work_of_a_closed_one(visit, site_url):
     tab = visit("dataset=xor")
     for _ in range(3):

@@ -140,6 +140,7 @@ def failure(browser, url):
         ("packages.*", hosts.truncated, "incomplete or damaged"),
     ],
 )
+@pytest.mark.full
 def test_a_bad_download_gives_a_plain_message(browser, site, pattern, fault, reason):
     with hosts.host(site, {pattern: fault}) as url:
         assert reason in failure(browser, url)
@@ -235,6 +236,7 @@ def test_it_runs_under_the_policy_in_the_manual(visit, site):
         (f"{POLICY}; connect-src 'none'", "connect-src 'self'"),
     ],
 )
+@pytest.mark.full
 def test_a_stricter_policy_is_named_in_one_sentence(browser, site, policy, need):
     with hosts.host(site, headers={"Content-Security-Policy": policy}) as url:
         message = failure(browser, url)
@@ -249,6 +251,7 @@ def test_a_policy_that_forbids_all_scripts_is_named_too(browser, site):
         assert "Content-Security-Policy" in text and "Loading" not in text
 
 
+@pytest.mark.full
 def test_the_bar_follows_the_download_and_an_early_play_is_honoured(visit, site):
     release = threading.Event()
 

@@ -80,6 +80,7 @@ def test_every_way_in_and_every_encoding(visit):
     assert tab.page.locator("dialog[open]").count() == 0
 
 
+@pytest.mark.full
 def test_everything_can_be_taken_away(visit):
     tab = visit("map=1&tab=code&compare=1&versus=activation:tanh")
     tab.page.evaluate(LOAD, [list(flowers().encode()), "kind"])
@@ -129,6 +130,7 @@ def test_a_picture_that_did_not_arrive_can_be_copied(visit):
     )
 
 
+@pytest.mark.full
 def test_work_outlives_a_reload_and_a_restart_but_stays_out_of_links(visit):
     tab = visit("dataset=drawn&hidden=")
     tab.call("set", {"drawn": LONG_DRAWING})

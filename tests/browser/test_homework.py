@@ -10,6 +10,8 @@ from tests.course import course, frame
 from tests.lessons.own import HOMEWORK, PIXEL
 from tests.waiting import eventually
 
+pytestmark = pytest.mark.full
+
 ILLUSTRATED = HOMEWORK.replace("moves the line.", "moves the line: $b < 0$. ![A dot](dot.gif)")
 
 
@@ -77,7 +79,6 @@ def test_a_lesson_is_mended_shared_done_and_graded(visit, tmp_path):
     teacher.until("s.settings.dataset === 'circles' && s.testAccuracy >= 0.95")
 
 
-@pytest.mark.full
 def test_a_frame_opens_a_file_beside_the_site_and_posts_the_hand_in(browser, site, tmp_path):
     folder = tmp_path / "host"
     shutil.copytree(site, folder / "playground")
@@ -106,7 +107,6 @@ def test_a_frame_opens_a_file_beside_the_site_and_posts_the_hand_in(browser, sit
             assert inside.locator("[data-slot=lesson-title]").inner_text() == "Loaded"
 
 
-@pytest.mark.full
 def test_two_tabs_that_edit_one_draft_lose_neither_text(visit):
     tab = visit()
     first, second = tab.page, tab.context.new_page()

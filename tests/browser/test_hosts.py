@@ -77,6 +77,7 @@ def test_a_course_page_drives_a_frame_on_another_site(browser, site_url, tmp_pat
 @pytest.mark.parametrize(
     ("sandbox", "headers"), [("allow-scripts allow-same-origin", {}), ("allow-scripts", CORS)]
 )
+@pytest.mark.full
 def test_it_trains_in_a_sandbox(browser, site, tmp_path, sandbox, headers):
     with (
         hosts.host(site, headers=headers) as url,

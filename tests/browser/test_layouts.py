@@ -2,6 +2,8 @@
 
 import itertools
 
+import pytest
+
 from tests.waiting import settle
 
 MEASURE = """() => {
@@ -39,6 +41,7 @@ def measure(here, width, height):
     return here.page.evaluate(MEASURE)
 
 
+@pytest.mark.full
 def test_every_layout_fits(visit):
     here = visit()
     sizes = [

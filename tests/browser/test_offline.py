@@ -15,6 +15,8 @@ from tests import hosts
 from tests.offline import TABLE, use_every_extra, wait_for_the_copy
 from tests.waiting import eventually
 
+pytestmark = pytest.mark.full
+
 KEPT = """async () => {
   const cache = await caches.open((await caches.keys()).find((name) => name.includes("files")));
   return (await cache.keys()).map(({ url }) => url.slice(new URL(".", location).href.length));
@@ -66,7 +68,6 @@ def test_after_one_visit_everything_works_with_no_network(visit, site, tmp_path)
     tab.call("step", 3)
 
 
-@pytest.mark.full
 def test_each_failed_download_works_once_the_network_is_back(visit, site):
     faults = dict.fromkeys(["qr.*", "lessons.*", "tables.*", "nnlib.*"], hosts.missing)
     with hosts.host(site, faults) as url:
@@ -96,7 +97,6 @@ def test_each_failed_download_works_once_the_network_is_back(visit, site):
     tab.problems[:] = [problem for problem in tab.problems if "404" not in problem]
 
 
-@pytest.mark.full
 def test_with_no_service_worker_the_extras_are_fetched_while_idle(visit, site):
     with hosts.host(site, {"service-worker.js": hosts.missing}, {"Cache-Control": "no-store"}) as url:
         tab = visit(url=url)
@@ -110,7 +110,6 @@ def test_with_no_service_worker_the_extras_are_fetched_while_idle(visit, site):
     tab.problems[:] = [problem for problem in tab.problems if "404" not in problem]
 
 
-@pytest.mark.full
 @pytest.mark.parametrize("all_close", [True, False])
 def test_a_new_build_spares_open_tabs_and_shows_on_the_next_visit(visit, site, tmp_path, all_close):
     folder = shutil.copytree(site, tmp_path / "site")
@@ -132,10 +131,11 @@ def test_a_new_build_spares_open_tabs_and_shows_on_the_next_visit(visit, site, t
         new.evaluate(CHANGES_MADE)
         assert set(new.evaluate(KEPT)) == old_files | new_files
 
-        tab.page = old
-        old.workers[0].evaluate("setTimeout(close)")
-        old.get_by_text("the browser ended it").first.wait_for()
-        use_every_extra(tab)
+        if not all_close:  # Up to here the two cases are the same, so once is enough.
+            tab.page = old
+            old.workers[0].evaluate("setTimeout(close)")
+            old.get_by_text("the browser ended it").first.wait_for()
+            use_every_extra(tab)
     old.close()
     if all_close:  # Otherwise the old build's service worker stays in charge.
         new.close()
@@ -148,7 +148,6 @@ def test_a_new_build_spares_open_tabs_and_shows_on_the_next_visit(visit, site, t
     assert set(tab.page.evaluate(KEPT)) == new_files
 
 
-@pytest.mark.full
 def test_a_damaged_file_is_never_kept(visit, site):
     faults = {"qr.*": hosts.damaged}
     with hosts.host(site, faults) as url:

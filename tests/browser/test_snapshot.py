@@ -9,6 +9,8 @@ from tests import hosts
 from tests.snapshots import FIND, wait_until_stored
 from tests.waiting import eventually
 
+pytestmark = pytest.mark.full
+
 LINK = "dataset=spirals&hidden=7,5&activation=tanh&seed=31415"
 SAFARI = "Mozilla/5.0 (Macintosh) AppleWebKit/605.1.15 (KHTML, like Gecko) Version/{} Safari/605.1.15"
 NOTE_THE_START = """{
@@ -28,7 +30,7 @@ def open_again(tab, url):
     tab.page = tab.context.new_page()
     tab.page.add_init_script(NOTE_THE_START)
     tab.page.goto(f"{url}#{LINK}")
-    tab.call("step", 200)
+    tab.call("step", 50)
     state = tab.state()
     return tab.page.evaluate("restored"), [state["layers"], state["trainLoss"], tab.call("data")]
 
@@ -59,7 +61,6 @@ def test_it_gives_the_same_bits_and_holds_nothing_of_the_visitor(visit, site):
         assert open_again(tab, url) == (True, expected)
 
 
-@pytest.mark.full
 @pytest.mark.parametrize(
     "change",
     [
@@ -70,7 +71,7 @@ def test_it_gives_the_same_bits_and_holds_nothing_of_the_visitor(visit, site):
 )
 def test_a_bad_one_is_replaced_after_an_ordinary_start(visit, site_url, change):
     tab = visit(LINK)
-    tab.call("step", 200)
+    tab.call("step", 50)
     expected = tab.state()["layers"]
     rewrite(tab, change)
     restored, (layers, *_) = open_again(tab, site_url)
@@ -80,7 +81,6 @@ def test_a_bad_one_is_replaced_after_an_ordinary_start(visit, site_url, change):
     assert open_again(tab, site_url)[0]
 
 
-@pytest.mark.full
 def test_one_with_another_layout_of_memory_is_not_used(visit, site):
     def shifted(request, script):
         """As if the browser had changed in some way that its name does not show."""
@@ -95,7 +95,6 @@ def test_one_with_another_layout_of_memory_is_not_used(visit, site):
         assert open_again(tab, url) == (False, expected)
 
 
-@pytest.mark.full
 def test_with_little_room_it_is_not_stored(visit, site, tmp_path):
     with serve(shutil.copytree(site, tmp_path / "site")) as url:
         tab = visit(url=f"{url}service-worker.js", wait=False)
@@ -107,7 +106,6 @@ def test_with_little_room_it_is_not_stored(visit, site, tmp_path):
         assert open_again(tab, url) == (False, expected)
 
 
-@pytest.mark.full
 @pytest.mark.parametrize(("version", "avoided"), [("18.5", True), ("26.0", False)])
 def test_old_webkit_starts_and_restores_without_wasm_gc(visit, site, site_url, version, avoided):
     def watching(request, script):

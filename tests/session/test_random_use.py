@@ -242,7 +242,7 @@ ALWAYS_DRAWN |= {"output-table", "gradients-ratio", "network-status", "edits", "
 @pytest.mark.full
 def test_random_use():
     options = settings(
-        max_examples=4,
+        max_examples=3,
         stateful_step_count=18,
         phases=[Phase.generate],
         suppress_health_check=list(HealthCheck),

@@ -89,7 +89,7 @@ def test_installed_elsewhere_it_builds_a_site_that_starts(site, browser, checkou
     venv.create(tmp_path / "venv", with_pip=True)
     clone = tmp_path / "clone"
     programs = tmp_path / "venv" / ("Scripts" if os.name == "nt" else "bin")
-    succeed(programs / "pip", "install", "--no-compile", wheel_from_git(checkout, clone), cwd=tmp_path)
+    succeed(programs / "pip", "install", wheel_from_git(checkout, clone), cwd=tmp_path)
     clone.rename(tmp_path / "gone")
     (tmp_path / "app.py").write_text("raise SystemExit('A student has an app.py too.')")
 

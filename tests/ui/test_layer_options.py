@@ -51,6 +51,7 @@ def trained(link, steps=12):
 
 
 @EVERY_OPTION
+@pytest.mark.full
 def test_every_view_shows_every_kind_of_parameter(options):
     driver = trained(f"compare=1&show-dropped=1&{options}")
     driver.reveal(*TABS, "network-b", "prediction-b", "weight-loss", "code")
@@ -66,6 +67,7 @@ def test_every_view_shows_every_kind_of_parameter(options):
 
 
 @EVERY_OPTION
+@pytest.mark.full
 def test_a_run_goes_on_alike_after_a_rewind_a_reload_and_a_run_file(options):
     driver = trained(options)
     run_file = finish(write_run(driver.state.experiment, driver.state.settings))

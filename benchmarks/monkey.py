@@ -85,7 +85,7 @@ def faults(page: Page) -> list[str]:
     ]
     settings: dict[str, Any] = state["settings"] | {"depth": len(state["settings"]["hidden"])}
     settings |= {"width": max(settings["hidden"])} if settings["hidden"] else {}
-    settings["standardize"] = settings["standardize"] is True  # the box is clear for "target" alone
+    settings["standardize"] = settings["standardize"] is True  # "target" leaves the box unticked
     for key in ("dataset", "optimizer", "init", "keep", "threshold", "test-points", "standardize"):
         if controls.get(key, settings[key]) != settings[key]:
             found.append(f"{key} shows {controls[key]}, but is {settings[key]}")

@@ -2,7 +2,7 @@
 // collects them. It counts a buffer's size towards that, though one that is never touched takes no room.
 
 const MILLISECONDS_BETWEEN = 2000;
-const MOST_CHARACTERS = 200_000; // So much markup leaves about 15 MB behind.
+const MOST_CHARACTERS = 200_000; // Parsing markup leaves far more garbage than its own size.
 const isLazy = (/** @type {{deviceMemory?: number}} */ (navigator).deviceMemory ?? 0) >= 8;
 let timer = 0, characters = 0;
 

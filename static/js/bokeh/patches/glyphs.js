@@ -49,7 +49,7 @@ export function patchCurves() {
   });
 }
 
-/** Bokeh measures each label twice a frame, and saves the pen around it. Ours are single lines, with no box. */
+/** Bokeh measures each label twice a frame, to draw a box around it. Ours are single lines with no box. */
 export function patchText() {
   const fontMetrics = member(Bokeh.require("core/util/text"), "font_metrics");
   /** @type {Record<string, number>} */
@@ -62,7 +62,7 @@ export function patchText() {
       const { sx, sy, x_offset, y_offset, text, text_baseline, visuals } = this;
       for (const index of indices) {
         const label = text.get(index), font = fontMetrics(visuals.text.font_value(index));
-        const isNumber = /^[\d,.+\-−e]*$/.test(label); // Digits hang no lower than the line.
+        const isNumber = /^[\d,.+\-−e]*$/.test(label); // Bokeh gives a number the height of a capital.
         const [ascent, height] = isNumber ? [font.cap_height, font.cap_height] : [font.ascent, font.height];
         const top = sy[index] + y_offset.get(index) - shareAbove[text_baseline.get(index)] * height;
         visuals.text.set_vectorize(context, index);

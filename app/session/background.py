@@ -9,7 +9,7 @@ from ..settings.schema import DEFAULTS
 from ..training.dead_units import scan_dead_units
 from ..training.run import Run
 from ..training.totals import add_up
-from .commands import display, lessons, sweeps, training
+from .commands import display, goals, sweeps, training
 from .landscape_job import map_landscape
 from .scheduler import as_long_as
 from .session import Session
@@ -132,5 +132,5 @@ def _measure_importance(session: Session) -> Job[bool]:
 
 def _check_goal(session: Session) -> Job[None]:
     while True:
-        session.do_unlocked(lessons.check_goal)
+        session.do_unlocked(goals.check_goal)
         yield IDLE

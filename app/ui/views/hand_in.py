@@ -7,7 +7,7 @@ from ...lessons.lesson import Lesson, Step
 from ...lessons.progress import Progress
 from ...refusal import Refusal
 from ...session.commands.display import show
-from ...session.commands.lessons import prepare_hand_in
+from ...session.commands.goals import prepare_hand_in
 from ...session.consequences import lesson_message
 from ...session.session import Session
 from ...session.state import State

@@ -6,7 +6,7 @@ from ...grammar import isolated
 from ...lessons.goals import MEASURES, Condition, Situation, is_met, parse_best, parse_goal
 from ...lessons.lesson import PARTS, Lesson, Step
 from ...lessons.progress import Progress
-from ...session.commands import lessons
+from ...session.commands import goals, lessons
 from ...session.commands.display import show
 from ...session.locks import fixed_controls
 from ...session.opening import opening_link
@@ -74,7 +74,7 @@ class LessonView(View):
         self.session.do(lessons.predict, int(option))
 
     def on_best(self) -> None:
-        self.session.do(lessons.restore_best)
+        self.session.do(goals.restore_best)
 
     def on_explain(self) -> None:
         self.session.do(lessons.explain)

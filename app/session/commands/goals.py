@@ -1,0 +1,67 @@
+"""Noticing that a step's goal is met, and keeping the network that met it."""
+
+from dataclasses import replace
+
+from ...lessons.goals import is_met, parse_best, parse_goal
+from ...lessons.judge import would_fail
+from ...lessons.lesson import Step
+from ...lessons.solution import experiment_of, solution_of
+from ...settings.schema import TRAINING_KEYS
+from ..command import command
+from ..state import State
+
+
+@command()
+def check_goal(state: State) -> State:
+    step, index, before = state.lesson_step, state.step_index, state.lesson_progress
+    if step is None or not step.goal or state.is_setting_scene:
+        return state
+    if index in before.reached and state.running and not step.best:
+        return state
+    # A host page hears of goals, so in a frame none is judged on the visitor's table. Nor on an estimate.
+    situation, settings = state.situation, state.experiment.settings
+    is_hidden = state.work.is_private and state.environment.framed
+    if is_hidden or any(each.is_estimate for each in situation.networks):
+        return state
+    if not is_met(parse_goal(step.goal), situation) or step.other_data(settings):
+        return state
+    progress = before.adding(index, "reached", "explained")
+    if settings.dataset != "table" and _is_worth_keeping(state, step):  # a hand-in file holds no table
+        solutions = progress.solutions | {index: solution_of(step, settings, situation)}
+        progress = replace(progress, solutions=solutions)
+    if progress == before:
+        return state
+    return replace(state, progress=state.progress | {state.settings.lesson: progress})
+
+
+def _is_worth_keeping(state: State, step: Step) -> bool:
+    """Of the networks that meet the goal, a challenge keeps the best. Another step keeps the latest."""
+    old, best = state.lesson_progress.solution(state.step_index, step), parse_best(step.best)
+    if old is None:
+        return True
+    is_still = not (state.running or state.is_moving_weight)
+    now = best.now(state.situation) if best else None
+    if best is None or now is None or old.best in (None, now):
+        return is_still
+    # A best that met the goal only by luck would fail in grading, and must not stand in the way.
+    return best.beats(now, old.best or 0) or (is_still and would_fail(step, old))
+
+
+@command("Handing in", control="hand-in")
+def prepare_hand_in(state: State) -> State:
+    return paused_and_checked(state).with_panels(hand_in_message="")
+
+
+def paused_and_checked(state: State) -> State:
+    """So that what is handed in is the network on screen, and not the one that first met the goal."""
+    return check_goal(state.paused()) if not state.is_setting_scene else state
+
+
+@command("Bringing back your best", undo=True)
+def restore_best(state: State) -> State:
+    step = state.lesson_step
+    if step is None or (solution := state.lesson_progress.solution(state.step_index, step)) is None:
+        return state
+    experiment = experiment_of(solution.json)
+    settings = state.settings.with_values(experiment.settings.values(TRAINING_KEYS))
+    return state.with_work(state.work.restarted(settings, experiment)).paused()

@@ -9,6 +9,8 @@ from nnlib.stacks import stack_examples, stack_networks, unstack
 from tests.student import built_in, scene_of, words_of
 
 INITS = ("he", "xavier", "pytorch", "uniform")
+# Rates that move a small network about equally fast.
+USUAL_RATE = {"sgd": 0.3, "momentum": 0.03, "rmsprop": 0.01, "adam": 0.03}
 
 
 def says(lesson, number, *phrases):
@@ -16,6 +18,32 @@ def says(lesson, number, *phrases):
     for phrase in phrases:
         assert phrase in words_of(built_in()[lesson].steps[number - 1])
     return scene_of(lesson, number).changed({"compare": 0})
+
+
+def variants(scene, steps):
+    """By name: the scene, and the scene with other start weights, another optimizer or longer training."""
+    found = {"scene": (scene, steps)}
+    for init in INITS:
+        if init != scene.resolved_init:
+            found[init] = scene.changed({"init": init}), steps
+    for optimizer, usual in USUAL_RATE.items():
+        if optimizer != scene.optimizer:
+            rate = scene.lr * usual / USUAL_RATE[scene.optimizer]
+            found[optimizer] = scene.changed({"optimizer": optimizer, "lr": rate}), steps
+    return found | {"longer": (scene.changed({"decay": 5 * scene.decay}), 5 * steps)}
+
+
+def refuted_by(claim, scene, steps, but=()):
+    """The variants in which `claim(scene, steps)` is false. `but` names those that the text rules out.
+
+    The claim tries many seeds itself, and gives the losing side its best rate through `rates_for`.
+    """
+    return {name for name, case in variants(scene, steps).items() if name not in but and not claim(*case)}
+
+
+def rates_for(scene, factors=(0.1, 0.3, 1, 3)):
+    """The rates among which to look for the best one, for the scene's optimizer."""
+    return [factor * USUAL_RATE[scene.optimizer] for factor in factors]
 
 
 def every_so_often(scene, limit, every, seeds=10, **changes):
@@ -80,7 +108,11 @@ def typical_steps(scene, limit, **options):
 
 
 def at_best_rate(scene, limit, rates, **options):
-    return min(typical_steps(scene, limit, lr=rate, **options) for rate in rates)
+    """The fewest typical steps. A rate is given up once it can no longer be the best."""
+    best = np.inf
+    for rate in sorted(rates, reverse=True):
+        best = min(best, typical_steps(scene, min(limit, 2 * best), lr=rate, **options))
+    return best
 
 
 def trace(run):

@@ -13,8 +13,8 @@ from ..training.experiment import Experiment, Previous
 from ..training.metrics import metrics_of
 from ..training.record import COLUMNS, MAX_DEATHS, Record
 from ..training.run import Run, start
-from ..training.seed_stack import Outcome
 from ..training.sweep import Sweep
+from ..training.sweep_runs import Outcome
 from ..training.timeline import Moment, Timeline
 from .json_reader import JsonValue, packed
 from .run_json import MOST_STEPS, read_phases, read_progress, write_progress

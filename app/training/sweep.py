@@ -16,7 +16,7 @@ from ..settings.describe import describe_one, network_name
 from ..settings.schema import DECLARATIONS, MAX_DEPTH, MAX_WIDTH, SWEEPS, Settings
 from ..settings.value_types import Number, Series, Shaped, ValueType
 from .run import Run, start
-from .seed_stack import Outcome, most_in_a_stack, train_seeds
+from .sweep_runs import Outcome, most_in_a_stack, train_seeds
 
 CHECKS = 20
 MOST_VALUES = 14

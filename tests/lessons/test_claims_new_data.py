@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from nn_playground.analysis.across_seeds import bias_and_variance, final_losses
 from nn_playground.analysis.summaries import NEAR_ZERO, all_weights
+from nn_playground.analysis.sweep import bias_and_variance, final_losses
 from nnlib import predict
 from tests.seeds import INITS, every_so_often, loss_of, losses, runs, says
 from tests.student import trained

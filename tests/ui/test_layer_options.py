@@ -12,8 +12,8 @@ from nn_playground.files.run_file import write_run
 from nn_playground.jobs import finish
 from nn_playground.session.commands.training import rewind
 from nn_playground.settings.schema import TABS
-from nn_playground.training.seed_stack import train_seeds
 from nn_playground.training.selection import position, sources
+from nn_playground.training.sweep_runs import train_seeds
 from nnlib import evaluate, forward
 from nnlib.layers import PLAIN
 from tests.driver import Driver, numbers

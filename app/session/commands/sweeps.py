@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from ...settings.schema import TRAINING_KEYS
-from ...training.seed_stack import Outcome
 from ...training.sweep import Sweep
+from ...training.sweep_runs import Outcome
 from ..command import command
 from ..state import State
 from .settings import without_hand_set_weights

@@ -10,7 +10,7 @@ from bokeh.models import Line, Patch
 
 from nnlib.heads import REGRESSION
 
-from ...analysis.across_seeds import bias_and_variance, rows_by_value
+from ...analysis.sweep import bias_and_variance, rows_by_value
 from ...data.problem import make_problem
 from ...files.spreadsheet import to_csv
 from ...grammar import plural
@@ -21,8 +21,8 @@ from ...session.session import Session
 from ...session.state import State
 from ...settings.describe import describe_one, file_stem, training_differences
 from ...settings.schema import DECLARATIONS, SWEEPS, Settings
-from ...training.seed_stack import SOLVED
 from ...training.sweep import MOST_VALUES, USUAL_VALUES, Row, Sweep, parse_values
+from ...training.sweep_runs import SOLVED
 from ..frame import Frame
 from ..markup import NOTHING, action, brief, joined, number, percent, stroke, table, tag
 from ..palette import MARKERS

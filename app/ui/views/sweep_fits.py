@@ -3,7 +3,7 @@
 import numpy as np
 from bokeh.models import Line
 
-from ...analysis.across_seeds import bias_and_variance, fits_of, true_values
+from ...analysis.sweep import bias_and_variance, fits_of, true_values
 from ...data.problem import make_problem
 from ...session.commands.display import show
 from ...session.session import Session

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from bokeh.models import Line, Patch, Scatter
 
-from ...analysis.across_seeds import final_losses, rows_by_value
+from ...analysis.sweep import final_losses, rows_by_value
 from ...session.session import Session
 from ...session.state import State
 from ...settings.schema import SWEEPS

@@ -9,7 +9,9 @@ import torch
 from numpy.testing import assert_allclose
 from torch import nn
 
+from nn_playground.jobs import finish
 from nnlib import ACTIVATIONS, HEADS, OPTIMIZERS, Recipe, State, backward, evaluate, forward, train_step
+from nnlib.chunks import train_step_in_chunks
 from nnlib.dropout import dropout_masks
 from nnlib.formula import custom_activation, parse
 from nnlib.layers import PLAIN
@@ -134,7 +136,7 @@ def test_logits_losses_and_gradients_with_options_in_both_modes(options, head, s
     assert_same_values_and_gradients(network, random_examples(head))
 
 
-def assert_same_path(activation, head, recipe, options=PLAIN, squared=False):
+def assert_same_path(activation, head, recipe, options=PLAIN, squared=False, take_step=train_step):
     hidden = (6, 5) if options == PLAIN else (6, 5, 5)
     state = State(random_network(head, hidden, activation, options=options, squared=squared))
     data, twin = random_examples(head, n=25), Twin(state.network)
@@ -150,7 +152,7 @@ def assert_same_path(activation, head, recipe, options=PLAIN, squared=False):
         (twin.loss(data.x[rows], data.y[rows], masks) + penalty).backward()
         optimizer.step()
         schedule.step()
-        state = train_step(state, data, recipe)
+        state = take_step(state, data, recipe)
         twin.assert_equals(state.network)
 
 
@@ -186,6 +188,14 @@ def test_fifty_steps_with_each_combination_of_options(options, head, recipe, squ
 def test_fifty_steps_with_everything_at_once(optimizer, batch):
     recipe = Recipe(optimizer, 0.003, batch, 0.001, 0.01, decay=60)
     assert_same_path(custom_activation("z * sin(z)"), "multi-label", recipe, EVERY_OPTION, squared=True)
+
+
+@pytest.mark.parametrize("options", COMBINATIONS, ids=describe)
+def test_fifty_steps_in_chunks(options):
+    def in_chunks(*arguments):
+        return finish(train_step_in_chunks(*arguments, 8))
+
+    assert_same_path("swish", "softmax", Recipe("adam", 0.01, None, l2=0.01), options, take_step=in_chunks)
 
 
 def their_value_and_slope(formula, z):

@@ -1,5 +1,7 @@
 """A stacked, a recorded and a chunked step each give what `train_step` gives."""
 
+import tracemalloc
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -107,21 +109,35 @@ def test_a_small_plain_network_is_really_replayed():
     assert len(calls) == 1
 
 
-@pytest.mark.parametrize("options", [each for each in COMBINATIONS if each.norm != "batch"], ids=describe)
-def test_a_step_in_chunks_is_the_same_up_to_rounding(options):
+@pytest.mark.parametrize("size", [1, 7, 11, 22])  # of 22 rows, 7 leaves a last chunk of one
+@pytest.mark.parametrize("options", COMBINATIONS, ids=describe)
+def test_a_step_in_chunks_is_the_same_up_to_rounding(options, size):
     data, recipe = random_examples("softmax", 30), Recipe("sgd", 0.1, 22, l2=0.1)
-    state = State(random_network("softmax", (4, 4), "tanh", options=options), step=3)
-    assert len(list(train_step_in_chunks(state, data, recipe, 7))) == 4
-    chunked, whole = finish(train_step_in_chunks(state, data, recipe, 7)), train_step(state, data, recipe)
-    assert_allclose(chunked.network.parameters, whole.network.parameters, atol=1e-12)
+    state = State(random_network("softmax", (4, 4, 3), "tanh", options=options), step=3)
+    chunked, whole = finish(train_step_in_chunks(state, data, recipe, size)), train_step(state, data, recipe)
+    assert_allclose(chunked.network.parameters, whole.network.parameters, rtol=0, atol=1e-12)
+    if options.norm == "batch":
+        assert_allclose(chunked.network.statistics, whole.network.statistics, rtol=0, atol=1e-12)
     assert_array_equal(chunked.waiting, whole.waiting)
 
 
-def test_batch_norm_normalizes_each_chunk_on_its_own():
-    data, recipe = random_examples("binary", 12), Recipe("sgd", 0.1, None)
+def test_batch_norm_in_chunks_keeps_its_digits_far_from_zero():
+    data, recipe = random_examples("binary", 40), Recipe("sgd", 0.1, None)
+    data = data._replace(x=data.x + 1e7)
     state = State(random_network("binary", (4,), "tanh", options=Options(norm="batch")))
-    halves = [train_step(state, data._make(each[rows] for each in data), recipe) for rows in np.s_[:6, 6:]]
-    chunked = finish(train_step_in_chunks(state, data, recipe, 6)).network
-    assert_allclose(chunked.parameters, np.mean([half.network.parameters for half in halves], axis=0))
-    assert_allclose(chunked.statistics, np.mean([half.network.statistics for half in halves], axis=0))
-    assert_same_state(finish(train_step_in_chunks(state, data, recipe, 12)), train_step(state, data, recipe))
+    chunked, whole = finish(train_step_in_chunks(state, data, recipe, 6)), train_step(state, data, recipe)
+    assert_allclose(chunked.network.statistics, whole.network.statistics, rtol=1e-7)
+
+
+@pytest.mark.parametrize(("options", "passes"), [(PLAIN, 1), (EVERY_OPTION, 5)])
+def test_a_step_in_chunks_yields_before_each_and_holds_only_one(options, passes):
+    state, rows = State(random_network("binary", (64, 64), "tanh", options=options)), 10_000
+    data = random_examples("binary", rows)
+    tracemalloc.start()
+    try:
+        pauses = len(list(train_step_in_chunks(state, data, Recipe(batch=None), 100)))
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert pauses == passes * 100
+    assert peak < rows * 64 * 8  # less than one layer's sums for the whole batch

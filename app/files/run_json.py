@@ -25,6 +25,7 @@ def write_progress(run: Run, write: Callable[[Array], object]) -> dict[str, obje
         "epoch": run.state.epoch,
         "origin": write(run.origin),
         "parked": write(run.parked[run.cut]),
+        "edited": run.is_edited,
     }
 
 
@@ -41,7 +42,8 @@ def read_progress(saved: JsonValue, read: Callable[[JsonValue, int], Array], run
     parked = run.network.parameters.copy()
     parked[run.cut] = read(saved["parked"], int(run.cut.sum()))
     state = run.state._replace(memory=memory, step=step, epoch=saved["epoch"].whole(0, step))
-    return replace(run, state=state, origin=read(saved["origin"], count), parked=parked)
+    origin, is_edited = read(saved["origin"], count), saved["edited"].value is True
+    return replace(run, state=state, origin=origin, parked=parked, is_edited=is_edited)
 
 
 def read_phases(saved: JsonValue) -> Phases:

@@ -35,6 +35,13 @@ class Previous(NamedTuple):
     losses: Array
 
 
+class Replayed(NamedTuple):
+    """A change of the user's that the timeline repeats, and one network just after it."""
+
+    change: str
+    run: Run
+
+
 @dataclass(frozen=True, eq=False)
 class Experiment:
     runs: tuple[Run, ...]
@@ -104,12 +111,20 @@ class Experiment:
     def edited(self, which: int, network: Network, label: str, settings: Settings) -> "Experiment":
         """With other parameters in one network. `settings` may differ in its hand-set weights and cuts."""
         runs = list(map(retune, self.runs, settings.per_network()))
-        runs[which] = runs[which].with_parameters(network.parameters, network.statistics)
+        run = runs[which].with_parameters(network.parameters, network.statistics)
+        runs[which] = replace(run, origin=run.origin if self.step else run.network.parameters, is_edited=True)
         return self._branched(tuple(runs), "B: " * which + label)
 
     def rewound(self, step: float) -> "Experiment":
         """At the nearest moment kept. Training on repeats the past, the user's changes included."""
         return self._at(self.timeline.nearest(step))
+
+    def replayed(self, which: int) -> Replayed | None:
+        """After a rewind, the next step may end in a change that the user made there."""
+        change = self.timeline.next_change(self.step)
+        if change is None or change.step > self.step + 1:
+            return None
+        return Replayed(change.change, change.runs[which])
 
     def trained(self, steps: int, deadline: float = inf, wishes: Settings = DEFAULTS) -> Job["Experiment"]:
         """After `steps` more steps, or fewer if the deadline, a failure or a wish to stop comes first."""

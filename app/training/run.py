@@ -33,6 +33,7 @@ class Run:
     state: State
     origin: Array  # the parameters at step 0, to tell how far they have moved
     parked: Array  # what each cut parameter gets back when it is reconnected
+    is_edited: bool = False  # whether its weights were changed by hand since it started
 
     @property
     def network(self) -> Network:
@@ -54,8 +55,13 @@ class Run:
         rows = len(self.problem.train.x)
         return is_too_much_at_once(self.network, min(self.recipe.batch or rows, rows))
 
+    @property
+    def uncut(self) -> Array:
+        """The parameters as they would be if all were reconnected."""
+        return np.where(self.cut, self.parked, self.network.parameters)
+
     def at(self, state: State) -> "Run":
-        return Run(self.settings, self.problem, state, self.origin, self.parked)
+        return Run(self.settings, self.problem, state, self.origin, self.parked, self.is_edited)
 
     def with_parameters(self, parameters: Array, statistics: Array | None = None) -> "Run":
         network = self.network.with_parameters(np.where(self.cut, 0.0, parameters), statistics)
@@ -103,9 +109,9 @@ def retune(run: Run, settings: Settings) -> Run:
         state = state._replace(waiting=state.waiting[:0])
     if settings.optimizer != run.settings.optimizer:
         state = state._replace(memory=Memory(), optimizer=None)
-    uncut = np.where(run.cut, run.parked, run.network.parameters)
+    uncut = run.uncut
     network = replace(run.network, activation=settings.activation_function, options=settings.options)
-    tuned = Run(settings, problem, state._replace(network=network), run.origin, uncut)
+    tuned = Run(settings, problem, state._replace(network=network), run.origin, uncut, run.is_edited)
     if problem.sizes(settings.hidden) != network.sizes:
         return _resized(tuned)
     return tuned.with_parameters(uncut)
@@ -137,8 +143,8 @@ def _resized(run: Run) -> Run:
     zeros = np.zeros_like(network.parameters)
     m, v, t = run.state.memory
     state = run.state._replace(network=network, memory=Memory(carried(m, zeros), carried(v, zeros), t))
-    resized = Run(
-        settings, problem, state, carried(run.origin, network.parameters), carried(run.parked, zeros)
+    resized = replace(
+        run, state=state, origin=carried(run.origin, network.parameters), parked=carried(run.parked, zeros)
     )
     return resized.with_parameters(network.parameters)
 

@@ -9,7 +9,7 @@ from ..grammar import plural
 from ..session.state import State
 from ..settings.describe import network_name
 from ..settings.schema import PHASES, Settings
-from ..training.experiment import NAMES
+from ..training.experiment import NAMES, Replayed
 from ..training.run import Run
 from ..training.totals import Figures
 from .markup import estimated, joined, percent, tag
@@ -44,7 +44,8 @@ class NetworkCaptions(Part):
         self._draw_name(settings)
         if self._which == 0:
             self._draw_phases(settings, bool(state.lesson))
-            self._draw_story(state.probe, state.selection.weight, settings.phase)
+            replayed = state.experiment.replayed(state.selection.which)
+            self._draw_story(state.probe, state.selection.weight, settings.phase, replayed)
             is_hatched = bool(dead.any()) and diagram.usual_size < 2.4 * self.em
             self._draw_key(run, is_hatched, bool(saturated.any()), settings.show_dropped)
         total = len(diagram.wiring.positions)
@@ -90,9 +91,11 @@ class NetworkCaptions(Part):
         frame.show("network-key", not following)
 
     @memoised
-    def _draw_story(self, probe: Probe | None, weight: tuple[int, int, int], phase: str) -> None:
+    def _draw_story(
+        self, probe: Probe | None, weight: tuple[int, int, int], phase: str, replayed: Replayed | None
+    ) -> None:
         if phase != "none" and self.frame.is_due(SHEET):
-            self.frame.html("phase-story", phase_story(probe, weight, phase))
+            self.frame.html("phase-story", phase_story(probe, weight, phase, replayed))
 
 
 def _status(figures: Figures, dead: Flags, saturated: Flags, counted_at: int | None) -> str:

@@ -11,7 +11,8 @@ from nnlib.heads import BINARY, REGRESSION, SOFTMAX
 from ..analysis.probe import Probe
 from ..analysis.worked_example import next_update
 from ..grammar import plural
-from ..training.selection import GAIN, WORDS, parameter_name, position, unit_name
+from ..training.experiment import Replayed
+from ..training.selection import GAIN, WORDS, parameter_name, position, sources, unit_name
 from .markup import brief, joined, sentence, short, tag, term
 from .plots.number_layout import Weight
 from .plots.numbers import activation_name
@@ -19,12 +20,12 @@ from .plots.numbers import activation_name
 _MOST_TERMS = 3
 
 
-def phase_story(probe: Probe | None, weight: Weight, phase: str) -> Markup:
+def phase_story(probe: Probe | None, weight: Weight, phase: str, replayed: Replayed | None) -> Markup:
     if probe is None:
         return tag("span", "There are no training points yet.")
-    return {"forward": _forward, "loss": _loss, "backward": _backward, "update": _update}[phase](
-        probe, weight
-    )
+    if phase == "update":
+        return _update(probe, weight, replayed)
+    return {"forward": _forward, "loss": _loss, "backward": _backward}[phase](probe, weight)
 
 
 def _lines(formula: list[object], remark: str) -> Markup:
@@ -120,16 +121,22 @@ def _backward(probe: Probe, weight: Weight) -> Markup:
     return _lines([*formula, _result(gradient, "back")], remark)
 
 
-def _update(probe: Probe, weight: Weight) -> Markup:
+def _update(probe: Probe, weight: Weight, replayed: Replayed | None) -> Markup:
     run = probe.run
     if run.has_large_batch:
         return _lines(["This batch is too large to work through here."], "Choose a smaller one.")
     settings, index = run.settings, position(run.network, *weight)
     update, rate = next_update(run, index), run.recipe.rate_at(run.state.step)
-    formula: list[object] = [
-        f"new {WORDS.get(weight[2], 'weight')} = ",
-        _precise(run.network.parameters[index]),
-    ]
+    name = f"new {WORDS.get(weight[2], 'weight')} = "
+    if replayed:
+        repeats = f"the timeline repeats your change ({replayed.change})"
+        later = replayed.run.network
+        if weight[1] >= later.sizes[weight[0] + 1] or weight[2] not in sources(later, weight[0]):
+            return _lines(["The next step removes this unit or its input."], f"{sentence(repeats)}.")
+        if (result := later.parameters[position(later, *weight)]) != update.result:
+            remark = f"Training alone would give {brief(round(update.result, 4))}, but {repeats}."
+            return _lines([name, _precise(result, "back")], remark)
+    formula: list[object] = [name, _precise(run.network.parameters[index])]
     if isclose(update.change, -rate * update.gradient, rel_tol=1e-6) and settings.optimizer == "sgd":
         formula += [" − rate ", tag("b", brief(rate)), " × mean gradient ", _factor(update.gradient)]
     else:

@@ -5,6 +5,7 @@ from nnlib import train_step
 from ...analysis.probe import Probe
 from ...data.problem import Problem
 from ...session.state import State
+from ...training.experiment import Replayed
 from ...training.run import Run
 from ..markup import joined
 from ..view import SHEET, Part, View, memoised
@@ -35,7 +36,8 @@ class Overlay(Part):
         letters = 8 + max(len(activation_name(run, layer)) for layer in (0, len(run.network.layers) - 1))
         self._place(diagram, run.problem, self._buttons, chosen and chosen[:2], bool(probe), letters)
         weight = chosen if probe or selection.source is not None else None
-        self._draw_numbers(run, self.layout, weight, settings.allows("edit"), probe, settings.phase)
+        replayed = state.experiment.replayed(self._which)
+        self._draw_numbers(run, self.layout, weight, settings.allows("edit"), probe, settings.phase, replayed)
 
     @memoised
     def _draw_buttons(
@@ -73,6 +75,7 @@ class Overlay(Part):
         editable: bool,
         probe: Probe | None,
         phase: str,
+        replayed: Replayed | None,
     ) -> None:
         if not self.frame.is_due(SHEET):
             return
@@ -80,10 +83,11 @@ class Overlay(Part):
         if probe:
             changes = None
             if phase == "update" and layout.notes and not run.has_large_batch:
-                changes = (
-                    train_step(run.state, run.problem.train, run.recipe).network.parameters
-                    - run.network.parameters
+                after = (
+                    replayed.run.state if replayed else train_step(run.state, run.problem.train, run.recipe)
                 )
+                if after.network.sizes == run.network.sizes:
+                    changes = after.network.parameters - run.network.parameters
             parts.append(probe_numbers(layout, probe, phase, changes, self.em))
         self.frame.html(f"{self._slot}-numbers", joined(parts))
 

@@ -50,13 +50,13 @@ class Driver:
         self.page = Page()
         self.session, self.shown = self.page.session, self.page.frame.shown
         self.commands, self.files, self.saved, self.stored_progress = [], {}, None, {}
-        self.kept_lessons, self.site_files, self._answers = {}, {}, []
+        self.store, self.site_files, self._answers = {}, {}, []
         self.page.frame.assume_sent()
         self.page.on_run = lambda work: work()
         if earlier:
             self.files, self.saved = earlier.files, earlier.saved
             self.stored_progress = dict(earlier.stored_progress)
-            self.kept_lessons, self.site_files = earlier.kept_lessons, earlier.site_files
+            self.store, self.site_files = earlier.store, earlier.site_files
             self.send("environment", vars(earlier.state.environment))
             self.send("progress", self.stored_progress)
         if self.saved:
@@ -97,9 +97,9 @@ class Driver:
             elif name == "saveProgress":
                 merged = self.stored_progress | arguments[0]
                 self.stored_progress = {lesson: text for lesson, text in merged.items() if text}
-            elif name == "keepLesson":
-                self.kept_lessons.pop(arguments[0], None)
-                self.kept_lessons.update([arguments] if arguments[1] else [])
+            elif name == "store":
+                for key, text in arguments[0].items():
+                    self.store.pop(key, None) if text is None else self.store.update({key: text})
         if questions := [arguments for name, *arguments in sent["commands"] if name == "question"]:
             self._answers += [("answer", number, self._answer(*question)) for number, *question in questions]
         if ["fetch", "lessons"] in sent["commands"]:
@@ -107,10 +107,17 @@ class Driver:
             return self.frame(("fetched", "lessons", ""))
         return again
 
-    def _answer(self, question, path):
-        if question == "keptLessons":
-            return list(self.kept_lessons.items())
-        return b64encode(self.site_files.get(path, b"")).decode()
+    def _answer(self, question, argument):
+        if question == "read":
+            return self.stored(*argument)
+        return b64encode(self.site_files.get(argument, b"")).decode()
+
+    def stored(self, *prefixes):
+        return {key: text for key, text in self.store.items() if key.startswith(prefixes)}
+
+    @property
+    def kept_lessons(self):
+        return {key.split()[-1]: json.loads(text) for key, text in self.stored("lesson ").items()}
 
     def send(self, *event):
         return self.frame(("gesture",), event)

@@ -5,6 +5,7 @@ from base64 import urlsafe_b64decode, urlsafe_b64encode
 from hashlib import sha256
 from typing import NamedTuple
 
+from ..dates import date_and_time
 from ..refusal import Refusal
 from ..settings.schema import MAX_LESSON_TEXT
 from .lesson import OWN_PREFIX, Lesson, Step
@@ -32,11 +33,11 @@ class KeptLesson(NamedTuple):
     text: str
     file: str = ""  # where it lies beside the site, if it came from there
     is_draft: bool = False  # written in the editor, so this may be the only copy
-    when: str = "just now"  # it was last written
+    time: float = 0.0  # when it was last written
 
     @property
     def origin(self) -> str:
-        return f"{'written here' if self.is_draft else 'opened'}, {self.when}"
+        return f"{'written here' if self.is_draft else 'opened'}, {date_and_time(self.time)}"
 
 
 class Draft(NamedTuple):

@@ -1,7 +1,10 @@
 """The jobs that read a lesson which is not part of the site. They import the reader once it is fetched."""
 
+import json
 import posixpath
 from collections.abc import Sequence
+from secrets import token_hex
+from time import time
 
 from ..jobs import Job
 from ..lessons.lesson import Lesson
@@ -50,21 +53,36 @@ def add_lesson(session: Session, read: Lesson, text: str, file: str = "", is_kep
     return lesson
 
 
+def _prefix(session: Session) -> str:
+    return f"lesson {session.state.environment.site} "
+
+
 def keep(session: Session, key: str, kept: KeptLesson | None) -> None:
     """None removes it."""
+    kept = kept and kept._replace(time=time())
     session.do_unlocked(own_lessons.set_kept, {key: kept})
-    session.ask_page("keepLesson", key, kept and {"version": KEPT_VERSION, **kept._asdict()})
+    text = kept and json.dumps({"version": KEPT_VERSION, **kept._asdict()})
+    session.store.write({_prefix(session) + key: text})
 
 
 def load_kept(session: Session) -> Job[None]:
     """Again each time, as another tab may have added one."""
-    records = yield from session.questions.ask("keptLessons")
-    kept = {
-        key: KeptLesson(*(record[name] for name in KeptLesson._fields))
-        for key, record in records
-        if record["version"] == KEPT_VERSION
-    }
+    prefix, kept = _prefix(session), dict[str, KeptLesson | None].fromkeys(session.state.kept_lessons)
+    records = {key: json.loads(text) for key, text in (yield from session.store.read(prefix)).items()}
+    for key, record in sorted(records.items(), key=lambda pair: pair[1]["time"]):
+        if record.pop("version") == KEPT_VERSION:
+            kept.pop(key.removeprefix(prefix), None)
+            kept[key.removeprefix(prefix)] = KeptLesson(**record)
     session.do_unlocked(own_lessons.set_kept, kept)
+
+
+def lessons_changed_elsewhere(session: Session, keys: Sequence[str]) -> None:
+    """If another tab has written over the draft that is open here, this one goes on as a second draft."""
+    draft = session.state.draft
+    if draft and _prefix(session) + draft.key in keys and (kept := session.state.kept_lessons.get(draft.key)):
+        key = f"draft-{token_hex(8)}"
+        session.do_unlocked(own_lessons.change_draft, key=key)
+        keep(session, key, kept)
 
 
 def fetch_own_lesson(session: Session, wanted: Settings) -> Job[str]:

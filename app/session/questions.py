@@ -1,4 +1,4 @@
-"""What only the page can find out. js/files/own-lessons.js has the answers."""
+"""What only the page can find out. js/boot/page.js has the answers."""
 
 from collections.abc import Callable
 from itertools import count
@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from ..jobs import WAIT, Job
 
-Question = Literal["keptLessons", "siteFile"]
+Question = Literal["read", "readFile", "siteFile"]
 
 
 class Questions:

@@ -17,13 +17,14 @@ from .notices import Notice, Until
 from .questions import Questions
 from .scheduler import Scheduler
 from .state import State
+from .store import Store
 from .work import Work
 
 # What Python can ask of the page's scripts. js/boot/page.js has a function for each.
 Request = Literal[
     "address", "announce", "appearance", "close", "copy", "copyField", "download", "editor", "fetch", "focus",
-    "goOn", "keepLesson", "lesson", "open", "post", "question", "reply", "replyRows", "resumed",
-    "revealChosen", "revealSettings", "save", "saveProgress",
+    "goOn", "lesson", "open", "post", "question", "reply", "replyRows", "resumed",
+    "revealChosen", "revealSettings", "save", "saveProgress", "store",
 ]  # fmt: skip
 
 
@@ -37,6 +38,7 @@ class Session:
         self.jobs = Scheduler(self.report)
         self.bundles = Bundles(lambda name: self.ask_page("fetch", name))
         self.questions = Questions(partial(self.ask_page, "question"))
+        self.store = Store(self.questions, partial(self.ask_page, "store"))
 
     @property
     def state(self) -> State:

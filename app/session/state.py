@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
+from urllib.parse import urlsplit
 
 import numpy as np
 
@@ -29,6 +30,8 @@ from .notices import Notice
 from .table_state import Preview
 from .work import Work
 
+Storage = Literal["works", "full", "denied"]
+
 
 @dataclass(frozen=True)
 class Environment:
@@ -40,6 +43,11 @@ class Environment:
     framed: bool = False
     reduced_motion: bool = False
     address: str = ""  # of the page, without the fragment
+
+    @property
+    def site(self) -> str:
+        """The page's folder. One host may serve several courses, which share the browser's storage."""
+        return urlsplit(self.address).path.rpartition("/")[0] + "/"
 
 
 @dataclass(frozen=True)
@@ -119,7 +127,7 @@ class State:
     panels: Panels = Panels()
     preview: Preview | None = None
     environment: Environment = Environment()
-    can_store: bool = True
+    storage: Storage = "works"
     opened: Settings | None = None  # as the link gave them; None until the first link has arrived
     touched: bool = False  # whether the visitor has done anything that is worth keeping
 
@@ -134,6 +142,10 @@ class State:
     @property
     def own_work(self) -> Work:
         return self.set_aside or self.work
+
+    @property
+    def can_store(self) -> bool:
+        return self.storage != "denied"
 
     @property
     def running(self) -> bool:

@@ -12,8 +12,9 @@ from ..session.background import start_background_jobs
 from ..session.commands import display
 from ..session.notices import Notice, Until
 from ..session.opening import opening_link
+from ..session.own_lessons import lessons_changed_elsewhere
 from ..session.session import Session
-from ..session.state import Environment
+from ..session.state import Environment, Storage
 from .frame import Frame
 from .view import View
 
@@ -149,8 +150,12 @@ class Page:
     def on_progress(self, texts: dict[str, str]) -> None:
         self._autosave.load_progress(texts)
 
-    def on_storage(self, works: bool) -> None:
-        self.session.do_unlocked(display.set_storage, works)
+    def on_storage(self, storage: Storage) -> None:
+        self.session.do_unlocked(display.set_storage, storage)
+
+    def on_stored(self, keys: list[str]) -> None:
+        """Another tab has changed these."""
+        lessons_changed_elsewhere(self.session, keys)
 
     def on_call(self, *parts: Any) -> None:
         self._api.take(Call(*parts))

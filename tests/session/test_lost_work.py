@@ -281,7 +281,7 @@ def test_progress_lasts_across_visits_and_can_be_cleared():
 
 def test_without_storage_the_warning_comes_with_the_first_step_and_outlasts_a_link():
     driver = Driver()
-    driver.send("storage", False)
+    driver.send("storage", "denied")
     assert driver.text("notices") == ""
     driver.click("step")
     driver.send("link", "dataset=xor")

@@ -180,7 +180,7 @@ def test_a_kept_file_that_cannot_be_read_costs_only_itself():
 
 def test_a_frame_without_storage_warns_as_soon_as_there_is_something_to_lose():
     driver = Driver("hidden=&weights=2-1:1,2,3")
-    driver.frame(("environment", {"framed": True}), ("storage", False))
+    driver.frame(("environment", {"framed": True}), ("storage", "denied"))
     assert driver.state.notices == ()  # the link's own weights come back with it
     driver.call("set", {"weights": "2-1:1,2,4"})
     assert "a reload would lose your hand-set weights" in driver.text("notices")

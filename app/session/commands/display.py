@@ -8,7 +8,7 @@ from ...analysis.loops import Timings
 from ...training.selection import WORDS, column_of
 from ..command import command
 from ..notices import Notice
-from ..state import Environment, State
+from ..state import Environment, State, Storage
 
 MATRIX_COLUMNS = 10  # in one part of a large matrix: with the biases, they fill the card of a laptop
 
@@ -53,8 +53,8 @@ def set_environment(state: State, environment: Environment) -> State:
 
 
 @command()
-def set_storage(state: State, works: bool) -> State:
-    return replace(state, can_store=works)
+def set_storage(state: State, storage: Storage) -> State:
+    return replace(state, storage=storage)
 
 
 @command()

@@ -17,7 +17,8 @@ import { Autosave } from "../files/autosave.js";
 import { LessonProgress } from "../files/progress.js";
 import { Environment } from "../bridge/environment.js";
 import { listenForFiles } from "../files/intake.js";
-import { ownLessonCommands } from "../files/own-lessons.js";
+import { siteFile } from "../files/site-files.js";
+import { Store } from "../files/store.js";
 import { listenToEditor } from "../dom/editor.js";
 
 const MOST_RESTARTS_A_MINUTE = 3;
@@ -27,6 +28,7 @@ let loop = null;
 /** @type {Send} */
 const send = (name, ...args) => loop?.send(name, ...args);
 
+const store = new Store(send, () => location.reload());
 const autosave = new Autosave(send);
 const lessonProgress = new LessonProgress(send);
 const address = new Address((link, isReturn) => {
@@ -40,10 +42,12 @@ let restarts = [];
 let onResumed = () => {};
 let wakePython = () => {};
 
+/** What only the page can find out. @type {Record<string, (argument: any) => Promise<unknown>>} */
+const answers = { read: (prefixes) => store.read(prefixes), readFile: (key) => store.readFile(key), siteFile };
+
 /** What Python can ask of the page. @type {Record<string, (...args: any[]) => void>} */
 const commands = {
   ...lessonCommands,
-  ...ownLessonCommands(send),
   ...listenToEditor(send),
   ...offerDownloads(send),
   revealChosen,
@@ -56,6 +60,8 @@ const commands = {
   open: openDialog,
   reply: (id, result, error) => calls.settle(id, result, error),
   replyRows: (id, split, x, y) => calls.addRows(id, split, x, y),
+  question: async (number, question, argument) => send("answer", number, await answers[question](argument)),
+  store: (texts, files) => store.write(texts, files),
   goOn: () => autosave.goOn(),
   resumed: () => onResumed(),
   save: (text, files, undoable, own) => autosave.save(text, files, undoable, own),

@@ -1,13 +1,13 @@
 // Work that release 0.1.0 kept: a record in sessionStorage, and a table's file in a database of its own.
 import { createStore, delMany, get, keys } from "idb-keyval";
-import { inTime, LONGEST_KEPT } from "./store.js";
+import { inTime, LONGEST_KEPT } from "./old-store.js";
 import { held } from "./uploads.js";
 
 const files = () => createStore("nn-playground", "files");
 
 /**
  * @param {string} prefix What the names of this page's records begin with.
- * @returns {Promise<import("./store.js").Saved | undefined>}
+ * @returns {Promise<import("./old-store.js").Saved | undefined>}
  */
 export async function findVersion1(prefix) {
   try {

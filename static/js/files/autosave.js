@@ -3,7 +3,7 @@
 // The work lies in IndexedDB. A bookmark in sessionStorage, which belongs to this tab alone, says which
 // work is this page's. The history entry names the bookmark, so a link that is opened afresh has none.
 import { findVersion1 } from "./autosave-version-1.js";
-import { checkStore, readFile, readWork, writeWork } from "./store.js";
+import { checkStore, readFile, readWork, writeWork } from "./old-store.js";
 import { encode, held, holdOnly, newKey } from "./uploads.js";
 
 /**
@@ -13,7 +13,7 @@ import { encode, held, holdOnly, newKey } from "./uploads.js";
  * @property {boolean} [own] Whether there is more than a frame's link and its host would put there again.
  * @property {string} [link] One that was opened after the last save.
  * @property {boolean} [usesPreview] Whether "Use this table" was pressed after the last save.
- * @property {import("./store.js").Saved} [unwritten] What was still on its way when the page went.
+ * @property {import("./old-store.js").Saved} [unwritten] What was still on its way when the page went.
  */
 
 /** Tells apart the frames of one page, which share its sessionStorage. */
@@ -37,15 +37,15 @@ export class Autosave {
   #name = `nn-playground-work ${place()} ${this.#visit}`;
   /** @type {Bookmark} */
   #bookmark = { id: newKey(), inUse: true };
-  /** @type {Promise<import("./store.js").Saved | undefined>} */
+  /** @type {Promise<import("./old-store.js").Saved | undefined>} */
   #saved = Promise.resolve(undefined);
-  /** @type {import("./store.js").Saved | undefined} */
+  /** @type {import("./old-store.js").Saved | undefined} */
   #unwritten;
   /** @type {string | undefined} */
   #storedFiles;
   #works = { bookmark: true, store: true };
   #send;
-  /** @type {Promise<import("./store.js").Saved | undefined> | undefined} */
+  /** @type {Promise<import("./old-store.js").Saved | undefined> | undefined} */
   #earlier;
 
   /** @param {Send} send */
@@ -143,10 +143,10 @@ export class Autosave {
   }
 
   report() {
-    this.#send("storage", this.#works.bookmark && this.#works.store);
+    this.#send("storage", this.#works.bookmark && this.#works.store ? "works" : "denied");
   }
 
-  /** @type {(saved: import("./store.js").Saved, withFiles: boolean) => void} */
+  /** @type {(saved: import("./old-store.js").Saved, withFiles: boolean) => void} */
   #write = (saved, withFiles) => {
     this.#unwritten = saved;
     if (withFiles) this.#storedFiles = undefined;

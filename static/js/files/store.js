@@ -1,56 +1,124 @@
-// Saved work and the files of its tables, in IndexedDB. A file stays for as long as some work names it.
-import { createStore, delMany, get, getMany, keys, setMany } from "idb-keyval";
+// All that this browser keeps: texts and files under keys. app/session/store.py decides what they are.
+import { clear, createStore, del, get, getMany, keys, set } from "idb-keyval";
+import { encode, held } from "./uploads.js";
 
-export const LONGEST_KEPT = 7 * 24 * 3600 * 1000; // Milliseconds. Nothing tells a page that its tab has closed.
+const NAME = "nn-playground-store";
 const PATIENCE = 10_000;
 
-/** @typedef {import("./uploads.js").HeldFile} HeldFile */
-/** @typedef {{text: string, files: string[]}} Saved What Python wrote, and the keys of its files. */
+/** @typedef {string | import("./uploads.js").HeldFile | null} Value Null is a removal. */
 
-/** @type {import("idb-keyval").UseStore | undefined} */
-let opened;
-const store = () => opened ??= createStore("nn-playground-work", "work");
-
-/** Some browsers neither open the database nor fail. @type {<T>(work: () => Promise<T>) => Promise<T>} */
+/** Some browsers neither open a database nor fail. @type {<T>(work: () => Promise<T>) => Promise<T>} */
 export const inTime = (work) =>
   new Promise((resolve, reject) => {
     const timer = setTimeout(reject, PATIENCE);
     Promise.resolve().then(work).then(resolve, reject).finally(() => clearTimeout(timer));
   });
 
-export const checkStore = () => inTime(() => keys(store()));
+export class Store {
+  /** Settles when all that Python has written is stored, or cannot be. */
+  written = Promise.resolve();
+  /** What is not in the database, yet or at all. Reading looks here first. @type {Map<string, Value>} */
+  unwritten = new Map();
+  /** @type {"works" | "full" | "denied"} */
+  status = "works";
+  /** @type {import("idb-keyval").UseStore | undefined} */
+  #opened;
+  #otherTabs = new BroadcastChannel(NAME);
+  /** @type {Set<string>} */
+  #changedElsewhere = new Set();
+  #isErased = false;
+  #send;
+  #onErased;
 
-/** @type {(id: string) => Promise<Saved | undefined>} */
-export const readWork = (id) => inTime(() => get(`work ${id}`, store()));
+  /**
+   * @param {Send} send
+   * @param {() => void} onErased By this tab or another.
+   */
+  constructor(send, onErased) {
+    this.#send = send;
+    this.#onErased = onErased;
+    this.#otherTabs.onmessage = ({ data }) => {
+      if (data === null) return this.#stop();
+      for (const key of data) this.#changedElsewhere.add(key);
+      if (!document.hidden) this.reportChanges();
+    };
+    document.addEventListener("visibilitychange", () => document.hidden || this.reportChanges());
+    this.#keys().catch(() => this.#note("denied"));
+  }
 
-/** @type {(key: string) => Promise<HeldFile | undefined>} */
-export const readFile = (key) => inTime(() => get(`file ${key}`, store()));
+  get #database() {
+    return this.#opened ??= createStore(NAME, "records");
+  }
 
-/**
- * @param {string} id
- * @param {Saved} saved
- * @param {Map<string, HeldFile>} [files] If given, those that are missing are stored, and what is unused goes.
- */
-export const writeWork = (id, saved, files) =>
-  inTime(async () => {
-    const present = files ? /** @type {string[]} */ (await keys(store())) : [];
-    const missing = saved.files.filter((key) => files?.has(key) && !present.includes(`file ${key}`));
-    await setMany([
-      [`work ${id}`, saved],
-      [`use ${id}`, { time: Date.now(), files: saved.files }],
-      ...missing.map((key) => /** @type {[string, unknown]} */ ([`file ${key}`, files?.get(key)])),
-    ], store());
-    if (files) await dropUnused();
-  });
+  /** The texts whose keys begin with any of these. @param {string[]} prefixes */
+  async read(prefixes) {
+    const isWanted = (/** @type {string} */ key) => prefixes.some((prefix) => key.startsWith(prefix));
+    const pending = [...this.unwritten]; // They may be stored, and gone from there, before the reading ends.
+    const found = (await this.#keys().catch(() => [])).filter(isWanted);
+    const texts = found.length ? await inTime(() => getMany(found, this.#database)).catch(() => []) : [];
+    const all = new Map([...texts.entries()].map(([index, text]) => [found[index], text]));
+    for (const [key, text] of [...pending, ...this.unwritten]) if (isWanted(key)) all.set(key, text);
+    return Object.fromEntries([...all].filter(([, text]) => typeof text === "string"));
+  }
 
-async function dropUnused() {
-  const present = /** @type {string[]} */ (await keys(store()));
-  const ids = present.filter((key) => key.startsWith("use ")).map((key) => key.slice("use ".length));
-  const uses = await getMany(ids.map((id) => `use ${id}`), store());
-  const wanted = ids.flatMap((id, index) =>
-    Date.now() - uses[index]?.time < LONGEST_KEPT
-      ? [`work ${id}`, `use ${id}`, ...uses[index].files.map((/** @type {string} */ key) => `file ${key}`)]
-      : []
-  );
-  await delMany(present.filter((key) => !wanted.includes(key)), store());
+  /** As an upload, or null if it is gone. @param {string} key */
+  async readFile(key) {
+    const file = held.get(key) ?? this.unwritten.get(`file ${key}`) ??
+      await inTime(() => get(`file ${key}`, this.#database)).catch(() => null);
+    return file ? await encode(key, file) : null;
+  }
+
+  /**
+   * @param {Record<string, string | null>} texts
+   * @param {string[]} files Those of the held files that are to be stored too.
+   */
+  write(texts, files = []) {
+    for (const key of files) if (held.has(key)) this.unwritten.set(`file ${key}`, held.get(key) ?? null);
+    for (const [key, text] of Object.entries(texts)) this.unwritten.set(key, text);
+    this.written = this.written.then(() => this.#flush());
+  }
+
+  async erase() {
+    this.#isErased = true;
+    await this.written;
+    await inTime(() => clear(this.#database)).catch(() => {}); // Then nothing could be stored either.
+    this.#otherTabs.postMessage(null);
+    this.#stop();
+  }
+
+  /** A hidden tab is told only once it matters, so that it can rest. */
+  reportChanges() {
+    if (this.#changedElsewhere.size) this.#send("stored", [...this.#changedElsewhere]);
+    this.#changedElsewhere.clear();
+  }
+
+  #stop() {
+    this.#isErased = true;
+    this.unwritten.clear();
+    this.#onErased();
+  }
+
+  #keys() {
+    return /** @type {Promise<string[]>} */ (inTime(() => keys(this.#database)));
+  }
+
+  /** Each record goes alone, so that one that is too large holds up no other. Removals make room first. */
+  async #flush() {
+    if (this.#isErased || !this.unwritten.size) return;
+    const changes = [...this.unwritten].sort(([, a], [, b]) => Number(a !== null) - Number(b !== null));
+    const outcomes = await Promise.allSettled(changes.map(async ([key, value]) => {
+      await inTime(() => value === null ? del(key, this.#database) : set(key, value, this.#database));
+      if (this.unwritten.get(key) === value) this.unwritten.delete(key);
+      return key;
+    }));
+    const stored = outcomes.flatMap((each) => each.status === "fulfilled" ? [each.value] : []);
+    const failure = outcomes.find((each) => each.status === "rejected");
+    this.#otherTabs.postMessage(stored);
+    this.#note(!failure ? "works" : failure.reason?.name === "QuotaExceededError" ? "full" : "denied");
+  }
+
+  /** @param {Store["status"]} status */
+  #note(status) {
+    if (status !== this.status) this.#send("storage", this.status = status);
+  }
 }

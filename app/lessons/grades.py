@@ -1,6 +1,7 @@
 """From a pile of hand-in files to one table. The page and `nn-playground grade` both use this."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from hashlib import sha256
@@ -15,6 +16,11 @@ from .judge import Outcome, Verdict, judge
 from .lesson import Lesson
 
 _ARCHIVE = b"PK\x03\x04"
+# What a browser or a file manager adds to the name of a second copy. A longer number may be a student's ID.
+_AGAIN = re.compile(
+    r"( ?\(\d{1,3}\)|( -)? copy( \d\d?)?|(?<=\.hand-in)[- ]\d\d?){1,5}(?=(\.hand-in)?(\.json)?$)",
+    re.IGNORECASE,
+)
 
 
 class Paper(NamedTuple):
@@ -95,10 +101,10 @@ def grade_all(papers: Sequence[Paper], lessons: Mapping[str, Lesson]) -> Job[Gra
                 f"It is for the lesson {quoted(hand_in.title, 80)}. Give that lesson’s file to grade it."
             )
             refused.append(paper._replace(problem=missing))
-        elif (content := _content(hand_in)) in first_with:
-            refused.append(paper._replace(problem=f"It is a copy of {isolated(first_with[content])}."))
+        elif (identity := _identity(paper.file, hand_in)) in first_with:
+            refused.append(paper._replace(problem=f"It is a copy of {isolated(first_with[identity])}."))
         else:
-            first_with[content], lesson, verdicts = paper.file, lessons[hand_in.lesson], {}
+            first_with[identity], lesson, verdicts = paper.file, lessons[hand_in.lesson], {}
             hand_in = hand_in.following(lesson)
             for index, step in enumerate(lesson.steps):
                 if step.goal:
@@ -108,10 +114,12 @@ def grade_all(papers: Sequence[Paper], lessons: Mapping[str, Lesson]) -> Job[Gra
     return Grades(_with_notes(graded), sorted(refused, key=lambda paper: paper.file))
 
 
-def _content(hand_in: HandIn) -> bytes:
+def _identity(file: str, hand_in: HandIn) -> bytes:
+    """What a file shares only with its copies. Students who follow the same steps have the same work."""
     solutions = {index: each.value for index, each in hand_in.solutions.items()}
-    parts = [hand_in.name.casefold(), hand_in.lesson, hand_in.answers, solutions]
-    return sha256(json.dumps(parts, sort_keys=True).encode()).digest()
+    parts = [_AGAIN.sub("", file), hand_in.visit, hand_in.name.casefold(), hand_in.lesson]
+    work = [hand_in.answers, solutions]
+    return sha256(json.dumps([parts, work], sort_keys=True).encode()).digest()
 
 
 def _with_notes(graded: list[Grade]) -> list[Grade]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ..files.json_file import JsonFormat
 from ..files.json_reader import JsonValue
+from ..files.names import stem_of
 from ..refusal import Refusal
 from .lesson import MAX_STEPS, Lesson
 from .progress import Progress
@@ -25,6 +26,7 @@ class HandIn(NamedTuple):
     """Steps and answers are counted from 0."""
 
     name: str
+    visit: str  # random, so it tells apart students of one name whose work is the same. It may be empty.
     lesson: str
     title: str
     fingerprint: str
@@ -57,11 +59,11 @@ def checked_name(typed: str) -> str:
 
 
 def file_name(name: str, lesson: Lesson) -> str:
-    words = re.findall(r"[^\W_]+", f"{name[:40]} {lesson.title[:40] if lesson.is_own else lesson.id}")
-    return "-".join(words).lower() + ".hand-in.json"
+    stems = (stem_of(each[:40].lower()) for each in (name, lesson.title if lesson.is_own else lesson.id))
+    return "-".join(filter(None, stems)) + ".hand-in.json"
 
 
-def write_hand_in(name: str, lesson: Lesson, progress: Progress) -> str:
+def write_hand_in(name: str, lesson: Lesson, progress: Progress, visit: str = "") -> str:
     steps = [
         {
             "title": title,
@@ -71,7 +73,7 @@ def write_hand_in(name: str, lesson: Lesson, progress: Progress) -> str:
         for index, title in enumerate(lesson.titles)
     ]
     about = {"id": lesson.id, "title": lesson.title[:200], "fingerprint": fingerprint(lesson)}
-    return FORMAT.write({"name": name, "lesson": about, "steps": steps})
+    return FORMAT.write({"name": name, "visit": visit, "lesson": about, "steps": steps})
 
 
 def read_hand_in(data: bytes) -> HandIn:
@@ -82,6 +84,7 @@ def read_hand_in(data: bytes) -> HandIn:
     steps = dict(enumerate(saved["steps"].items(1, MAX_STEPS)))
     return HandIn(
         name,
+        saved["visit"].text(200) if saved["visit"].value else "",
         lesson["id"].text(200),
         lesson["title"].text(200),
         lesson["fingerprint"].text(200),

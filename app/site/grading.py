@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..lessons.grades import Grades, Paper, grade_all, grades_csv, read_paper
-from ..lessons.hand_in import FORMAT
+from ..lessons.hand_in import FORMAT, fingerprint
 from ..lessons.judge import Outcome
 from ..lessons.lesson import Lesson
 from ..lessons.own import own_id
@@ -42,6 +42,11 @@ def _lessons(sources: Sequence[Path]) -> dict[str, Lesson]:
         lesson for path in sources for lesson in (read_course([path]) if path.is_dir() else [read_file(path)])
     ]
     by_title = {own_id(lesson.title): lesson for lesson in given}
+    for lesson in given:
+        if fingerprint(lesson) != fingerprint(other := by_title[own_id(lesson.title)]):
+            raise BuildError(
+                f"{lesson.id}.md and {other.id}.md are two versions of “{lesson.title}”. Give only one."
+            )
     return {lesson.id: lesson for lesson in (*read_course([BUILT_IN]), *given)} | by_title
 
 

@@ -1,5 +1,7 @@
 """The dialog in which a student hands in a lesson."""
 
+import os
+
 from ...grammar import isolated
 from ...lessons.hand_in import checked_name, file_name, write_hand_in
 from ...lessons.judge import is_provable, would_fail
@@ -22,6 +24,7 @@ _SENT = "It was sent to the course page. If that page does not confirm it, save 
 class HandInView(View):
     def __init__(self, session: Session, frame: Frame) -> None:
         super().__init__(session, frame)
+        self._visit = os.urandom(8).hex()
         self._name = Field(frame, "hand-in-name", lambda text: session.do(show, student_name=text))
 
     def on_open(self) -> None:
@@ -49,7 +52,7 @@ class HandInView(View):
             return {}
         if state.lesson is None:
             return {}
-        text = write_hand_in(name, state.lesson, state.lesson_progress)
+        text = write_hand_in(name, state.lesson, state.lesson_progress, self._visit)
         return {"name": name, "fileName": file_name(name, state.lesson), "file": text}
 
     def draw(self, state: State) -> None:

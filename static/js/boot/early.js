@@ -28,6 +28,14 @@
   addEventListener("resize", applyAppearance);
   darkness.addListener(applyAppearance);
   if (framed) root.setAttribute("data-framed", "");
+  for (var above = /** @type {Window} */ (self); above !== above.parent; above = above.parent) {
+    try {
+      // A page that this one can read can read this one too, and a visitor's table in it.
+      if (above.parent.document) root.setAttribute("data-host-can-read", "");
+    } catch (_) {
+      // It is on another origin, but one further up may not be.
+    }
+  }
 
   /** @param {() => void} work */
   function whenParsed(work) {

@@ -66,7 +66,7 @@ def test_a_lesson_is_mended_shared_done_and_graded(visit, tmp_path):
     student.ready().button("Hand in").click()
     student.page.get_by_role("textbox", name="Your name").fill("Ada")
     first = saved(student, "Save hand-in file", tmp_path / "handed in/Ada")
-    shutil.copy(first, first.with_stem("a copy of the same file again"))
+    shutil.copy(first, first.with_stem(f"{first.stem} (1)"))
     (tmp_path / "handed in/essay.txt").write_text("a,b\n1,2\n")
 
     teacher.page.reload()  # The draft is all that it has of the lesson.
@@ -133,3 +133,26 @@ def test_two_tabs_that_edit_one_draft_lose_neither_text(visit):
     second.close()
     first.locator("#editor-text").fill("three")
     stored("three", "two")
+
+
+def test_pictures_of_one_name_are_all_added_below_the_header_and_can_be_undone(visit):
+    tab = visit()
+    tab.button("Lessons").click()
+    tab.button("Write a lesson").click()
+    tab.page.get_by_text("No mistakes").wait_for()
+    box, shown = tab.page.locator("#editor-text"), tab.page.locator("#editor-preview img")
+
+    def add(*sizes):
+        files = [{"name": "a.gif", "mimeType": "image/gif", "buffer": PIXEL + bytes(size)} for size in sizes]
+        tab.page.locator("#picture-picker").set_input_files(files)
+
+    add(0, 1)
+    add(2)
+    shown.nth(2).wait_for()
+    assert len(set(shown.evaluate_all("all => all.map(each => each.src)"))) == 3
+    box.press("Control+z")
+    shown.nth(2).wait_for(state="detached")
+    tab.page.keyboard.press("Escape")  # The window may be closed before a large picture has been read.
+    add(3)
+    tab.page.wait_for_function("document.querySelector('#editor-text').value.includes('a-4.gif')")
+    assert box.input_value().startswith("---\nformat")

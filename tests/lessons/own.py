@@ -90,3 +90,34 @@ def hand_in(driver, name="Ada"):
     driver.enter("hand-in-name", name)
     driver.send("hand-in:save")
     return driver.last("download")[2]
+
+
+class Author(Driver):
+    """With the editor's text box, which does what Python asks of it."""
+
+    def __init__(self, link=""):
+        self.box = ""
+        super().__init__(link)
+        self.reveal("editor")
+
+    def use(self, *event):
+        self.use_together(event)
+
+    def use_together(self, *events):
+        first = len(self.commands)
+        self.frame(("gesture",), *events)
+        self.settle()
+        cursor = None
+        for name, *change in self.commands[first:]:
+            if name == "editor" and change[0] == "set":
+                self.box = change[1]
+            elif name == "editor" and change[0] == "insert":
+                lines, at = self.box.splitlines(keepends=True), change[1] - 1
+                self.box = "".join([*lines[:at], change[2], *lines[at:]])
+                cursor = change[1] + change[2].startswith("\n")
+        if cursor:
+            self.type(self.box, cursor)
+
+    def type(self, text, line=1):
+        self.box = text
+        self.use("editor:typed", text, line)

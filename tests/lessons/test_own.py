@@ -13,7 +13,7 @@ from nn_playground.lessons.reader.mistake import Mistake
 from nn_playground.site.course import read_course
 from nn_playground.site.errors import BuildError
 from tests.driver import Driver
-from tests.lessons.own import HOMEWORK, PIXEL, did_the_homework, dropped, file, train
+from tests.lessons.own import HOMEWORK, PIXEL, Author, did_the_homework, dropped, file, train
 from tests.student import built_in
 
 ID = own_id("Homework 1")
@@ -200,30 +200,6 @@ def test_pictures_come_from_the_file_the_drop_or_the_folder_and_from_nowhere_els
         read_course([tmp_path / "lessons"])
     (tmp_path / "private.gif").replace(tmp_path / "lessons/figures/dot.gif")
     assert SHOWN in read_course([tmp_path / "lessons"])[0].steps[0].intro
-
-
-class Author(Driver):
-    """With the editor's text box, which does what Python asks of it."""
-
-    def __init__(self, link=""):
-        self.box = ""
-        super().__init__(link)
-        self.reveal("editor")
-
-    def use(self, *event):
-        first = len(self.commands)
-        self.send(*event)
-        self.settle()
-        for name, *change in self.commands[first:]:
-            if name == "editor" and change[0] == "set":
-                self.box = change[1]
-            elif name == "editor" and change[0] == "insert":
-                lines, at = self.box.splitlines(keepends=True), change[1] - 1
-                self.type("".join([*lines[:at], change[2], *lines[at:]]), change[1] + 1)
-
-    def type(self, text, line=1):
-        self.box = text
-        self.use("editor:typed", text, line)
 
 
 def test_a_file_with_mistakes_opens_in_the_editor_with_a_line_for_each_and_costs_no_run():

@@ -3,7 +3,8 @@
 import re
 import unicodedata
 from base64 import b64encode
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from itertools import count
 from urllib.parse import unquote
 
 MAX_PICTURES = 40
@@ -22,7 +23,15 @@ def picture_name(address: str) -> str:
 
 def is_in_the_folder(name: str) -> bool:
     """Whether it names a picture beside the lesson, or in a folder there."""
-    return len(name) <= 200 and _IN_THE_FOLDER.fullmatch(name) is not None
+    without_marks = "".join(c for c in name if unicodedata.category(c)[0] != "M")  # which \w leaves out
+    return len(name) <= 200 and _IN_THE_FOLDER.fullmatch(without_marks) is not None
+
+
+def unused_name(stem: str, ending: str, taken: Iterable[str]) -> str:
+    """Markdown's labels know no letter case."""
+    used = {name.casefold() for name in taken}
+    names = (f"{stem}-{number}{ending}" if number > 1 else stem + ending for number in count(1))
+    return next(name for name in names if name.casefold() not in used)
 
 
 def split_pictures(text: str) -> tuple[str, dict[str, str]]:
@@ -30,7 +39,7 @@ def split_pictures(text: str) -> tuple[str, dict[str, str]]:
     pictures = dict(_ON_A_LINE.findall(text))
 
     def named(found: re.Match[str]) -> str:
-        name = f"picture-{len(pictures) + 1}"
+        name = unused_name(f"picture-{len(pictures) + 1}", "", pictures)
         pictures[name] = found[1]
         return name
 

@@ -25,12 +25,14 @@ const changes = {
     select(0);
   },
   select: (line) => select(startOf(line), Math.max(startOf(line), startOf(line + 1) - 1)),
-  /** Before a line, or at the cursor if that is 0. */
+  /** Before a line. */
   insert(line, text) {
-    const start = line ? startOf(line) : box.selectionEnd;
+    const start = startOf(line);
     select(start);
-    document.execCommand("insertText", false, text); // Unlike a new value, this can be undone.
-    if (line) select(start + 1);
+    // Unlike a new value, this can be undone. It needs the focus, which a closed editor cannot have.
+    if (document.activeElement === box) document.execCommand("insertText", false, text);
+    else box.setRangeText(text);
+    select(start + text.search(/\S/));
   },
 };
 

@@ -32,7 +32,7 @@ async function eventFor(files, asked) {
   const kinds = await Promise.all(files.map(kindOf)), pictures = files.filter(isPicture);
   /** @type {(some: File[], kind: import("./uploads.js").Kind) => Promise<unknown[]>} */
   const all = (some, kind) => Promise.all(some.map((file) => prepare(file, kind)));
-  if (asked === "picture" || isOpen("editor") && pictures.length === files.length) {
+  if (asked === "picture" || isOpen("editor") && pictures.length && !kinds.includes("lesson")) {
     return ["editor:pictures", await all(files, "lesson")];
   }
   // A lesson among the students' files is one of theirs, and must never set the goals.

@@ -17,6 +17,7 @@ class Situation(NamedTuple):
     networks: Sequence[Figures]
     selection: Selection = Selection()  # the step's own, whatever the student has selected since
     sweep_runs: int = 0  # that "Many seeds" has finished in this step
+    is_finished: bool = False  # whether the run has reached the end that the step sets
 
 
 class Measure(NamedTuple):
@@ -77,6 +78,8 @@ class Condition(NamedTuple):
     def now(self, situation: Situation) -> Any:
         if self.which >= len(situation.networks):
             return None
+        if self.name == FINISHED.name:
+            return situation.is_finished
         figures = situation.networks[self.which]
         if self.name in MEASURES:
             return MEASURES[self.name].read(figures, situation)
@@ -94,6 +97,7 @@ class Condition(NamedTuple):
 
 
 Goal = tuple[Condition, ...]
+FINISHED = Condition(0, "finished", "=", True)
 
 
 @cache
@@ -104,6 +108,11 @@ def parse_goal(text: str) -> Goal:
 
 def is_met(goal: Goal, situation: Situation) -> bool:
     return bool(goal) and all(condition.holds(situation) for condition in goal)
+
+
+def is_about_a_sweep(goal: Goal) -> bool:
+    """If so, the network on the page plays no part in it."""
+    return all(condition.name == "sweep-runs" for condition in goal)
 
 
 class Best(NamedTuple):
@@ -130,6 +139,8 @@ def parse_best(text: str) -> Best | None:
 
 
 def _condition(text: str) -> Condition:
+    if text == FINISHED.name:
+        return FINISHED
     match = _CONDITION.fullmatch(text)
     if not match:
         raise Refusal(f"{quoted(text)} is not a condition such as “test-accuracy >= 95%”.")

@@ -16,11 +16,11 @@ from ..files.json_reader import JsonValue
 from ..grammar import and_list
 from ..refusal import Refusal
 from ..settings.datasets import is_generated
-from ..settings.describe import describe
 from ..training.metrics import merit
 from ..training.run import Run
-from .goals import MEASURES, Condition, Situation, parse_best, parse_goal
+from .goals import FINISHED, MEASURES, Condition, Situation, is_about_a_sweep, parse_best, parse_goal
 from .lesson import Step
+from .offers import unoffered
 from .solution import Solution, read_set_up, read_solution
 
 FRESH_POINTS = 2000
@@ -67,12 +67,14 @@ def judge(step: Step, saved: JsonValue | None) -> Verdict:
         return Verdict(Outcome.MISSING)
     try:
         settings = read_set_up(saved)
-        situation = read_solution(saved, step.selected())
+        situation = read_solution(saved)
     except Refusal as damage:
         return Verdict(Outcome.FAILED, str(damage))
-    if other := step.other_data(settings):
-        reason = f"It learned from other data than the step’s: {describe(settings, other)}."
+    if not is_about_a_sweep(parse_goal(step.goal)) and (changes := unoffered(step, [settings])):
+        reason = f"It was reached with a change that the step does not offer: {and_list(changes)}."
         return Verdict(Outcome.FAILED, reason, can_open=True)
+    is_finished = step.is_finished(situation.networks[0].run.state.step) or bool(settings.validation)
+    situation = situation._replace(selection=step.selected(), is_finished=is_finished)
     with np.errstate(all="ignore"):
         return _judge(step, situation)._replace(can_open=True)
 
@@ -127,6 +129,8 @@ def _fresh_answers(run: Run) -> tuple[Array, Array]:
 
 
 def _written(condition: Condition, value: object) -> str:
+    if condition is FINISHED:
+        return "the run has reached its end" if value else "the run is not at its end"
     measure = MEASURES.get(condition.name)
     label = "B’s " * condition.which + (measure.label if measure else condition.name)
     if value is None:

@@ -2,10 +2,13 @@
 
 import json
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
-from ..settings.schema import DATA, DECLARATIONS, DEFAULTS, Settings
+from ..settings.schema import DEFAULTS, Settings
+from ..training.experiment import Experiment
 from ..training.selection import Selection
+from ..training.stopping import best_of
 
 MAX_STEPS = 30
 MAX_TRAINED = 100_000
@@ -35,6 +38,7 @@ class Step(NamedTuple):
     trained: int  # the step of training at which the student takes over
     controls: list[str]
     free: list[str]  # its controls, and those of the steps whose run it keeps
+    allowed: list[str]  # the changes that it offers besides those, such as "edit"
     selection: dict[str, Any]
     watch: list[str]
     show: list[str]  # more cards that it uses, for a window with room for them
@@ -49,24 +53,31 @@ class Step(NamedTuple):
     why: str
 
     def settings(self) -> Settings:
-        return DEFAULTS.changed(self.scene)
+        return _settings(tuple(self.scene.items()))
 
     def selected(self) -> Selection:
         return Selection(**self.selection)
 
-    def other_data(self, settings: Settings) -> list[str]:
-        """The keys in which the data differ from the scene's, and for which the step has no control."""
-        scene = self.settings()
-        if settings.dataset == "table" and "dataset" in self.free:
-            return []
-        return [
-            key
-            for key, declared in DECLARATIONS.items()
-            if declared.effect is DATA
-            and key not in ("seed", *self.free)
-            and settings.applies(key)
-            and settings[key] != scene[key]
-        ]
+    @property
+    def offers(self) -> set[str]:
+        """All that the student may change on the way to its goal."""
+        return {*self.free, *self.allowed}
+
+    def is_finished(self, step: int) -> bool:
+        """A challenge is scored at its last step alone, or training on would let the student pick a step."""
+        stop = self.settings().stop
+        return step == stop if self.best else step >= stop
+
+    def has_ended(self, experiment: Experiment) -> bool:
+        """A run with validation points also ends by going back from its last step to its best one."""
+        record = experiment.records[0]
+        best = best_of(record.validation) if record.last_step >= self.settings().stop else None
+        return self.is_finished(experiment.step) or (best is not None and best.step == experiment.step)
+
+
+@lru_cache(maxsize=64)  # as a goal is checked against its scene on every frame
+def _settings(scene: tuple[tuple[str, str], ...]) -> Settings:
+    return DEFAULTS.changed(dict(scene))
 
 
 class Lesson(NamedTuple):

@@ -12,7 +12,6 @@ from ..training.divergence import is_finite
 from ..training.experiment import Experiment
 from ..training.metrics import sample_metrics
 from ..training.run import Run, start
-from ..training.selection import Selection
 from .goals import Situation, parse_best
 from .lesson import Step
 
@@ -53,7 +52,7 @@ def read_set_up(saved: JsonValue) -> Settings:
 
 
 @np.errstate(all="ignore")  # overflow is looked for
-def read_solution(saved: JsonValue, selection: Selection) -> Situation:
+def read_solution(saved: JsonValue) -> Situation:
     """The situation in which the goal was reached, worked out again from the weights."""
     each = read_set_up(saved).per_network()
     step, epoch, sweep_runs = (saved[key].whole(0, MOST_STEPS) for key in ("step", "epoch", "sweep-runs"))
@@ -64,9 +63,9 @@ def read_solution(saved: JsonValue, selection: Selection) -> Situation:
     networks = list(map(sample_metrics, runs))
     if not all(map(is_finite, networks)):
         raise saved["networks"].damaged("small enough to compute with")
-    return Situation(networks, selection, sweep_runs)
+    return Situation(networks, sweep_runs=sweep_runs)
 
 
 def experiment_of(saved: JsonValue) -> Experiment:
     """To look at, and to train on from. The optimizer starts with no memory."""
-    return Experiment.resume(tuple(figures.run for figures in read_solution(saved, Selection()).networks))
+    return Experiment.resume(tuple(figures.run for figures in read_solution(saved).networks))

@@ -230,7 +230,11 @@ class State:
         """What a lesson's goal is judged on."""
         step, sweep = self.lesson_step, self.work.sweep
         networks = list(map(self.figures, self.experiment.runs))
-        return Situation(networks, step.selected() if step else Selection(), sweep.done if sweep else 0)
+        if step is None:
+            return Situation(networks)
+        return Situation(
+            networks, step.selected(), sweep.done if sweep else 0, step.has_ended(self.experiment)
+        )
 
     def with_work(self, work: Work) -> "State":
         return replace(self, work=work)

@@ -90,8 +90,8 @@ def test_files_read_the_same_however_they_were_saved(saved):
     [
         ("---\nformat", "format", 1, "begins with a header"),
         ("0.3\n---", "0.3", 1, "no closing line"),
-        ("format: 2", "colour: red\nformat: 3", 3, "reads formats 1 and 2"),
-        ("format: 2\n", "", 1, "format: 2"),
+        ("format: 3", "colour: red\nformat: 4", 3, "reads formats 1 to 3"),
+        ("format: 3\n", "", 1, "format: 3"),
         ("title: Overfitting", "title:", 3, "needs a line"),
         ("summary:", "sumary:", 4, "Did you mean “summary”"),
         ("summary: A", "title: A", 4, "twice: see line 3"),
@@ -266,7 +266,7 @@ def test_any_damaged_file_is_read_or_refused(data):
 def test_a_folder_adds_and_replaces(tmp_path):
     (tmp_path / "XOR.md").write_bytes(codecs.BOM_UTF8 + EXAMPLE.encode())
     (tmp_path / "last.md").write_text(EXAMPLE)
-    (tmp_path / "first.md").write_text(EXAMPLE.replace("format: 2", "format: 2\norder: 5"))
+    (tmp_path / "first.md").write_text(EXAMPLE.replace("format: 3", "format: 3\norder: 5"))
     for aside in ("README.md", "._xor.md", "_draft.md", "notes.txt"):
         (tmp_path / aside).write_text("not a lesson")
     course = read_course([BUILT_IN, tmp_path])

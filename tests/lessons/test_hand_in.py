@@ -96,7 +96,7 @@ def test_a_goal_does_not_count_on_easier_data():
     driver.send("lesson:go", "1")
     train(driver, 100, dataset="blobs")
     assert driver.call("state")["testAccuracy"] > 0.95 and not driver.state.lesson_progress.reached
-    assert driver.text("lesson-status").endswith("and not with Blobs.")
+    assert driver.text("lesson-status").startswith("The goal does not count with Blobs, because")
 
 
 def test_the_list_continues_where_the_student_left_off():
@@ -149,9 +149,9 @@ def circles(content):
         (lambda c: circles(c)["networks"][0].update(parameters=packed(np.zeros(33))), "accuracy is 0.00%"),
         (lambda c: circles(c)["networks"][0].update(parameters=packed(np.full(33, np.nan))), "damaged"),
         (lambda c: circles(c)["settings"].update(hidden=[2]), "damaged"),
-        (lambda c: circles(c)["settings"].update(noise=0), "other data"),
+        (lambda c: circles(c)["settings"].update(noise=0), "does not offer: noise 0."),
         (lambda c: circles(c)["settings"].update(dataset="table"), "no table"),
-        (lambda c: c["steps"][1].update(goal=c["steps"][0]["goal"]), "other data"),
+        (lambda c: c["steps"][1].update(goal=c["steps"][0]["goal"]), "does not offer: AND"),
         (lambda c: c["steps"][1].update(goal=True), "damaged"),
     ],
 )
@@ -173,7 +173,7 @@ def test_a_network_that_memorised_the_test_points_fails_on_fresh_ones():
 
 
 def test_chance_does_not_fail_honest_students_who_stop_at_the_goal():
-    step = step_with("dataset=moons&noise=0.12", "test-accuracy >= 95%")
+    step = step_with("dataset=moons&noise=0.12", "test-accuracy >= 95%")._replace(free=["seed"])
     verdicts = []
     for seed in range(25):
         run = start(step.settings().changed({"seed": seed}))

@@ -17,7 +17,7 @@ from .pictures import split_pictures
 from .prose import Prose, words_of
 from .steps import line_of, read_step, split_at
 
-FORMATS = ("1", "2")
+FORMATS = ("1", "2", "3")
 HEADER_KEYS = ("format", "title", "summary", "chapter", "minutes", "order", "settings")
 _ORDER = Number(-1e6, 1e6)
 _MINUTES = Number(1, 999, whole=True)
@@ -45,6 +45,7 @@ def read(name: str, text: str) -> Job[Reading]:
         lines, prose = _lines(words), Prose(pictures)
         header, end = _header(lines)
         shared, facts = read_settings(header.settings), _facts(header, prose)
+        version = int(header["format"].text.strip(" \t\"'"))
         yield
         # Blank lines stand in for the header, so that Markdown's line numbers are the file's.
         body = prose.parse("\n" * end + "\n".join([*lines[end:], ""]))
@@ -60,7 +61,7 @@ def read(name: str, text: str) -> Job[Reading]:
         yield
         before = next(filter(None, reversed(steps.values())), None)
         try:
-            steps[line_of(heading)] = read_step(heading, tokens, shared, before, prose)
+            steps[line_of(heading)] = read_step(heading, tokens, shared, before, prose, version)
         except Mistake as mistake:
             steps[line_of(heading)] = None
             mistakes.append((mistake.line, str(mistake)))
@@ -113,7 +114,7 @@ def _header(lines: list[str]) -> tuple[Fields, int]:
     for line, text in enumerate(lines[first + 1 : last], first + 2):
         key, _, value = text.partition(":")
         if key.strip().lower() == "format" and value.strip(" \t\"'") not in FORMATS:
-            raise Mistake(line, f"This version reads formats 1 and 2, not {quoted(value.strip())}.")
+            raise Mistake(line, f"This version reads formats 1 to 3, not {quoted(value.strip())}.")
     header = Fields(lines[first + 1 : last], first + 2, HEADER_KEYS)
     for key, example in (("format", FORMATS[-1]), ("title", "My lesson")):
         if not header[key].text:

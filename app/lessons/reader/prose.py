@@ -41,7 +41,9 @@ class Prose:
 
     def parse(self, text: str) -> list[Token]:
         references = {normalizeReference(name): {"href": name, "title": ""} for name in self._pictures}
-        return MARKDOWN.parse(text, {"references": references})
+        tokens = MARKDOWN.parse(text, {"references": references})
+        _check_folds(tokens)
+        return tokens
 
     def render(self, tokens: Sequence[Token]) -> str:
         line = 1
@@ -49,6 +51,12 @@ class Prose:
             line = token.map[0] + 1 if token.map else line
             if token.type == "math_block":
                 token.type, token.content = "html_block", self._formula(token.content, True, line)
+            elif token.type == "container_fold_open":
+                summary = self.header_title(token.info.strip(), line).html
+                token.type = "html_block"
+                token.content = f'<details><summary>{summary}</summary><div class="prose">'
+            elif token.type == "container_fold_close":
+                token.type, token.content = "html_block", "</div></details>"
             _check_for_unmarked_tex(token, line)
             self._prepare(token.children or [], line)
         return contained(str(MARKDOWN.renderer.render(tokens, MARKDOWN.options, {})).strip())
@@ -113,6 +121,19 @@ class Prose:
         if self._shown > 3 * MAX_BYTES:
             raise Mistake(line, "The pictures are shown too often for their size.")
         return self._pictures[name]
+
+
+def _check_folds(tokens: Sequence[Token]) -> None:
+    """One that is left open would swallow the sections and the steps after it."""
+    lines: list[int] = []
+    for token in tokens:
+        if token.type == "container_fold_open":
+            lines.append(token.map[0] + 1 if token.map else 1)
+        is_end = token.type == "container_fold_close"
+        if lines and (token.tag in ("h2", "h3") or (is_end and not token.markup.startswith(":::"))):
+            raise Mistake(lines[-1], "This folded part has no closing line of :::.")
+        if is_end:
+            lines.pop()
 
 
 def _prepare_link(link: Token, following: Sequence[Token], line: int) -> None:

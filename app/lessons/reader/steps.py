@@ -6,18 +6,21 @@ from collections.abc import Sequence
 from markdown_it.token import Token
 
 from ...refusal import Refusal
-from ...settings.schema import ROWS
+from ...settings.schema import ROWS, SECOND_KEYS
 from ...settings.value_types import Number
 from ...training.experiment import Experiment
 from ...training.sweep import parse_values
-from ..goals import Situation, parse_best, parse_goal
+from ..goals import FINISHED, Situation, parse_best, parse_goal
 from ..lesson import CARDS, MAX_TRAINED, PARTS, Step
 from .fields import Fields, names, one_of, read_selection, read_settings
 from .mistake import Mistake, blaming
 from .prose import Prose
 
 CONTROLS = ("slice", *ROWS)
-SCENE_KEYS = ("settings", "run", "trained", "controls", "select", "watch", "show", "veil", "goal", "best")
+ALLOWANCES = ("edit", "draw", "sweep", "compare", *ROWS, *(f"b.{key}" for key in SECOND_KEYS))
+SCENE_KEYS = (
+    "settings", "run", "trained", "controls", "allow", "select", "watch", "show", "veil", "goal", "best",
+)  # fmt: skip
 SECTIONS = ("predict", "try", "why")
 _TRAINED = Number(0, MAX_TRAINED, whole=True)
 _BOX = re.compile(r"\[([ xX]?)\]\s+")
@@ -39,7 +42,7 @@ def split_at(tag: str, tokens: Tokens) -> tuple[Tokens, list[tuple[Token, Tokens
 
 
 def read_step(
-    heading: Token, tokens: Tokens, shared: dict[str, str], before: Step | None, prose: Prose
+    heading: Token, tokens: Tokens, shared: dict[str, str], before: Step | None, prose: Prose, version: int
 ) -> Step:
     line = line_of(heading)
     name = prose.title(heading, line)
@@ -75,6 +78,7 @@ def read_step(
         trained=trained,
         controls=controls,
         free=[*(kept.free if kept else []), *controls],
+        allowed=[*(kept.allowed if kept else []), *names(scene["allow"], ALLOWANCES, "change to allow")],
         selection=read_selection(scene["select"]),
         watch=names(scene["watch"], [*PARTS, *controls], "part or control of this step"),
         show=names(scene["show"], list(CARDS), "card"),
@@ -91,7 +95,16 @@ def read_step(
     if not (step.intro or question or task):
         raise Mistake(line, "This step has no text.")
     _try_out(step, scene, scene.settings[-1].line if scene.settings else line)
-    return step
+    return step._replace(allowed=list(dict.fromkeys([*step.allowed, *_implied(step, version)])))
+
+
+def _implied(step: Step, version: int) -> list[str]:
+    """The changes that a step offers without saying so."""
+    if version < 3:  # These formats could not say so, and counted whatever the page's buttons can do.
+        return ["edit", "draw", "sweep", "compare", "activation"]
+    settings = step.settings()
+    implied = {"edit": settings.lr == 0, "draw": settings.dataset == "drawn" or "dataset" in step.free}
+    return [name for name, applies in implied.items() if applies]
 
 
 def _take_scene(tokens: Tokens, line: int) -> tuple[Fields, Tokens]:
@@ -204,6 +217,8 @@ def _try_goal(step: Step, experiment: Experiment) -> None:
     for condition in parse_goal(step.goal):
         if condition.which and not settings.compare:
             raise Refusal("There is no network B. Add compare=1 to the settings.")
+        if condition is FINISHED and not settings.stop:
+            raise Refusal("finished needs an end to the run. Add one to the settings, such as stop=500.")
         if condition.name == "active" and "layer" not in step.selection:
             raise Refusal("active counts the points of one unit. Name it, as in “select: layer 1, unit 2”.")
         if not data_may_change and condition.now(situation) is None:

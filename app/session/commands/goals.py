@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
-from ...lessons.goals import is_met, parse_best, parse_goal
+from ...lessons.goals import is_about_a_sweep, is_met, parse_best, parse_goal
 from ...lessons.judge import would_fail
 from ...lessons.lesson import Step
+from ...lessons.offers import unoffered, unoffered_in_sweep
 from ...lessons.solution import experiment_of, solution_of
 from ...settings.schema import TRAINING_KEYS
 from ..command import command
@@ -23,7 +24,7 @@ def check_goal(state: State) -> State:
     is_hidden = state.work.is_private and state.environment.framed
     if is_hidden or any(each.is_estimate for each in situation.networks):
         return state
-    if not is_met(parse_goal(step.goal), situation) or step.other_data(settings):
+    if not is_met(parse_goal(step.goal), situation) or unoffered_changes(state, step):
         return state
     progress = before.adding(index, "reached", "explained")
     if settings.dataset != "table" and _is_worth_keeping(state, step):  # a hand-in file holds no table
@@ -32,6 +33,20 @@ def check_goal(state: State) -> State:
     if progress == before:
         return state
     return replace(state, progress=state.progress | {state.settings.lesson: progress})
+
+
+def unoffered_changes(state: State, step: Step) -> list[str]:
+    """In words, all that keeps the step's goal from counting."""
+    goal, sweep, experiment = parse_goal(step.goal), state.work.sweep, state.experiment
+    has_sweep = any(condition.name == "sweep-runs" for condition in goal)
+    changes = unoffered_in_sweep(step, sweep.settings if sweep else state.settings) if has_sweep else []
+    if is_about_a_sweep(goal):
+        return changes
+    timeline = experiment.timeline
+    past = [each for each in (timeline.moments[0], *timeline.changes) if each.step < experiment.step]
+    set_ups = [*(each.runs[0].settings for each in past), experiment.settings]
+    is_edited = any(run.is_edited for run in experiment.runs)
+    return list(dict.fromkeys([*changes, *unoffered(step, set_ups, is_edited)]))
 
 
 def _is_worth_keeping(state: State, step: Step) -> bool:

@@ -2,8 +2,8 @@
 
 from markupsafe import Markup
 
-from ...grammar import isolated
-from ...lessons.goals import MEASURES, Condition, Situation, is_met, parse_best, parse_goal
+from ...grammar import and_list, isolated
+from ...lessons.goals import FINISHED, MEASURES, Condition, Situation, is_met, parse_best, parse_goal
 from ...lessons.lesson import PARTS, Lesson, Step
 from ...lessons.progress import Progress
 from ...session.commands import goals, lessons
@@ -12,7 +12,6 @@ from ...session.locks import fixed_controls
 from ...session.opening import opening_link
 from ...session.session import Session
 from ...session.state import State
-from ...settings.describe import describe
 from ...settings.schema import CONTROLS, TABS
 from ...training.experiment import NAMES
 from ..controls import SPECS
@@ -21,7 +20,7 @@ from ..markup import action, joined, number, percent, tag
 from ..view import View, memoised
 
 _PROSE = ("title", "heading", "intro", "question", "options", "task", "answer")
-_OTHER_DATA = "The goal counts only with this step’s own data, and not with {}."
+_UNOFFERED = "The goal does not count with {}, because this step does not ask for that change."
 
 
 class LessonView(View):
@@ -41,6 +40,9 @@ class LessonView(View):
         if (lesson := self.session.state.lesson) and int(index) < len(lesson.steps):
             self.session.do(lessons.open_step, lesson.id, int(index) + 1)
             self.frame.request("lesson", "focus")
+
+    def on_again(self) -> None:
+        self.on_go(str(self.session.state.step_index))
 
     def on_leave(self) -> None:
         self.session.do(lessons.leave)
@@ -99,13 +101,23 @@ class LessonView(View):
         self._draw_progress(lesson, index, progress, following[:1], settings.allows("lessons"))
         fixed = fixed_controls(settings, _needed_controls(step))
         frame.text("lesson-fixed", f"This step needs {fixed}, which this page keeps fixed." if fixed else "")
-        other = step.other_data(state.experiment.settings) if step.goal else []
-        status = _status(step, state.situation, index in progress.reached)
-        frame.text("lesson-status", _OTHER_DATA.format(describe(settings, other)) if other else status)
+        self._draw_status(state, step)
         solution = progress.solution(index, step)
         self._draw_best(step, solution.best if solution else None)
         frame.show("lesson-hand-in", settings.allows("hand-in"))
         self._tell_news((settings.lesson_scene, state.steps_opened), step, progress, index)
+
+    def _draw_status(self, state: State, step: Step) -> None:
+        changes = goals.unoffered_changes(state, step)
+        is_reached = state.step_index in state.lesson_progress.reached
+        if changes and is_reached and not step.best:  # the student is free to explore
+            status = "✓ Goal reached earlier."
+        elif changes:
+            status = _UNOFFERED.format(and_list(changes))
+        else:
+            status = _status(step, state.situation, is_reached)
+        self.frame.text("lesson-status", status)
+        self.frame.show("lesson-again", bool(changes) and (not is_reached or bool(step.best)))
 
     def _tell_news(self, place: object, step: Step, progress: Progress, index: int) -> None:
         (was_at, was_explained, had_reached), explained, reached = (
@@ -226,9 +238,10 @@ def _status(step: Step, situation: Situation, reached: bool) -> str:
         return " · ".join(["✓ Goal reached", *contest])
     # An equality that holds already, such as depth = 1, is only a guard.
     wanted = [each for each in goal if each.sign != "=" or not each.holds(situation)]
-    measured = dict.fromkeys(
-        [*(_measured(each, situation) for each in wanted if each.name in MEASURES), *contest]
-    )
+    figures = [_measured(each, situation) for each in wanted if each.name in MEASURES]
+    if FINISHED in wanted:
+        figures.insert(0, f"step {situation.networks[0].run.state.step:,} of {step.settings().stop:,}")
+    measured = dict.fromkeys([*figures, *contest])
     now = "Now, as an estimate: " if situation.networks[0].is_estimate else "Now: "
     return "✓ Goal reached earlier. " * reached + (now + " · ".join(measured) if measured else "")
 

@@ -1,0 +1,79 @@
+"""The changes that a step offers. A goal that was met with any other change does not count."""
+
+from collections.abc import Iterator, Sequence
+
+from ..settings.describe import describe_one
+from ..settings.schema import CONTROL_OF, DATA, DECLARATIONS, LIVE, SECOND_KEYS, TRAINING_KEYS, Settings
+from .lesson import Step
+
+EDITED = "weights that were changed by hand"
+_OF_ONE_NETWORK = [key for key in TRAINING_KEYS if key not in ("compare", "versus")]
+_BY_HAND = ("weights", "cut")
+_OF_A_SWEEP = ("sweep", "sweep-values", "sweep-seeds", "sweep-steps")
+
+
+def unoffered(step: Step, set_ups: Sequence[Settings], is_edited: bool = False) -> list[str]:
+    """In words, what the step does not offer among the set-ups that a run went through."""
+    scene, offers = step.settings(), step.offers
+    # A run that is kept from the step before began under that step's settings.
+    judged = set_ups if step.changes is None else set_ups[-1:]
+    found = [words for settings in judged for words in _changes(scene, settings, offers)]
+    return list(dict.fromkeys([*found, EDITED] if is_edited and "edit" not in offers else found))
+
+
+def unoffered_in_sweep(step: Step, settings: Settings) -> list[str]:
+    """Many seeds always starts from random weights, so hand-set ones make no difference."""
+    scene = step.settings()
+    keys = [] if "sweep" in step.offers else [key for key in _OF_A_SWEEP if settings[key] != scene[key]]
+    others = _changes(scene, settings, {*step.offers, "edit", "weight-seed"})
+    return [*(["other choices in “Many seeds”"] if keys else []), *others]
+
+
+def _changes(scene: Settings, settings: Settings, offers: set[str]) -> Iterator[str]:
+    keys = _keys(scene, settings, offers)
+    yield from (_words(settings, key) for key in keys)
+    if not scene.compare or "compare" in offers:  # a second network does nothing to the first
+        return
+    if not settings.compare:
+        yield "network B switched off"
+        return
+    own = {name.removeprefix("b.") for name in offers}
+    # B follows A wherever it has no value of its own, and that has been judged already.
+    overridden = dict(scene.versus) | dict(settings.versus)
+    for key in _keys(scene.second, settings.second, own):
+        if key in SECOND_KEYS and key in overridden:
+            yield f"{_words(settings.second, key)} in network B"
+
+
+def _keys(scene: Settings, settings: Settings, offers: set[str]) -> list[str]:
+    if settings.dataset != scene.dataset and "dataset" not in offers:
+        return ["dataset"]
+    changed = [key for key in _OF_ONE_NETWORK if settings.applies(key) and settings[key] != scene[key]]
+    if settings.dataset == "table":  # which brings settings of its own
+        changed = [key for key in changed if DECLARATIONS[key].effect is not DATA]
+    if settings.resolved_init == scene.resolved_init and settings.activation == scene.activation:
+        changed = [key for key in changed if key != "init"]
+    # Hand-set weights and cuts fit one network. With another, they are put aside or carried along.
+    if any(DECLARATIONS[key].effect is not LIVE for key in changed if key != "weights"):
+        own = [
+            key
+            for key in _BY_HAND
+            if settings[key].values and not (scene[key].values and "hidden" in changed)
+        ]
+        changed = [key for key in changed if key not in _BY_HAND or key in own]
+    return [key for key in changed if not _is_offered(key, scene, settings, offers)]
+
+
+def _is_offered(key: str, scene: Settings, settings: Settings, offers: set[str]) -> bool:
+    if key in offers or CONTROL_OF.get(key) in offers:
+        return True
+    if key != "hidden":
+        return False
+    old, new = scene.hidden, settings.hidden
+    if "width" in offers:
+        return "depth" in offers or len(new) == max(1, len(old))
+    return "depth" in offers and (set(new) <= set(old) or (not old and len(set(new)) == 1))
+
+
+def _words(settings: Settings, key: str) -> str:
+    return EDITED if key in _BY_HAND else describe_one(settings, key)

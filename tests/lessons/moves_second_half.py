@@ -1,0 +1,26 @@
+"""The same as moves_first_half.py, for the lessons from `activations` on."""
+
+from tests.lessons.moves import choose, play, press, send
+
+MOVES = {
+    ("activations", 1): [choose("activation", "tanh")],
+    ("activations", 2): [choose("init", "large")],
+    ("dead-relu", 1): [press("unit-kill")],
+    ("dead-relu", 3): [press("unit-leaky"), play],
+    ("init", 3): [choose("init", "xavier"), play],
+    ("init", 4): [choose("init", "he")],
+    ("vanishing", 1): [choose("depth", 8)],
+    ("vanishing", 3): [choose("activation", "relu"), play],
+    ("vanishing", 4): [choose("init", "he"), play],
+    ("normalization", 1): [choose("norm", "batch"), play],
+    ("normalization", 2): [choose("batch", 32), play],
+    ("normalization", 3): [choose("norm", "layer"), play],
+    ("normalization", 4): [choose("residual", True), play],
+    ("overfitting", 3): [choose("points", 400), play],
+    ("overfitting", 4): [send("loss:best")],
+    ("regularization", 4): [choose("dropout", 0.5), play],
+    ("capacity", 1): [choose("width", 3), play],
+    ("depth", 1): [press("second-match")],
+    ("gating", 3): [choose("width", 2), play],
+    ("houses", 2): [choose("standardize", True), play],
+}

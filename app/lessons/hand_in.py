@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..files.json_file import JsonFormat
 from ..files.json_reader import JsonValue
-from ..files.names import stem_of
+from ..grammar import stem_of
 from ..refusal import Refusal
 from .lesson import MAX_STEPS, Lesson
 from .progress import Progress

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from functools import partial
 
-from ..files.names import stem_of
+from ..grammar import stem_of
 from ..jobs import Job
 from ..lessons.own import TOO_LARGE, Draft, KeptLesson, Reading, pack
 from ..lessons.reader.pictures import (

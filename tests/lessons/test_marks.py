@@ -5,7 +5,7 @@ from functools import cache
 
 import pytest
 
-from nn_playground.files.names import stem_of
+from nn_playground.grammar import stem_of
 from nn_playground.site.errors import BuildError
 from nn_playground.site.grading import grade
 from tests.lessons.own import HOMEWORK, did_the_homework, dropped, file, hand_in

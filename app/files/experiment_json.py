@@ -1,13 +1,11 @@
 """An experiment or a sweep as JSON that is quick enough to write every second, for autosave."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from nnlib import Network
 from nnlib.training import next_batch
 
-from ..settings.schema import DECLARATIONS, TRAINING_KEYS, Settings, parse
+from ..settings.schema import TRAINING_KEYS, Settings
 from ..training.dead_units import DeadUnits
 from ..training.experiment import Experiment, Previous
 from ..training.metrics import metrics_of
@@ -125,9 +123,6 @@ def write_sweep(sweep: Sweep, base: Settings) -> dict[str, object]:
     return {
         "settings": write_settings(sweep.settings, base),
         "outcomes": [list(map(_write_outcome, row.outcomes)) for row in sweep.rows],
-        "displaced": {
-            key: list(map(DECLARATIONS[key].type.json, pair)) for key, pair in sweep.displaced.items()
-        },
     }
 
 
@@ -135,19 +130,17 @@ def read_sweep(saved: JsonValue, base: Settings) -> Sweep:
     sweep = Sweep.plan(read_settings(saved["settings"], base))
     for index, row in enumerate(saved["outcomes"].items(len(sweep.rows))):
         runs = row.items(0, sweep.settings.sweep_seeds)
-        sweep = sweep.with_outcomes(index, [_read_outcome(each, len(sweep.checks)) for each in runs])
-    pairs = saved["displaced"].of_type(dict, "an object").items()
-    return replace(
-        sweep, displaced={key: (parse(key, own), parse(key, other)) for key, (own, other) in pairs}
-    )
+        sweep = sweep.with_outcomes(index, [_read_outcome(each, sweep.checks) for each in runs])
+    return sweep
 
 
 def _write_outcome(each: Outcome) -> list[object]:
     numbers = np.concatenate([each.losses, [each.train_loss], each.fit])  # packed, as some can be infinite
-    return [each.seed, each.solved_at, each.score, each.dead, packed(numbers)]
+    return [each.seed, each.solved_at, each.score, each.dead, packed(numbers), each.step]
 
 
-def _read_outcome(saved: JsonValue, checks: int) -> Outcome:
-    seed, solved_at, score, dead, numbers = saved.items(5)
-    losses, [train_loss], fit = np.split(numbers.unpacked(), [checks, checks + 1])
-    return Outcome(seed.value, losses, solved_at.value, score.value, dead.value, float(train_loss), fit)
+def _read_outcome(saved: JsonValue, checks: list[int]) -> Outcome:
+    seed, solved_at, score, dead, numbers, *end = saved.items(5, 6)
+    step = end[0].whole(0, checks[-1]) if end else checks[-1]  # in release 0.2.0, no run stopped early
+    losses, [train_loss], fit = np.split(numbers.unpacked(), [len(checks), len(checks) + 1])
+    return Outcome(seed.value, losses, solved_at.value, score.value, dead.value, float(train_loss), fit, step)

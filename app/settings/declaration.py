@@ -43,6 +43,7 @@ class Declaration:
     second: bool = False  # network B can have a value of its own
     keeps_weights: bool = False  # under "Keep weights", a change does not restart
     optional: bool = False  # links leave out its default, which means "none" and so can never change
+    usual: str = ""  # the values that a sweep tries at first. Without any, they come from the type or the row
     undo: bool = True  # a change of it alone is a step for Undo
 
 

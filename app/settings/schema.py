@@ -54,33 +54,8 @@ LANDSCAPES = {
     "pair": "From A to B",
 }
 
-SWEEPS = {
-    "activation": "Activation",
-    "width": "Width",
-    "depth": "Depth",
-    "init": "Start weights",
-    "optimizer": "Optimizer",
-    "lr": "Learning rate",
-    "batch": "Batch size",
-    "l1": "L1 penalty",
-    "l2": "L2 penalty",
-    "dropout": "Dropout",
-    "decay": "Decay",
-    "norm": "Norm",
-    "residual": "Residual",
-    "gated": "Gated",
-    "loss": "Loss",
-    "points": "Training points",
-    "noise": "Noise",
-    "classes": "Classes",
-    "split": "Train share",
-    "test-share": "Test share",
-    "validation": "Validation share",
-    "inputs": "Inputs",
-    "scale": "Input scale",
-    "standardize": "Standardise",
-    "compare": "A against B",
-}
+# What a sweep can vary, and the words for it. The settings that affect training are added below.
+SWEEPS = {"width": "Width", "depth": "Depth"}
 
 # What `hide` and `lock` can name, and the words for it. Each setting's own control is added below.
 CONTROLS = {"depth": "Depth", "width": "Width", "edit": "Editing", "draw": "Drawing"}
@@ -139,12 +114,12 @@ def _batch_readout(settings: "Settings", train: int, test: int) -> str:
     )
 
 
-def _penalty(key: str, help: str) -> Any:
+def _penalty(key: str, help: str, usual: str) -> Any:
     stops = [0.0] + [float(f"{digit}e{power}") for power in range(-5, 1) for digit in (1, 3)]
     row = Row("more", "slider", stops, lambda s, *_: f"{s[key]:g}".replace("e-0", "e−") if s[key] else "off")
     return setting(
         0.0, Number(0, 100), LIVE, f"{key.upper()} penalty", help, row,
-        words=lambda s: f"{key.upper()} {spell(s[key])}", recipe=key, second=True,
+        words=lambda s: f"{key.upper()} {spell(s[key])}", recipe=key, second=True, usual=usual,
     )  # fmt: skip
 
 
@@ -172,22 +147,23 @@ class Settings:
 
     dataset: str = setting("moons", _DATASETS, DATA,
         "Dataset", "The points that the network learns from.",
-        control="dataset", words=_dataset_words)
+        control="dataset", words=_dataset_words, usual="xor,circles,moons,spirals")
     target: str = setting("sin(4 * x) * x", FormulaText("x", parse_target), DATA,
         "Curve to fit", "Your own curve, as a NumPy expression in x, which runs from −1 to 1.",
-        Row("data", "field", compact=True), applies=lambda s: s.dataset == "curve", optional=True)
+        Row("data", "field", compact=True), applies=lambda s: s.dataset == "curve", optional=True,
+        usual="x,sin(4 * x),sin(12 * x)")
     classes: int = setting(2, Number(2, 6, whole=True), DATA,
         "Classes", "Two classes need one sigmoid output; more get a softmax.",
-        Row("data", "slider", range(2, 7)), applies=datasets.has_classes_to_choose)
+        Row("data", "slider", range(2, 7)), applies=datasets.has_classes_to_choose, usual="2,3,4,6")
     noise: float = setting(0.05, Number(0, 1), DATA,
         "Noise", "How far each point is shifted at random (a standard deviation).",
         Row("data", "slider", [step / 100 for step in range(51)], lambda s, *_: f"{s.noise:.2f}"),
-        applies=datasets.is_generated)
+        applies=datasets.is_generated, usual="0,0.1,0.2,0.3,0.5")
     points: int = setting(400, Number(4, MAX_POINTS, whole=True), DATA,
         "Training points", "How many points the network learns from.",
         Row("data", "slider", [10, 25, 50, 100, 150, 200, 250, 300, 400, 500, 750, 1000, 1500, 2000],
             label="Points"),
-        applies=datasets.is_generated)
+        applies=datasets.is_generated, usual="10,25,50,100,400")
     standardize: bool | str = setting(True, Flag(words=("target",)), DATA,
         "Standardise", "Shift and scale real-world inputs, and a numeric target, to mean 0 and spread 1.",
         Row("data", "checkbox"), applies=datasets.has_real_units, second=True)
@@ -198,24 +174,26 @@ class Settings:
     test_share: int = setting(0, Number(0, 90, whole=True), DATA,
         "Test share", "The percentage of drawn points that only test. At 0, new points are all for training.",
         Row("data", "slider", range(0, 51, 10), lambda s, _, test: plural(test, "point")),
-        applies=datasets.is_drawn, optional=True)
+        applies=datasets.is_drawn, optional=True, usual="10,30,50")
 
     hidden: tuple[int, ...] = setting((8, 8), Series(Number(1, MAX_WIDTH, whole=True), MAX_DEPTH), NETWORK,
         "Layer widths", "The number of units in each hidden layer, with commas.",
-        Row("more", "field"), words=_shape_words, second=True, keeps_weights=True)
+        Row("more", "field"), words=_shape_words, second=True, keeps_weights=True, usual="16,8+8,4+4+4+4")
     activation: str = setting("relu", _ACTIVATIONS, NETWORK,
         "Activation", "What each hidden unit does to its weighted sum z.",
-        Row("network", "slider", list(_ACTIVATIONS.labels), compact=True), second=True, keeps_weights=True)
+        Row("network", "slider", list(_ACTIVATIONS.labels), compact=True), second=True, keeps_weights=True,
+        usual="sigmoid,tanh,relu,leaky-relu,gelu")
     formula: str = setting("z * sin(z)", FormulaText("z", custom_activation), NETWORK,
         "Formula", "Your own activation, as a NumPy expression in z. The page works out its slope.",
         Row("network", "field", compact=True), applies=_has_own_activation, words=lambda s: s.formula,
-        second=True, keeps_weights=True, optional=True)
+        second=True, keeps_weights=True, optional=True, usual="maximum(0, z),z * z,sin(z)")
     slope: str = setting("", FormulaText("z", parse_formula, can_be_empty=True), DISPLAY,
         "Check a slope", "An exercise: type the formula’s slope, and the page checks it.",
         Row("network", "field"), applies=_has_own_activation)
     init: str = setting("auto", menu(INITIALIZERS, auto="Auto"), NETWORK,
         "Start weights", "How the weights are drawn before training; Auto suits the activation.",
-        Row("more", "select"), second=True, words=lambda s: f"{INITIALIZERS[s.resolved_init].label} start")
+        Row("more", "select"), second=True, words=lambda s: f"{INITIALIZERS[s.resolved_init].label} start",
+        usual="he,xavier,pytorch,zero,small,large")
     weights: Shaped = setting(Shaped(), PerParameter(positions=False), NETWORK,
         "Hand-set weights", "Starting values for every weight and bias, in place of random ones.",
         control="edit", second=True, optional=True,
@@ -239,7 +217,7 @@ class Settings:
     dropout: float = setting(0.0, Number(0, 0.9), LIVE,
         "Dropout", "The chance that a step of training silences a hidden unit, for each point anew.",
         Row("more", "slider", [tenth / 10 for tenth in range(10)], lambda s, *_: f"{s.dropout or 'off'}"),
-        option=True, second=True, optional=True)
+        option=True, second=True, optional=True, usual="0,0.1,0.3,0.5,0.7")
     show_dropped: bool = setting(False, Flag(), DISPLAY,
         "Show dropped units", "Fade the units that the last step dropped for the first point of its batch.",
         Row("more", "checkbox"), applies=lambda s: any(each.dropout for each in s.per_network()))
@@ -253,18 +231,18 @@ class Settings:
     lr: float = setting(0.03, Number(0, 100), LIVE,
         "Learning rate", "How far each step moves the weights.",
         Row("training", "slider", _RATES, compact=True), recipe="rate", second=True,
-        words=lambda s: f"rate {spell(s.lr)}")
+        words=lambda s: f"rate {spell(s.lr)}", usual="0.003,0.01,0.03,0.1,0.3")
     batch: int | str = setting(32, Number(1, 1_000_000, whole=True, words=("full",)), LIVE,
         "Batch size", "How many training points each step looks at.",
         Row("training", "slider", [1, 2, 4, 8, 10, 16, 32, 64, 100, 128, 256, "full"], _batch_readout),
-        recipe="batch", second=True, words=lambda s: f"batch {s.batch}")
+        recipe="batch", second=True, words=lambda s: f"batch {s.batch}", usual="1,8,32,full")
     seed: int = setting(1, Number(0, 2**32 - 1, whole=True), DATA,
         "Seed", "Decides the random data and the order of batches, and usually the starting weights.",
-        Row("more", "field"), recipe="seed")
+        Row("more", "field"), recipe="seed", usual="1,101,201")
     weight_seed: int | str = setting("seed", Number(0, 2**32 - 1, whole=True, words=("seed",)), NETWORK,
         "Weight seed", "Decides the starting weights alone. The word “seed” leaves them to the seed.",
         Row("more", "field"), control="seed", optional=True,
-        words=lambda s: f"weight seed {s.resolved_weight_seed}")
+        words=lambda s: f"weight seed {s.resolved_weight_seed}", usual="1,2,3")
     loss: str = setting("auto", Choice({"auto": "Cross-entropy", "squared": "Squared error"}), NETWORK,
         "Loss", "Squared error on the probabilities shows why classes usually get cross-entropy.",
         Row("more", "select"), applies=datasets.has_classes, second=True, optional=True)
@@ -273,33 +251,38 @@ class Settings:
         Row("more", "slider", [0, 100, 200, 500, 1000, 2000, 5000, 10_000],
             lambda s, *_: plural(s.decay, "step") if s.decay else "off"),
         recipe="decay", second=True, optional=True,
-        words=lambda s: f"decay over {plural(s.decay, 'step')}" if s.decay else "no decay")
-    l1: float = _penalty("l1", "Pushes every weight and bias towards 0 with the same force.")
-    l2: float = _penalty("l2", "Shrinks every weight and bias in proportion, like PyTorch's weight_decay.")
+        words=lambda s: f"decay over {plural(s.decay, 'step')}" if s.decay else "no decay",
+        usual="100,200,500,1000")
+    l1: float = _penalty("l1", "Pushes every weight and bias towards 0 with the same force.",
+        usual="0,0.0003,0.001,0.003,0.01,0.03")
+    l2: float = _penalty("l2", "Shrinks every weight and bias in proportion, like PyTorch's weight_decay.",
+        usual="0,0.001,0.003,0.01,0.03,0.1,0.3")
 
     inputs: tuple[str, ...] = setting(("x1", "x2"), Series(menu(FEATURES), 7, 1, distinct=True), DATA,
         "Inputs", "What the network is told about each point.",
-        Row("more", "toggles"), applies=datasets.is_in_plane, second=True)
+        Row("more", "toggles"), applies=datasets.is_in_plane, second=True,
+        usual="x1+x2,x1+x2+product,x1+x2+x1-squared+x2-squared")
     scale: float = setting(1.0, Number(0.1, 10), DATA,
         "Input scale", "Stretches the plane; larger inputs give larger gradients.",
         Row("more", "slider", [0.1, 0.2, 0.5, 1, 2, 3, 5, 10], lambda s, *_: f"× {s.scale:g}"),
-        applies=datasets.is_in_plane)
+        applies=datasets.is_in_plane, usual="0.1,0.3,1,3,10")
     split: int = setting(50, Number(10, 100, whole=True), DATA,
         "Train share", "The percentage of all points used for training; the rest only test.",
         Row("more", "slider", range(10, 101, 10), lambda s, _, test: f"{s.split}% · {test:,} test"),
-        applies=datasets.can_be_split)
+        applies=datasets.can_be_split, usual="10,30,50,70,90")
     validation: int = setting(0, Number(0, 90, whole=True), DATA,
         "Validation share", "The percentage of training points that is held out, to choose the best step.",
         Row("more", "slider", range(0, 51, 10), lambda s, *_: f"{s.validation}%" if s.validation else "off"),
-        applies=datasets.can_be_validated, optional=True)
+        applies=datasets.can_be_validated, optional=True, usual="0,10,30,50")
     patience: int = setting(0, Number(0, 10**9, whole=True), DISPLAY,
         "Stop early", "After this many steps with no lower validation loss, Play goes back to the best step.",
         Row("more", "slider", [0, 20, 50, 100, 200, 500, 1000],
             lambda s, *_: plural(s.patience, "step") if s.patience else "off"),
-        applies=lambda s: bool(s.validation) and datasets.can_be_validated(s))
+        applies=lambda s: bool(s.validation) and datasets.can_be_validated(s),
+        words=lambda s: f"stop early after {plural(s.patience, 'step')}" if s.patience else "no early stop")
     stop_loss: float = setting(0.0, Number(0, 10**9), DISPLAY,
         "Stop at loss", "Play pauses once the training loss is this low. At 0 it never does.",
-        Row("more", "field"))
+        Row("more", "field"), usual="0,0.01,0.1,0.3")
 
     compare: bool = setting(False, Flag(), NETWORK,
         "Compare", "Train a second network beside the first.",
@@ -358,7 +341,7 @@ class Settings:
     sweep: str = setting("activation", Choice(SWEEPS), DISPLAY,
         "Vary", "The setting that “Many seeds” varies.",
         undo=False)
-    sweep_values: str = setting("", Pattern(r"[\w.,+ -]{0,200}", "a short list with commas"), DISPLAY,
+    sweep_values: str = setting("", Pattern(r"[ -~]{0,200}", "a short list with commas"), DISPLAY,
         "Values", "The values that “Many seeds” tries, with commas; empty tries the usual ones.",
         undo=False)
     sweep_seeds: int = setting(10, Number(1, 100, whole=True), DISPLAY,
@@ -485,11 +468,18 @@ DECLARATIONS: dict[str, Declaration] = {
     each.name.replace("_", "-"): each.metadata["declaration"] for each in fields(Settings) if each.metadata
 }
 TRAINING_KEYS = [key for key, declared in DECLARATIONS.items() if declared.effect is not DISPLAY]
+STOP_KEYS = ["patience", "stop-loss"]  # these change no step, but decide which is the last
 SECOND_KEYS = [key for key, declared in DECLARATIONS.items() if declared.second]
 # The control that changes each setting. A setting that is not here has none to hide or lock.
 CONTROL_OF = {key: each.control or key for key, each in DECLARATIONS.items() if each.control or each.row}
 CONTROLS |= {key: DECLARATIONS[key].label for key, control in CONTROL_OF.items() if key == control}
 ROWS |= {key: declared.label for key, declared in DECLARATIONS.items() if declared.row}
+# What is made by hand on the page has no list of values, and network B is varied as a whole.
+SWEEPS |= {
+    key: DECLARATIONS[key].label
+    for key in TRAINING_KEYS + STOP_KEYS
+    if DECLARATIONS[key].control not in ("edit", "draw", "compare")
+} | {"compare": "A against B"}
 # These belong to whoever made the link, so they outlast Undo and every step of a lesson.
 FRAME_KEYS = ("layout", "theme", "hide", "lock")
 PLACE_KEYS = ("lesson", "lesson-step", "lesson-scene", "lesson-file", "lesson-text")

@@ -3,6 +3,8 @@
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
+from ..settings.describe import named
+
 MAX_PHASES = 200
 
 
@@ -22,7 +24,7 @@ def with_phase(phases: Phases, phase: Phase) -> Phases:
 
 
 def name_curve(phases: Phases, now: dict[str, str]) -> str:
-    """How a run differed from the settings of now, as in "rate 0.03 then rate 1, 2 × 8"."""
+    """What a run had that the present one has not, as in: the setting “rate 0.03 then rate 1”."""
     parts = []
     for key, present in now.items():
         values = [value for value, _ in groupby(phase.words.get(key, present) for phase in phases)]
@@ -31,4 +33,5 @@ def name_curve(phases: Phases, now: dict[str, str]) -> str:
         elif values != [present]:
             parts.append(" then ".join(values))
     by_hand = (later.change for earlier, later in pairwise(phases) if earlier.words == later.words)
-    return ", ".join([*parts, *dict.fromkeys(change for change in by_hand if not change.startswith("B: "))])
+    changes = dict.fromkeys(change for change in by_hand if not change.startswith("B: "))
+    return ", and ".join(filter(None, [named("setting", parts), named("change", changes)]))

@@ -1,6 +1,6 @@
 """One setting varied over many seeds, because a single run proves little."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -12,56 +12,19 @@ from ..grammar import plural
 from ..jobs import Job
 from ..refusal import Refusal
 from ..settings.architecture import with_depth, with_width
-from ..settings.describe import describe_one, network_name
-from ..settings.schema import DECLARATIONS, MAX_DEPTH, MAX_WIDTH, SWEEPS, Settings
-from ..settings.value_types import Number, Series, Shaped, ValueType
+from ..settings.datasets import has_classes
+from ..settings.describe import describe_one, network_name, training_differences
+from ..settings.schema import DECLARATIONS, MAX_DEPTH, MAX_WIDTH, STOP_KEYS, SWEEPS, Settings
+from ..settings.value_types import Choice, Flag, Number, Series, Shaped
 from .run import Run, start
 from .sweep_runs import Outcome, most_in_a_stack, train_seeds
 
 CHECKS = 20
 MOST_VALUES = 14
-USUAL_VALUES = {
-    "activation": "sigmoid,tanh,relu,leaky-relu,gelu",
-    "width": "1,2,3,4,8",
-    "depth": "0,1,2,4,8",
-    "init": "he,xavier,pytorch,zero,small,large",
-    "optimizer": "sgd,momentum,rmsprop,adam",
-    "lr": "0.003,0.01,0.03,0.1,0.3",
-    "batch": "1,8,32,full",
-    "l1": "0,0.0003,0.001,0.003,0.01,0.03",
-    "l2": "0,0.001,0.003,0.01,0.03,0.1,0.3",
-    "dropout": "0,0.1,0.3,0.5,0.7",
-    "decay": "100,200,500,1000",
-    "norm": "none,batch,layer",
-    "residual": "0,1",
-    "gated": "0,1",
-    "loss": "auto,squared",
-    "points": "10,25,50,100,400",
-    "noise": "0,0.1,0.2,0.3,0.5",
-    "classes": "2,3,4,6",
-    "split": "10,30,50,70,90",
-    "test-share": "10,30,50",
-    "validation": "0,10,30,50",
-    "inputs": "x1+x2,x1+x2+product,x1+x2+x1-squared+x2-squared",
-    "scale": "0.1,0.3,1,3,10",
-    "standardize": "0,1",
-}
-
-
-class _InputSet(ValueType):
-    """`x1+x2`, because commas separate the sets. In a link, a bare + arrives as a space."""
-
-    def parse(self, raw: object) -> Any:
-        return DECLARATIONS["inputs"].type.parse(",".join(str(raw).replace("+", " ").split()))
-
-    def describe(self) -> str:
-        return "inputs joined with +"
-
-
-_OWN_TYPES: dict[str, ValueType] = {
-    "inputs": _InputSet(),
-    "width": Number(1, MAX_WIDTH, whole=True),
-    "depth": Number(0, MAX_DEPTH, whole=True),
+# These two are no settings of their own, but ways to change the layer widths.
+_SHAPES = {
+    "width": (Number(1, MAX_WIDTH, whole=True), "1,2,3,4,8"),
+    "depth": (Number(0, MAX_DEPTH, whole=True), "0,1,2,4,8"),
 }
 _NEEDS_BOTH = "“Many seeds” needs both training points and test points. Change Train share or Test share."
 _MOST_AT_ONCE = 20  # seeds. More gain little, and would delay the first results.
@@ -75,6 +38,10 @@ class Row:
     settings: Settings
     value: Any = None
     outcomes: tuple[Outcome, ...] = ()
+
+    @property
+    def is_regression(self) -> bool:
+        return not has_classes(self.settings)
 
     @property
     def solved(self) -> int:
@@ -118,8 +85,6 @@ class Row:
 class Sweep:
     settings: Settings
     rows: tuple[Row, ...]
-    # What replays have changed on the page: by key, the student's own value and the replay's.
-    displaced: dict[str, tuple[Any, Any]] = field(default_factory=dict)
 
     @staticmethod
     def plan(settings: Settings) -> "Sweep":
@@ -128,21 +93,21 @@ class Sweep:
         base = settings.with_values(
             {"weights": Shaped(), "cut": Shaped(), "versus": versus, "weight-seed": "seed"}
         )
-        if base.sweep != "test-share":
-            _check_points(base)
         if not base.applies(base.sweep):
             raise Refusal(
-                f"{SWEEPS[base.sweep]} has no effect on these data. Choose another setting to vary."
+                f"{SWEEPS[base.sweep]} has no effect on this set-up. Choose another setting to vary."
             )
         if base.sweep != "compare":
-            return Sweep(
-                base, tuple(_row(base, value) for value in parse_values(base.sweep, base.sweep_values))
-            )
-        if not base.compare:
+            rows = [_row(base, value) for value in parse_values(base.sweep, base.sweep_values)]
+        elif base.compare:
+            rows = [Row(network_name(base, which), each) for which, each in enumerate(base.per_network())]
+        else:
             raise Refusal("There is no network B to set against A. Press Compare first.")
-        return Sweep(
-            base, tuple(Row(network_name(base, which), each) for which, each in enumerate(base.per_network()))
-        )
+        for row in rows:
+            real = make_problem(row.settings).real
+            if not len(real.train.x) or not len(real.test.x):
+                raise Refusal(_NEEDS_BOTH)
+        return Sweep(base, tuple(rows))
 
     @property
     def checks(self) -> list[int]:
@@ -156,11 +121,18 @@ class Sweep:
     def total(self) -> int:
         return len(self.rows) * self.settings.sweep_seeds
 
-    def own_settings(self, now: Settings) -> Settings:
-        """The settings on the page, without what replays did to them."""
-        return now.with_values(
-            {key: own for key, (own, replayed) in self.displaced.items() if now[key] == replayed}
-        )
+    def outdated(self, now: Settings) -> list[str]:
+        """In words, what the runs were trained with and the page no longer has."""
+        base = self.settings
+        varied = {"weights", "cut", "seed", "weight-seed", "hidden" if base.sweep in _SHAPES else base.sweep}
+
+        def words(then: Settings, now: Settings) -> list[str]:
+            stops = [key for key in STOP_KEYS if then[key] != now[key] and then.applies(key)]
+            keys = training_differences(then, now) + stops
+            return [describe_one(then, key) for key in keys if key not in varied]
+
+        of_second = words(base.second, now.second) if base.sweep == "compare" and now.compare else []
+        return words(base, now) or [f"B: {each}" for each in of_second]
 
     def next_outcomes(self) -> Job[tuple[int, list[Outcome]]]:
         """The row and the runs that come next. Rows take turns, so they can be compared before the end."""
@@ -168,7 +140,7 @@ class Sweep:
         row = self.rows[index]
         runs: list[Run] = []
         for offset in range(len(row.outcomes), self.settings.sweep_seeds):
-            runs.append(start(row.settings.with_values({"seed": (self.settings.seed + offset) % 2**32})))
+            runs.append(start(row.settings.with_values({"seed": (row.settings.seed + offset) % 2**32})))
             yield
             if len(runs) >= min(_MOST_AT_ONCE, most_in_a_stack(runs[0])):
                 break
@@ -180,11 +152,44 @@ class Sweep:
         return replace(self, rows=tuple(rows))
 
 
+def usual_values(key: str) -> str:
+    """What is tried while no values are given. A against B has none."""
+    if key == "compare":
+        return ""
+    if key in _SHAPES:
+        return _SHAPES[key][1]
+    declared = DECLARATIONS[key]
+    if declared.usual:
+        return declared.usual
+    if isinstance(declared.type, Flag):
+        return "0,1"
+    if isinstance(declared.type, Choice):
+        return ",".join(list(declared.type.labels)[:MOST_VALUES])
+    stops = declared.row.stops if declared.row else ()
+    return ",".join(map(declared.type.text, stops[:: 1 + len(stops) // 6]))
+
+
 def parse_values(key: str, text: str) -> tuple[Any, ...]:
-    if key not in USUAL_VALUES:
+    if key == "compare":
         return ()
-    item = _OWN_TYPES.get(key) or DECLARATIONS[key].type
-    return Series(item, MOST_VALUES, least=1, distinct=True).parse(text.strip(" ,") or USUAL_VALUES[key])
+    item = _SHAPES[key][0] if key in _SHAPES else DECLARATIONS[key].type
+    values = _separated(text.strip(" ,") or usual_values(key))
+    if isinstance(item, Series):  # as in `x1+x2`. In a link, a bare + can arrive as a space.
+        values = [",".join(value.replace("+", " ").split()) for value in values]
+    if len(values) > MOST_VALUES:
+        raise Refusal(f"That is {len(values)} values, and the most is {MOST_VALUES}")
+    return tuple(dict.fromkeys(map(item.parse, values)))
+
+
+def _separated(text: str) -> list[str]:
+    """At the commas, except for those within a formula's brackets."""
+    values: list[str] = []
+    for part in text.split(","):
+        if values and values[-1].count("(") > values[-1].count(")"):
+            values[-1] += f",{part}"
+        else:
+            values.append(part)
+    return values
 
 
 def _row(base: Settings, value: Any) -> Row:
@@ -199,14 +204,7 @@ def _row(base: Settings, value: Any) -> Row:
     settings = base.with_values(
         {"init": base.resolved_init if key == "activation" else base.init, key: value}
     )
-    if key == "split" and value == 100:
-        raise Refusal(_NEEDS_BOTH)
-    if key == "test-share":
-        _check_points(settings)
+    # A table is kept and dropped with the set-up that learns from it.
+    if settings.dataset == "table" != base.dataset:
+        raise Refusal("To have your table among the datasets, first choose it in the Dataset menu.")
     return Row(describe_one(settings, key), settings, value)
-
-
-def _check_points(settings: Settings) -> None:
-    real = make_problem(settings).real
-    if not len(real.train.x) or not len(real.test.x):
-        raise Refusal(_NEEDS_BOTH)

@@ -14,8 +14,9 @@ from nnlib.stacks import stack_examples, stack_networks, unstack
 from ..jobs import Job
 from .dead_units import scan_dead_units
 from .divergence import ceiling, has_diverged
-from .metrics import merit, sample_metrics
+from .metrics import Metrics, merit, sample_metrics
 from .run import Run, advance
+from .stopping import is_judged, reason_to_stop, steps_until_judged
 from .totals import score_in_chunks
 
 SOLVED = 0.95  # test accuracy, or R² for regression
@@ -34,6 +35,7 @@ class Outcome(NamedTuple):
     dead: int
     train_loss: float  # at the end, over the whole training set
     fit: Array  # its answers at the problem's `even_inputs`, if the true curve is known
+    step: int  # of the network that it ended with, which a wish to stop can make an earlier one
 
 
 def most_in_a_stack(run: Run) -> int:
@@ -95,29 +97,78 @@ class _Stack:
         return list(map(Run.at, self._runs, unstack(self._state)))
 
 
+class _Watch:
+    """Ends one run where Play would: by “Stop early”, by “Stop at loss”, or as it diverges."""
+
+    def __init__(self, start: Run) -> None:
+        metrics = sample_metrics(start)
+        self._limit = ceiling(metrics)
+        self._best, self._lowest = start, np.zeros((0, 2))  # at most one row of (step, validation loss)
+        self.has_diverged = False
+        self.end: Run | None = None
+        self.judge(metrics)
+
+    @property
+    def is_going(self) -> bool:
+        return not (self.has_diverged or self.end)
+
+    def look_for_divergence(self, metrics: Metrics) -> None:
+        self.has_diverged = has_diverged(metrics, self._limit)
+
+    def judge(self, metrics: Metrics) -> None:
+        run = metrics.run
+        self.look_for_divergence(metrics)
+        if metrics.validation and metrics.validation.loss < self._lowest[:, 1].min(initial=np.inf):
+            self._best, self._lowest = run, np.array([[run.state.step, metrics.validation.loss]])
+        if run.state.step and not self.has_diverged:
+            reason = reason_to_stop(run, metrics.losses[0], self._lowest, run.settings)
+            self.end = {"low enough": run, "no better": self._best}.get(reason)
+
+
+def _train_watched(seeds: _Stack | _Alone, watches: list[_Watch], goal: int) -> Job[None]:
+    runs = seeds.runs()
+    while runs[0].state.step < goal and any(watch.is_going for watch in watches):
+        yield from seeds.train_to(min(goal, runs[0].state.step + steps_until_judged(runs[0])))
+        runs = seeds.runs()
+        for watch, run in zip(watches, runs, strict=True):
+            if watch.is_going and is_judged(run):
+                watch.judge(sample_metrics(run))
+                yield
+
+
 def train_seeds(starts: Sequence[Run], checks: list[int]) -> Job[list[Outcome]]:
     """Each gives the very numbers that it would give alone on the page."""
-    seeds = _Stack(starts) if len(starts) > 1 else _Alone(starts[0])
+    seeds, wishes = _Stack(starts) if len(starts) > 1 else _Alone(starts[0]), starts[0].settings
+    may_stop = wishes.stop_loss or (wishes.patience and wishes.applies("patience"))
     losses, scores = np.full((len(starts), len(checks)), np.inf), np.zeros((len(starts), len(checks)))
-    going = np.ones(len(starts), bool)
+    watches = []
+    for start in starts:
+        watches.append(_Watch(start))
+        yield
     for index, check in enumerate(checks):
-        yield from seeds.train_to(check)
-        loss, score = yield from seeds.test()
-        # The test loss is at hand, and says cheaply whether the training loss is worth a look.
-        for seed in np.flatnonzero(going & ~(loss < 100 * (losses[:, 0] if index else np.inf))).tolist():
-            limit = ceiling(sample_metrics(starts[seed]))
-            going[seed] = not has_diverged(sample_metrics(seeds.runs()[seed]), limit)
-        losses[going, index], scores[going, index] = loss[going], score[going]
-        if not going.any():
+        going = [(seed, watch) for seed, watch in enumerate(watches) if watch.is_going]
+        if not going:
             break
+        yield from _train_watched(seeds, watches, check) if may_stop else seeds.train_to(check)
+        loss, score = yield from seeds.test()
+        for seed, watch in going:
+            # The test loss is at hand, and says cheaply whether the training loss is worth a look.
+            if watch.is_going and not loss[seed] < 100 * losses[seed, 0]:
+                watch.look_for_divergence(sample_metrics(seeds.runs()[seed]))
+            if watch.end:
+                losses[seed, index:], scores[seed, index:] = yield from _Alone(watch.end).test()
+            elif watch.is_going:
+                losses[seed, index], scores[seed, index] = loss[seed], score[seed]
     outcomes = []
-    for seed, run in enumerate(seeds.runs()):
-        solved_at = next(
-            (check for check, score in zip(checks, scores[seed], strict=True) if score >= SOLVED), None
-        )
-        dead = int((yield from scan_dead_units(run)).dead.sum()) if going[seed] else 0
-        final = float(scores[seed, -1]) if going[seed] else None
-        train = (yield from score_in_chunks(run.network, run.problem.train)).loss if going[seed] else np.inf
+    for watch, last, own_losses, own_scores in zip(watches, seeds.runs(), losses, scores, strict=True):
+        run, finished = watch.end or last, not watch.has_diverged
+        step = run.state.step if finished else checks[-1]
+        solved = [at for at, score in zip([*checks[:-1], step], own_scores, strict=True) if score >= SOLVED]
+        dead = int((yield from scan_dead_units(run)).dead.sum()) if finished else 0
+        final = float(own_scores[-1]) if finished else None
+        train = (yield from score_in_chunks(run.network, run.problem.train)).loss if finished else np.inf
         fit = forward(run.network, run.problem.even_inputs).logits[:, 0] if run.problem.truth else np.zeros(0)
-        outcomes.append(Outcome(run.settings.seed, losses[seed], solved_at, final, dead, train, fit))
+        outcomes.append(
+            Outcome(run.settings.seed, own_losses, min(solved, default=None), final, dead, train, fit, step)
+        )
     return outcomes

@@ -9,6 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nn_playground.grammar import isolated
+from nn_playground.settings.describe import training_words
+from nn_playground.settings.schema import DEFAULTS
+from nn_playground.training.phases import Phase, name_curve
 from nn_playground.ui.sums import rounded_sum
 from tests.driver import Driver, numbers
 from tests.nnlib.cases import QUICK
@@ -57,7 +60,7 @@ def test_a_column_that_varies_only_in_the_test_rows_is_named_and_spoils_nothing(
 
 
 def previous_run(driver):
-    return driver.text("loss-key").partition("previous run")[2].strip().removeprefix("had ").removesuffix(".")
+    return driver.text("loss-key").partition("previous run")[2].strip()
 
 
 def test_the_previous_run_is_named_by_what_it_trained_with():
@@ -65,14 +68,22 @@ def test_the_previous_run_is_named_by_what_it_trained_with():
     driver.call("step", 40)
     driver.call("set", {"lr": 1})
     driver.click("reset")
-    assert previous_run(driver) == "rate 0.03"
+    assert previous_run(driver) == "had the setting “rate 0.03”."
     driver.call("set", {"lr": 0.03})
     assert previous_run(driver) == ""
     driver.call("step", 20)
     driver.call("set", {"lr": 0.1})
     driver.call("step", 20)
     driver.call("set", {"hidden": [3]})
-    assert previous_run(driver) == previous_run(driver.reloaded()) == "2 × 8, rate 0.03 then rate 0.1"
+    both = "had the settings “2 × 8” and “rate 0.03 then rate 0.1”."
+    assert previous_run(driver) == previous_run(driver.reloaded()) == both
+
+
+def test_the_previous_run_is_named_in_a_sentence_whatever_the_setting():
+    for key, words in training_words(DEFAULTS).items():
+        assert name_curve((Phase(0, "", {key: words}),), {key: "another"}) == f"the setting “{words}”"
+    phases = Phase(0, "", {"gated": "not gated"}), Phase(5, "killed a unit", {"gated": "not gated"})
+    assert name_curve(phases, {"gated": "gated"}) == "the setting “not gated”, and the change “killed a unit”"
 
 
 def sweep(link):
@@ -97,7 +108,7 @@ def replay(driver, row):
 
 @pytest.mark.parametrize("link", ["sweep-values=tanh,relu", "sweep=depth&sweep-values=0,1&hidden=3,3"])
 @pytest.mark.parametrize("compare", ["", "&compare=1&versus=lr:0.01"])
-def test_a_replay_gives_the_rows_figure_and_changes_neither_the_next_run_nor_a_comparison(link, compare):
+def test_a_replay_gives_the_rows_figure_and_keeps_the_results_and_network_b(link, compare):
     driver = sweep(link + compare)
     table = driver.text("sweep-table")
     for row in (1, 0):
@@ -107,10 +118,14 @@ def test_a_replay_gives_the_rows_figure_and_changes_neither_the_next_run_nor_a_c
             pytest.approx(accuracy, abs=0.06),
             seed,
         )
-        assert (state["settings"]["compare"], driver.text("sweep-stale")) == (bool(compare), "")
+        assert (state["settings"]["versus"], driver.text("sweep-stale")) == (
+            compare.partition("versus=")[2],
+            "",
+        )
     again = driver.reloaded()
     again.reveal("seeds", "sweep-plot")
-    assert run_again(driver).text("sweep-table") == run_again(again).text("sweep-table") == table
+    assert driver.text("sweep-table") == again.text("sweep-table") == table
+    assert run_again(driver).text("sweep-table") == run_again(again).text("sweep-table")
 
 
 def test_a_against_b_is_offered_with_compare_and_replays_both():

@@ -2,19 +2,18 @@
 
 from dataclasses import replace
 
-from ...settings.schema import TRAINING_KEYS
+from ...settings.schema import STOP_KEYS, TRAINING_KEYS
 from ...training.sweep import Sweep
 from ...training.sweep_runs import Outcome
 from ..command import command
+from ..notices import Notice, Until
 from ..state import State
 from .settings import without_hand_set_weights
 
 
 @command("Many seeds", undo=True)
 def start(state: State) -> State:
-    old = state.work.sweep
-    sweep = Sweep.plan(old.own_settings(state.settings) if old else state.settings)
-    sweep = replace(sweep, displaced=old.displaced if old else {})
+    sweep = Sweep.plan(state.settings)
     return replace(state.paused(), work=replace(state.work, sweep=sweep), sweeping=True)
 
 
@@ -34,20 +33,22 @@ def record_outcomes(state: State, row: int, outcomes: list[Outcome]) -> State:
 def replay(state: State, row: int, seed: int) -> State:
     """Train the row's run with this seed on the page, up to the step at which the sweep left it."""
     sweep, now = state.work.sweep, state.settings
-    if not sweep or row >= len(sweep.rows) or seed not in (each.seed for each in sweep.rows[row].outcomes):
+    outcomes = [{each.seed: each for each in one.outcomes} for one in sweep.rows] if sweep else []
+    if not sweep or row >= len(outcomes) or seed not in outcomes[row]:
         return state  # the click was on results that a new Run has just replaced
-    both = sweep.settings.sweep == "compare"
+    steps = outcomes[row][seed].step
+    # Two networks train in step, so one that diverges would stop the other short.
+    other = outcomes[1 - row].get(seed) if sweep.settings.sweep == "compare" else None
+    both = other is not None and other.score is not None and other.step >= steps
     source = (sweep.settings if both else sweep.rows[row].settings).with_values({"seed": seed})
-    keys = [
-        key for key in TRAINING_KEYS if source.applies(key) and (both or key not in ("compare", "versus"))
-    ]
-    settings = without_hand_set_weights(now.with_values(source.values(keys)))
-    own = sweep.own_settings(now)
-    displaced = {
-        key: (own[key], settings[key]) for key in own.differences(settings) if key not in ("weights", "cut")
-    }
-    selection = state.work.selection._replace(which=row if both else 0)
+    values = source.values([key for key in TRAINING_KEYS + STOP_KEYS if source.applies(key)])
+    if not both:
+        values |= {"compare": now.compare and not now.allows("compare"), "versus": now.versus}
+    settings = without_hand_set_weights(now.with_values(values))
     work = replace(
-        state.work.restarted(settings), sweep=replace(sweep, displaced=displaced), selection=selection
+        state.work.restarted(settings), selection=state.work.selection._replace(which=row if both else 0)
     )
-    return replace(state, work=work, playing=False, pending_steps=sweep.checks[-1])
+    if now.compare and not settings.compare:
+        text = "Compare is now off, so that the other network cannot cut this run short."
+        state = state.with_notice(Notice("replay", text, Until.NEXT_CHANGE, offer="undo"))
+    return replace(state, work=work, playing=False, pending_steps=steps)

@@ -1,27 +1,25 @@
 """“Many seeds”: the form, the progress, and the results as a table and a plot."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from time import perf_counter
 
 import numpy as np
 from bokeh.models import Line, Patch
 
-from nnlib.heads import REGRESSION
-
-from ...analysis.sweep import bias_and_variance, rows_by_value
-from ...data.problem import make_problem
+from ...analysis.sweep import best_possible, bias_and_variance, rows_by_value, true_values
 from ...files.spreadsheet import to_csv
 from ...grammar import plural
+from ...jobs import Job
 from ...session.commands import sweeps
 from ...session.commands.settings import change
 from ...session.downloads import download
 from ...session.session import Session
 from ...session.state import State
-from ...settings.describe import describe_one, file_stem, training_differences
+from ...settings.describe import file_stem, named
 from ...settings.schema import DECLARATIONS, SWEEPS, Settings
-from ...training.sweep import MOST_VALUES, USUAL_VALUES, Row, Sweep, parse_values
+from ...training.sweep import MOST_VALUES, Row, Sweep, parse_values, usual_values
 from ...training.sweep_runs import SOLVED
 from ..frame import Frame
 from ..markup import NOTHING, action, brief, joined, number, percent, stroke, table, tag
@@ -78,7 +76,11 @@ class SeedsView(View):
         if self.session.state.sweeping:
             self.session.do(sweeps.cancel)
         elif not self._has_refused_field:
-            self.session.do(sweeps.start)
+            self.session.jobs.start("sweep", self._start())
+
+    def _start(self) -> Job[None]:
+        yield from self.session.bundles.fetch_datasets(self.session.state.settings.sweep_values)
+        self.session.do(sweeps.start)
 
     def on_replay(self, row: str, seed: str) -> None:
         self.session.do(sweeps.replay, int(row), int(seed))
@@ -136,53 +138,30 @@ class SeedsView(View):
         self._key.show(
             settings.sweep, {key: label for key, label in SWEEPS.items() if key in (*offered, settings.sweep)}
         )
-        self.frame.show("sweep-values", settings.sweep in USUAL_VALUES)
+        self.frame.show("sweep-values", settings.sweep != "compare")
         for key, field in self._fields.items():
-            field.show(settings.text(key) or USUAL_VALUES.get(settings.sweep, ""))
+            field.show(settings.text(key) or usual_values(settings.sweep))
         for control in (self._key, *self._fields.values()):
             control.update(disabled=running)
 
     @memoised
     def _draw_table(self, sweep: Sweep, settings: Settings, running: bool) -> None:
-        base, regression = sweep.settings, make_problem(sweep.settings).head is REGRESSION
-        score: Callable[[float], str] = partial(number, digits=2) if regression else percent
-        rows = [_cells(index, row, score) for index, row in enumerate(sweep.rows) if row.outcomes]
-        header = ["", "solved", "steps", "test R²" if regression else "test accuracy", "range", "dead"]
-        has_truth = make_problem(base).truth is not None
+        rows = [row for row in sweep.rows if row.outcomes]  # they take turns, so these are the first
+        cells = [_cells(sweep, index) for index in range(len(rows))]
+        scores = {"test R²" if row.is_regression else "test accuracy" for row in sweep.rows}
+        header = ["", "solved", "steps", " or ".join(sorted(scores)), "range", "dead"]
+        has_truth = any(true_values(row) is not None for row in rows)
         if has_truth:
             header += ["bias²", "variance"]
-            for cells, row in zip(rows, (row for row in sweep.rows if row.outcomes), strict=True):
-                cells += [number(part, 2) for part in bias_and_variance(row) or (None, None)]
-        self.frame.html("sweep-table", table(header, rows))
+            for own, row in zip(cells, rows, strict=True):
+                own += [number(part, 2) for part in bias_and_variance(row) or (None, None)]
+        self.frame.html("sweep-table", table(header, cells))
         self.frame.show("sweep-by-value", bool(rows_by_value(sweep)))
         self.frame.show("sweep-by-seed", has_truth)
-        goal = f"an R² of {SOLVED}" if regression else f"{SOLVED:.0%} accuracy"
-        notes = [
-            f"Stopped after {sweep.done} of {sweep.total} runs." * (not running and sweep.done < sweep.total),
-            f"Each row has the seeds from {base.seed} on, trained for {plural(sweep.checks[-1], 'step')}.",
-            "Its score is that of its middle run, which you can replay by selecting the row.",
-            f"A run is solved if any of {len(sweep.checks) - 1} checks found {goal} on the whole test set.",
-            "The steps until then, the dead units and the lines are medians.",
-            "A band holds the middle half of the seeds.",
-            "The rows’ losses are of different kinds, so compare their scores."
-            * (base.sweep == "loss" or (base.sweep == "standardize" and regression)),
-            "All activations start from the same weights." * (base.sweep == "activation"),
-        ]
-        now, varied = (
-            sweep.own_settings(settings),
-            {"weights", "cut", "hidden" if base.sweep in ("width", "depth") else base.sweep},
-        )
-        stale = [describe_one(base, key) for key in training_differences(base, now) if key not in varied]
-        if (
-            base.sweep == "compare"
-            and now.compare
-            and set(training_differences(base.second, now.second)) - varied
-            and not stale
-        ):
-            stale = ["another network B"]
-        self.frame.text("sweep-stale", f"These results are for {', '.join(stale)}." if stale else "")
+        outdated = named("setting", sweep.outdated(settings))
+        self.frame.text("sweep-stale", f"These results are for {outdated}." if outdated else "")
         save = action("Save as CSV", "seeds:csv", cls="quiet") if settings.allows("files") else ""
-        self.frame.html("sweep-note", joined([" ".join(filter(None, notes)), " ", save]))
+        self.frame.html("sweep-note", joined([" ".join(_notes(sweep, running)), " ", save]))
 
     @memoised
     def _draw_plot(self, sweep: Sweep) -> None:
@@ -217,19 +196,58 @@ class SeedsView(View):
         self.describe("sweep-plot", lambda: f"Median test loss by step. At the end: {ends}.")
 
 
-def _cells(index: int, row: Row, score: Callable[[float], str]) -> list[object]:
-    colour, line, _ = _style(index)
+def _notes(sweep: Sweep, running: bool) -> Iterator[str]:
+    base, steps = sweep.settings, sweep.checks[-1]
+    kinds = sorted({row.is_regression for row in sweep.rows})
+    if not running and sweep.done < sweep.total:
+        yield f"Stopped after {sweep.done} of {sweep.total} runs."
+    first = "its own" if base.sweep == "seed" else base.seed
+    yield f"Each row has the seeds from {first} on, trained for {plural(steps, 'step')}."
+    if early := sum(each.step < steps for row in sweep.rows for each in row.outcomes):
+        yield f"Stop early or Stop at loss ended {plural(early, 'run')} sooner."
+    yield "A row’s score is that of its middle run, which you can replay by selecting the row."
+    goal = " or ".join(f"an R² of {SOLVED}" if kind else f"{SOLVED:.0%} accuracy" for kind in kinds)
+    yield f"A run is solved if any of {len(sweep.checks) - 1} checks found {goal} on the whole test set."
+    if any(_limit(row) for row in sweep.rows if row.outcomes):
+        yield "That is out of reach where the noise leaves no model more than the score under “at best”."
+    if _is_goal_in_doubt(sweep):
+        yield "No run got there, and these data may not allow it, so compare the scores."
+    yield "The steps until solved, the dead units and the lines are medians."
+    yield "A band holds the middle half of the seeds."
+    if base.sweep in ("loss", "dataset", "target") or (base.sweep == "standardize" and any(kinds)):
+        yield "The rows’ losses are of different kinds, so compare their scores."
+    if base.sweep == "activation":
+        yield "All activations start from the same weights."
+
+
+def _limit(row: Row) -> str:
+    """The best possible score, if that is why no run was solved."""
+    best = None if row.solved else best_possible(row)
+    if best is None or round(best, 2) >= SOLVED:
+        return ""
+    return f"{max(0, best):.2f}" if row.is_regression else f"{best:.0%}"
+
+
+def _is_goal_in_doubt(sweep: Sweep) -> bool:
+    """Nothing tells how well a table or a drawing can be learned, except a run that does it."""
+    return all(row.settings.dataset in ("table", "drawn") and not row.solved for row in sweep.rows)
+
+
+def _solved(sweep: Sweep, row: Row) -> object:
+    if limit := _limit(row):
+        return joined(["out of reach", tag("div", tag("small", f"at best ≈{limit}"))])
+    return NOTHING if _is_goal_in_doubt(sweep) else f"{row.solved} of {len(row.outcomes)}"
+
+
+def _cells(sweep: Sweep, index: int) -> list[object]:
+    row, (colour, line, _) = sweep.rows[index], _style(index)
+    score: Callable[[float], str] = partial(number, digits=2) if row.is_regression else percent
     diverged = len(row.outcomes) - len(row.finished)
     middle, scores = row.middle, row.scores
     can_die = row.settings.activation_function.can_die
     return [
         action(joined([stroke(colour, line), row.label]), "seeds:replay", index, middle.seed),
-        joined(
-            [
-                f"{row.solved} of {len(row.outcomes)}",
-                tag("div", f"{diverged} diverged", cls="trouble") if diverged else "",
-            ]
-        ),
+        joined([_solved(sweep, row), tag("div", f"{diverged} diverged", cls="trouble") if diverged else ""]),
         NOTHING if row.median_steps is None else brief(round(row.median_steps)),
         joined(
             [

@@ -29,14 +29,17 @@ class SweepFitsView(View):
 
     def draw(self, state: State) -> None:
         if sweep := state.work.sweep:
-            self._draw(sweep, min(state.panels.sweep_row, len(sweep.rows) - 1))
+            self._draw(sweep, state.panels.sweep_row)
 
     @memoised
-    def _draw(self, sweep: Sweep, index: int) -> None:
-        row, problem, em = sweep.rows[index], make_problem(sweep.settings), self.em
-        self._row.show(index, {number: each.label for number, each in enumerate(sweep.rows)})
+    def _draw(self, sweep: Sweep, chosen: int) -> None:
+        labels = {index: row.label for index, row in enumerate(sweep.rows) if true_values(row) is not None}
+        index = chosen if chosen in labels else min(labels, default=0)
+        row, em = sweep.rows[index], self.em
         if (truth := true_values(row)) is None:
             return
+        self._row.show(index, labels)
+        problem = make_problem(row.settings)
         x, margin = problem.even_inputs[:, 0], 0.5 * (np.ptp(truth) or 1)
         low, high = truth.min() - margin, truth.max() + margin
         self._figure.show_range(

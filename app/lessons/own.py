@@ -4,8 +4,10 @@ import zlib
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from hashlib import sha256
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from ..dates import date_and_time
+from ..grammar import isolated
 from ..refusal import Refusal
 from ..settings.schema import MAX_LESSON_TEXT
 from .lesson import OWN_PREFIX, Lesson, Step
@@ -34,10 +36,17 @@ class KeptLesson(NamedTuple):
     file: str = ""  # where it lies beside the site, if it came from there
     is_draft: bool = False  # written in the editor, so this may be the only copy
     time: float = 0.0  # when it was last written
+    given: str = ""  # the name of its file, if the visitor picked or dropped that
+
+    @property
+    def is_own(self) -> bool:
+        """Whether the visitor wrote or picked it. Any other has merely arrived, perhaps from a student."""
+        return self.is_draft or bool(self.given)
 
     @property
     def origin(self) -> str:
-        return f"{'written here' if self.is_draft else 'opened'}, {date_and_time(self.time)}"
+        file = f"from your file {isolated(self.given[-60:])}" if self.given else "received"
+        return f"{'written here' if self.is_draft else file}, {date_and_time(self.time)}"
 
 
 class Draft(NamedTuple):
@@ -46,13 +55,15 @@ class Draft(NamedTuple):
     key: str  # under which it is kept, once it has been changed
     words: str
     pictures: dict[str, str]
+    source: str = ""  # the key of the kept lesson that it began as a copy of
     line: int = 1  # of the cursor
     reading: Reading | None = None  # it may be a keystroke behind
+    message: str = ""  # why the last action failed
 
     @property
     def text(self) -> str:
         """As a file has it, with the pictures that the words still name."""
-        words = self.words.replace("%20", " ").lower()
+        words = "\n".join([self.words, unquote(self.words)]).lower()
         used = {name: data for name, data in self.pictures.items() if name.lower() in words}
         return join_pictures(self.words, used)
 

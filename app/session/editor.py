@@ -8,7 +8,7 @@ from functools import partial
 
 from ..grammar import stem_of
 from ..jobs import Job
-from ..lessons.own import TOO_LARGE, Draft, KeptLesson, Reading, pack
+from ..lessons.own import TOO_LARGE, Draft, KeptLesson, Reading, own_id, pack
 from ..lessons.reader.pictures import (
     TYPES,
     data_of,
@@ -21,11 +21,11 @@ from ..lessons.scene_writer import placed, scene_text
 from ..refusal import Refusal, quoted
 from ..settings.schema import DEFAULTS
 from .commands import lessons
-from .commands.display import show
 from .commands.own_lessons import change_draft, start_draft
 from .downloads import download
+from .grading import choose
 from .locks import check_controls
-from .own_lessons import add_lesson, keep, read_text, text_of_files
+from .own_lessons import add_lesson, keep, keep_arrival, keep_file, read_text, text_of_files
 from .session import Session
 from .uploads import Upload
 
@@ -37,7 +37,7 @@ def start(session: Session, job: Job[None], name: str = "") -> None:
 
 
 def _complain(session: Session, reason: str) -> None:
-    session.do(show, editor_message=reason)
+    session.do(change_draft, message=reason)
 
 
 def opening_file(session: Session, upload: Upload, others: Sequence[Upload]) -> Job[None]:
@@ -48,15 +48,16 @@ def opening_file(session: Session, upload: Upload, others: Sequence[Upload]) -> 
     if lesson is None:
         edit(session, text)
         return
+    keep_file(session, lesson.title, text, upload.name)
     session.do(lessons.open_step, add_lesson(session, lesson, text).id, 1)
     for dialog in ("lessons", "files", "editor"):
         session.ask_page("close", dialog)
     session.ask_page("lesson", "focus")
 
 
-def edit(session: Session, text: str, key: str = "") -> None:
+def edit(session: Session, text: str, key: str = "", source: str = "") -> None:
     words, pictures = split_pictures(re.sub(r"\r\n?", "\n", text))
-    session.do(start_draft, Draft(key or f"draft-{os.urandom(8).hex()}", words, pictures))
+    session.do(start_draft, Draft(key or f"draft-{os.urandom(8).hex()}", words, pictures, source))
     session.ask_page("open", "editor")
     session.ask_page("editor", "set", words)
     _start_reading(session)
@@ -64,7 +65,7 @@ def edit(session: Session, text: str, key: str = "") -> None:
 
 def edit_kept(session: Session, key: str) -> None:
     if kept := session.state.kept_lessons.get(key):
-        edit(session, kept.text, key if kept.is_draft else "")
+        edit(session, kept.text, key if kept.is_draft else "", source=key)
 
 
 def take_typing(session: Session, words: str, line: int) -> None:
@@ -136,7 +137,8 @@ def trying_step(session: Session) -> Job[None]:
     reading, draft = (yield from _read(session)), _draft(session)
     if reading.lesson is None:
         raise Refusal("Mend the mistakes first.")
-    lesson = add_lesson(session, reading.lesson, draft.text, is_kept=draft.key in session.state.kept_lessons)
+    lesson = add_lesson(session, reading.lesson, draft.text)
+    keep_arrival(session, lesson.title, draft.text)  # a draft that was never changed is not kept as one
     session.do(lessons.open_step, lesson.id, [*reading.steps].index(draft.step_line or 0) + 1)
     session.ask_page("close", "editor")
     session.ask_page("lesson", "focus")
@@ -171,13 +173,19 @@ def _changed(session: Session) -> None:
 
 
 def _keep(session: Session) -> None:
-    draft = _draft(session)
+    draft, before = _draft(session), session.state
     kept, old = (
         KeptLesson(_title(session), draft.text, is_draft=True),
         session.state.kept_lessons.get(draft.key),
     )
     if not old or (old.title, old.text) != (kept.title, kept.text):
         keep(session, draft.key, kept)
+    if not old and (source := before.kept_lessons.get(draft.source)):
+        lesson = own_id(source.title)
+        if before.grading.version_in_use(lesson, before.kept_lessons) == draft.source:
+            choose(
+                session, lesson, draft.key
+            )  # the instructor is correcting the version that gives the goals
 
 
 def _start_reading(session: Session) -> None:

@@ -3,6 +3,7 @@
 import json
 import posixpath
 from collections.abc import Sequence
+from hashlib import sha256
 from secrets import token_hex
 from time import time
 
@@ -37,20 +38,52 @@ def text_of_files(lesson: Upload, others: Sequence[Upload] = ()) -> Job[str]:
     return with_pictures(text, pictures)
 
 
-def take_in(session: Session, text: str, file: str = "", is_kept: bool = False) -> Job[Lesson]:
-    """Make a lesson ready to be opened, and keep it for later visits."""
+def read_sound_lesson(session: Session, text: str) -> Job[Lesson]:
+    """Its first mistake is a refusal."""
     reading = yield from read_text(session, text)
     if reading.lesson is None:
         raise _refusal(*reading.mistakes[0])
-    return add_lesson(session, reading.lesson, text, file, is_kept)
+    return reading.lesson
 
 
-def add_lesson(session: Session, read: Lesson, text: str, file: str = "", is_kept: bool = False) -> Lesson:
+def take_in(session: Session, text: str, file: str = "", is_kept: bool = False) -> Job[Lesson]:
+    """Make a lesson that has arrived ready to be opened, and keep it for later visits."""
+    lesson = add_lesson(session, (yield from read_sound_lesson(session, text)), text, file)
+    if not is_kept:
+        keep_arrival(session, lesson.title, text, file)
+    return lesson
+
+
+def add_lesson(session: Session, read: Lesson, text: str, file: str = "") -> Lesson:
     lesson = as_own(read, text, file)
     session.do_unlocked(own_lessons.add, lesson)
-    if not is_kept:
-        keep(session, lesson.id, KeptLesson(lesson.title, text, file))
     return lesson
+
+
+def keep_arrival(session: Session, title: str, text: str, file: str = "") -> None:
+    """Beside any other version. It is graded against only if the instructor then chooses it."""
+    same = {key: each for key, each in session.state.kept_lessons.items() if each.text == text}
+    if file:  # kept again, because the newest is what opens when there is no network
+        key = next((key for key, each in same.items() if each.file == file), _key("received", file, text))
+        keep(session, key, KeptLesson(title, text, file))
+    elif not same:
+        keep(session, _key("received", text), KeptLesson(title, text))
+
+
+def keep_file(session: Session, title: str, text: str, name: str) -> str:
+    """Of a file that the visitor picked or dropped. Returns its key."""
+    key = _key("file", text)
+    keep(session, key, KeptLesson(title, text, given=posixpath.basename(name) or "with no name"))
+    return key
+
+
+def _key(kind: str, *content: str) -> str:
+    """From the content, so that no version can take another's place, even from another tab."""
+    return f"{kind}-{sha256(json.dumps(content).encode()).hexdigest()[:20]}"
+
+
+def is_lesson_key(session: Session, key: str) -> bool:
+    return key.startswith(_prefix(session))
 
 
 def _prefix(session: Session) -> str:
@@ -67,13 +100,17 @@ def keep(session: Session, key: str, kept: KeptLesson | None) -> None:
 
 def load_kept(session: Session) -> Job[None]:
     """Again each time, as another tab may have added one."""
-    prefix, kept = _prefix(session), dict[str, KeptLesson | None].fromkeys(session.state.kept_lessons)
+    prefix, before = _prefix(session), session.state.kept_lessons
+    kept = dict[str, KeptLesson | None].fromkeys(before)
     records = {key: json.loads(text) for key, text in (yield from session.store.read(prefix)).items()}
     for key, record in sorted(records.items(), key=lambda pair: pair[1]["time"]):
         if record.pop("version") == KEPT_VERSION:
             kept.pop(key.removeprefix(prefix), None)
             kept[key.removeprefix(prefix)] = KeptLesson(**record)
+    now = session.state.kept_lessons
+    newer = {key: now.get(key) for key in before | now if now.get(key) != before.get(key)}  # than the reading
     session.do_unlocked(own_lessons.set_kept, kept)
+    session.do_unlocked(own_lessons.set_kept, newer)
 
 
 def lessons_changed_elsewhere(session: Session, keys: Sequence[str]) -> None:
@@ -101,17 +138,12 @@ def fetch_own_lesson(session: Session, wanted: Settings) -> Job[str]:
         return (yield from take_in(session, text, wanted.lesson_file)).id
     if wanted.lesson_text:
         text = _decoded(unpack(wanted.lesson_text))
-        return (yield from take_in(session, text, is_kept=any(each.text == text for each in kept))).id
-    if newest := newest_version(session, wanted.lesson):
+        return (yield from take_in(session, text)).id
+    if newest := next((each for each in kept if own_id(each.title) == wanted.lesson), None):
         return (yield from take_in(session, newest.text, newest.file, is_kept=True)).id
     raise Refusal(
         "This link is to a lesson that is too large for a link. Ask for its file, and drop it here."
     )
-
-
-def newest_version(session: Session, name: str) -> KeptLesson | None:
-    kept = reversed(session.state.kept_lessons.values())
-    return next((each for each in kept if own_id(each.title) == name), None)
 
 
 def _text_beside_the_site(session: Session, path: str) -> Job[str]:

@@ -15,7 +15,7 @@ from ..analysis.loops import Timings
 from ..analysis.maps import Maps, maps_of
 from ..analysis.probe import Probe, probe_at
 from ..lessons.goals import Situation
-from ..lessons.grades import Grades, Paper
+from ..lessons.grades import Grades
 from ..lessons.lesson import Lesson, Step
 from ..lessons.own import Draft, KeptLesson
 from ..lessons.progress import Progress, progress_in
@@ -26,6 +26,7 @@ from ..training.run import Run
 from ..training.selection import Selection
 from ..training.sweep import Sweep
 from ..training.totals import Figures, Totals
+from .grading_state import Basis, Grading
 from .notices import Notice
 from .table_state import Preview
 from .work import Work
@@ -80,11 +81,8 @@ class Panels:
     lesson_folded: bool = False  # on a phone, down to its task
     left_step: tuple[str, int] | None = None  # the lesson and the step that were last left
     removed_lesson: tuple[str, KeptLesson, int] | None = None  # with its key and its row, to bring it back
-    editor_message: str = ""
     student_name: str = ""
     hand_in_message: str = ""
-    grades_message: str = ""
-    grades_versions: str = ""  # which copies of the instructor's own lessons were used
 
 
 class Change(NamedTuple):
@@ -120,8 +118,7 @@ class State:
     own_course: dict[str, Lesson] = field(default_factory=dict)  # those not of the site that have been read
     kept_lessons: dict[str, KeptLesson] = field(default_factory=dict)  # by key, the newest last
     draft: Draft | None = None
-    papers: tuple[Paper, ...] = ()  # the hand-in files that were dropped
-    grades: Grades | None = None
+    grading: Grading = field(default_factory=Grading)
 
     notices: tuple[Notice, ...] = ()
     panels: Panels = Panels()
@@ -235,6 +232,17 @@ class State:
         return Situation(
             networks, step.selected(), sweep.done if sweep else 0, step.has_ended(self.experiment)
         )
+
+    @cached_property
+    def grading_basis(self) -> Basis:
+        return self.grading.basis(self.kept_lessons)
+
+    @property
+    def grades(self) -> Grades | None:
+        """None unless they are those of the files and the lessons as they are now."""
+        marks = self.grading.marks
+        is_current = marks and not self.grading.incoming and marks.basis == self.grading_basis
+        return marks.grades if marks and is_current else None
 
     def with_work(self, work: Work) -> "State":
         return replace(self, work=work)

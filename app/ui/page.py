@@ -10,6 +10,7 @@ from ..session.api import Api, Call
 from ..session.autosave import Autosave, resume
 from ..session.background import start_background_jobs
 from ..session.commands import display
+from ..session.grading import grading_changed_elsewhere, keep_grading
 from ..session.notices import Notice, Until
 from ..session.opening import opening_link
 from ..session.own_lessons import lessons_changed_elsewhere
@@ -70,6 +71,7 @@ class Page:
         self.views: dict[str, View] = {}
         self.interrupted = False  # whether the last frame's events paused or restarted the run
         start_background_jobs(self.session)
+        self.session.jobs.keep_running(keep_grading(self.session, lambda: "grades" in self.frame.sizes))
         self.frame.resize(_FIRST_SIZES)
         self._draw()
 
@@ -156,6 +158,7 @@ class Page:
     def on_stored(self, keys: list[str]) -> None:
         """Another tab has changed these."""
         lessons_changed_elsewhere(self.session, keys)
+        grading_changed_elsewhere(self.session, keys)
 
     def on_call(self, *parts: Any) -> None:
         self._api.take(Call(*parts))

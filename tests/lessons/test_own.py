@@ -7,7 +7,7 @@ from base64 import b64encode, urlsafe_b64encode
 import pytest
 
 from benchmarks.fuzz import check_harmless
-from nn_playground.lessons.own import own_id, pack
+from nn_playground.lessons.own import pack
 from nn_playground.lessons.reader.file import read_lesson
 from nn_playground.lessons.reader.mistake import Mistake
 from nn_playground.site.course import read_course
@@ -16,7 +16,6 @@ from tests.driver import Driver
 from tests.lessons.own import HOMEWORK, PIXEL, Author, did_the_homework, dropped, file, train
 from tests.student import built_in
 
-ID = own_id("Homework 1")
 SHOWN = f'<img src="data:image/gif;base64,{b64encode(PIXEL).decode()}" alt="A dot"'
 ILLUSTRATED = HOMEWORK.replace("moves the line.", "moves the line. ![A dot](figures/dot.gif)")
 LONG = HOMEWORK + "\n" + random.Random(1).randbytes(9000).hex(" ", 4)  # too much for a link
@@ -71,10 +70,11 @@ def test_one_that_is_too_long_for_a_link_survives_a_reload_and_is_listed_on_the_
     later = Driver("", driver)
     later.reveal("lessons")
     later.settle()
-    later.send("lessons:remove", ID)
+    [key] = later.kept_lessons
+    later.send("lessons:remove", key)
     assert not later.kept_lessons
     later.send("lessons:bring-back")
-    later.send("lessons:open-kept", ID)
+    later.send("lessons:open-kept", key)
     later.settle()
     assert later.state.lesson.title == "Homework 1" and later.state.lesson_progress.reached == {0, 1, 2}
 

@@ -4,22 +4,78 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ...grammar import isolated
-from ...lessons.grades import Grade, Grades, Paper
+from ...lessons.grades import Grade, Paper
 from ...lessons.solution import experiment_of
+from ...lessons.versions import Choice
 from ..command import command
+from ..grading_state import Grading, Marks
 from ..notices import Notice, Until
 from ..state import State
+from ..uploads import Upload
 from . import files
+
+MAX_FILES = 2000
 
 
 @command("Grading", control="files")
-def set_papers(state: State, papers: Sequence[Paper]) -> State:
-    return replace(state, papers=tuple(papers), grades=state.grades if papers else None)
+def add_files(state: State, uploads: Sequence[Upload]) -> State:
+    """They join those that are there already."""
+    grading = state.grading
+    if grading.files + len(grading.incoming) + len(uploads) > MAX_FILES:
+        return complain(state, f"Up to {MAX_FILES:,} files can be graded at once. Clear the table first.")
+    return replace(state, grading=replace(grading, incoming=(*grading.incoming, *uploads), message=""))
 
 
 @command()
-def set_grades(state: State, grades: Grades) -> State:
-    return replace(state, grades=grades)
+def take_in(state: State, old: int, new: int, time: float) -> State:
+    """The incoming files have been kept. `old` and `new` count those that the browser now has."""
+    repeated = len(state.grading.incoming) - new
+    grading = replace(state.grading, incoming=(), repeated=repeated, files=old + new, time=time)
+    return note_change(replace(state, grading=grading))
+
+
+@command()
+def clear(state: State, time: float) -> State:
+    old = state.grading
+    return replace(state, grading=Grading(time=time, choices=old.choices, revision=old.revision + 1))
+
+
+@command()
+def note_change(state: State) -> State:
+    return replace(state, grading=replace(state.grading, revision=state.grading.revision + 1))
+
+
+@command()
+def take_summary(state: State, count: int, time: float, choices: dict[str, Choice]) -> State:
+    return replace(state, grading=replace(state.grading, files=count, time=time, choices=choices))
+
+
+@command()
+def choose(state: State, lesson: str, choice: Choice) -> State:
+    choices = state.grading.choices | {lesson: choice}
+    return replace(state, grading=replace(state.grading, choices=choices, time=choice.time, message=""))
+
+
+@command()
+def set_papers(state: State, papers: dict[str, Paper]) -> State:
+    lessons = tuple(sorted({paper.hand_in.lesson for paper in papers.values() if paper.hand_in}))
+    grading = replace(state.grading, papers=papers, files=len(papers), lessons=lessons)
+    return replace(state, grading=replace(grading, papers_revision=grading.revision))
+
+
+@command()
+def set_marks(state: State, marks: Marks) -> State:
+    return replace(state, grading=replace(state.grading, marks=marks))
+
+
+@command()
+def set_progress(state: State, progress: float | None) -> State:
+    return replace(state, grading=replace(state.grading, progress=progress))
+
+
+@command()
+def complain(state: State, message: str) -> State:
+    return replace(state, grading=replace(state.grading, message=message))
 
 
 @command("Opening that network", control="files", undo=True, discards=True)

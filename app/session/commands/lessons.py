@@ -62,10 +62,7 @@ def _leaving_step(state: State) -> State:
     scene, sweep = state.settings.lesson_scene, state.work.sweep
     sweeps = {key: each for key, each in state.step_sweeps.items() if key != scene}
     sweeps |= {scene: sweep} if scene and sweep and sweep.settings.dataset != "table" else {}
-    kept = {
-        name: getattr(state.panels, name)
-        for name in ("more_settings", "enlarged", "student_name", "grades_versions")
-    }
+    kept = {name: getattr(state.panels, name) for name in ("more_settings", "enlarged", "student_name")}
     left = (state.settings.lesson, state.settings.lesson_step) if state.lesson else None
     panels = Panels(**kept, intro_dismissed=True, left_step=left)
     return replace(state.paused(), step_sweeps=sweeps, sweeping=False, panels=panels)

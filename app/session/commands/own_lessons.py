@@ -24,7 +24,7 @@ def set_kept(state: State, changes: Mapping[str, KeptLesson | None]) -> State:
 
 @command("Editing a lesson", control="lessons")
 def start_draft(state: State, draft: Draft) -> State:
-    return replace(state, draft=draft).with_panels(editor_message="")
+    return replace(state, draft=draft)
 
 
 @command()

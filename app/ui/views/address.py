@@ -16,7 +16,7 @@ class AddressView(View):
 
     def draw(self, state: State) -> None:
         self.frame.show("editor-button", state.draft is not None)
-        self.frame.show("grades-button", bool(state.papers))
+        self.frame.show("grades-button", state.grading.files > 0 and state.settings.allows("files"))
         if state.opened is not None:  # until then, the address knows better than the state
             self._draw(state.settings, state.environment.framed, state.notices)
 

@@ -30,9 +30,6 @@ class EditorView(View):
     def on_typed(self, words: str, line: int) -> None:
         editor.take_typing(self.session, words, line)
 
-    def on_not_kept(self) -> None:
-        self.frame.show("editor-unkept", True)
-
     def on_pictures(self, files: list[list[Any]]) -> None:
         editor.start(self.session, editor.adding_pictures(self.session, [Upload(*each) for each in files]))
 
@@ -52,8 +49,9 @@ class EditorView(View):
         editor.start(self.session, editor.copying_link(self.session), "copy the link")
 
     def draw(self, state: State) -> None:
-        self.frame.text("editor-message", state.panels.editor_message)
+        self.frame.show("editor-unkept", state.storage != "works")
         if draft := state.draft:
+            self.frame.text("editor-message", draft.message)
             reading = draft.reading
             self.frame.text("editor-line", f"The cursor is on line {draft.line}.")
             self._draw_mistakes(reading.mistakes if reading else None)

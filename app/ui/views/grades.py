@@ -1,90 +1,48 @@
 """The instructor's table of hand-in files."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
 from ...grammar import isolated
-from ...jobs import Job
-from ...lessons.grades import Grade, Grades, Paper, grade_all, grades_csv, read_paper
-from ...lessons.hand_in import FORMAT
+from ...lessons.grades import Grade, Grades
 from ...lessons.judge import Outcome, Verdict
-from ...lessons.own import as_own
-from ...refusal import Refusal
-from ...session.commands.display import show
-from ...session.commands.grades import open_network, set_grades, set_papers
-from ...session.downloads import download
-from ...session.opening import fetch_course
-from ...session.own_lessons import load_kept, newest_version, read_text, take_in, text_of_files
+from ...lessons.own import KeptLesson
+from ...lessons.versions import versions_of
+from ...session import grading
+from ...session.commands.grades import add_files, open_network
 from ...session.state import State
 from ...session.uploads import Upload
-from ..markup import action, joined, number, table, tag
+from ..markup import action, joined, number, sentence, table, tag
 from ..view import View, memoised
 
-MAX_FILES = 2000
-_GRADING = "grading"
 _MARKS = {Outcome.MET: "✓", Outcome.REPORTED: "?", Outcome.FAILED: "✗", Outcome.MISSING: "–"}
+
+
+class _Versions(NamedTuple):
+    lesson: str
+    kept: dict[str, KeptLesson]
+    in_use: str | None
+    is_flawed: bool
 
 
 class GradesView(View):
     def on_files(self, files: list[list[Any]]) -> None:
-        """They join those that are there already."""
-        self.session.do(set_papers, self.session.state.papers)  # for its check of locks
+        self.session.do(add_files, [Upload(*each) for each in files])
         self.frame.request("open", "grades")
-        self._start(self._reading([Upload(*each) for each in files]), f"{_GRADING} {len(self._jobs)}")
-
-    def _reading(self, uploads: list[Upload]) -> Job[None]:
-        papers = []
-        if len(uploads) + len(self.session.state.papers) > MAX_FILES:
-            raise Refusal(f"Up to {MAX_FILES:,} files can be graded at once.")
-        for upload in uploads:
-            try:
-                papers.append(read_paper(upload.name, (yield from upload.decoded(FORMAT.too_large))))
-            except Refusal as reason:
-                papers.append(Paper(upload.name, None, str(reason)))
-        self.session.do(set_papers, [*self.session.state.papers, *papers])
-        self._start(self._grading())
 
     def on_lesson(self, lesson: list[Any], others: list[list[Any]]) -> None:
-        def reading() -> Job[None]:
-            text = yield from text_of_files(Upload(*lesson), [Upload(*each) for each in others])
-            yield from take_in(self.session, text)
-            self._start(self._grading())
+        grading.give_lesson(self.session, Upload(*lesson), [Upload(*each) for each in others])
 
-        self._start(reading(), f"{_GRADING} lesson")
-
-    def _grading(self) -> Job[None]:
-        session, papers = self.session, self.session.state.papers
-        yield from fetch_course(session)
-        yield from load_kept(session)
-        lessons, versions = dict(session.state.course), []
-        for name in sorted({paper.hand_in.lesson for paper in papers if paper.hand_in}):
-            if kept := newest_version(session, name):
-                lesson = (yield from read_text(session, kept.text)).lesson
-                lessons |= {name: as_own(lesson, kept.text)} if lesson else {}
-                verdict = "gives the goals" if lesson else "has a mistake. Mend it, and give its file"
-                versions.append(f"Your “{isolated(kept.title)}” ({kept.origin}) {verdict}.")
-        if papers:
-            session.do(set_grades, (yield from grade_all(papers, lessons)))
-            session.do(show, grades_versions=" ".join(versions))
-
-    def _start(self, job: Job[None], name: str = _GRADING) -> None:
-        self.session.do(show, grades_message="")
-        self.session.jobs.start(name, job, lambda reason: self.session.do(show, grades_message=reason))
-
-    @property
-    def _jobs(self) -> list[str]:
-        return [name for name in self.session.jobs.names() if name.startswith(_GRADING)]
+    def on_choose(self, lesson: str, key: str) -> None:
+        grading.choose(self.session, lesson, key)
 
     def on_clear(self) -> None:
-        for name in self._jobs:
-            self.session.jobs.cancel(name)
-        self.session.do(set_papers, [])
+        grading.clear_table(self.session)
 
     def on_save(self) -> None:
-        if grades := self.session.state.grades:
-            download(self.session, "grades.csv", "text/csv", grades_csv(grades))
+        grading.save_csv(self.session)
 
     def on_open(self, row: str, index: str) -> None:
         graded = self.session.state.grades.graded if self.session.state.grades else []
@@ -93,16 +51,32 @@ class GradesView(View):
                 self.session.do(open_network, grade, int(index))
 
     def draw(self, state: State) -> None:
-        frame, is_busy, grades = self.frame, bool(self._jobs), state.grades
+        frame, pile, kept = self.frame, state.grading, state.kept_lessons
+        has_files = bool(pile.files or pile.incoming)
+        grades, is_busy = state.grades if has_files else None, has_files and pile.progress is not None
         frame.show("grades-progress", is_busy)
-        frame.attribute("grades-progress", "value", f"{self.session.jobs.progress(_GRADING) or 0:.2f}")
-        frame.text("grades-status", "Grading…" if is_busy else grades.summary if grades else "")
-        frame.text("grades-versions", state.panels.grades_versions)
-        frame.text("grades-message", state.panels.grades_message)
-        frame.attribute("grades-save", "disabled", is_busy or not grades)
-        frame.show("grades-clear", bool(state.papers))
-        frame.show("grades-results", bool(grades) and not is_busy)
+        frame.attribute("grades-progress", "value", f"{pile.progress or 0:.2f}")
+        repeated = (
+            f" Left out, because the table had them already: {pile.repeated:,}." if pile.repeated else ""
+        )
+        frame.text("grades-status", grades.summary + repeated if grades else "Grading…" if is_busy else "")
+        frame.text("grades-message", pile.message)
+        frame.show("grades-unkept", has_files and state.storage != "works")
+        frame.attribute("grades-save", "disabled", not grades)
+        frame.show("grades-clear", has_files)
+        frame.show("grades-results", bool(grades))
+        flawed = pile.marks.flawed if grades and pile.marks else ()
+        self._draw_versions(
+            [
+                _Versions(name, versions_of(name, kept), pile.version_in_use(name, kept), name in flawed)
+                for name in pile.lessons
+            ]
+        )
         self._draw_table(grades)
+
+    @memoised
+    def _draw_versions(self, lessons: list[_Versions]) -> None:
+        self.frame.html("grades-versions", joined(_versions(each) for each in lessons if each.kept))
 
     @memoised
     def _draw_table(self, grades: Grades | None) -> None:
@@ -114,6 +88,32 @@ class GradesView(View):
         self.frame.show("grades-not-graded", bool(refused))
         reasons = (tag("li", tag("b", isolated(each.file[-120:])), f": {each.problem}") for each in refused)
         self.frame.html("grades-refused", joined(reasons))
+
+
+def _versions(versions: _Versions) -> Markup:
+    lesson, kept, in_use, is_flawed = versions
+    title = f"“{isolated(next(iter(kept.values())).title)}”"
+    if in_use is None:
+        words = f"Choose the version of {title} that gives the goals, or give its file."
+    elif is_flawed:
+        words = f"The chosen version of {title} has a mistake. Mend it, or choose another."
+    else:
+        words = f"The goals of {title} come from the version with the tick."
+    rows = (_version(lesson, key, each, key == in_use) for key, each in reversed(kept.items()))
+    needs_action = in_use is None or is_flawed
+    return tag("section", tag("p", words, cls="trouble" if needs_action else None), tag("ul", *rows))
+
+
+def _version(lesson: str, key: str, kept: KeptLesson, is_in_use: bool) -> Markup:
+    label = joined([tag("span", "✓" if is_in_use else "", aria_hidden="true"), sentence(kept.origin)])
+    return tag(
+        "li",
+        action(label, "grades:choose", lesson, key, aria_pressed=str(is_in_use).lower()),
+        action("Read or edit", "editor:edit", key, cls="quiet", data_close=True),
+        ""
+        if kept.is_own
+        else tag("span", "It may have come from someone else, so read it first.", cls="hint"),
+    )
 
 
 def _row(row: int, grade: Grade) -> list[object]:

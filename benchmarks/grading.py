@@ -3,6 +3,7 @@
     .venv/bin/python -m benchmarks.grading
 
 Each file has five goals, which are all judged on fresh points, with networks from 1 × 8 to 2 × 32.
+A sixth must be trained again. It differs in every file, so replays take all the work that they may.
 """
 
 import subprocess
@@ -25,16 +26,18 @@ from .harness import open_page, playground, report
 FILES = 200
 MOST_SECONDS = 30
 SCENES = ["circles&hidden=8", "moons&hidden=8,8", "xor&hidden=8,8", "moons&hidden=16,16", "xor&hidden=32,32"]
-STEP = "## Step\n```scene\nsettings: dataset={}\ngoal: test-accuracy >= 80%\n```\n### Try\nPress Play.\n"
-TEXT = "---\nformat: 2\ntitle: Homework\n---\n" + "".join(map(STEP.format, SCENES))
+STEP = "## Step\n```scene\nsettings: dataset={}\ncontrols: seed\ngoal: {}\n```\n### Try\nPress Play.\n"
+STEPS = [STEP.format(scene, "test-accuracy >= 80%") for scene in SCENES]
+TEXT = "".join(["---\nformat: 3\ntitle: Homework\n---\n", *STEPS, STEP.format("moons&stop=400", "finished")])
 LESSON = as_own(read_lesson("", TEXT), TEXT)
 
 
 def solved(seed: int) -> Progress:
     solutions = {}
     for index, step in enumerate(LESSON.steps):
-        experiment = finish(Experiment.start(step.settings().changed({"seed": seed})).trained(40))
-        solutions[index] = solution_of(step, experiment.settings, Situation(experiment.metrics))
+        settings = step.settings().changed({"seed": seed})
+        experiment = finish(Experiment.start(settings).trained(settings.stop or 40))
+        solutions[index] = solution_of(step, experiment, Situation(experiment.metrics))
     return Progress(solutions=solutions)
 
 

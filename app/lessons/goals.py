@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from ..refusal import Refusal, quoted
-from ..settings.schema import DECLARATIONS, TRAINING_KEYS, parse
+from ..settings.schema import DECLARATIONS, TRAINING_KEYS, Settings, parse
 from ..settings.value_types import Number
 from ..training.selection import Selection
 from ..training.totals import Figures
@@ -83,10 +83,19 @@ class Condition(NamedTuple):
         figures = situation.networks[self.which]
         if self.name in MEASURES:
             return MEASURES[self.name].read(figures, situation)
-        return figures.run.settings.resolved_init if self.name == "init" else figures.run.settings[self.name]
+        return self._setting(figures.run.settings)
 
     def holds(self, situation: Situation) -> bool:
-        now = self.now(situation)
+        return self._holds_for(self.now(situation))
+
+    def holds_in(self, settings: Settings) -> bool:
+        """For a condition on a setting."""
+        return any(self._holds_for(self._setting(each)) for each in settings.per_network()[self.which :][:1])
+
+    def _setting(self, settings: Settings) -> Any:
+        return settings.resolved_init if self.name == "init" else settings[self.name]
+
+    def _holds_for(self, now: Any) -> bool:
         if now is None or (isinstance(now, str) and self.sign not in ("=", "!=")):  # batch=full has no order
             return False
         return _SIGNS[self.sign](now, self.value)

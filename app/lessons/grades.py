@@ -12,8 +12,9 @@ from ..grammar import isolated
 from ..jobs import Job
 from ..refusal import Refusal, quoted
 from .hand_in import HandIn, fingerprint, read_hand_in
-from .judge import Outcome, Verdict, judge
+from .judge import Outcome, Verdict, is_counted
 from .lesson import Lesson
+from .replay import Replays
 
 _ARCHIVE = b"PK\x03\x04"
 # What a browser or a file manager adds to the name of a second copy. A longer number may be a student's ID.
@@ -42,6 +43,19 @@ class Grade(NamedTuple):
         return sum(verdict.outcome is outcome for verdict in self.verdicts.values())
 
     @property
+    def counted(self) -> int:
+        """How many goals the mark is out of."""
+        steps = self.lesson.steps
+        return sum(
+            is_counted(steps[at]) and each.outcome is not Outcome.REPORTED
+            for at, each in self.verdicts.items()
+        )
+
+    @property
+    def not_counted(self) -> int:
+        return len(self.verdicts) - self.counted
+
+    @property
     def answers(self) -> dict[int, bool | None]:
         """For each step that asks a question: whether the answer is right, or None if there is none."""
         given, steps = self.hand_in.answers, enumerate(self.lesson.steps)
@@ -49,11 +63,15 @@ class Grade(NamedTuple):
 
     @property
     def remarks(self) -> list[str]:
-        """Its note, and why each goal that was handed in is not met."""
-        failed = {at: each for at, each in self.verdicts.items() if each.outcome is Outcome.FAILED}
-        return [self.note] * bool(self.note) + [
-            f"Step {at + 1}: {each.reason}" for at, each in failed.items()
+        """Its note, and the reason for each mark that needs one."""
+        reasons = [
+            f"Step {at + 1}: {each.reason}"
+            for at, each in self.verdicts.items()
+            if each.outcome is Outcome.FAILED
+            or each.is_within_margin
+            or (each.outcome is Outcome.REPORTED and is_counted(self.lesson.steps[at]))
         ]
+        return [self.note, *reasons] if self.note else reasons
 
     @property
     def right_answers(self) -> int:
@@ -91,6 +109,7 @@ def grade_all(papers: Sequence[Paper], lessons: Mapping[str, Lesson]) -> Job[Gra
     graded: list[Grade] = []
     refused: list[Paper] = []
     first_with: dict[bytes, str] = {}
+    replays = Replays()
     # The shortest name comes first, so that "ada (1).json" is the copy and "ada.json" the original.
     for done, paper in enumerate(sorted(papers, key=lambda paper: (len(paper.file), paper.file))):
         hand_in = paper.hand_in
@@ -109,7 +128,7 @@ def grade_all(papers: Sequence[Paper], lessons: Mapping[str, Lesson]) -> Job[Gra
             for index, step in enumerate(lesson.steps):
                 if step.goal:
                     yield done / len(papers)
-                    verdicts[index] = judge(step, hand_in.solutions.get(index))
+                    verdicts[index] = yield from replays.judged(step, hand_in.solutions.get(index))
             graded.append(Grade(paper.file, hand_in, lesson, verdicts, ""))
     return Grades(_with_notes(graded), sorted(refused, key=lambda paper: paper.file))
 
@@ -164,7 +183,7 @@ def _row(grade: Grade) -> dict[str, object]:
         "file": grade.file,
         "goals met": grade.goals(Outcome.MET),
         "goals only reported": grade.goals(Outcome.REPORTED),
-        "goals": len(grade.verdicts),
+        "goals": grade.counted,
         "right answers": grade.right_answers,
         "questions": len(grade.answers),
         "best": grade.best,

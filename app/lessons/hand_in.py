@@ -9,14 +9,14 @@ from ..files.json_file import JsonFormat
 from ..files.json_reader import JsonValue
 from ..grammar import stem_of
 from ..refusal import Refusal
-from .lesson import MAX_STEPS, Lesson
+from .lesson import ALLOWED_UNSAID, MAX_STEPS, Lesson
 from .progress import Progress
 
 MAX_NAME = 100
 FORMAT = JsonFormat(
     "nn-playground-hand-in",
     noun="hand-in file",
-    version=1,
+    version=2,
     megabytes=20,
     origin="Students save those with Hand in, at the foot of a lesson.",
 )
@@ -46,6 +46,7 @@ class HandIn(NamedTuple):
 def fingerprint(lesson: Lesson) -> str:
     """Of all that grading depends on. The prose is left out."""
     graded = [[step.scene, step.free, step.goal, step.best, step.right] for step in lesson.steps]
+    graded += [[*step.allowed] for step in lesson.steps if step.allowed != ALLOWED_UNSAID]
     return sha256(json.dumps(graded, sort_keys=True).encode()).hexdigest()[:12]
 
 

@@ -18,10 +18,10 @@ from ..refusal import Refusal
 from ..settings.datasets import is_generated
 from ..training.metrics import merit
 from ..training.run import Run
-from .goals import FINISHED, MEASURES, Condition, Situation, is_about_a_sweep, parse_best, parse_goal
+from .goals import FINISHED, MEASURES, Condition, Situation, parse_best, parse_goal
 from .lesson import Step
-from .offers import unoffered
-from .solution import Solution, read_set_up, read_solution
+from .offers import objection
+from .solution import Solution, read_solution, read_stretches
 
 FRESH_POINTS = 2000
 _GROUP = 100  # points. The spread among groups of this size tells how much a figure varies by chance.
@@ -38,7 +38,7 @@ _PROVABLE -= {"step", "epoch", "sweep-runs"}
 
 class Outcome(Enum):
     MET = "met"
-    REPORTED = "reported"  # it holds in the file, but weights cannot show it
+    REPORTED = "reported"  # it holds in the file, but nothing can confirm it, so it is not counted
     FAILED = "not met"
     MISSING = "not handed in"
 
@@ -48,6 +48,7 @@ class Verdict(NamedTuple):
     reason: str = ""
     best: float | None = None  # of a challenge that was met
     can_open: bool = False  # whether the network could be read
+    is_within_margin: bool = False  # met, although the fresh points miss the goal by a little
 
 
 class Fresh(NamedTuple):
@@ -62,18 +63,24 @@ def is_provable(step: Step) -> bool:
     )
 
 
+def is_counted(step: Step) -> bool:
+    """A file holds nothing that could show the runs of Many seeds. All else can be trained again."""
+    return is_provable(step) or all(each.name != "sweep-runs" for each in parse_goal(step.goal))
+
+
 def judge(step: Step, saved: JsonValue | None) -> Verdict:
     if saved is None:
         return Verdict(Outcome.MISSING)
     try:
-        settings = read_set_up(saved)
+        set_ups = [each.settings for each in read_stretches(saved)]
         situation = read_solution(saved)
     except Refusal as damage:
         return Verdict(Outcome.FAILED, str(damage))
-    if not is_about_a_sweep(parse_goal(step.goal)) and (changes := unoffered(step, [settings])):
-        reason = f"It was reached with a change that the step does not offer: {and_list(changes)}."
+    if reason := objection(step, set_ups):
         return Verdict(Outcome.FAILED, reason, can_open=True)
-    is_finished = step.is_finished(situation.networks[0].run.state.step) or bool(settings.validation)
+    run = situation.networks[0].run
+    # With validation points, the run may have gone back from its end to its best step.
+    is_finished = step.is_finished(run.state.step) or bool(run.settings.validation)
     situation = situation._replace(selection=step.selected(), is_finished=is_finished)
     with np.errstate(all="ignore"):
         return _judge(step, situation)._replace(can_open=True)
@@ -85,6 +92,7 @@ def would_fail(step: Step, solution: Solution) -> bool:
 
 def _judge(step: Step, situation: Situation) -> Verdict:
     goal, best, findings = parse_goal(step.goal), parse_best(step.best), []
+    is_within_margin = False
     for condition in goal:
         own = _written(condition, condition.now(situation))
         if not condition.holds(situation):
@@ -93,14 +101,18 @@ def _judge(step: Step, situation: Situation) -> Verdict:
             own = f"{_written(condition, fresh.value)} on fresh points"
             if not condition.can_hold_between(fresh.value - fresh.margin, fresh.value + fresh.margin):
                 return Verdict(Outcome.FAILED, f"The goal holds on the student’s test points, but {own}.")
+            if not condition.can_hold_between(fresh.value, fresh.value):
+                own, is_within_margin = (
+                    f"{own} (which misses the goal, but only within the margin of chance)",
+                    True,
+                )
         findings.append(own if condition.name in _PROVABLE else f"{own} (as reported)")
     value = best.now(situation) if best else None
     if best and (fresh := _on_fresh_points(situation, 0, best.name)):
         value = fresh.value
     reason = and_list(dict.fromkeys(findings))
-    return Verdict(
-        Outcome.MET if is_provable(step) else Outcome.REPORTED, f"{reason[:1].upper()}{reason[1:]}.", value
-    )
+    outcome = Outcome.MET if is_provable(step) else Outcome.REPORTED
+    return Verdict(outcome, f"{reason[:1].upper()}{reason[1:]}.", value, is_within_margin=is_within_margin)
 
 
 def _on_fresh_points(situation: Situation, which: int, name: str) -> Fresh | None:

@@ -13,6 +13,8 @@ from ..training.stopping import best_of
 MAX_STEPS = 30
 MAX_TRAINED = 100_000
 OWN_PREFIX = "own_"  # No lesson of the site's can have an id that begins so.
+# Lessons in formats 1 and 2 could not say what they allow, and counted whatever the page's buttons can do.
+ALLOWED_UNSAID = ["edit", "draw", "sweep", "compare", "activation"]
 
 # What a step can point at besides its controls, and the words for a student who cannot see the highlight.
 CARDS = {

@@ -2,31 +2,53 @@
 
 from collections.abc import Iterator, Sequence
 
+from ..grammar import and_list
 from ..settings.describe import describe_one
 from ..settings.schema import CONTROL_OF, DATA, DECLARATIONS, LIVE, SECOND_KEYS, TRAINING_KEYS, Settings
+from .goals import FINISHED, is_about_a_sweep, parse_goal
 from .lesson import Step
 
-EDITED = "weights that were changed by hand"
+_EDITED = "weights that were changed by hand"
 _OF_ONE_NETWORK = [key for key in TRAINING_KEYS if key not in ("compare", "versus")]
 _BY_HAND = ("weights", "cut")
 _OF_A_SWEEP = ("sweep", "sweep-values", "sweep-seeds", "sweep-steps")
 
 
-def unoffered(step: Step, set_ups: Sequence[Settings], is_edited: bool = False) -> list[str]:
-    """In words, what the step does not offer among the set-ups that a run went through."""
-    scene, offers = step.settings(), step.offers
+def objection(step: Step, set_ups: Sequence[Settings], is_edited: bool = False) -> str:
+    """Why the goal does not count for a run that went through these set-ups. Empty if it does."""
+    scene, offers, goal = step.settings(), step.offers, parse_goal(step.goal)
+    if is_about_a_sweep(goal):
+        return ""
     # A run that is kept from the step before began under that step's settings.
-    judged = set_ups if step.changes is None else set_ups[-1:]
-    found = [words for settings in judged for words in _changes(scene, settings, offers)]
-    return list(dict.fromkeys([*found, EDITED] if is_edited and "edit" not in offers else found))
+    *earlier, last = set_ups if step.changes is None else set_ups[-1:]
+    changes = [
+        words for settings in dict.fromkeys([*earlier, last]) for words in _changes(scene, settings, offers)
+    ]
+    if is_edited and "edit" not in offers:
+        changes.append(_EDITED)
+    if changes or FINISHED not in goal:
+        return _sentence(changes)
+    # Or a setting could be chosen once the run is over.
+    for condition in (each for each in goal if each.name in TRAINING_KEYS and each.holds_in(last)):
+        if not all(map(condition.holds_in, earlier)):
+            words = describe_one(last.per_network()[condition.which], condition.name)
+            return f"The goal counts only if the run has {words} from its first step."
+    return ""
 
 
-def unoffered_in_sweep(step: Step, settings: Settings) -> list[str]:
+def objection_to_sweep(step: Step, settings: Settings) -> str:
     """Many seeds always starts from random weights, so hand-set ones make no difference."""
     scene = step.settings()
-    keys = [] if "sweep" in step.offers else [key for key in _OF_A_SWEEP if settings[key] != scene[key]]
-    others = _changes(scene, settings, {*step.offers, "edit", "weight-seed"})
-    return [*(["other choices in “Many seeds”"] if keys else []), *others]
+    if "sweep" not in step.offers and settings.values(_OF_A_SWEEP) != scene.values(_OF_A_SWEEP):
+        return _sentence(["other choices in “Many seeds”"])
+    return _sentence(list(_changes(scene, settings, {*step.offers, "edit", "weight-seed"})))
+
+
+def _sentence(changes: Sequence[str]) -> str:
+    if not changes:
+        return ""
+    words = and_list(dict.fromkeys(changes))
+    return f"The goal does not count after a change that this step does not ask for: {words}."
 
 
 def _changes(scene: Settings, settings: Settings, offers: set[str]) -> Iterator[str]:
@@ -48,7 +70,7 @@ def _changes(scene: Settings, settings: Settings, offers: set[str]) -> Iterator[
 def _keys(scene: Settings, settings: Settings, offers: set[str]) -> list[str]:
     if settings.dataset != scene.dataset and "dataset" not in offers:
         return ["dataset"]
-    changed = [key for key in _OF_ONE_NETWORK if settings.applies(key) and settings[key] != scene[key]]
+    changed = [key for key in _OF_ONE_NETWORK if settings[key] != scene[key] and settings.applies(key)]
     if settings.dataset == "table":  # which brings settings of its own
         changed = [key for key in changed if DECLARATIONS[key].effect is not DATA]
     if settings.resolved_init == scene.resolved_init and settings.activation == scene.activation:
@@ -76,4 +98,4 @@ def _is_offered(key: str, scene: Settings, settings: Settings, offers: set[str])
 
 
 def _words(settings: Settings, key: str) -> str:
-    return EDITED if key in _BY_HAND else describe_one(settings, key)
+    return _EDITED if key in _BY_HAND else describe_one(settings, key)

@@ -1,5 +1,6 @@
 """The set-up and the networks that reached a goal, in the form in which a student hands them in."""
 
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,6 +16,8 @@ from ..training.run import Run, start
 from .goals import Situation, parse_best
 from .lesson import Step
 
+_MOST_CHANGES = 20
+
 
 class Solution(NamedTuple):
     task: str  # the step's goal and best, which its author may since have changed
@@ -26,20 +29,50 @@ class Solution(NamedTuple):
         return JsonValue(self.saved, "saved network")
 
 
-def solution_of(step: Step, settings: Settings, situation: Situation) -> Solution:
-    runs, best = [figures.run for figures in situation.networks], parse_best(step.best)
-    keys = [key for key in TRAINING_KEYS if settings.applies(key)]
+class Stretch(NamedTuple):
+    """A part of a run in which no setting changed."""
+
+    settings: Settings
+    until: int  # the step at which it ended
+
+
+def stretches_of(experiment: Experiment) -> list[Stretch]:
+    """Up to the present step, as far back as the timeline goes."""
+    first, changes, now = experiment.timeline.moments[0], experiment.timeline.changes, experiment.step
+    later = [each for each in changes if first.step < each.step <= now]
+    earlier = [Stretch(before.runs[0].settings, after.step) for before, after in pairwise([first, *later])]
+    return [*earlier, Stretch(experiment.settings, now)]
+
+
+def solution_of(step: Step, experiment: Experiment, situation: Situation) -> Solution:
+    best, (*earlier, last) = parse_best(step.best), stretches_of(experiment)
     saved = {
-        # An optional setting's default means "none", and so can never change.
-        "settings": settings.json(
-            [k for k in keys if settings[k] != DEFAULTS[k] or not DECLARATIONS[k].optional]
-        ),
-        "step": runs[0].state.step,
-        "epoch": runs[0].state.epoch,
+        "settings": _write_set_up(last.settings),
+        "earlier": [{"settings": _write_set_up(each.settings), "until": each.until} for each in earlier]
+        if len(earlier) <= _MOST_CHANGES and _follows_from_its_settings(experiment)
+        else None,
+        "step": experiment.step,
+        "epoch": experiment.runs[0].state.epoch,
         "sweep-runs": situation.sweep_runs,
-        "networks": [write_network(run.network) for run in runs],
+        "networks": [write_network(run.network) for run in experiment.runs],
     }
     return Solution(task_of(step), best.now(situation) if best else None, saved)
+
+
+def _write_set_up(settings: Settings) -> dict[str, object]:
+    keys = [key for key in TRAINING_KEYS if settings.applies(key)]
+    # An optional setting's default means "none", and so can never change.
+    return settings.json([k for k in keys if settings[k] != DEFAULTS[k] or not DECLARATIONS[k].optional])
+
+
+def _follows_from_its_settings(experiment: Experiment) -> bool:
+    """Not if its start is no longer known, or if weights were carried over or edited in mid-run."""
+    first, changes = experiment.timeline.moments[0], experiment.timeline.changes
+    if first.step or any(run.is_edited for each in changes if each.step for run in each.runs):
+        return False
+    return all(
+        np.array_equal(run.network.parameters, start(run.settings).network.parameters) for run in first.runs
+    )
 
 
 def task_of(step: Step) -> str:
@@ -49,6 +82,15 @@ def task_of(step: Step) -> str:
 def read_set_up(saved: JsonValue) -> Settings:
     values = saved["settings"].of_type(dict, "an object")
     return DEFAULTS.changed({key: value for key, value in values.items() if key in TRAINING_KEYS})
+
+
+def read_stretches(saved: JsonValue) -> list[Stretch]:
+    """A file that does not list the earlier ones gives only the last."""
+    stretches, step, until = [], saved["step"].whole(0, MOST_STEPS), 0
+    for each in [] if saved["earlier"].value is None else saved["earlier"].items(0, _MOST_CHANGES):
+        until = each["until"].whole(until + 1, step)
+        stretches.append(Stretch(read_set_up(each), until))
+    return [*stretches, Stretch(read_set_up(saved), step)]
 
 
 @np.errstate(all="ignore")  # overflow is looked for

@@ -5,7 +5,7 @@ import pytest
 from nn_playground.jobs import finish
 from nn_playground.lessons.goals import is_about_a_sweep, parse_goal
 from nn_playground.lessons.grades import grade_all, read_paper
-from nn_playground.lessons.judge import Outcome, is_provable, judge
+from nn_playground.lessons.judge import Outcome, is_counted, judge
 from tests.lessons import moves_challenges, moves_first_half, moves_second_half
 from tests.lessons.moves import play, run, step
 from tests.lessons.own import hand_in
@@ -47,11 +47,11 @@ def test_doing_the_step_meets_its_goal_and_earns_the_mark(name, number):
     assert student.reached, student.text("lesson-status")
     [grade] = finish(grade_all([read_paper("mine", hand_in(student).encode())], built_in())).graded
     verdict = grade.verdicts[number - 1]
-    assert verdict.outcome is (Outcome.MET if is_provable(student.step) else Outcome.REPORTED), verdict.reason
+    assert verdict.outcome is (Outcome.MET if is_counted(student.step) else Outcome.REPORTED), verdict.reason
     if MOVES[name, number] != [run] and "seed" not in student.step.offers:
         solution = student.state.lesson_progress.solutions[number - 1]
         solution.saved["settings"]["seed"] += 1
-        assert "does not offer: seed" in judge(student.step, solution.json).reason
+        assert "does not ask for: seed" in judge(student.step, solution.json).reason
 
 
 @pytest.mark.parametrize(("name", "number"), MORE_THAN_PLAY)
@@ -73,4 +73,4 @@ def test_a_change_that_the_step_does_not_offer_does_not_meet_its_goal(name, numb
     student.call("set", {"sweep-steps": 1} if moves == [run] else {key: SLIGHT_CHANGES[key]})
     do(student, moves)
     assert not student.reached
-    assert student.text("lesson-status").startswith("The goal does not count with ")
+    assert student.text("lesson-status").startswith("The goal does not count after a change")

@@ -44,6 +44,18 @@ def test_every_step_has_its_claims_tested():
     assert tested == {(name, n + 1) for name, lesson in built_in().items() for n in range(len(lesson.steps))}
 
 
+def test_a_folded_part_holds_prose_and_its_title_stays_text():
+    markup = intro("Before.\n::: In $x$ <b>\nA **bold** $y$.\n:::\nAfter.")
+    title, inside, after = re.search("<summary>(.*)</summary>(.*)</details>(.*)", markup, re.DOTALL).groups()
+    assert "<mi>x</mi>" in title and title.endswith("&lt;b&gt;")
+    assert "<strong>bold</strong>" in inside and "<mi>y</mi>" in inside and after == "<p>After.</p>"
+
+
+def test_finished_needs_an_end():
+    with pytest.raises(Mistake, match="needs an end"):
+        read(EXAMPLE.replace("&stop=500", "").replace("goal: ", "goal: finished and "))
+
+
 def test_the_course_survives_its_journey_as_json():
     assert from_json(to_json(built_in().values())) == built_in()
 
@@ -100,6 +112,9 @@ def test_files_read_the_same_however_they_were_saved(saved):
         ("## Too few", "# Too few", 8, "begin the first step"),
         ("## Too few points", "##", 8, "needs a title"),
         ("stop=500", "stpo=500", 11, "Did you mean “stop”"),
+        ("### Try", "::: A hint\n\n### Try", 26, "no closing line of :::"),
+        ("### Why", "### Why\n::: A hint", 31, "no closing line of :::"),
+        ("controls:", "allow: edt\ncontrols:", 12, "Did you mean “edit”"),
         ("stop=500", "stop", 11, "key=value"),
         ("stop=500", "theme=dark", 11, "cannot set theme"),
         ("stop=500", "dataset=table", 11, "no table"),

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 import subprocess
 import sys
 from functools import cache
@@ -18,6 +19,7 @@ from nn_playground.lessons.judge import Outcome, judge
 from nn_playground.lessons.own import as_own
 from nn_playground.lessons.reader.file import read_lesson
 from nn_playground.lessons.solution import solution_of
+from nn_playground.training.experiment import Experiment
 from nn_playground.training.metrics import sample_metrics
 from nn_playground.training.run import start
 from nnlib import State, train_step
@@ -47,7 +49,7 @@ def graded(**files):
 
 
 def verdict_on(step, run):
-    solution = solution_of(step, run.settings, Situation([sample_metrics(run)]))
+    solution = solution_of(step, Experiment.resume((run,)), Situation([sample_metrics(run)]))
     return judge(step, solution.json)
 
 
@@ -96,7 +98,7 @@ def test_a_goal_does_not_count_on_easier_data():
     driver.send("lesson:go", "1")
     train(driver, 100, dataset="blobs")
     assert driver.call("state")["testAccuracy"] > 0.95 and not driver.state.lesson_progress.reached
-    assert driver.text("lesson-status").startswith("The goal does not count with Blobs, because")
+    assert driver.text("lesson-status").endswith("does not ask for: Blobs.")
 
 
 def test_the_list_continues_where_the_student_left_off():
@@ -116,10 +118,10 @@ def test_the_list_continues_where_the_student_left_off():
     assert f'data-action="lesson:open {following} 1"' in later.html("lessons-continue")
 
 
-def test_an_honest_file_is_small_and_earns_what_weights_can_show():
+def test_an_honest_file_is_small_and_earns_every_mark():
     assert len(honest()) < 4000
     [grade] = graded(a=honest()).graded
-    assert [each.outcome for each in grade.verdicts.values()] == [Outcome.MET, Outcome.MET, Outcome.REPORTED]
+    assert [each.outcome for each in grade.verdicts.values()] == [Outcome.MET] * 3
     assert (grade.hand_in.name, grade.answers, grade.best, grade.note) == ("Ada", {0: True}, 33, "")
     assert "on fresh points" in grade.verdicts[1].reason
 
@@ -149,9 +151,9 @@ def circles(content):
         (lambda c: circles(c)["networks"][0].update(parameters=packed(np.zeros(33))), "accuracy is 0.00%"),
         (lambda c: circles(c)["networks"][0].update(parameters=packed(np.full(33, np.nan))), "damaged"),
         (lambda c: circles(c)["settings"].update(hidden=[2]), "damaged"),
-        (lambda c: circles(c)["settings"].update(noise=0), "does not offer: noise 0."),
+        (lambda c: circles(c)["settings"].update(noise=0), "ask for: noise 0."),
         (lambda c: circles(c)["settings"].update(dataset="table"), "no table"),
-        (lambda c: c["steps"][1].update(goal=c["steps"][0]["goal"]), "does not offer: AND"),
+        (lambda c: c["steps"][1].update(goal=c["steps"][0]["goal"]), "ask for: AND"),
         (lambda c: c["steps"][1].update(goal=True), "damaged"),
     ],
 )
@@ -160,7 +162,7 @@ def test_an_altered_solution_costs_that_goal_alone(change, reason):
     assert [each.outcome for each in grade.verdicts.values()] == [
         Outcome.MET,
         Outcome.FAILED,
-        Outcome.REPORTED,
+        Outcome.MET,
     ]
     assert reason in grade.verdicts[1].reason and grade.best is None
 
@@ -181,7 +183,10 @@ def test_chance_does_not_fail_honest_students_who_stop_at_the_goal():
             run = run.at(train_step(run.state, run.problem.train, run.recipe))
         verdicts += [verdict_on(step, run)] * (run.state.step < 400)
     assert len(verdicts) > 20 and {each.outcome for each in verdicts} == {Outcome.MET}
-    assert any(" 94." in each.reason or " 93." in each.reason for each in verdicts)
+    is_below = [float(re.search(r"([\d.]+)% on fresh", each.reason)[1]) < 95 for each in verdicts]
+    assert set(is_below) == {True, False}
+    assert [each.is_within_margin for each in verdicts] == is_below
+    assert ["within the margin" in each.reason for each in verdicts] == is_below
 
 
 def test_the_fresh_figure_is_that_of_a_calculation_by_hand():
@@ -205,7 +210,7 @@ def test_a_bad_file_is_listed_with_its_reason_and_stops_nothing():
         "photo": (b"\x89PNG\xff", "not a hand-in file"),
         "all.zip": (b"PK\x03\x04", "Unpack it"),
         "nested": ('{"format":"nn-playground-hand-in","a":' + "[" * 9000, "nested too deeply"),
-        "newer": (altered(lambda c: c.update(version=2)), "version 2"),
+        "newer": (altered(lambda c: c.update(version=3)), "version 3"),
         "nameless": (altered(lambda c: c.update(name=" ")), "name should be"),
         "other": (altered(lambda c: c["lesson"].update(id="own_1")), "Give that lesson’s file"),
         "a (1)": (altered(lambda c: c.update(name="ADA")).encode("utf-16"), "a copy of a."),
@@ -223,8 +228,8 @@ def test_a_bad_file_is_listed_with_its_reason_and_stops_nothing():
 def test_steps_may_be_added_moved_or_renamed_after_the_work_was_done():
     head, *steps = HOMEWORK.split("\n## ")
     for changed, goals in (
-        ("\n## ".join([head, "Welcome\nHello.", *reversed(steps)]), {1: "REPORTED", 2: "MET", 3: "MET"}),
-        (HOMEWORK.replace("AND by hand", "AND"), {0: "MET", 1: "MET", 2: "REPORTED"}),
+        ("\n## ".join([head, "Welcome\nHello.", *reversed(steps)]), {1: "MET", 2: "MET", 3: "MET"}),
+        (HOMEWORK.replace("AND by hand", "AND"), {0: "MET", 1: "MET", 2: "MET"}),
     ):
         teacher = dropped(changed, driver=did_the_homework())
         assert teacher.state.lesson_progress.reached >= set(goals) - {0}  # step 1 has just started again
@@ -238,20 +243,22 @@ def test_steps_may_be_added_moved_or_renamed_after_the_work_was_done():
 
 def test_the_newest_draft_sets_the_goals_even_if_it_was_never_tried():
     teacher = dropped()
-    teacher.send("editor:edit", LESSON.id)
+    teacher.send("editor:edit", *teacher.kept_lessons)
     teacher.send("editor:typed", HOMEWORK.replace("95%", "95% and width = 1"), 1)
     teacher.settle()
     teacher.reveal("grades")
     teacher.send("grades:files", [file("ada", honest())])
     teacher.settle()
-    assert "width is 8" in teacher.text("grades-table") and "written here" in teacher.text("grades-versions")
+    assert "width is 8" in teacher.text("grades-table") and "✓ Written here" in teacher.text(
+        "grades-versions"
+    )
 
 
 def test_names_stay_text_in_the_csv_and_in_the_page():
     name = "=cmd|' /c calc'!A1,<img src=x>"
     text = altered(lambda content: content.update(name=name))
     [row, bad] = csv.DictReader(io.StringIO(grades_csv(graded(**{"a": text, "@b": ""}))))
-    assert (row["name"], row["goals met"], row["step 3 goal"]) == (f"'{name}", "2", "reported")
+    assert (row["name"], row["goals met"], row["step 3 goal"]) == (f"'{name}", "3", "met")
     assert (bad["file"], bad["goals met"]) == ("'@b", "")
     teacher = dropped()
     teacher.reveal("grades")
@@ -273,7 +280,7 @@ def test_the_page_waits_for_the_instructors_own_lesson_and_opens_a_students_netw
     assert teacher.text("grades-status") == "Files graded: 0. Not graded: 3."
     teacher.send("grades:lesson", file("homework.md", HOMEWORK), [])
     teacher.settle()
-    assert "Ada Homework 1 2 of 3, and 1 reported" in teacher.text("grades-table")
+    assert "Ada Homework 1 3 of 3" in teacher.text("grades-table")
     teacher.send("grades:open", "0", "1")
     assert teacher.call("state")["layers"] == student.call("state")["layers"]
     teacher.call("undo")
@@ -287,6 +294,6 @@ def test_the_command_grades_a_folder_twice_alike(tmp_path):
     (tmp_path / "in/essay.pdf").write_text("%PDF")
     command = [sys.executable, "-m", "nn_playground.site", "grade", "in", "--lessons", "hw.md"]
     first, second = (subprocess.check_output(command, cwd=tmp_path, text=True) for _ in range(2))
-    assert first == second and "2 of 3" in first and "\x1b" not in first
+    assert first == second and "3 of 3" in first and "\x1b" not in first
     rows = list(csv.DictReader((tmp_path / "in/grades.csv").read_text("utf-8-sig").splitlines()))
     assert [(row["file"], row["best"]) for row in rows] == [("Ada/a.json", "33"), ("essay.pdf", "")]

@@ -11,7 +11,7 @@ from ...settings.value_types import Number
 from ...training.experiment import Experiment
 from ...training.sweep import parse_values
 from ..goals import FINISHED, Situation, parse_best, parse_goal
-from ..lesson import CARDS, MAX_TRAINED, PARTS, Step
+from ..lesson import ALLOWED_UNSAID, CARDS, MAX_TRAINED, PARTS, Step
 from .fields import Fields, names, one_of, read_selection, read_settings
 from .mistake import Mistake, blaming
 from .prose import Prose
@@ -100,8 +100,8 @@ def read_step(
 
 def _implied(step: Step, version: int) -> list[str]:
     """The changes that a step offers without saying so."""
-    if version < 3:  # These formats could not say so, and counted whatever the page's buttons can do.
-        return ["edit", "draw", "sweep", "compare", "activation"]
+    if version < 3:
+        return ALLOWED_UNSAID
     settings = step.settings()
     implied = {"edit": settings.lr == 0, "draw": settings.dataset == "drawn" or "dataset" in step.free}
     return [name for name, applies in implied.items() if applies]

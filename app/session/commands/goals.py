@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from ...lessons.goals import is_about_a_sweep, is_met, parse_best, parse_goal
-from ...lessons.judge import would_fail
+from ...lessons.goals import is_met, parse_best, parse_goal
+from ...lessons.judge import is_provable, would_fail
 from ...lessons.lesson import Step
-from ...lessons.offers import unoffered, unoffered_in_sweep
-from ...lessons.solution import experiment_of, solution_of
+from ...lessons.offers import objection, objection_to_sweep
+from ...lessons.solution import experiment_of, solution_of, stretches_of
 from ...settings.schema import TRAINING_KEYS
 from ..command import command
 from ..state import State
@@ -24,29 +24,27 @@ def check_goal(state: State) -> State:
     is_hidden = state.work.is_private and state.environment.framed
     if is_hidden or any(each.is_estimate for each in situation.networks):
         return state
-    if not is_met(parse_goal(step.goal), situation) or unoffered_changes(state, step):
+    if not is_met(parse_goal(step.goal), situation) or why_it_does_not_count(state, step):
         return state
     progress = before.adding(index, "reached", "explained")
     if settings.dataset != "table" and _is_worth_keeping(state, step):  # a hand-in file holds no table
-        solutions = progress.solutions | {index: solution_of(step, settings, situation)}
+        solutions = progress.solutions | {index: solution_of(step, state.experiment, situation)}
         progress = replace(progress, solutions=solutions)
     if progress == before:
         return state
     return replace(state, progress=state.progress | {state.settings.lesson: progress})
 
 
-def unoffered_changes(state: State, step: Step) -> list[str]:
-    """In words, all that keeps the step's goal from counting."""
-    goal, sweep, experiment = parse_goal(step.goal), state.work.sweep, state.experiment
-    has_sweep = any(condition.name == "sweep-runs" for condition in goal)
-    changes = unoffered_in_sweep(step, sweep.settings if sweep else state.settings) if has_sweep else []
-    if is_about_a_sweep(goal):
-        return changes
-    timeline = experiment.timeline
-    past = [each for each in (timeline.moments[0], *timeline.changes) if each.step < experiment.step]
-    set_ups = [*(each.runs[0].settings for each in past), experiment.settings]
-    is_edited = any(run.is_edited for run in experiment.runs)
-    return list(dict.fromkeys([*changes, *unoffered(step, set_ups, is_edited)]))
+def why_it_does_not_count(state: State, step: Step) -> str:
+    """Empty if nothing stands in the way of the step's goal."""
+    if not step.goal:
+        return ""
+    sweep, experiment = state.work.sweep, state.experiment
+    needs_sweep = any(condition.name == "sweep-runs" for condition in parse_goal(step.goal))
+    if needs_sweep and (reason := objection_to_sweep(step, sweep.settings if sweep else state.settings)):
+        return reason
+    set_ups = [each.settings for each in stretches_of(experiment)]
+    return objection(step, set_ups, any(run.is_edited for run in experiment.runs))
 
 
 def _is_worth_keeping(state: State, step: Step) -> bool:
@@ -55,6 +53,8 @@ def _is_worth_keeping(state: State, step: Step) -> bool:
     if old is None:
         return True
     is_still = not (state.running or state.is_moving_weight)
+    if not (best or is_provable(step)):  # grading trains such a run again, and a longer one is no better
+        return is_still and state.experiment.step <= step.settings().stop
     now = best.now(state.situation) if best else None
     if best is None or now is None or old.best in (None, now):
         return is_still

@@ -4,7 +4,7 @@ import os
 
 from ...grammar import isolated
 from ...lessons.hand_in import checked_name, file_name, write_hand_in
-from ...lessons.judge import is_provable, would_fail
+from ...lessons.judge import is_counted, would_fail
 from ...lessons.lesson import Lesson, Step
 from ...lessons.progress import Progress
 from ...refusal import Refusal
@@ -88,4 +88,4 @@ def _goal(step: Step, index: int, progress: Progress) -> str:
         )
     if would_fail(step, solution):
         return "✗ Your network misses the goal when it is checked again. Go back to this step and improve it."
-    return "✓ reached" if is_provable(step) else "✓ reported as reached"
+    return "✓ reached" if is_counted(step) else "✓ reached, but not counted in grading"

@@ -2,7 +2,7 @@
 
 from markupsafe import Markup
 
-from ...grammar import and_list, isolated
+from ...grammar import isolated
 from ...lessons.goals import FINISHED, MEASURES, Condition, Situation, is_met, parse_best, parse_goal
 from ...lessons.lesson import PARTS, Lesson, Step
 from ...lessons.progress import Progress
@@ -20,7 +20,6 @@ from ..markup import action, joined, number, percent, tag
 from ..view import View, memoised
 
 _PROSE = ("title", "heading", "intro", "question", "options", "task", "answer")
-_UNOFFERED = "The goal does not count with {}, because this step does not ask for that change."
 
 
 class LessonView(View):
@@ -108,16 +107,15 @@ class LessonView(View):
         self._tell_news((settings.lesson_scene, state.steps_opened), step, progress, index)
 
     def _draw_status(self, state: State, step: Step) -> None:
-        changes = goals.unoffered_changes(state, step)
+        objection = goals.why_it_does_not_count(state, step)
         is_reached = state.step_index in state.lesson_progress.reached
-        if changes and is_reached and not step.best:  # the student is free to explore
-            status = "✓ Goal reached earlier."
-        elif changes:
-            status = _UNOFFERED.format(and_list(changes))
+        is_exploring = is_reached and not step.best
+        if objection:
+            status = "✓ Goal reached earlier." if is_exploring else objection
         else:
             status = _status(step, state.situation, is_reached)
         self.frame.text("lesson-status", status)
-        self.frame.show("lesson-again", bool(changes) and (not is_reached or bool(step.best)))
+        self.frame.show("lesson-again", bool(objection) and not is_exploring)
 
     def _tell_news(self, place: object, step: Step, progress: Progress, index: int) -> None:
         (was_at, was_explained, had_reached), explained, reached = (

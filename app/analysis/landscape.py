@@ -6,10 +6,13 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from nnlib import Examples, Network, forward
+from nnlib.activations import Activation
 from nnlib.arrays import Array
-from nnlib.heads import REGRESSION
+from nnlib.heads import REGRESSION, Head
+from nnlib.layers import Options
 from nnlib.network import statistics_layout
 
+from ..data.problem import Problem
 from ..jobs import Job
 from ..settings.schema import DEFAULTS, Settings
 from ..training.experiment import Experiment
@@ -30,7 +33,7 @@ class Subject(NamedTuple):
 
     kind: Kind
     chosen: tuple[int, ...]  # the positions of the two parameters, where those are the axes
-    function: tuple[object, ...]
+    function: "Function"
     run: tuple[int, bytes] | None  # which network, and how it started. A whole surface depends on neither.
 
 
@@ -61,11 +64,24 @@ class Surface:
         return float(min(1, np.square(offsets @ self.directions.T).sum() / total)) if total > 0 else None
 
 
-def function_of(run: Run) -> tuple[object, ...]:
+class Function(NamedTuple):
     """Two runs that agree in this would have the same loss with the same parameters."""
-    network = run.network
-    options = network.options._replace(dropout=0)
-    return run.problem, network.sizes, network.activation, network.head, options, run.recipe.l1, run.recipe.l2
+
+    data: Problem
+    widths: tuple[int, ...]
+    activation: Activation | None
+    layers: Options | None
+    loss: Head
+    penalties: tuple[float, float]
+
+
+def function_of(run: Run) -> Function:
+    network, penalties = run.network, (run.recipe.l1, run.recipe.l2)
+    # These two act only on hidden layers.
+    hidden = (
+        (network.activation, network.options._replace(dropout=0)) if run.settings.hidden else (None, None)
+    )
+    return Function(run.problem, network.sizes, *hidden, network.head, penalties)
 
 
 def kinds_on_offer(experiment: Experiment, which: int) -> list[Kind]:

@@ -165,6 +165,14 @@ class WorkedExample:
             if name in self.trace.values[layer]
         ]
 
+    def lively_source(self, layer: int) -> int:
+        """The first input of a layer that is not next to 0 for this point."""
+        return _first_large(self.trace.inputs[layer][0])
+
+    def lively_unit(self, layer: int) -> int:
+        """The first unit of a layer that has an error to show. An inactive one has none."""
+        return _first_large(self.errors[layer])
+
     def finite_difference(self, index: int) -> float:
         network, losses = self.run.network, []
         for nudge in (NUDGE, -NUDGE):
@@ -173,6 +181,11 @@ class WorkedExample:
             logits = forward(network.with_parameters(parameters), self.trace.inputs[0]).logits
             losses.append(network.head.loss(logits, self.y))
         return (losses[0] - losses[1]) / (2 * NUDGE)
+
+
+def _first_large(values: Array) -> int:
+    """Not the largest, which would keep changing during training."""
+    return int((np.abs(values) >= 0.1 * np.abs(values).max()).argmax())
 
 
 def next_update(run: Run, index: int) -> Update:

@@ -41,6 +41,10 @@ def digits_dataset(share: float, seed: int) -> Dataset:
     )
 
 
+def is_blank(image: Array | None) -> bool:
+    return image is not None and not image.any()
+
+
 def strokes_as_pixels(strokes: list[Array]) -> Array:
     """Each stroke has rows of (x, y), with y downwards, in any unit and at any place."""
     points = np.vstack(strokes)

@@ -229,7 +229,7 @@ class Settings:
         "Optimizer", "The rule that turns a gradient into an update.",
         Row("training", "select"), recipe="optimizer", second=True)
     lr: float = setting(0.03, Number(0, 100), LIVE,
-        "Learning rate", "How far each step moves the weights.",
+        "Learning rate", "Sets how long each step of training is.",
         Row("training", "slider", _RATES, compact=True), recipe="rate", second=True,
         words=lambda s: f"rate {spell(s.lr)}", usual="0.003,0.01,0.03,0.1,0.3")
     batch: int | str = setting(32, Number(1, 1_000_000, whole=True, words=("full",)), LIVE,
@@ -244,7 +244,7 @@ class Settings:
         Row("more", "field"), control="seed", optional=True,
         words=lambda s: f"weight seed {s.resolved_weight_seed}", usual="1,2,3")
     loss: str = setting("auto", Choice({"auto": "Cross-entropy", "squared": "Squared error"}), NETWORK,
-        "Loss", "Squared error on the probabilities shows why classes usually get cross-entropy.",
+        "Loss", "The loss for classes. Unlike squared error, cross-entropy stays steep when sure and wrong.",
         Row("more", "select"), applies=datasets.has_classes, second=True, optional=True)
     decay: int = setting(0, Number(0, 10**9, whole=True), LIVE,
         "Decay", "The learning rate falls in a straight line, and is 0 after this many steps. 0 is off.",
@@ -255,7 +255,8 @@ class Settings:
         usual="100,200,500,1000")
     l1: float = _penalty("l1", "Pushes every weight and bias towards 0 with the same force.",
         usual="0,0.0003,0.001,0.003,0.01,0.03")
-    l2: float = _penalty("l2", "Shrinks every weight and bias in proportion, like PyTorch's weight_decay.",
+    l2: float = _penalty("l2",
+        "Pushes larger weights and biases harder towards 0, like PyTorch's weight_decay.",
         usual="0,0.001,0.003,0.01,0.03,0.1,0.3")
 
     inputs: tuple[str, ...] = setting(("x1", "x2"), Series(menu(FEATURES), 7, 1, distinct=True), DATA,

@@ -1,11 +1,13 @@
 """Each layer's gradient for one point, laid out like its weights."""
 
+import numpy as np
 from markupsafe import Markup
 
 from ..analysis.worked_example import WorkedExample
 from ..training.selection import BIAS, GATE_BIAS, column_of, gate_source
 from .markup import fixed, joined, table, tag
 from .names import told_apart
+from .sums import enough_digits
 
 _MOST_SHOWN = 8  # rows and columns of a larger matrix: the block that holds the chosen weight
 
@@ -32,9 +34,17 @@ def _matrix(example: WorkedExample, layer: int, chosen: tuple[int, int, int], of
     names = [
         f"from {each + 1}" if layer else told_apart(run.problem.inputs, 9)[each] for each in sources[:-1]
     ]
-    rows: list[list[object]] = [["input", "", *(tag("i", fixed(value)) for value in inputs)]]
-    for unit in units:
-        cells = [fixed(errors[unit] * value + 0.0) for value in inputs]
+    products = np.outer(errors[units], inputs) + 0.0
+    # A quarter of the last digit that `fixed` writes
+    allowed = np.select([abs(products) < 5e-4, abs(products) < 1e5], [2.5e-3 * abs(products), 2.5e-4], 0.25)
+    texts = enough_digits(
+        [*errors[units], *inputs],
+        lambda shown: bool((abs(np.outer(*np.split(shown, [len(units)])) - products) <= allowed).all()),
+        fixed,
+    )
+    rows: list[list[object]] = [["input", "", *(tag("i", text) for text in texts[len(units) :])]]
+    for unit, error, own in zip(units, texts, products, strict=False):
+        cells = list(map(fixed, own))
         marked = (
             tag("b", cell)
             if (layer, unit, (GATE_BIAS if source == BIAS else gate_source(source)) if of_gate else source)
@@ -42,7 +52,7 @@ def _matrix(example: WorkedExample, layer: int, chosen: tuple[int, int, int], of
             else cell
             for source, cell in zip(sources, cells, strict=True)
         )
-        rows.append([f"unit {unit + 1}", tag("i", fixed(errors[unit])), *marked])
+        rows.append([f"unit {unit + 1}", tag("i", error), *marked])
     shape = f"{fan_out} × {fan_in}"
     if max(fan_in, fan_out) > _MOST_SHOWN:
         shape += f", of which {len(units)} × {len(sources) - 1} are shown"

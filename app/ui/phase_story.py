@@ -9,15 +9,18 @@ from nnlib import OPTIMIZERS
 from nnlib.heads import BINARY, REGRESSION, SOFTMAX
 
 from ..analysis.probe import Probe
-from ..analysis.worked_example import next_update
+from ..analysis.worked_example import WorkedExample, next_update
 from ..grammar import plural
 from ..training.experiment import Replayed
 from ..training.selection import GAIN, WORDS, parameter_name, position, sources, unit_name
 from .markup import brief, joined, sentence, short, tag, term
 from .plots.number_layout import Weight
 from .plots.numbers import activation_name
+from .sums import Spell, enough_digits, operands
 
 _MOST_TERMS = 3
+# Beyond these losses, a probability is so close to 0 or 1 that its digits would fill the line.
+_SURE_AND_RIGHT, _SURE_AND_WRONG = 1e-6, 12
 
 
 def phase_story(probe: Probe | None, weight: Weight, phase: str, replayed: Replayed | None) -> Markup:
@@ -32,18 +35,26 @@ def _lines(formula: list[object], remark: str) -> Markup:
     return joined([tag("span", *formula), tag("span", remark, cls="hint")])
 
 
-def _number(value: float, cls: str | None = None) -> Markup:
-    return tag("b", short(value), cls=cls)
+def _result(value: float, cls: str | None = None, is_rounded: bool = False) -> Markup:
+    is_exact = not is_rounded and isclose(value, round(value, 2), rel_tol=1e-12)
+    return joined([" = " if is_exact else " ≈ ", tag("b", short(value), cls=cls)])
 
 
-def _result(value: float, cls: str | None = None) -> Markup:
-    """A reader who checks the rounded numbers may find another last digit."""
-    is_exact = isclose(value, round(value, 2), abs_tol=1e-12)
-    return joined([" = " if is_exact else " ≈ ", _number(value, cls)])
+def _factor(text: str) -> Markup:
+    return joined(["(", tag("b", text), ")"]) if text.startswith("−") else tag("b", text)
 
 
-def _factor(value: float) -> Markup:
-    return joined(["(", _number(value), ")"]) if value < 0 else _number(value)
+def stages_in_words(example: WorkedExample, layer: int, unit: int, spell: Spell) -> str:
+    """Empty unless more than the activation happens to the unit's sum."""
+    stages = {name: value for value, name in example.stages(layer, unit)}
+    texts = {name: spell(value) for name, value in stages.items()}
+    if (product := stages.get("their product is")) is not None:
+        factors = ["after the activation", "its gate is"]
+        texts.update(
+            zip(factors, operands([stages[name] for name in factors], np.prod, product, spell), strict=True)
+        )
+    words = "; ".join(f"{name} {text}" for name, text in texts.items())
+    return f"{sentence(words)}." if len(texts) > 1 else ""
 
 
 def _forward(probe: Probe, weight: Weight) -> Markup:
@@ -52,16 +63,23 @@ def _forward(probe: Probe, weight: Weight) -> Markup:
     inputs = probe.trace.inputs[layer][0]
     terms = inputs * weights[unit]
     shown = np.sort(np.argsort(-np.abs(terms), kind="stable")[: _MOST_TERMS - (len(terms) > _MOST_TERMS)])
+    rest = [np.delete(terms, shown).sum()] if len(shown) < len(terms) else []
+    total, count = terms.sum() + biases[unit], len(shown)
+    texts = operands(
+        [*inputs[shown], *weights[unit, shown], *rest, biases[unit]],
+        lambda each: each[:count] @ each[count : 2 * count] + each[2 * count :].sum(),
+        total,
+        short,
+    )
     formula: list[object] = ["sum = "]
-    for source in shown:
-        formula += [_factor(inputs[source]), " × ", _factor(weights[unit, source]), " + "]
-    if len(shown) < len(terms):
-        formula += [f"{len(terms) - len(shown)} more terms ", _factor(np.delete(terms, shown).sum()), " + "]
-    formula += ["bias ", _factor(biases[unit]), _result(terms.sum() + biases[unit])]
-    activation, value = activation_name(run, layer), short(probe.value(layer, unit))
-    outcome = f"After {activation}, it puts out {value}."
-    if len(stages := probe.stages(layer, unit)) > 1:
-        outcome = sentence("; ".join(f"{name} {short(value)}" for value, name in stages)) + "."
+    for index in range(count):
+        formula += [_factor(texts[index]), " × ", _factor(texts[count + index]), " + "]
+    if rest:
+        formula += [f"{len(terms) - count} more terms ", _factor(texts[-2]), " + "]
+    formula += ["bias ", _factor(texts[-1]), _result(total)]
+    outcome = stages_in_words(probe, layer, unit, short) or (
+        f"After {activation_name(run, layer)}, it puts out {short(probe.value(layer, unit))}."
+    )
     return _lines(
         formula,
         f"{sentence(unit_name(run, layer, unit))} adds up input × weight. {outcome} {probe.caveat}".strip(),
@@ -70,24 +88,35 @@ def _forward(probe: Probe, weight: Weight) -> Markup:
 
 def _loss(probe: Probe, weight: Weight) -> Markup:
     problem, answers, targets = probe.run.problem, probe.prediction, probe.y[0]
-    answer, target = _number(answers[0]), short(targets[0])
-    remark = f"The network answers {short(answers[0])}, and the target is {target}"
+    head, loss = probe.run.network.head, probe.loss
+    if head in (BINARY, SOFTMAX) and loss < _SURE_AND_RIGHT:
+        loss = 0.0
+    answer, target = short(answers[0]), short(targets[0])
+    remark = ""
     steps: list[object]
-    head = probe.run.network.head
     if head.torch == REGRESSION.torch and len(answers) == 1:
-        steps = ["(answer ", answer, " − target ", _factor(targets[0]), ")²"]
-    elif head is BINARY:
-        steps = ["−ln(answer ", answer, ")"] if targets[0] else ["−ln(1 − answer ", answer, ")"]
-    elif head is SOFTMAX:
-        steps = ["−ln(probability of the right class ", _number(answers[targets.argmax()]), ")"]
-        remark = f"The right class is {problem.outputs[int(targets.argmax())]}"
+        answer, target = operands(
+            [answers[0], targets[0]], lambda pair: (pair[0] - pair[1]) ** 2, loss, short
+        )
+        steps = ["(answer ", tag("b", answer), " − target ", _factor(target), ")²"]
+    elif head is BINARY and not targets[0] and loss < _SURE_AND_WRONG:
+        [answer] = operands([-np.expm1(-loss)], lambda shown: -np.log1p(-shown[0]), loss, short)
+        steps = ["−ln(1 − answer ", tag("b", answer), ")"]
+    elif head in (BINARY, SOFTMAX):
+        [chance] = operands([np.exp(-loss)], lambda shown: -np.log(shown[0]), loss, short)
+        name = "answer" if head is BINARY and targets[0] else "probability of the right class"
+        answer = chance if name == "answer" else answer
+        steps = [f"−ln({name} ", tag("b", chance if loss < 700 else f"e^{short(-loss)}"), ")"]
+        if head is SOFTMAX:
+            remark = f"The right class is {problem.outputs[int(targets.argmax())]}"
     else:
         steps = [f"the mean of the {len(answers)} outputs’ {head.loss_name}"]
         remark = "The targets are " + ", ".join(map(short, targets))
+    remark = remark or f"The network answers {answer}, and the target is {target}"
     remark += "." if probe.place is None else ", as for the nearest training point."
     if problem.has_scaled_target:
         remark += " Both are standardised."
-    return _lines([term("loss"), " = ", *steps, _result(probe.loss)], remark)
+    return _lines([term("loss"), " = ", *steps, _result(loss, is_rounded=loss != probe.loss)], remark)
 
 
 def _backward(probe: Probe, weight: Weight) -> Markup:
@@ -101,11 +130,9 @@ def _backward(probe: Probe, weight: Weight) -> Markup:
     if factors[-1][1] == "error arriving" and len(terms := probe.arriving(layer, unit)) == 1:
         factors[-1:] = [(terms[0].weight, "next weight"), (terms[0].error, "error")]
     gradient = probe.gradient(*weight)
-    formula = [
-        term("gradient"),
-        " = ",
-        *[part for value, name in factors for part in (" × ", f"{name} ", _factor(value))][1:],
-    ]
+    texts = operands([value for value, _ in factors], np.prod, gradient, short)
+    named = (joined([f"{name} ", _factor(text)]) for (_, name), text in zip(factors, texts, strict=True))
+    formula = [term("gradient"), " = ", Markup(" × ").join(named)]
     effect = (
         "raises this point’s loss"
         if gradient > 0
@@ -134,24 +161,36 @@ def _update(probe: Probe, weight: Weight, replayed: Replayed | None) -> Markup:
         if weight[1] >= later.sizes[weight[0] + 1] or weight[2] not in sources(later, weight[0]):
             return _lines(["The next step removes this unit or its input."], f"{sentence(repeats)}.")
         if (result := later.parameters[position(later, *weight)]) != update.result:
-            remark = f"Training alone would give {brief(round(update.result, 4))}, but {repeats}."
-            return _lines([name, _precise(result, "back")], remark)
-    formula: list[object] = [name, _precise(run.network.parameters[index])]
+            remark = f"Training alone would give {_precise(update.result)}, but {repeats}."
+            return _lines([name, tag("b", _precise(result), cls="back")], remark)
+    now, new = run.network.parameters[index], _precise(update.result)
     if isclose(update.change, -rate * update.gradient, rel_tol=1e-6) and settings.optimizer == "sgd":
-        formula += [" − rate ", tag("b", brief(rate)), " × mean gradient ", _factor(update.gradient)]
+        old, size, slope = enough_digits(
+            [now, rate, update.gradient],
+            lambda each: _precise(each[0] - each[1] * each[2]) == new,
+            _four_digits,
+        )
+        change = [" − rate ", tag("b", size), " × mean gradient ", _factor(slope)]
     else:
+        old, step = enough_digits(
+            [now, update.change], lambda each: _precise(each.sum()) == new, _four_digits
+        )
         source = (
             "nothing, as it is cut," if run.cut[index] else f"{OPTIMIZERS[settings.optimizer].label}’s change"
         )
-        formula += [f" + {source} ", _factor(update.change)]
+        change = [f" + {source} ", _factor(step)]
     batch = plural(len(update.rows), "point") + " and the penalty" * bool(settings.l1 or settings.l2)
     remark = (
         f"This point’s gradient is {short(probe.gradient(*weight))}. "
         f"The next step uses {batch}, for a mean of {short(update.gradient)}."
     )
-    return _lines([*formula, " = ", _precise(update.result, "back")], remark)
+    return _lines([name, tag("b", old), *change, " = ", tag("b", new, cls="back")], remark)
 
 
-def _precise(value: float, cls: str | None = None) -> Markup:
+def _precise(value: float) -> str:
     """A step is often too small to show in two decimals."""
-    return tag("b", brief(round(value, 4)), cls=cls)
+    return brief(round(value, 4) + 0.0)
+
+
+def _four_digits(value: float) -> str:
+    return brief(float(f"{value:.4g}"))

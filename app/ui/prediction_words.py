@@ -17,6 +17,7 @@ from .markup import fixed, joined, number, percent, shortened, stroke, tag, term
 from .names import told_apart
 from .plots.plot_window import window_of
 from .plots.shading import target_range
+from .sums import rounded_shares
 
 
 def remark(state: State) -> str:
@@ -98,10 +99,11 @@ def _outputs(problem: Problem, values: Array) -> list[str | Markup]:
     if problem.head is REGRESSION:
         return [f"{names[0]} = {number(values[0], 4)}"]
     listed = range(len(values)) if len(values) <= 10 else np.argsort(-values)[:5]
-    lines: list[str | Markup] = [f"p({names[each]}) = {values[each]:.3f}" for each in listed]
+    *chances, total = rounded_shares(values.tolist())
+    lines: list[str | Markup] = [f"p({names[each]}) = {chances[each]}" for each in listed]
     if len(lines) < len(values):
         return [*lines, f"These are the {len(lines)} likeliest of {len(values)}."]
-    return lines + [f"sum = {values.sum():.3f}"] * (len(values) > 1)
+    return lines + [f"sum = {total}"] * (len(values) > 1)
 
 
 def description(maps: Maps, figures: Figures, drawing: bool, following: bool) -> str:

@@ -130,3 +130,25 @@ def test_a_table_of_classes_shows_its_confusion_matrix():
     driver.reveal("table-answers", "confusion")
     drawn = driver.view("table-answers")._counts.data
     assert sum(map(int, drawn["text"])) == len(driver.call("data")["test"]["x"])
+
+
+def percentages(driver):
+    """A list for each column of them, from the left."""
+    labels, columns = driver.view("digit")._labels.data, {}
+    for x, text in zip(labels["x"], labels["text"], strict=True):
+        if text.endswith("%"):
+            columns.setdefault(x, []).append(int(text[:-1]))
+    return [columns[x] for x in sorted(columns)]
+
+
+def test_a_comparison_gives_each_network_its_own_percentages_and_a_blank_square_gets_none():
+    driver = Driver("dataset=digits&compare=1&versus=lr:0.0001")
+    driver.reveal("digit", "chances", "misread", size=(200, 200))
+    driver.call("step", 60)
+    for run, shown in zip(driver.state.experiment.runs, percentages(driver), strict=True):
+        assert shown == pytest.approx(100 * predict(run.network, run.problem.train.x[:1])[0], abs=0.5)
+    driver.select(which=1)
+    assert driver.text("misread-count").startswith("B: ")
+    driver.send("digit:clear")
+    assert percentages(driver) == []
+    assert driver.shown["digit", "aria-label"].startswith("The square is blank.")

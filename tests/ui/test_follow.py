@@ -46,7 +46,7 @@ def test_forward_shows_every_value_and_what_each_line_carries():
 
 def test_loss_and_backward_spell_out_the_chain_rule():
     driver = following("loss")
-    assert driver.text("phase-story").startswith("loss = −ln(1 − answer 0.65 ) ≈ 1.04")
+    assert driver.text("phase-story").startswith("loss = −ln(1 − answer 0.646 ) ≈ 1.04")
     driver.send("network:phase", "backward")
     assert labels(driver, "error") == {"0-0": 0.52, "0-1": -0.65, "1-0": 0.65}
     gradients = {"0-0-0": 0.52, "0-0-1": 0.52, "0-1-0": -0.65, "0-1-1": -0.65, "1-0-0": 1.29, "1-0-1": 0.32}

@@ -138,3 +138,20 @@ def test_it_follows_play_and_every_change_and_goes_with_its_tab():
     driver.call("set", {"tab": "none"})
     driver.settle()
     assert driver.state.surface is None
+
+
+@pytest.mark.parametrize("versus", ["activation:tanh", "norm:batch", "gated:1", "residual:1"])
+def test_what_only_hidden_layers_have_leaves_both_paths_on_a_lines_surface(versus):
+    driver = opened(f"{LINE}&compare=1&versus={versus}", 5)
+    assert len(drawn_path(driver, 1)) == 6
+    np.testing.assert_allclose(drawn_path(driver, 1), drawn_path(driver, 0))
+    assert "another landscape" not in driver.text("landscape-note")
+
+
+@pytest.mark.parametrize(
+    ("link", "reason"),
+    [(f"{LINE}&versus=l2:0.1", "penalties"), ("hidden=2&versus=activation:tanh", "activation")],
+)
+def test_a_path_that_is_not_drawn_has_a_reason(link, reason):
+    note = opened(f"{link}&compare=1", 5).text("landscape-note")
+    assert note.endswith(f"B’s path lies on another landscape, as the two differ in their {reason}.")

@@ -268,3 +268,12 @@ def test_drawn_points_can_be_split_and_keep_their_side():
     assert 15 < len(test) < 45 and numbers(driver.text("test-loss"))
     driver.call("set", {"drawn": driver.state.settings.drawn[250:]})
     assert all(point in test for point in driver.call("data")["test"]["x"])
+
+
+def test_a_slope_is_drawn_to_the_scale_of_its_axis():
+    driver = Driver("hidden=1&weights=2-1-1:15,0,0,1,0")
+    driver.reveal("unit")
+    driver.select(layer=0, unit=0)
+    view = driver.view("unit")
+    z, value, slope = view._value.data["x"], view._value.data["y"], view._slope.data["y"]
+    assert z[-1] > 10 and slope[-1] / value[-1] == pytest.approx(1 / z[-1])  # ReLU is z there, with slope 1

@@ -9,18 +9,21 @@ from markupsafe import Markup
 from nnlib import OPTIMIZERS
 from nnlib.arrays import Array
 
+from ...analysis.probe import Probe, probe_at
 from ...analysis.worked_example import Term, WorkedExample, next_update
+from ...data.digits import is_blank
 from ...session.commands.display import select, show
 from ...session.session import Session
 from ...session.state import State
 from ...settings.value_types import Number
-from ...training.run import Run
+from ...training.experiment import Replayed
 from ...training.selection import WORDS, column_of, position, sources, unit_name
 from ..frame import Frame
 from ..gradient_matrices import gradient_matrices
 from ..markup import action, brief, joined, number, sentence, table, tag
 from ..names import told_apart
-from ..sums import rounded_sum
+from ..phase_story import stages_in_words
+from ..sums import enough_digits, last_place, operands, rounded_sum
 from ..view import SHEET, View, memoised
 from ..widgets import Field, Select
 
@@ -42,7 +45,7 @@ class BackpropView(View):
         }
 
     def _choose(self, part: str, value: int) -> None:
-        layer, unit, source = self.session.state.selection.weight
+        layer, unit, source = _weight(self.session.state)
         chosen = (
             {"layer": value, "unit": 0, "source": 0}
             if part == "layer"
@@ -54,23 +57,20 @@ class BackpropView(View):
         rows = len(self.session.state.run.problem.train.x)
         self.session.do(select, point=Number(1, rows, whole=True).parse(text) - 1)
 
+    def on_unit(self, unit: str) -> None:
+        self._choose("unit", int(unit))
+
     def on_open(self, depth: str, unit: str) -> None:
         opened = self.session.state.panels.opened_errors
         path = (*opened[: int(depth)], int(unit))
         self.session.do(show, opened_errors=path[:-1] if opened[: len(path)] == path else path)
 
     def draw(self, state: State) -> None:
-        run, point, weight = state.run, state.selection.point or 0, state.selection.weight
-        self._point.show(str(point + 1))
+        run, example, weight = state.run, _example(state), _weight(state)
+        self._point.show("" if example is None or example.place is not None else str(example.point + 1))
         self._draw_menus(run.network.sizes, run.problem.inputs, sources(run.network, weight[0]), *weight)
-        # After a rewind, the next step may end in a change that the user made there.
-        change = state.experiment.timeline.next_change(run.state.step)
-        replayed = (
-            (change.change, change.runs[state.selection.which])
-            if change and change.step == run.state.step + 1
-            else None
-        )
-        self._draw_sheet(run, point, weight, state.panels.opened_errors, replayed, state.playing)
+        replayed = state.experiment.replayed(state.selection.which)
+        self._draw_sheet(example, weight, state.panels.opened_errors, replayed, state.playing)
 
     @memoised
     def _draw_menus(
@@ -91,26 +91,26 @@ class BackpropView(View):
     @memoised
     def _draw_sheet(
         self,
-        run: Run,
-        point: int,
+        example: Probe | None,
         weight: tuple[int, int, int],
         opened: tuple[int, ...],
-        replayed: tuple[str, Run] | None,
+        replayed: Replayed | None,
         playing: bool,
     ) -> None:
         if not self.frame.is_due(SHEET):
             return
-        if not len(run.problem.train.x):
-            self.frame.html("backprop", tag("p", "There are no training points yet.", cls="empty"))
+        if example is None or (example.run.problem.kind == "image" and is_blank(example.place)):
+            words = "Draw a digit in the square first." if example else "There are no training points yet."
+            self.frame.html("backprop", tag("p", words, cls="empty"))
             return
         # As many terms as fit side by side, so that what is in sight adds up.
-        most_terms = max(2, int(self.frame.sizes["backprop"][0] / self.em - 19) // 5)
-        (layer, unit, source), example = weight, WorkedExample(run, point)
+        most_terms = max(2, int((self.frame.sizes["backprop"][0] / self.em - 19) / 5.5))
+        run, (layer, unit, source) = example.run, weight
         index = position(run.network, layer, unit, source)
         parts = [
             _section(
                 "1. Forward",
-                f"point {point + 1} through every layer",
+                f"{_name(example)} through every layer",
                 _forward(example, layer, unit, most_terms),
                 "forward",
             ),
@@ -138,8 +138,40 @@ class BackpropView(View):
                 "layer-gradients",
             ),
         ]
-        caveat = [tag("p", example.caveat, cls="hint caveat")] * bool(example.caveat)
-        self.frame.html("backprop", joined([*caveat, *parts]))
+        caveats = [example.caveat] if example.caveat else []
+        if example.place is not None:
+            caveats.append(_borrowed_target(example))
+        self.frame.html(
+            "backprop", joined([*(tag("p", each, cls="hint caveat") for each in caveats), *parts])
+        )
+
+
+def _example(state: State) -> Probe | None:
+    """What the Prediction card shows as chosen: a training point, the probe or a drawn digit."""
+    run, selection = state.run, state.selection
+    place = selection.place if state.is_following or run.problem.kind == "image" else None
+    return probe_at(run, state.settings.slice, selection.point, place)
+
+
+def _weight(state: State) -> tuple[int, int, int]:
+    """Where nothing is chosen, or marked on the diagram, a weight that has a gradient to show."""
+    selection, example = state.selection, _example(state)
+    layer, unit, _ = selection.weight
+    if example is None or state.is_following or selection.source is not None:
+        return selection.weight
+    return layer, example.lively_unit(0) if selection.layer is None else unit, example.lively_source(layer)
+
+
+def _name(example: Probe) -> str:
+    if example.place is None:
+        return f"point {example.point + 1}"
+    return "your drawing" if example.run.problem.kind == "image" else "the probe"
+
+
+def _borrowed_target(example: Probe) -> str:
+    if example.run.problem.kind == "image":
+        return f"Your drawing is taken to be the digit {example.y.argmax()}, like the nearest training digit."
+    return f"The probe has the target of the nearest training point, which is point {example.point + 1}."
 
 
 def _source_label(source: int, inputs: Sequence[str]) -> str:
@@ -171,13 +203,13 @@ def _arriving(
             aria_expanded=str(is_open).lower(),
         )
 
-    columns = [[heading(terms[each]), _n(terms[each].weight), _n(terms[each].error)] for each in shown]
+    columns = [(heading(terms[each]), terms[each].weight, terms[each].error) for each in shown]
     place = "from" if is_last else f"from layer {layer + 2}"
     parts = [_sum_table([place, "weight", "× its error", "="], columns, products, shown, "sum")]
     if opened is not None:
         if not is_last:
             factors = " × ".join(
-                f"{name} {_bracketed(value)}" for value, name in example.error_factors(layer + 1, opened)
+                f"{name} {_bracketed(_n(value))}" for value, name in example.error_factors(layer + 1, opened)
             )
             parts.append(
                 tag(
@@ -192,22 +224,22 @@ def _arriving(
 
 def _output_error(example: WorkedExample, layer: int, unit: int) -> Markup:
     head, y, error = example.run.network.head, example.y[0, unit], _n(example.errors[layer][unit])
-    prediction, minus_target, difference = rounded_sum([example.prediction[unit], -y])
-    numbers = f"{prediction} − " + (minus_target.removeprefix("−") if y >= 0 else f"(−{minus_target})")
-    times = f"{brief(head.error_scale(example.y))} ×"
-    if head.output_backward:
-        words = f"{times} (prediction − target) = {times} ({numbers}), "
-        words += f"passed back through the {head.output.split()[0]} = "
-    elif head.error_scale(example.y) != 1:
-        words = f"{times} (prediction − target) = {times} ({numbers}) = {times} ({difference}) = "
+    answer, scale = example.prediction[unit], head.error_scale(example.y)
+    if scale == 1 and not head.output_backward:
+        prediction, minus_target, error = rounded_sum([answer, -y])
+        words = f"prediction − target = {prediction} − {minus_target.removeprefix('−')} = "
     else:
-        words, error = f"prediction − target = {numbers} = ", difference
+        # The two are shown with the digits that their difference needs.
+        prediction, target = operands(
+            [answer, y], lambda pair: scale * (pair[0] - pair[1]), scale * (answer - y), _n
+        )
+        times = brief(scale) if scale in (1, 2) else f"{round(scale * example.y.size)}/{example.y.size}"
+        words = f"{times} × (prediction − target) = {times} × ({prediction} − {_bracketed(target)})"
+        words += f", passed back through the {head.output.split()[0]} = " if head.output_backward else " = "
     return tag("p", f"At the output, error = {words}", tag("b", error), cls="terms")
 
 
-def _update(
-    example: WorkedExample, layer: int, index: int, replayed: tuple[str, Run] | None, playing: bool
-) -> Markup:
+def _update(example: Probe, layer: int, index: int, replayed: Replayed | None, playing: bool) -> Markup:
     run, settings = example.run, example.run.settings
     if run.has_large_batch:
         return tag(
@@ -218,7 +250,10 @@ def _update(
     update, now = next_update(run, index), float(run.network.parameters[index])
     batch, penalty = len(update.rows), " + penalty" * bool(settings.l1 or settings.l2)
     rule = f"{OPTIMIZERS[settings.optimizer].label}, rate {brief(run.recipe.rate_at(run.state.step))}"
-    change, before, after = rounded_sum([update.change, now], smallest=update.change)
+    change, before, after = rounded_sum([update.change, now], last_place([update.change, now], update.change))
+    later = replayed.run.network if replayed else None
+    is_same_shape = later is not None and later.sizes == run.network.sizes
+    is_overruled = later is not None and not (is_same_shape and later.parameters[index] == update.result)
     steps = _factors(
         (
             update.gradient,
@@ -229,21 +264,16 @@ def _update(
         "+",
         (before, "now"),
         "=",
-        (after, f"after step {run.state.step + 1:,}"),
+        (after, "by training alone" if is_overruled else f"after step {run.state.step + 1:,}"),
     )
     notes: list[object] = []
-    if batch == 1 and update.rows != [example.point]:
+    if batch == 1 and (update.rows != [example.point] or example.place is not None):
         other = update.rows[0] + 1
-        notes += [f"The next step learns from point {other}, not from point {example.point + 1} above. "]
+        notes += [f"The next step learns from point {other}, not from {_name(example)} above. "]
         notes += [action(f"Show point {other}", "backprop:point", other, cls="quiet"), " "]
-    if replayed:
-        label, later = replayed
-        is_same_shape = later.network.sizes == run.network.sizes
-        if not is_same_shape or later.network.parameters[index] != update.result:
-            result = (
-                f", which sets this one to {_n(later.network.parameters[index])}" if is_same_shape else ""
-            )
-            notes += [tag("b", f"The timeline then repeats your change ({label}){result}."), " "]
+    if replayed and is_overruled:
+        result = f", which sets this one to {_n(later.parameters[index])}" if later and is_same_shape else ""
+        notes += [tag("b", f"The timeline then repeats your change ({replayed.change}){result}."), " "]
     fan_in, fan_out = run.network.sizes[layer : layer + 2]
     notes += [
         f"For the whole layer: gradient ({fan_out} × {fan_in}) = errorsᵀ ({fan_out} × {batch}) "
@@ -256,8 +286,8 @@ def _section(title: str, note: str, body: Markup, cls: str | None = None) -> Mar
     return tag("div", tag("h3", title, tag("small", note)), body, cls=cls)
 
 
-def _bracketed(value: float) -> str:
-    return f"({_n(value)})" if value < 0 else _n(value)
+def _bracketed(text: str) -> str:
+    return f"({text})" if text.startswith("−") else text
 
 
 def _factors(*parts: tuple[float | str, str] | str) -> Markup:
@@ -277,15 +307,26 @@ def _largest(terms: Array, most: int, also: int | None = None) -> list[int]:
 
 
 def _sum_table(
-    headings: list[str], columns: Sequence[Sequence[object]], terms: Array, shown: list[int], name: str
+    headings: list[str],
+    columns: Sequence[tuple[object, float, float]],
+    terms: Array,
+    shown: list[int],
+    name: str,
 ) -> Markup:
-    """A column for each term that is shown, the others added up in one, and the total."""
-    values = terms[shown].tolist()
-    if len(shown) < len(terms):
-        columns = [*columns, [f"{len(terms) - len(shown)} more", "", ""]]
-        values.append(float(np.delete(terms, shown).sum()))
-    *texts, total = rounded_sum(values)
-    filled = ([*column, text] for column, text in zip(columns, texts, strict=True))
+    """A column for each term that is shown, with its factors, the others added up in one, and the total."""
+    rest = [float(np.delete(terms, shown).sum())] if len(shown) < len(terms) else []
+    values = [*terms[shown].tolist(), *rest]
+    place = last_place(values)
+
+    def factors(*pair: float) -> list[str]:
+        """Their product must round as that of the exact ones does."""
+        wanted = round(pair[0] * pair[1], -place)
+        return enough_digits(pair, lambda each: round(float(each.prod()), -place) == wanted, _n)
+
+    cells = [[heading, *factors(float(one), float(other))] for heading, one, other in columns]
+    cells += [[f"{len(terms) - len(shown)} more", "", ""]] if rest else []
+    *texts, total = rounded_sum(values, place)
+    filled = ([*column, text] for column, text in zip(cells, texts, strict=True))
     header, *rows = zip(headings, *filled, [name, "", "", tag("b", total)], strict=True)
     return table(header, rows)
 
@@ -300,14 +341,12 @@ def _forward(example: WorkedExample, layer: int, unit: int, most_terms: int) -> 
         if layer == 0
         else [f"unit {index + 1}" for index in range(len(inputs))]
     )
-    columns = [[names[index], _n(inputs[index]), _n(weights[unit, index])] for index in shown]
-    columns.append(["bias", "1", _n(biases[unit])])
+    columns = [(names[index], inputs[index], weights[unit, index]) for index in shown]
+    columns.append(("bias", 1.0, biases[unit]))
     headings = [sentence(unit_name(run, layer, unit)), "input", "× weight", "="]
     own = _sum_table(headings, columns, np.append(terms, biases[unit]), [*shown, len(terms)], "sum z")
-    if len(pieces := example.stages(layer, unit)) > 1:
-        own += tag(
-            "p", sentence("; ".join(f"{name} {_n(value)}" for value, name in pieces)) + ".", cls="hint"
-        )
+    if pieces := stages_in_words(example, layer, unit, _n):
+        own += tag("p", pieces, cls="hint")
 
     def listed(values: Array) -> str:
         return ",  ".join(map(_n, values[:_MOST_LISTED])) + ", …" * (len(values) > _MOST_LISTED)
@@ -325,8 +364,10 @@ def _forward(example: WorkedExample, layer: int, unit: int, most_terms: int) -> 
 
 
 def _chain(example: WorkedExample, layer: int, unit: int, source: int, index: int) -> Markup:
-    factors = [part for factor in example.chain(layer, unit, source) for part in ("×", factor)][1:]
     gradient, difference = example.gradient(layer, unit, source), example.finite_difference(index)
+    values, names = zip(*example.chain(layer, unit, source), strict=True)
+    named = zip(operands(values, np.prod, gradient, _n), names, strict=True)
+    factors = [part for factor in named for part in ("×", factor)][1:]
     agree = abs(gradient - difference) <= 1e-8 * max(1, example.loss) + 1e-4 * abs(gradient)
     chain = _factors(
         *factors, "=", (gradient, "∂loss/∂weight"), "≈" if agree else "≠", (difference, "finite difference")
@@ -334,4 +375,10 @@ def _chain(example: WorkedExample, layer: int, unit: int, source: int, index: in
     kink = tag(
         "p", "A sum lies on a kink or jump of the activation, where there is no single slope.", cls="hint"
     )
-    return chain if agree else joined([chain, kink])
+    if not agree:
+        return joined([chain, kink])
+    if gradient or example.errors[layer][unit] or not example.errors[layer].any():
+        return chain
+    other = example.lively_unit(layer)
+    offer = action(f"Show unit {other + 1}, which has one", "backprop:unit", other, cls="quiet")
+    return joined([chain, tag("p", "For this point, this unit has no gradient. ", offer, cls="hint")])

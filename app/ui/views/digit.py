@@ -7,11 +7,12 @@ from nnlib import predict
 from nnlib.arrays import Array
 
 from ...analysis.images import misread
-from ...data.digits import SIDE, strokes_as_pixels
+from ...data.digits import SIDE, is_blank, strokes_as_pixels
 from ...grammar import plural
 from ...session.commands.display import select
 from ...session.session import Session
 from ...session.state import State
+from ...training.experiment import NAMES
 from ...training.metrics import Metrics, metrics_of
 from ...training.run import Run
 from ..frame import Frame
@@ -21,6 +22,7 @@ from ..plots.images import as_tiles, ink_pixels
 from ..view import SHEET, View, memoised
 
 _TILES = "x y width height pixels"
+_BLANK = "The square is blank."
 _MOST_POINTS = 2000  # of all strokes together
 
 
@@ -82,7 +84,7 @@ class DigitView(View):
         strokes = [point for each in self._own_strokes(state) for point in (*each, (np.nan, np.nan))]
         self._draw_pad(state.image, np.array(strokes).reshape(-1, 2))
         self._draw_chances(state.image, *state.experiment.runs)
-        self._draw_mistakes(metrics_of(state.run))
+        self._draw_mistakes(metrics_of(state.run), _owner(state))
         self.describe("digit", lambda: f"{_in_words(state)} Arrow keys choose a training digit.")
 
     @memoised
@@ -95,26 +97,36 @@ class DigitView(View):
 
     @memoised
     def _draw_chances(self, image: Array, *runs: Run) -> None:
-        em, width = self.em, self._chances.size[0]
-        self._chances.show_range((0, width, 10, 0), em)
-        left, length, height = 1.2 * em, max(1, width - 4.2 * em), 0.7 / len(runs)
+        em, width, is_pair = self.em, self._chances.size[0], len(runs) > 1
+        self._chances.show_range((0, width, 10, -1 if is_pair else 0), em)
+        left, column, height = 1.2 * em, 2.7 * em, 0.7 / len(runs)
+        length = max(1, width - left - column * len(runs) - 0.3 * em)
         bars, labels = [], [(0.0, digit + 0.5, str(digit), "left") for digit in range(10)]
-        answers = [_chances(run, image) for run in runs]
-        for index, chances in enumerate(answers):
+        spoken = []
+        for index, run in enumerate(runs):
             colour = self.frame.palette["good" if index else "positive"]
+            right = width - column * (len(runs) - 1 - index)
+            # A network answers even to no ink at all, but that is no reading of a digit.
+            chances = np.zeros(10) if is_blank(image) else _chances(run, image)
             for digit, chance in enumerate(chances):
                 top = digit + 0.15 + index * height
                 bars += [(left, top, length, height, self.frame.palette["page"])]
                 bars += [(left, top, length * chance, height, colour)]
-        chances = answers[0]
-        labels += [(width, digit + 0.5, f"{chance:.0%}", "right") for digit, chance in enumerate(chances)]
+            if is_pair:
+                labels.append((right, -0.5, NAMES[index], "right"))
+                bars.append((right - 1.8 * em, -0.5 - height / 2, 0.8 * em, height, colour))
+            if chances.any():
+                labels += [
+                    (right, digit + 0.5, f"{chance:.0%}", "right") for digit, chance in enumerate(chances)
+                ]
+                listed = ", ".join(f"{digit}: {chance:.0%}" for digit, chance in enumerate(chances))
+                spoken.append(f"Network {NAMES[index]}. {listed}." if is_pair else f"{listed}.")
         self._bars.show_rows(bars)
         self._labels.show_rows(labels)
-        spoken = ", ".join(f"{digit}: {chance:.0%}" for digit, chance in enumerate(chances))
-        self.describe("chances", lambda: f"The probability of each digit. {spoken}.")
+        self.describe("chances", lambda: f"The probability of each digit. {' '.join(spoken) or _BLANK}")
 
     @memoised
-    def _draw_mistakes(self, metrics: Metrics) -> None:
+    def _draw_mistakes(self, metrics: Metrics, owner: str) -> None:
         if not self.frame.is_due(SHEET):
             return
         (width, height), em, test = self._misread.size, self.em, metrics.run.problem.real.test
@@ -122,7 +134,7 @@ class DigitView(View):
         shown = wrong[: int(width / pitch)]
         self._misread.show_range((0, width, height, 0), em)
         count = f"{len(wrong):,} of {plural(len(metrics.test_logits), 'test digit')}"
-        self.frame.text("misread-count", count if len(test.x) else "there are no test digits")
+        self.frame.text("misread-count", owner + count if len(test.x) else "there are no test digits")
         x, sizes = (np.arange(len(shown)) + 0.5) * pitch, np.full(len(shown), float(size))
         readings = [f"{metrics.test_logits[row].argmax()}, not {test.y[row].argmax()}" for row in shown]
         self._readings.show_rows([(middle, size + 2, text) for middle, text in zip(x, readings, strict=True)])
@@ -131,15 +143,26 @@ class DigitView(View):
             self._wrong.show(x=x - size / 2, y=0 * x, width=sizes, height=sizes, pixels=pixels)
         else:
             self._wrong.clear()
-        self.describe("misread", lambda: f"It misreads {count}. The first are read as {'; '.join(readings)}.")
+        self.describe(
+            "misread", lambda: f"{owner}It misreads {count}. The first are read as {'; '.join(readings)}."
+        )
 
 
 def _chances(run: Run, image: Array) -> Array:
     return np.asarray(predict(run.network, run.problem.encode(image[None]))[0])
 
 
+def _owner(state: State) -> str:
+    return f"{NAMES[state.selection.which]}: " if state.settings.compare else ""
+
+
 def _in_words(state: State) -> str:
-    chances, point = _chances(state.run, state.image), state.selection.point or 0
+    if is_blank(state.image):
+        return _BLANK
+    point, runs = state.selection.point or 0, state.experiment.runs
     what = f"Training digit {point + 1}, a {state.run.problem.real.train.y[point].argmax()},"
-    what = "Your drawing" if state.selection.place else what
-    return f"{what} is read as {chances.argmax()}, with a probability of {percent(chances.max())}."
+    readings = []
+    for name, run in zip(NAMES, runs, strict=False):
+        chances, by = _chances(run, state.image), f" by {name}" if len(runs) > 1 else ""
+        readings.append(f"as {chances.argmax()}{by}, with a probability of {percent(chances.max())}")
+    return f"{'Your drawing' if state.selection.place else what} is read {', and '.join(readings)}."

@@ -16,6 +16,7 @@ from ...training.totals import Figures
 from ..frame import Frame
 from ..markup import estimated, number, scientific
 from ..plots.figures import Borders, Figure, Tint, decade_label, decade_ticks
+from ..sums import operands
 from ..view import SHEET, View, memoised
 
 _FLOOR = 1e-30
@@ -87,11 +88,11 @@ class GradientsView(View):
             chart.show(names, values, about, self.em)
             self.describe(chart.figure.slot, partial(_in_words, what, names, values))
         rows = f"a sample of {figures.rows:,} training rows" if about else "all training points"
-        ratio = (
-            f" First layer ÷ output layer: {estimated(number(sizes[0] / sizes[-1], 2), about)}."
-            if hidden and sizes[-1]
-            else ""
-        )
+        ratio = ""
+        if hidden and sizes[-1]:
+            quotient, spell = sizes[0] / sizes[-1], partial(number, digits=2)
+            first, last = operands([sizes[0], sizes[-1]], lambda pair: pair[0] / pair[1], quotient, spell)
+            ratio = f" First layer ÷ output layer: {first} ÷ {last} = {estimated(spell(quotient), about)}."
         self.frame.text("gradients-ratio", f"Typical size (root mean square) by layer, over {rows}.{ratio}")
 
     def _draw_updates(self, run: Run, names: list[str]) -> None:

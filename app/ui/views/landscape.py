@@ -18,13 +18,14 @@ from ...analysis.landscape import (
     path_of,
     subject_of,
 )
+from ...grammar import and_list
 from ...session.commands.landscape import fit_a_line, move_start
 from ...session.commands.settings import change
 from ...session.session import Session
 from ...session.state import State
 from ...settings.describe import network_name
 from ...settings.schema import LANDSCAPES, Settings
-from ...training.experiment import Experiment
+from ...training.experiment import NAMES, Experiment
 from ...training.run import Run
 from ...training.selection import parameter_at, parameter_name, position, sources
 from ..frame import Frame
@@ -183,6 +184,8 @@ class LandscapeView(View):
         self._start.show_rows([surface.project(run.origin).tolist()] if surface and is_plane else [])
         self.frame.html("landscape-key", joined([*key, *[tag("span", "○ the start")] * is_plane]))
         note = " ".join(_sentences(surface, run, own_path, can_drag))
+        if is_plane and (reason := _why_one_path(experiment, which)):
+            note += f" {reason}"
         self.frame.text("landscape-note", note)
         self.describe("landscape", lambda: f"The loss landscape. {note}{_place_in_words(surface, run)}")
 
@@ -197,6 +200,16 @@ def _can_drag(state: State) -> bool:
 
 def _is_on(surface: Surface, run: Run) -> bool:
     return function_of(run) == surface.subject.function
+
+
+def _why_one_path(experiment: Experiment, which: int) -> str:
+    functions = [function_of(run)._asdict() for run in experiment.runs]
+    apart = [part for part, own in functions[0].items() if own != functions[-1][part]]
+    if not apart:
+        return ""
+    return (
+        f"{NAMES[1 - which]}’s path lies on another landscape, as the two differ in their {and_list(apart)}."
+    )
 
 
 def _within_reach(places: Array, window: Array) -> Array:

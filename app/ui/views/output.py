@@ -1,5 +1,7 @@
 """What the outputs mean, and how right they are."""
 
+from functools import partial
+
 import numpy as np
 from markupsafe import Markup
 
@@ -18,6 +20,7 @@ from ..markup import brief, fixed, joined, number, percent, shortened, table, ta
 from ..names import told_apart
 from ..plots.figures import Figure
 from ..plots.fit import Fit
+from ..sums import enough_digits, operands, rounded_shares
 from ..view import SHEET, View, memoised
 
 _MOST_HIDDEN_COLUMNS = 64
@@ -131,23 +134,22 @@ def _point(run: Run, point: int) -> Markup:
     place = ", ".join(number(value) for value in x[:4]) + ", …" * (len(x) > 4)
     title = tag("h3", f"Point {point + 1}", tag("small", f"({place})"))
     if problem.head is REGRESSION:
-        rows = [
-            ["predicted", number(values[0], 4)],
-            ["actual", number(y[0], 4)],
-            ["error", number(values[0] - y[0], 4)],
-        ]
+        error, spell = values[0] - y[0], partial(number, digits=4)
+        predicted, actual = operands([values[0], y[0]], lambda pair: pair[0] - pair[1], error, spell)
+        rows = [["predicted", predicted], ["actual", actual], ["error", spell(error)]]
         return joined([title, table(["", shortened(problem.outputs[0], 20)], rows)])
+    *shares, total = rounded_shares(values.tolist())
+    sums = enough_digits(
+        logits[0].tolist(),
+        lambda shown: bool(abs(network.head.predict(shown) - values).max() < 1e-4),
+        partial(fixed, decimals=2),
+    )
     chances: list[list[object]] = [
-        [
-            name,
-            fixed(logit, 2),
-            tag("mark", f"{p:.3f}", style=f"--share:{p:.2f}"),
-            brief(target),
-        ]
-        for name, logit, p, target in zip(told_apart(problem.outputs, 14), logits[0], values, y, strict=True)
+        [name, z, tag("mark", p, style=f"--share:{p}"), brief(target)]
+        for name, z, p, target in zip(told_apart(problem.outputs, 14), sums, shares, y, strict=True)
     ]
     if len(values) > 1:
-        chances.append(["sum", "", tag("b", f"{values.sum():.3f}"), ""])
+        chances.append(["sum", "", tag("b", total), ""])
     truth = ""
     if problem.head is not MULTI_LABEL:
         name = problem.real.outputs[class_of(y[None])[0]].removeprefix("class ")

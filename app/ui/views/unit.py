@@ -228,18 +228,14 @@ class UnitView(View):
             self.frame.text("unit-histogram-key", f"z of {points}")
             return
         value, slope = activation.value(z), activation.slope(z)
-        low, high = activation.bounds or (min(value.min(), slope.min(), 0), max(value.max(), 1))
-        # Magnified, or the slope would vanish beside a wide range of values.
-        factor = round_up(high / 5) if high > 5 else 1
+        low, high = activation.bounds or (min(value.min(), slope.min(), 0), max(value.max(), slope.max(), 1))
         self._value.show(x=z, y=(value - low) / (high - low))
-        self._slope.show(x=z, y=(slope * factor - low) / (high - low))
+        self._slope.show(x=z, y=(slope - low) / (high - low))
         ticks = round_ticks(low, high, 3)
         self._axes[1].show(
             [(tick - low) / (high - low) for tick in ticks], em, labels=list(map(brief, ticks))
         )
-        self.frame.text(
-            "unit-histogram-key", f"z of {points}; dashed: slope" + f" × {brief(factor)}" * (factor > 1)
-        )
+        self.frame.text("unit-histogram-key", f"z of {points}; dashed: slope")
 
     def _draw_story(self, figures: Figures, layer: int, unit: int, dead: bool) -> None:
         run, (lowest, highest) = figures.run, figures.sum_range(layer)

@@ -1,9 +1,8 @@
 """Settings in words, for captions and labels."""
 
-import re
 from collections.abc import Iterable
 
-from ..grammar import and_list
+from ..grammar import and_list, stem_of
 from .schema import DECLARATIONS, TRAINING_KEYS, Settings
 from .value_types import Choice
 
@@ -13,7 +12,7 @@ _OF_ONE_NETWORK = [key for key in TRAINING_KEYS if key not in ("compare", "versu
 def file_stem(settings: Settings) -> str:
     """What the names of downloads begin with."""
     name = settings.table.name.rsplit(".", 1)[0] if settings.table and settings.dataset == "table" else ""
-    return "-".join(re.findall(r"[^\W_]+", name))[:40] or settings.dataset
+    return stem_of(name[:40]) or settings.dataset
 
 
 def describe_one(settings: Settings, key: str) -> str:

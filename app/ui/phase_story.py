@@ -165,15 +165,13 @@ def _update(probe: Probe, weight: Weight, replayed: Replayed | None) -> Markup:
             return _lines([name, tag("b", _precise(result), cls="back")], remark)
     now, new = run.network.parameters[index], _precise(update.result)
     if isclose(update.change, -rate * update.gradient, rel_tol=1e-6) and settings.optimizer == "sgd":
-        old, size, slope = enough_digits(
-            [now, rate, update.gradient],
-            lambda each: _precise(each[0] - each[1] * each[2]) == new,
-            _four_digits,
+        old, slope = enough_digits(
+            [now, update.gradient], lambda each: _precise(each[0] - rate * each[1]) == new, short
         )
-        change = [" − rate ", tag("b", size), " × mean gradient ", _factor(slope)]
+        change = [" − rate ", tag("b", brief(rate)), " × mean gradient ", _factor(slope)]
     else:
         old, step = enough_digits(
-            [now, update.change], lambda each: _precise(each.sum()) == new, _four_digits
+            [now, update.change], lambda each: _precise(each.sum()) == new, short
         )
         source = (
             "nothing, as it is cut," if run.cut[index] else f"{OPTIMIZERS[settings.optimizer].label}’s change"
@@ -190,7 +188,3 @@ def _update(probe: Probe, weight: Weight, replayed: Replayed | None) -> Markup:
 def _precise(value: float) -> str:
     """A step is often too small to show in two decimals."""
     return brief(round(value, 4) + 0.0)
-
-
-def _four_digits(value: float) -> str:
-    return brief(float(f"{value:.4g}"))

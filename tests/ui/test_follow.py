@@ -53,7 +53,7 @@ def test_loss_and_backward_spell_out_the_chain_rule():
     assert labels(driver, "note") == gradients
     assert "input 1 × slope 1 × next weight 0.8 × error 0.65 ≈ 0.52" in driver.text("phase-story")
     driver.send("weights:choose", "0 1 0 0")
-    assert "input 2 × error 0.65 ≈ 1.29" in driver.text("phase-story")
+    assert "input 2 × error 0.646 ≈ 1.29" in driver.text("phase-story")
 
 
 @pytest.mark.parametrize("optimizer", ["sgd", "adam"])

@@ -21,7 +21,7 @@ LINKS = [
     "dataset=blobs&classes=6&hidden=12&lr=0.2",
     "dataset=overlap&hidden=4&activation=sigmoid&norm=layer",
     "dataset=sine&noise=0&activation=gelu&optimizer=momentum",
-    "dataset=houses&standardize=0&hidden=4",
+    "dataset=houses&standardize=0&hidden=4&activation=leaky-relu",
 ]
 
 

@@ -21,7 +21,7 @@ class Health(NamedTuple):
 
     active: Array  # the share of examples on which its pre-activation is above 0
     dead: Flags  # a ReLU that is active on none: its output and its gradient are exactly 0
-    saturated: Flags  # on a flat end of a bounded activation nearly always: it learns very slowly
+    saturated: Flags  # on a flat end of a bounded activation nearly always, where its slope is almost 0
     flat: Array  # the share of examples on which it is on such an end
 
 

@@ -153,9 +153,9 @@ def test_the_answer_waits_for_the_goal_and_the_host_hears_of_it_once():
     assert student.text("lesson-answer").startswith("Not what you predicted.")
     assert student.text("lesson-status") == "✓ Goal reached"
     student.reveal("lessons")
-    assert "One neuron 1 of 4 done" in student.text("lessons-list")
+    assert "One neuron 1 of 6 done" in student.text("lessons-list")
     student.send("lesson:leave")
-    place = {"playground": "lesson", "lesson": "neuron", "step": 2, "steps": 4}
+    place = {"playground": "lesson", "lesson": "neuron", "step": 2, "steps": 6}
     assert posted(student) == [
         place | {"event": "step", "title": "Move the line"},
         place | {"event": "prediction", "choice": 3, "right": False},

@@ -5,9 +5,10 @@ import shutil
 
 import pytest
 
+from nn_playground.lessons.own import pack
 from tests import hosts
 from tests.course import course, frame
-from tests.lessons.own import HOMEWORK, PIXEL
+from tests.lessons.own import HOMEWORK, PIXEL, did_the_homework, hand_in
 from tests.waiting import eventually
 
 pytestmark = pytest.mark.full
@@ -113,9 +114,10 @@ def test_two_tabs_that_edit_one_draft_lose_neither_text(visit):
 
     def stored(*words):
         texts = """new Promise((resolve) => {
-          indexedDB.open("nn-playground-lessons").onsuccess = ({ target }) =>
-            target.result.transaction("lessons").objectStore("lessons").getAll().onsuccess =
-              ({ target }) => resolve(target.result.map(({ text }) => text).sort().join());
+          const range = IDBKeyRange.bound("lesson ", "lesson!");
+          indexedDB.open("nn-playground-store").onsuccess = ({ target }) =>
+            target.result.transaction("records").objectStore("records").getAll(range).onsuccess =
+              ({ target }) => resolve(target.result.map((each) => JSON.parse(each).text).sort().join());
         })"""
         eventually(first, f"async () => await {texts} === {','.join(words)!r}")
 
@@ -129,7 +131,7 @@ def test_two_tabs_that_edit_one_draft_lose_neither_text(visit):
     second.get_by_role("button", name="Edit My lesson").click()
     second.get_by_text("begins with a header").wait_for()
     second.locator("#editor-text").fill("two")
-    stored("two")
+    stored("one", "two")  # The first tab goes on in a draft of its own.
     second.close()
     first.locator("#editor-text").fill("three")
     stored("three", "two")
@@ -156,3 +158,27 @@ def test_pictures_of_one_name_are_all_added_below_the_header_and_can_be_undone(v
     add(3)
     tab.page.wait_for_function("document.querySelector('#editor-text').value.includes('a-4.gif')")
     assert box.input_value().startswith("---\nformat")
+
+
+def test_the_table_keeps_to_the_chosen_version_through_a_link_a_reload_and_a_correction(visit, tmp_path):
+    (tmp_path / "homework.md").write_text(HOMEWORK.replace("95%", "95% and width = 1"))
+    (tmp_path / "ada.hand-in.json").write_text(hand_in(did_the_homework()))
+    tab = visit(size=(1366, 650))
+    table = tab.slot("grades-table")
+    drop(tab, tmp_path / "ada.hand-in.json")
+    tab.page.get_by_text("Give that lesson’s file").wait_for()
+    drop(tab, tmp_path / "homework.md")
+    table.get_by_text("1 of 3").wait_for()
+    tab.page.evaluate("text => location.hash = `lesson-text=${text}`", pack(HOMEWORK))
+    tab.page.get_by_role("button", name="Received").wait_for()
+    tab.page.reload()
+    tab.ready().button("Grades").click()
+    table.get_by_text("1 of 3").wait_for()
+    tab.slot("grades-versions").locator("li", has_text="homework.md").get_by_text("Read or edit").click()
+    tab.page.get_by_text("No mistakes").wait_for()
+    tab.page.locator("#editor-text").fill(HOMEWORK.replace("95%", "90%"))
+    tab.page.keyboard.press("Escape")
+    tab.button("Grades").click()
+    table.get_by_text("2 of 3").wait_for()
+    tab.page.get_by_role("button", name="From your file").click()
+    table.get_by_text("1 of 3").wait_for()

@@ -65,9 +65,9 @@ def _paper(path: Path, folder: Path) -> Paper:
 
 
 def _table(grades: Grades) -> list[str]:
-    rows = [["Name", "Lesson", "Goals met", "Only reported", "Right answers", "Best", "Note"]]
+    rows = [["Name", "Lesson", "Goals met", "Not counted", "Right answers", "Best", "Note"]]
     for each in grades.graded:
-        goals = [f"{each.goals(Outcome.MET)} of {len(each.verdicts)}", str(each.goals(Outcome.REPORTED))]
+        goals = [f"{each.goals(Outcome.MET)} of {each.counted}", str(each.not_counted)]
         answers = f"{each.right_answers} of {len(each.answers)}"
         best = "" if each.best is None else f"{each.best:.5g}"
         rows.append([each.hand_in.name, each.lesson.title, *goals, answers, best, " ".join(each.remarks)])

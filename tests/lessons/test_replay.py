@@ -18,7 +18,7 @@ from nn_playground.lessons.solution import solution_of
 from nn_playground.session.commands.edits import set_parameter
 from nn_playground.session.commands.training import rewind
 from nn_playground.training.experiment import Experiment
-from tests.lessons.own import dropped, hand_in, train
+from tests.lessons.own import dropped, file, hand_in, train
 from tests.student import built_in
 
 FILES = Path(__file__).parents[1] / "files"
@@ -76,6 +76,10 @@ def test_a_run_is_met_and_a_sweep_is_not_counted_whether_it_was_done_or_not():
         for each in graded(driver, without, hand_in(driver))
     ]
     assert marks == [(1, 1, Outcome.MISSING, []), (1, 1, Outcome.REPORTED, [])]
+    driver.reveal("grades")
+    driver.send("grades:files", [file("ada", without)])
+    driver.settle()
+    assert "1 of 1, and 1 not counted" in driver.text("grades-table")
 
 
 def test_changes_in_mid_run_are_replayed_after_a_rewind_and_a_reload():

@@ -4,7 +4,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from ...lessons.judge import is_provable
+from ...lessons.judge import is_counted
 from ...lessons.lesson import Step
 from ...lessons.own import Draft, pack
 from ...lessons.scene_writer import NEW_LESSON
@@ -96,8 +96,8 @@ def _preview(step: Step) -> Markup:
         for name, words in sections.items()
         if words
     ]
-    if step.goal and not is_provable(step):
+    if step.goal and not is_counted(step):
         parts.append(
-            tag("p", "Weights cannot show this goal, so grading can only mark it as reported.", cls="hint")
+            tag("p", "A hand-in file cannot show this goal, so grading does not count it.", cls="hint")
         )
     return joined([tag("h3", Markup(step.title_html)), *parts])

@@ -120,12 +120,11 @@ def _row(row: int, grade: Grade) -> list[object]:
     name, answers = isolated(grade.hand_in.name), grade.answers
     can_open = [index for index, verdict in grade.verdicts.items() if verdict.can_open]
     can_open.sort(key=lambda index: bool(grade.lesson.steps[index].best))  # a challenge's is the most telling
-    reported = grade.goals(Outcome.REPORTED)
     return [
         action(name, "grades:open", row, can_open[-1], data_close=True) if can_open else name,
         isolated(grade.lesson.title),
-        f"{grade.goals(Outcome.MET)} of {len(grade.verdicts)}"
-        + f", and {reported} reported" * bool(reported),
+        f"{grade.goals(Outcome.MET)} of {grade.counted}"
+        + (f", and {grade.not_counted} not counted" if grade.not_counted else ""),
         joined(_mark(row, index, verdict) for index, verdict in grade.verdicts.items()),
         f"{grade.right_answers} of {len(answers)}" if answers else "",
         "" if grade.best is None else number(grade.best, 1 if isinstance(grade.best, int) else 4),
@@ -135,7 +134,7 @@ def _row(row: int, grade: Grade) -> list[object]:
 
 def _mark(row: int, index: int, verdict: Verdict) -> Markup:
     words = f"Step {index + 1}: {verdict.outcome.value}. {verdict.reason}".strip()
-    label = joined([tag("small", index + 1), _MARKS[verdict.outcome]])
+    label = joined([tag("small", index + 1), "(✓)" if verdict.is_within_margin else _MARKS[verdict.outcome]])
     look = {"data_outcome": verdict.outcome.name.lower(), "data_meaning": words, "aria_label": words}
     return action(label, "grades:open", row, index, data_close=True, disabled=not verdict.can_open, **look)
 

@@ -10,7 +10,7 @@ from .lesson import MAX_TRAINED
 from .own import Draft
 
 NEW_LESSON = """---
-format: 2
+format: 3
 title: My lesson
 summary: One sentence about what it teaches.
 minutes: 5

@@ -22,6 +22,6 @@ def version_in_use(versions: Mapping[str, KeptLesson], choice: Choice | None) ->
     """
     own = [key for key, each in versions.items() if each.is_own and (not choice or each.time > choice.time)]
     key = choice.key if choice else next(reversed(own), None)
-    return (
-        key if key in versions and all(versions[other].text == versions[key].text for other in own) else None
-    )
+    if key is None or key not in versions:
+        return None
+    return key if all(versions[other].text == versions[key].text for other in own) else None

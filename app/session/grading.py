@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from hashlib import sha256
 from time import time
 
-from ..jobs import IDLE, Job, Result
+from ..jobs import IDLE, Job
 from ..lessons.grades import Paper, grade_all, grades_csv, read_paper
 from ..lessons.hand_in import FORMAT
 from ..lessons.own import as_own
@@ -97,7 +97,10 @@ def _step(session: Session, job: Job[None], is_shown: Callable[[], bool]) -> Job
 
     session.do_unlocked(grades.set_progress, 0.0)
     try:
-        yield from as_long_as(is_wanted, job)
+        for share in as_long_as(is_wanted, job):
+            if isinstance(share, float):
+                session.do_unlocked(grades.set_progress, share)
+            yield share
         session.do_unlocked(grades.set_progress, None)
     except Refusal as reason:
         session.do_unlocked(grades.complain, str(reason))
@@ -154,20 +157,8 @@ def _grade(session: Session) -> Job[None]:
     for name, text in basis.texts.items():
         if lesson := (yield from read_text(session, text)).lesson:
             lessons[name] = as_own(lesson, text)
-    table = yield from _showing_progress(session, grade_all(papers, lessons))
+    table = yield from grade_all(papers, lessons)
     session.do_unlocked(grades.set_marks, Marks(basis, table, frozenset(basis.texts.keys() - lessons.keys())))
-
-
-def _showing_progress(session: Session, job: Job[Result]) -> Job[Result]:
-    while True:
-        try:
-            share = next(job)
-        except StopIteration as end:
-            result: Result = end.value
-            return result
-        if isinstance(share, float):
-            session.do_unlocked(grades.set_progress, round(share, 2))
-        yield share
 
 
 def _summary_key(session: Session) -> str:

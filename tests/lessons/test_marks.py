@@ -76,7 +76,8 @@ def test_namesakes_whose_files_were_saved_into_one_folder_are_both_graded():
 
 def test_a_file_that_is_dropped_twice_is_graded_once():
     teacher = given(given(dropped(), file("a.json", handed_in())), file("a.json", handed_in()))
-    assert teacher.text("grades-status") == "Files graded: 1. Left out, because the table had them already: 1."
+    status = teacher.text("grades-status")
+    assert status == "Files graded: 1. Left out, because the table had them already: 1."
     assert SAME_NAME not in teacher.text("grades-table")
 
 
@@ -169,9 +170,9 @@ ARRIVALS = pytest.mark.parametrize("arrive", [by_text, by_file, by_host, by_scri
 def test_a_version_that_arrives_is_kept_beside_the_instructors_and_changes_no_mark(arrive):
     teacher = grading()
     arrive(teacher)
-    assert marks(teacher) == 1
+    assert marks(teacher) == 2
     later = teacher.reloaded()  # which resumes the lesson that arrived
-    assert marks(later) == 1
+    assert marks(later) == 2
     assert [each["text"] for each in later.kept_lessons.values()] == [STRICT, HOMEWORK]
 
 
@@ -183,11 +184,11 @@ def test_a_lesson_that_only_arrived_gives_the_goals_once_it_is_chosen(arrive):
     assert marks(given(teacher, file("ada.json", handed_in()))) is None
     assert teacher.text("grades-versions").startswith("Choose the version of “Homework 1”")
     choose(teacher, "Received")
-    assert marks(teacher) == 2
+    assert marks(teacher) == 3
     teacher.site_files["hw.md"] = STRICT.encode()
     later = Driver("lesson-file=hw.md", teacher)
     later.send("link", "lesson-file=hw.md")
-    assert marks(later) == 2 and len(later.kept_lessons) == 2
+    assert marks(later) == 3 and len(later.kept_lessons) == 2
 
 
 def test_a_lesson_kept_by_the_last_release_opens_and_can_be_chosen():
@@ -198,17 +199,17 @@ def test_a_lesson_kept_by_the_last_release_opens_and_can_be_chosen():
     by_text(teacher)
     assert marks(given(teacher, file("ada.json", handed_in()))) is None
     choose(teacher, "2001")
-    assert marks(teacher) == 1
+    assert marks(teacher) == 2
 
 
 def test_a_file_given_again_is_graded_again_and_the_first_can_be_chosen_back():
     teacher = grading()
     teacher.send("grades:lesson", file("mended.md", HOMEWORK), [])
-    assert marks(teacher) == marks(next_visit(teacher)) == 2
+    assert marks(teacher) == marks(next_visit(teacher)) == 3
     choose(teacher, "homework.md")
-    assert marks(teacher) == marks(next_visit(teacher)) == 1
+    assert marks(teacher) == marks(next_visit(teacher)) == 2
     teacher.send("grades:lesson", file("broken.md", HOMEWORK.replace("width", "widht")), [])
-    assert marks(teacher) == 1 and "mistake on line" in teacher.text("grades-message")
+    assert marks(teacher) == 2 and "mistake on line" in teacher.text("grades-message")
 
 
 @pytest.mark.parametrize("was_chosen", [False, True])
@@ -216,7 +217,7 @@ def test_another_version_that_is_opened_on_the_page_makes_the_table_ask(was_chos
     teacher = grading()
     if was_chosen:
         choose(teacher, "homework.md")
-    assert marks(dropped(STRICT, driver=teacher)) == 1
+    assert marks(dropped(STRICT, driver=teacher)) == 2
     assert marks(dropped(HOMEWORK, driver=teacher)) is None
 
 
@@ -224,7 +225,7 @@ def test_an_edit_of_the_lesson_takes_the_old_marks_away_at_once():
     teacher = grading()
     teacher.reveal("grades", size=(0, 0))
     teacher.send("editor:edit", *teacher.kept_lessons)
-    for text, expected in ((HOMEWORK, 2), (HOMEWORK.replace("width", "widht"), None), (STRICT, 1)):
+    for text, expected in ((HOMEWORK, 3), (HOMEWORK.replace("width", "widht"), None), (STRICT, 2)):
         before = len(teacher.commands)
         teacher.frame(("editor:typed", text, 1), ("grades:save",), ("grades:open", "0", "1"))
         assert "download" not in [name for name, *_ in teacher.commands[before:]]
@@ -247,14 +248,14 @@ def test_the_table_follows_what_another_tab_does():
     given(second, file("bo.json", handed_in().replace('"Ada"', '"Bo"')))
     first.send("stored", [key for key, text in first.store.items() if before.get(key) != text])
     assert not first.visible("grades-results")
-    assert marks(first) == 2 and first.text("grades-status") == "Files graded: 2."
+    assert marks(first) == 3 and first.text("grades-status") == "Files graded: 2."
 
 
 def test_the_table_lasts_until_it_is_cleared_and_keeps_no_other_files_contents():
     teacher = given(grading(), file("essay.txt", "private " * 999), ["", "huge", None])
     later = next_visit(teacher)
     assert later.visible("grades-button") and not later.state.grading.papers
-    assert marks(later) == 1 and later.html("grades-refused") == teacher.html("grades-refused")
+    assert marks(later) == 2 and later.html("grades-refused") == teacher.html("grades-refused")
     assert max(map(len, later.stored("hand-in ").values())) < 6000
     later.send("grades:clear")
     later.settle()

@@ -24,6 +24,10 @@ a = 1
 b = 2
 ```
 
+::: More
+Folded.
+:::
+
 - one
 - two
 """
@@ -52,7 +56,7 @@ def shown(author):
 
 
 def test_wherever_the_cursor_is_the_picture_shows_and_the_rest_is_unchanged():
-    text, author = HOMEWORK + BLOCKS.rstrip(), writing()
+    text, author = HOMEWORK.replace("format: 2", "format: 3") + BLOCKS.rstrip(), writing()
     for line in range(1, text.count("\n") + 2):
         author.type(text, line)
         author.use("editor:pictures", [file("a.png", "A")])

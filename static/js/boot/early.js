@@ -28,7 +28,8 @@
   addEventListener("resize", applyAppearance);
   darkness.addListener(applyAppearance);
   if (framed) root.setAttribute("data-framed", "");
-  for (var above = /** @type {Window} */ (self); above !== above.parent; above = above.parent) {
+  var above = /** @type {Window} */ (self);
+  for (; above !== above.parent; above = above.parent) {
     try {
       // A page that this one can read can read this one too, and a visitor's table in it.
       if (above.parent.document) root.setAttribute("data-host-can-read", "");

@@ -20,7 +20,7 @@ def test_down_is_against_the_gradient(learn):
 def test_one_step_of_descent(learn):
     student = learn("descent", 2)
     student.reads("g=−0.881", "The bias has a gradient of its own")
-    assert numbers(student.text("phase-story"))[:3] == [1, 0.1, -0.881]
+    assert numbers(student.text("phase-story"))[:4] == [1, 0.1, -0.881, 1.0881]
     student.click("step")
     weight, bias = student.a.run.network.parameters
     assert weight == approx(float(student.answer), abs=0.0005) and bias > 0

@@ -55,7 +55,9 @@ def main() -> int:
         print(subprocess.check_output([*command, "--lessons", lesson], text=True).splitlines()[-1])
         met = [report("on the command line, s", perf_counter() - start, most=MOST_SECONDS)]
 
-        page = open_page(browser, f"{url}#lesson-text={LESSON.packed}")
+        page = open_page(browser, url)
+        page.locator("#lesson-picker").set_input_files(lesson)
+        page.locator("[data-slot=lesson-own]").wait_for()
         start = perf_counter()
         page.locator("#grades-picker").set_input_files(files)
         page.get_by_text(f"Files graded: {FILES}.").wait_for(timeout=300_000)

@@ -8,11 +8,11 @@ from pathlib import Path
 import pytest
 
 from nn_playground.glossary import TERMS
-from tests.driver import Driver
+from nn_playground.lessons.goals import FINISHED, parse_goal
+from nn_playground.lessons.lesson import ALLOWED_UNSAID
 from tests.student import built_in, plain
 
 DOCS = Path(__file__).parents[2] / "docs"
-PLAN_LINKS = re.findall(r"\]\(index\.html#([^)]*)\)", (DOCS / "teaching.md").read_text("utf-8"))
 # Links that students have kept name a step by its number.
 STEPS_IN_RELEASE_1 = {
     "activations": 5,
@@ -90,14 +90,14 @@ def test_the_manual_lists_the_course():
     assert listed == [(each.chapter, each.id, each.title, each.minutes) for each in built_in().values()]
 
 
-def test_the_teaching_plan_leaves_out_no_lesson():
-    assert set(re.findall("lesson=([a-z-]+)", " ".join(PLAN_LINKS))) == set(built_in())
+def test_every_lesson_is_in_the_format_that_counts_only_offered_changes():
+    steps = [(name, step) for name, lesson in built_in().items() for step in lesson.steps]
+    assert {name for name, step in steps if step.allowed == ALLOWED_UNSAID} == set()
 
 
-def test_every_link_of_the_teaching_plan_opens_without_a_notice():
-    driver = Driver()
-    for link in PLAN_LINKS:
-        driver.send("link", link)
-        assert driver.call("state")["notices"] == [], link
-        for key, _, value in (pair.partition("=") for pair in link.split("&")):
-            assert driver.state.settings.text(key) == value, link
+@pytest.mark.parametrize("name", [name for name in built_in() if name.startswith("challenge-")])
+def test_a_challenge_gives_its_hints_before_its_record_and_scores_no_step_on_the_way(name):
+    [step] = built_in()[name].steps
+    titles = [re.findall("<summary>(.*?)</summary>", part) for part in (step.intro, step.why)]
+    assert titles == [["First hint", "Second hint"], ["The best that we found"]]
+    assert FINISHED in parse_goal(step.goal) or step.settings().lr == 0

@@ -37,9 +37,7 @@ def test_every_key_is_in_the_manual():
 
 
 def test_every_step_has_its_claims_tested():
-    tests = "".join(
-        path.read_text(encoding="utf-8") for path in Path(__file__).parent.glob("test_claims_*.py")
-    )
+    tests = "".join(path.read_text(encoding="utf-8") for path in Path(__file__).parent.glob("**/test_*.py"))
     tested = {(name, int(number)) for name, number in re.findall(r'learn\("([a-z-]+)", (\d+)\)', tests)}
     assert tested == {(name, n + 1) for name, lesson in built_in().items() for n in range(len(lesson.steps))}
 

@@ -104,6 +104,7 @@ def test_a_challenge_is_scored_at_its_last_step_alone():
     at_the_end = driver.call("state")["testLoss"]
     train(driver, 50)
     assert driver.call("state")["testLoss"] < at_the_end == driver.state.lesson_progress.solutions[0].best
+    assert driver.text("lesson-status") == "Only the network at step 5 counts. Press Reset to try again."
 
 
 def test_a_run_with_validation_points_may_end_at_its_best_step_but_at_no_other():

@@ -234,11 +234,14 @@ def _status(step: Step, situation: Situation, reached: bool) -> str:
     contest = [_written(best.name, best.now(situation))] if best else []
     if reached and is_met(goal, situation):
         return " · ".join(["✓ Goal reached", *contest])
+    now_at, stop = situation.networks[0].run.state.step, step.settings().stop
+    if best and FINISHED in goal and now_at > stop:
+        return f"Only the network at step {stop:,} counts. Press Reset to try again."
     # An equality that holds already, such as depth = 1, is only a guard.
     wanted = [each for each in goal if each.sign != "=" or not each.holds(situation)]
     figures = [_measured(each, situation) for each in wanted if each.name in MEASURES]
     if FINISHED in wanted:
-        figures.insert(0, f"step {situation.networks[0].run.state.step:,} of {step.settings().stop:,}")
+        figures.insert(0, f"step {now_at:,} of {stop:,}")
     measured = dict.fromkeys([*figures, *contest])
     now = "Now, as an estimate: " if situation.networks[0].is_estimate else "Now: "
     return "✓ Goal reached earlier. " * reached + (now + " · ".join(measured) if measured else "")

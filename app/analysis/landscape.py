@@ -78,10 +78,9 @@ class Function(NamedTuple):
 def function_of(run: Run) -> Function:
     network, penalties = run.network, (run.recipe.l1, run.recipe.l2)
     # These two act only on hidden layers.
-    hidden = (
-        (network.activation, network.options._replace(dropout=0)) if run.settings.hidden else (None, None)
-    )
-    return Function(run.problem, network.sizes, *hidden, network.head, penalties)
+    activation = network.activation if run.settings.hidden else None
+    options = network.options._replace(dropout=0) if run.settings.hidden else None
+    return Function(run.problem, network.sizes, activation, options, network.head, penalties)
 
 
 def kinds_on_offer(experiment: Experiment, which: int) -> list[Kind]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from ..grammar import and_list, stem_of
+from ..grammar import stem_of
 from .schema import DECLARATIONS, TRAINING_KEYS, Settings
 from .value_types import Choice
 
@@ -27,12 +27,6 @@ def describe_one(settings: Settings, key: str) -> str:
 
 def describe(settings: Settings, keys: Iterable[str]) -> str:
     return ", ".join(describe_one(settings, key) for key in keys)
-
-
-def named(noun: str, phrases: Iterable[str]) -> str:
-    """As in: the settings “not gated” and “2 × 8”. In quotes, any phrase fits into a sentence."""
-    quotes = [f"“{phrase}”" for phrase in phrases]
-    return f"the {noun if len(quotes) == 1 else noun + 's'} {and_list(quotes)}" if quotes else ""
 
 
 def training_words(settings: Settings) -> dict[str, str]:

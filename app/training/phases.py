@@ -3,8 +3,6 @@
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from ..settings.describe import named
-
 MAX_PHASES = 200
 
 
@@ -24,7 +22,7 @@ def with_phase(phases: Phases, phase: Phase) -> Phases:
 
 
 def name_curve(phases: Phases, now: dict[str, str]) -> str:
-    """What a run had that the present one has not, as in: the setting “rate 0.03 then rate 1”."""
+    """How a run differed from now, as in: was set to “rate 0.03 then rate 1”. In quotes, any phrase fits."""
     parts = []
     for key, present in now.items():
         values = [value for value, _ in groupby(phase.words.get(key, present) for phase in phases)]
@@ -34,4 +32,5 @@ def name_curve(phases: Phases, now: dict[str, str]) -> str:
             parts.append(" then ".join(values))
     by_hand = (later.change for earlier, later in pairwise(phases) if earlier.words == later.words)
     changes = dict.fromkeys(change for change in by_hand if not change.startswith("B: "))
-    return ", and ".join(filter(None, [named("setting", parts), named("change", changes)]))
+    clauses = {"was set to": parts, "had the change": list(changes)}
+    return " and ".join(f"{verb} “{', '.join(words)}”" for verb, words in clauses.items() if words)

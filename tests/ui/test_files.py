@@ -232,7 +232,7 @@ def test_many_seeds_forgets_a_table_that_was_replaced():
     assert driver.visible("sweep-results")
     driver.call("set", {"dataset": "xor"})
     assert driver.text("sweep-stale").startswith(
-        f"These results are for the setting “{driver.state.settings.table.name}"
+        f"These results are for runs set to “{driver.state.settings.table.name}"
     )
     driver.call("load", upload("a,y\n1,0\n2,1\n3,0\n4,1\n", key="2"), None)
     driver.send("seeds:replay", "0", "1")

@@ -173,9 +173,7 @@ def test_results_are_outdated_by_another_set_up_but_not_by_other_seeds():
     driver.call("set", {"weight-seed": 2, "seed": 2})
     assert driver.text("sweep-stale") == ""
     driver.call("set", {"gated": True, "stop-loss": 0.5})
-    assert (
-        driver.text("sweep-stale") == "These results are for the settings “not gated” and “stop at loss 0”."
-    )
+    assert driver.text("sweep-stale") == "These results are for runs set to “not gated, stop at loss 0”."
 
 
 @pytest.mark.parametrize("seeds", [1, 3])

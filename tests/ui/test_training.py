@@ -83,7 +83,7 @@ def test_a_new_architecture_restarts_keeps_playing_and_names_the_previous_run():
         driver.tick(3)
     assert driver.state.playing
     assert driver.state.experiment.step == 2
-    assert "previous run had the setting “2 × 8”" in driver.text("loss-key")
+    assert "previous run was set to “2 × 8”" in driver.text("loss-key")
     assert driver.text("parameter-count") == "2–5–5–1 · 51 parameters"
     assert driver.state.settings.seed == 4
 

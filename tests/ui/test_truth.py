@@ -68,22 +68,24 @@ def test_the_previous_run_is_named_by_what_it_trained_with():
     driver.call("step", 40)
     driver.call("set", {"lr": 1})
     driver.click("reset")
-    assert previous_run(driver) == "had the setting “rate 0.03”."
+    assert previous_run(driver) == "was set to “rate 0.03”."
     driver.call("set", {"lr": 0.03})
     assert previous_run(driver) == ""
     driver.call("step", 20)
     driver.call("set", {"lr": 0.1})
     driver.call("step", 20)
     driver.call("set", {"hidden": [3]})
-    both = "had the settings “2 × 8” and “rate 0.03 then rate 0.1”."
+    both = "was set to “2 × 8, rate 0.03 then rate 0.1”."
     assert previous_run(driver) == previous_run(driver.reloaded()) == both
 
 
 def test_the_previous_run_is_named_in_a_sentence_whatever_the_setting():
     for key, words in training_words(DEFAULTS).items():
-        assert name_curve((Phase(0, "", {key: words}),), {key: "another"}) == f"the setting “{words}”"
+        assert name_curve((Phase(0, "", {key: words}),), {key: "another"}) == f"was set to “{words}”"
     phases = Phase(0, "", {"gated": "not gated"}), Phase(5, "killed a unit", {"gated": "not gated"})
-    assert name_curve(phases, {"gated": "gated"}) == "the setting “not gated”, and the change “killed a unit”"
+    assert (
+        name_curve(phases, {"gated": "gated"}) == "was set to “not gated” and had the change “killed a unit”"
+    )
 
 
 def sweep(link):

@@ -188,7 +188,8 @@ def _arriving(
     terms, is_last = example.arriving(layer, unit), example.is_output(layer + 1)
     products = np.array([term.weight * term.error for term in terms])
     opened = path[depth] if depth < len(path) and path[depth] < example.run.network.sizes[layer + 2] else None
-    shown = _largest(products, most_terms + 1, opened)
+    has_exponents = np.abs(products).max() < 1e-3  # which take more room
+    shown = _largest(products, max(1, most_terms * 3 // 4) if has_exponents else most_terms + 1, opened)
 
     def heading(term: Term) -> object:
         if term.way != "unit":

@@ -239,7 +239,7 @@ class LossView(View):
     @memoised
     def _draw_key(self, settings: Settings, previous: Phases | None) -> None:
         name = name_curve(previous, training_words(settings)) if previous else ""
-        entries = [[stroke("faint", "solid"), "The previous run"], *[[f"had {name}."]] * bool(name)]
+        entries = [[stroke("faint", "solid"), "The previous run"], *[[f"{name}."]] * bool(name)]
         self.frame.html("loss-key", joined(tag("span", *entry, title=name) for entry in entries if previous))
 
 

@@ -17,7 +17,7 @@ from ...session.commands.settings import change
 from ...session.downloads import download
 from ...session.session import Session
 from ...session.state import State
-from ...settings.describe import file_stem, named
+from ...settings.describe import file_stem
 from ...settings.schema import DECLARATIONS, SWEEPS, Settings
 from ...training.sweep import MOST_VALUES, Row, Sweep, parse_values, usual_values
 from ...training.sweep_runs import SOLVED
@@ -158,8 +158,8 @@ class SeedsView(View):
         self.frame.html("sweep-table", table(header, cells))
         self.frame.show("sweep-by-value", bool(rows_by_value(sweep)))
         self.frame.show("sweep-by-seed", has_truth)
-        outdated = named("setting", sweep.outdated(settings))
-        self.frame.text("sweep-stale", f"These results are for {outdated}." if outdated else "")
+        outdated = ", ".join(sweep.outdated(settings))
+        self.frame.text("sweep-stale", f"These results are for runs set to “{outdated}”." if outdated else "")
         save = action("Save as CSV", "seeds:csv", cls="quiet") if settings.allows("files") else ""
         self.frame.html("sweep-note", joined([" ".join(_notes(sweep, running)), " ", save]))
 
@@ -209,7 +209,7 @@ def _notes(sweep: Sweep, running: bool) -> Iterator[str]:
     goal = " or ".join(f"an R² of {SOLVED}" if kind else f"{SOLVED:.0%} accuracy" for kind in kinds)
     yield f"A run is solved if any of {len(sweep.checks) - 1} checks found {goal} on the whole test set."
     if any(_limit(row) for row in sweep.rows if row.outcomes):
-        yield "That is out of reach where the noise leaves no model more than the score under “at best”."
+        yield "“Out of reach” means that the noise keeps even a perfect model below that."
     if _is_goal_in_doubt(sweep):
         yield "No run got there, and these data may not allow it, so compare the scores."
     yield "The steps until solved, the dead units and the lines are medians."
@@ -241,7 +241,7 @@ def _solved(sweep: Sweep, row: Row) -> object:
 
 def _cells(sweep: Sweep, index: int) -> list[object]:
     row, (colour, line, _) = sweep.rows[index], _style(index)
-    score: Callable[[float], str] = partial(number, digits=2) if row.is_regression else percent
+    score: Callable[[float], str] = number if row.is_regression else percent
     diverged = len(row.outcomes) - len(row.finished)
     middle, scores = row.middle, row.scores
     can_die = row.settings.activation_function.can_die

@@ -46,6 +46,14 @@ def is_straight(x, z):
 class Student(Driver):
     def __init__(self, lesson, number):
         super().__init__(f"lesson={lesson}&lesson-step={number}")
+        self._arrive()
+
+    def go_on(self):
+        """Press Next."""
+        self.send("lesson:go", str(self.state.step_index + 1))
+        self._arrive()
+
+    def _arrive(self):
         self.settle()
         self.step = self.state.lesson_step
         self.scene = self.step.settings()

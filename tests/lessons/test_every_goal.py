@@ -5,7 +5,7 @@ import pytest
 from nn_playground.jobs import finish
 from nn_playground.lessons.goals import is_about_a_sweep, parse_goal
 from nn_playground.lessons.grades import grade_all, read_paper
-from nn_playground.lessons.judge import Outcome, is_counted, judge
+from nn_playground.lessons.judge import Outcome, judge
 from tests.lessons import moves_challenges, moves_first_half, moves_second_half
 from tests.lessons.moves import play, run, step
 from tests.lessons.own import hand_in
@@ -40,23 +40,28 @@ def do(student, moves):
         student.settle()
 
 
-@pytest.mark.parametrize(("name", "number"), GOALS)
-def test_doing_the_step_meets_its_goal_and_earns_the_mark(name, number):
-    student = Student(name, number)
-    do(student, MOVES[name, number])
-    assert student.reached, student.text("lesson-status")
+@pytest.mark.parametrize("name", built_in())
+def test_a_student_who_does_every_step_gets_full_marks(name):
+    student, steps = Student(name, 1), built_in()[name].steps
+    for number in range(1, len(steps) + 1):
+        if number > 1:
+            student.go_on()
+        if student.step.goal:
+            do(student, MOVES[name, number])
+            assert student.reached, (number, student.text("lesson-status"))
     [grade] = finish(grade_all([read_paper("mine", hand_in(student).encode())], built_in())).graded
-    verdict = grade.verdicts[number - 1]
-    assert verdict.outcome is (Outcome.MET if is_counted(student.step) else Outcome.REPORTED), verdict.reason
-    if MOVES[name, number] != [run] and "seed" not in student.step.offers:
-        solution = student.state.lesson_progress.solutions[number - 1]
+    by_run = [at for at in grade.verdicts if MOVES[name, at + 1] != [run]]
+    assert grade.goals(Outcome.MET) == grade.counted == len(by_run), grade.remarks
+    for at in (at for at in by_run if "seed" not in steps[at].offers):
+        solution = student.state.lesson_progress.solutions[at]
         solution.saved["settings"]["seed"] += 1
-        assert "does not ask for: seed" in judge(student.step, solution.json).reason
+        assert "does not ask for: seed" in judge(steps[at], solution.json).reason
 
 
 @pytest.mark.parametrize(("name", "number"), MORE_THAN_PLAY)
 def test_play_alone_does_not_meet_a_goal_that_asks_for_more(name, number):
     student = Student(name, number)
+    assert not student.reached
     student.play()
     if student.step.trained:
         student.call("set", {"speed": 1})

@@ -1,6 +1,6 @@
 """Checking a goal that weights cannot show, by training the student's run again from its start."""
 
-from bisect import bisect_left
+from bisect import bisect_right
 from collections.abc import Sequence
 
 import numpy as np
@@ -18,6 +18,7 @@ from .solution import Stretch, read_solution, read_stretches
 MOST_FOR_ONE_RUN = 4.0
 MOST_IN_ALL = 16.0
 _PER_LAYER, _PER_MULTIPLICATION = 6e-5, 6e-9
+_FOR_KEEPING = 50  # steps that are charged for each result, which bounds the memory too
 _STRIDE = 20  # steps between two pauses of the job
 
 _SAME = 1e-6  # of the weights' length
@@ -45,8 +46,8 @@ class Replays:
             distance, allowed = _distance(own, again), _SAME
             if not distance <= allowed:
                 allowed += 2 * _distance((yield from self._replayed(stretches, _NUDGE)), again)
-        except Refusal as reason:
-            return verdict._replace(reason=f"{verdict.reason} {reason}")
+        except Refusal as obstacle:
+            return verdict._replace(reason=f"{verdict.reason} {obstacle}")
         if distance <= allowed and own[0].state.epoch == again[0].state.epoch:
             reason = "Training the run again gives the weights in the file."
             return verdict._replace(outcome=Outcome.MET, reason=reason)
@@ -70,13 +71,13 @@ class Replays:
             else:
                 raise Refusal("Its run cannot be trained again, because the network was changed in mid-run.")
             key = (*key, runs[0].state.step, *(settings[name] for name in TRAINING_KEYS))
-            known = self._known.setdefault(key, [(runs[0].state.step, runs)])
-            place = bisect_left(known, until + 1, key=lambda pair: pair[0])
+            known = self._known.get(key, [(runs[0].state.step, runs)])
+            place = bisect_right(known, until, key=lambda pair: pair[0])
             reached, runs = known[place - 1]
             if reached < until:
-                self._spend((until - reached) * sum(map(_work_of_a_step, runs)), limit)
+                self._spend((until - reached + _FOR_KEEPING) * sum(map(_work_of_a_step, runs)), limit)
                 runs = yield from _trained(runs, until)
-                known.insert(place, (until, runs))
+                self._known[key] = [*known[:place], (until, runs), *known[place:]]
         return runs
 
     def _spend(self, work: float, limit: float) -> None:

@@ -4,6 +4,7 @@ import json
 import re
 import sys
 from base64 import b64encode
+from copy import copy
 from functools import cache
 from html import unescape
 from importlib.machinery import ModuleSpec
@@ -46,31 +47,31 @@ def slots():
 class Driver:
     """Like the page, it fails on a slot or an event that does not exist, and keeps what autosave stores."""
 
-    def __init__(self, link="", earlier=None):
+    def __init__(self, link="", earlier=None, **arrival):
         self.page = Page()
         self.session, self.shown = self.page.session, self.page.frame.shown
-        self.commands, self.files, self.saved, self.stored_progress = [], {}, None, {}
-        self.store, self.site_files, self._answers = {}, {}, []
+        self.commands, self.files, self.saved, self.store, self.site_files = [], {}, None, {}, {}
+        self.written = set()  # the keys that other tabs have yet to hear of
         self.page.frame.assume_sent()
         self.page.on_run = lambda work: work()
         if earlier:
-            self.files, self.saved = earlier.files, earlier.saved
-            self.stored_progress = dict(earlier.stored_progress)
-            self.store, self.site_files = earlier.store, earlier.site_files
+            self.saved, self.store, self.site_files = earlier.saved, earlier.store, earlier.site_files
             self.send("environment", vars(earlier.state.environment))
-            self.send("progress", self.stored_progress)
-        if self.saved:
-            text, keys = self.saved
-            self.send("resume", link, text, [self.files[key] for key in keys if key in self.files], False)
-        else:
-            self.send("link", link)
+        self.send("start", {"link": link, "bookmark": self.saved, **arrival})
         while self.page.unanswered:
             self.frame()
+
+    def new_tab(self, link=""):
+        """In the same browser."""
+        self.frame(rested=True)
+        browser = copy(self)
+        browser.saved = None
+        return type(self)(link, browser)
 
     def reloaded(self):
         """A new page, given what this one had stored once it had come to rest."""
         self.frame(rested=True)
-        return Driver(self.last("address")[0], self)
+        return type(self)(self.last("address")[0], self)
 
     @property
     def state(self):
@@ -86,30 +87,35 @@ class Driver:
             file = arguments[2][0] if name == "call" and arguments[1] == "load" else arguments
             if name in ("table:file", "files:run-file") or file is not arguments:
                 self.files[file[0]] = file
-        events, self._answers = (*self._answers, *events), []
         again = self.page.next_frame(events, tick, rested)
         sent = json.loads(self.page.frame.flush()[0])
         assert {slot for slot, *_ in sent["slots"]} <= slots()
         self.commands += sent["commands"]
         for name, *arguments in sent["commands"]:
-            if name == "save":
-                self.saved = arguments[:2]
-            elif name == "saveProgress":
-                merged = self.stored_progress | arguments[0]
-                self.stored_progress = {lesson: text for lesson, text in merged.items() if text}
+            if name == "bookmark":
+                self.saved = arguments[0]
             elif name == "store":
-                for key, text in arguments[0].items():
-                    self.store.pop(key, None) if text is None else self.store.update({key: text})
-        if questions := [arguments for name, *arguments in sent["commands"] if name == "question"]:
-            self._answers += [("answer", number, self._answer(*question)) for number, *question in questions]
+                self._write(*arguments)
+        questions = [arguments for name, *arguments in sent["commands"] if name == "question"]
+        answers = [("answer", number, self._answer(*question)) for number, *question in questions]
         if ["fetch", "lessons"] in sent["commands"]:
             install_lessons()
-            return self.frame(("fetched", "lessons", ""))
-        return again
+            answers.append(("fetched", "lessons", ""))
+        return self.frame(*answers) if answers else again
+
+    def _write(self, texts, files):
+        uploads = [self.files.get(file) if isinstance(file, str) else file for file in files]
+        for key, value in ({f"file {file[0]}": file for file in uploads if file} | texts).items():
+            self.store.pop(key, None) if value is None else self.store.update({key: value})
+            self.written.add(key)
 
     def _answer(self, question, argument):
         if question == "read":
             return self.stored(*argument)
+        if question == "readFile":
+            if file := self.store.get(f"file {argument}"):
+                self.files[argument] = file
+            return self.files.get(argument)
         return b64encode(self.site_files.get(argument, b"")).decode()
 
     def stored(self, *prefixes):

@@ -43,7 +43,7 @@ class JsonFormat(NamedTuple):
         if self.name.encode() not in data and self.name.encode("utf-16-le") not in data:
             raise foreign
         text = data.decode(json.detect_encoding(data), errors="replace")
-        self._check_size(text)
+        self.check_size(text)
         try:
             content = json.loads(text)
         except json.JSONDecodeError as error:
@@ -63,7 +63,7 @@ class JsonFormat(NamedTuple):
             )
         return saved
 
-    def _check_size(self, text: str) -> None:
+    def check_size(self, text: str) -> None:
         """Before parsing, which cannot be done in pieces, and in which deep nesting is fatal to Pyodide."""
         if text.count(",") > _MOST_VALUES or sum(map(text.count, '[]{}"')) > _MOST_MARKS:
             raise Refusal(f"This {self.noun} is damaged: it holds more values than any {self.noun} has.")

@@ -50,9 +50,11 @@ class JsonValue:
             raise self.damaged(f"a whole number from {least:,} to {most:,}")
         return int(self.value)
 
-    def number(self) -> float:
+    def number(self, least: float = -np.inf, most: float = np.inf) -> float:
         if not _is_number(self.value):
             raise self.damaged("a finite number")
+        if not least <= self.value <= most:
+            raise self.damaged(f"a number from {least:,} to {most:,}")
         return float(self.value)
 
     def unpacked(self, count: int | None = None) -> Array:

@@ -3,44 +3,152 @@
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from functools import cached_property
+from secrets import token_hex
+from typing import Any, NamedTuple
+from zlib import crc32
 
-from ..files.json_reader import JsonValue
+from .judge import would_fail
 from .lesson import Lesson, Step
 from .solution import Solution, task_of
 
-VERSION = 1
-_SETS = ("visited", "reached", "explained")
-_CHOICES = ("predictions", "answers")
-_MOST = 9999
+SETS = ("visited", "reached", "explained")
+CHOICES = ("predictions", "answers")
+_BY_STEP = (*CHOICES, "solutions", "runs", "times")
+
+
+class StepDigest(NamedTuple):
+    """Enough of a step to tell what its author has changed since. Release 0.2.0 kept the title alone."""
+
+    title: str
+    question: int | None = None
+    options: tuple[int, ...] = ()
+    task: int | None = None  # of the scene and the goal
+
+    @staticmethod
+    def of(title: str, step: Step) -> "StepDigest":
+        task = json.dumps([step.scene, step.goal, step.best], sort_keys=True)
+        question, task_digest, *options = (
+            crc32(each.encode()) for each in (step.question, task, *step.options)
+        )
+        return StepDigest(title, question, tuple(options), task_digest)
+
+    def option_now(self, chosen: int, new: "StepDigest") -> int | None:
+        """Where a chosen option is in a later version of the step, if that still asks the same."""
+        if self.question is None:
+            return chosen if self.title == new.title and chosen < len(new.options) else None
+        if chosen >= len(self.options) or (self.title != new.title and self.question != new.question):
+            return None
+        if self.options[chosen] in new.options:
+            is_same = self.question == new.question or set(self.options) == set(new.options)
+            return new.options.index(self.options[chosen]) if is_same else None
+        is_reworded = self.question == new.question and len(self.options) == len(new.options)
+        return chosen if is_reworded and len(set(self.options) - set(new.options)) == 1 else None
 
 
 @dataclass(frozen=True)
 class Progress:
     """Steps are counted from 0."""
 
+    key: str = ""  # random, so it tells one student's attempt from another's
+    lesson: str = ""
+    site: str = ""  # the folder of the page that uses it. Empty once it is set aside.
+    name: str = ""  # in My work
+    student: str = ""  # under which it was last handed in
+    time: float = 0.0  # when a step was last opened or done
+    latest: int = 0  # the step that was opened last
+    steps: tuple[StepDigest, ...] = ()  # as the lesson then had them
+
     visited: frozenset[int] = frozenset()
     reached: frozenset[int] = frozenset()  # the steps whose goal has been met
     explained: frozenset[int] = frozenset()  # the steps whose answer is out
     predictions: dict[int, int] = field(default_factory=dict)  # the option chosen, by step
-    # These two are handed in. They outlast a restart of their step.
+    runs: dict[int, str] = field(default_factory=dict)  # the key of the run that the student left there
+    # The next two are handed in. They outlast a restart of their step.
     answers: dict[int, int] = field(default_factory=dict)  # the latest prediction
     solutions: dict[int, Solution] = field(default_factory=dict)
-    titles: tuple[str, ...] = ()  # of the steps, as the lesson then had them
-    latest: int = 0  # the step that was opened last
-    turn: int = 0  # highest in the lesson that was opened last
+    times: dict[int, float] = field(default_factory=dict)  # when either of those last changed
+
+    @property
+    def marked(self) -> int:
+        """How many things there are to hand in."""
+        return len(self.answers) + len(self.solutions)
+
+    @property
+    def has_work(self) -> bool:
+        return bool(self.marked or self.reached or self.explained or self.runs)
+
+    def begun(self, lesson: Lesson, site: str) -> "Progress":
+        name = lesson.title[:100]
+        return replace(self, key=token_hex(8), lesson=lesson.id, site=site, name=name, steps=_digests(lesson))
+
+    def copy_set_aside(self) -> "Progress":
+        return replace(self, key=token_hex(8), site="")
 
     def following(self, lesson: Lesson) -> "Progress":
-        """The same, after the lesson's author has added, moved or removed steps."""
-        if self.titles == lesson.titles:
-            return self
-        places = lesson.places_of(self.titles)
-        moved: dict[str, Any] = {}
-        for name in _SETS:
-            moved[name] = frozenset(places[old] for old in getattr(self, name) if old in places)
-        for name in (*_CHOICES, "solutions"):
-            moved[name] = {places[old]: each for old, each in getattr(self, name).items() if old in places}
-        return replace(self, **moved, titles=lesson.titles, latest=places.get(self.latest, 0))
+        """What still holds after the lesson's author has added, moved, changed or removed steps."""
+        if id(lesson) not in self._followed:
+            self._followed[id(lesson)] = lesson, self._follow(lesson)
+        return self._followed[id(lesson)][1] or self
+
+    @cached_property
+    def _followed(self) -> dict[int, tuple[Lesson, "Progress | None"]]:
+        """Every frame asks. The lesson is held so that no other can take its id."""
+        return {}
+
+    def _follow(self, lesson: Lesson) -> "Progress | None":
+        steps = _digests(lesson)
+        if steps == self.steps:
+            return None
+        places = lesson.places_of([each.title for each in self.steps])
+        parts: dict[str, Any] = {name: {} for name in (*SETS, *_BY_STEP)}
+        for old, new in places.items():
+            for name, value in self._carried_over(old, lesson, new, steps[new]).items():
+                parts[name][new] = value
+        parts |= {name: frozenset(parts[name]) for name in SETS}
+        return replace(
+            self,
+            **parts,
+            steps=steps,
+            latest=places.get(self.latest, 0),
+            name=self.name or lesson.title[:100],
+        )
+
+    def _carried_over(self, old: int, lesson: Lesson, new: int, digest: StepDigest) -> dict[str, object]:
+        was, step, solution = self.steps[old], lesson.steps[new], self.solutions.get(old)
+        has_same_task = was.task == digest.task
+        if was.task is None and was.title == digest.title:
+            has_same_task = not solution or (not lesson.is_own and solution.task == task_of(step))
+        # A tick stays only if the student's network meets the goal as it is now.
+        is_met = has_same_task or bool(solution and step.goal and not would_fail(step, solution))
+        is_same = was.title == digest.title or (has_same_task and was.question == digest.question)
+        chosen = {
+            name: was.option_now(getattr(self, name)[old], digest)
+            for name in CHOICES
+            if old in getattr(self, name)
+        }
+        holds = {
+            "visited": is_same,
+            "explained": is_same and is_met and None not in chosen.values(),
+            "reached": is_met,
+            "solutions": is_met,
+            "runs": was.task == digest.task,
+            "times": True,
+        }
+        kept = {name: getattr(self, name) for name in holds if holds[name] and old in getattr(self, name)}
+        parts = {name: True if name in SETS else each[old] for name, each in kept.items()}
+        return parts | {name: option for name, option in chosen.items() if option is not None}
+
+    def merged(self, other: "Progress") -> "Progress":
+        """With the same student's work from another place. In each step, the later work counts."""
+        older, newer = sorted((other, self), key=lambda each: each.time)
+        later = [step for step, time in older.times.items() if time > newer.times.get(step, 0)]
+        parts: dict[str, Any] = {
+            name: getattr(older, name) | getattr(newer, name) for name in (*SETS, *_BY_STEP)
+        }
+        for name in _BY_STEP:
+            parts[name] |= {step: each for step, each in getattr(older, name).items() if step in later}
+        return replace(newer, **parts, student=newer.student or older.student)
 
     def adding(self, index: int, *sets: str) -> "Progress":
         return replace(self, **{name: getattr(self, name) | {index} for name in sets})
@@ -62,54 +170,28 @@ class Progress:
         return found if found and found.task == task_of(step) else None
 
 
+_NONE = Progress()
+
+
+def _digests(lesson: Lesson) -> tuple[StepDigest, ...]:
+    return tuple(map(StepDigest.of, lesson.titles, lesson.steps))
+
+
 def progress_in(lesson: Lesson, progress: Mapping[str, Progress]) -> Progress:
-    return progress.get(lesson.id, Progress()).following(lesson)
+    return progress[lesson.id].following(lesson) if lesson.id in progress else _NONE
 
 
 def where_to_continue(
     course: Mapping[str, Lesson], progress: Mapping[str, Progress]
 ) -> tuple[str, int] | None:
-    """A lesson, and its step counted from 1: the first that is not done, from the one opened last."""
+    """The lesson that was opened last and its step, counted from 1, or else the next unfinished one."""
     begun = [name for name in course if name in progress]
     if not begun:
         return None
-    last, names = max(begun, key=lambda name: progress[name].turn), list(course)
+    last, names = max(begun, key=lambda name: progress[name].time), list(course)
     for name in names[names.index(last) :]:
         lesson = course[name]
         done = progress_in(lesson, progress)
-        for index in range(done.latest if name == last else 0, len(lesson.steps)):
-            if not done.is_done(lesson, index):
-                return name, index + 1
+        if not all(done.is_done(lesson, index) for index in range(done.latest, len(lesson.steps))):
+            return name, done.latest + 1
     return None
-
-
-def write_progress(progress: Progress) -> str:
-    content: dict[str, object] = {"version": VERSION, "latest": progress.latest, "turn": progress.turn}
-    content |= {name: sorted(getattr(progress, name)) for name in _SETS}
-    content |= {name: sorted(getattr(progress, name).items()) for name in _CHOICES}
-    solutions = [[index, *solution] for index, solution in progress.solutions.items()]
-    return json.dumps(content | {"solutions": solutions, "titles": progress.titles})
-
-
-def read_progress(text: str) -> Progress:
-    """Raises ValueError if the text is damaged."""
-    saved = JsonValue(json.loads(text), "progress")
-    saved["version"].whole(1, VERSION)
-
-    def numbers(values: JsonValue) -> list[int]:
-        return [each.whole(0, _MOST) for each in values.items(0, _MOST)]
-
-    visited, reached, explained = (frozenset(numbers(saved[name])) for name in _SETS)
-    predictions, answers = (
-        {step: option for step, option in map(numbers, saved[name].items(0, _MOST))}  # noqa: C416
-        for name in _CHOICES
-    )
-    titles = tuple(each.text() for each in saved["titles"].items(0, _MOST))
-    solutions = {
-        index.whole(0, _MOST): Solution(
-            task.text(10**5), None if best.value is None else best.number(), kept.of_type(dict, "an object")
-        )
-        for index, task, best, kept in (each.items(4) for each in saved["solutions"].items(0, _MOST))
-    }
-    latest, turn = saved["latest"].whole(0, _MOST), saved["turn"].whole(0, 10**12)
-    return Progress(visited, reached, explained, predictions, answers, solutions, titles, latest, turn)

@@ -13,9 +13,10 @@ from ..settings.value_types import Number, Shaped
 from ..training.dead_units import DeadUnits, dead_flags
 from ..training.totals import add_up
 from . import history
-from .commands import files, lessons, links, training
+from .commands import files, links, training
 from .commands.settings import without_hand_set_weights
-from .opening import fetch_lesson
+from .kept.loading import run_left_in
+from .opening import fetch_lesson, opening_step
 from .own_lessons import take_in, text_of_files
 from .session import Session
 from .tables import load_table
@@ -79,11 +80,11 @@ class Api:
         session, argument = self._session, call.arguments[0] if call.arguments else None
         yield from self._await_scene()
         if call.method in _COMMANDS:
-            session.do_unlocked(_COMMANDS[call.method])
+            session.do_for_script(_COMMANDS[call.method])
         elif call.method == "set":
             yield from self._set(argument)
         elif call.method == "step":
-            session.do_unlocked(training.step, 1 if argument is None else _STEPS.parse(argument))
+            session.do_for_script(training.step, 1 if argument is None else _STEPS.parse(argument))
             # How long training lasts before it diverges would tell of the data, too.
             while session.state.pending_steps and not self._is_private(call):
                 yield WAIT
@@ -111,18 +112,21 @@ class Api:
         yield from session.bundles.fetch_datasets(wanted.dataset)
         if values.keys() & {"lesson", "lesson-file", "lesson-text"}:
             values = values | {"lesson": (yield from fetch_lesson(session, DEFAULTS.changed(values)))}
-        session.do_unlocked(links.set_by_script, values)
+        left, name = None, values.get("lesson", wanted.lesson)
+        if session.state.environment.framed and values.keys() & {"lesson", "lesson-step"}:
+            left = yield from run_left_in(session, name, wanted.lesson_step if "lesson-step" in values else 1)
+        session.do_for_script(links.set_by_script, values, left)
         yield from self._await_scene()
 
     def _load(self, by_host: bool, file: list[Any], target: object, kind: str = "table") -> Job[None]:
         session = self._session
         if kind == "lesson":
             lesson = yield from take_in(session, (yield from text_of_files(Upload(*file))))
-            session.do_unlocked(lessons.open_step, lesson.id, 1)
+            yield from opening_step(session, lesson.id, by_visitor=False)
             yield from self._await_scene()
         else:
             source = yield from load_table(session, Upload(*file), target)
-            session.do_unlocked(files.use_table, replace(source, by_host=by_host), with_notes=True)
+            session.do_for_script(files.use_table, replace(source, by_host=by_host), with_notes=True)
 
     def _await_scene(self) -> Job[None]:
         """Until a link is open, and a lesson has trained as far as its step says."""

@@ -9,6 +9,11 @@ from .notices import Notice, Until
 from .state import State
 from .work import Work
 
+_FULL = (
+    "This browser has no room left, so your latest work is not stored. "
+    "Choose what to delete under My work, or save it as a file there."
+)
+
 
 def tidied(before: State, after: State) -> State:
     old, new = before.work, after.work
@@ -33,7 +38,9 @@ def tidied(before: State, after: State) -> State:
     if (at_risk := _at_risk(after)) and not set(at_risk) <= set(_at_risk(before)):
         text = f"This page cannot store anything here, so a reload would lose {and_list(at_risk)}."
         after = after.with_notice(Notice("storage", text, Until.DISMISSED, offer="run file"))
-    return after.without_notice("storage") if after.can_store and not before.can_store else after
+    if after.storage == "full" != before.storage:
+        return after.with_notice(Notice("storage", _FULL, Until.DISMISSED, trouble=True, offer="my work"))
+    return after.without_notice("storage") if after.storage == "works" != before.storage else after
 
 
 def _left_out(work: Work) -> list[str]:
@@ -57,12 +64,12 @@ def _at_risk(state: State) -> list[str]:
     return [what for what, is_at_risk in risks.items() if is_at_risk]
 
 
-def with_word_of_losses(before: State, after: State) -> State:
-    """Say what a command has replaced in passing, and offer to undo it."""
+def losses(before: State, after: State) -> list[str]:
+    """What a command has replaced in passing."""
     old, new = before.own_work, after.own_work
     if before.lesson and after.lesson:
-        return after
-    losses = {
+        return []
+    is_lost = {
         "drawing": old.settings.drawn and old.settings.drawn != new.settings.drawn,
         "hand-set weights": any(each not in new.hand_set_weights for each in old.hand_set_weights),
         "table": old.source and new.source and old.source.key != new.source.key,
@@ -70,9 +77,10 @@ def with_word_of_losses(before: State, after: State) -> State:
         and new.experiment.step == 0 < old.experiment.step,
         "results of Many seeds": old.sweep and not new.sweep,
     }
-    lost = [what for what, is_lost in losses.items() if is_lost]
-    if not lost or after.past is before.past:
-        return after
+    return [what for what in is_lost if is_lost[what]]
+
+
+def with_word_of_losses(after: State, lost: list[str]) -> State:
     return after.with_notice(
         Notice("replaced", f"That replaced your {and_list(lost)}.", Until.NEXT_CHANGE, offer="undo")
     )

@@ -25,6 +25,7 @@ from .commands.own_lessons import change_draft, start_draft
 from .downloads import download
 from .grading import choose
 from .locks import check_controls
+from .opening import opening_step
 from .own_lessons import add_lesson, keep, keep_arrival, keep_file, read_text, text_of_files
 from .session import Session
 from .uploads import Upload
@@ -49,7 +50,7 @@ def opening_file(session: Session, upload: Upload, others: Sequence[Upload]) -> 
         edit(session, text)
         return
     keep_file(session, lesson.title, text, upload.name)
-    session.do(lessons.open_step, add_lesson(session, lesson, text).id, 1)
+    yield from opening_step(session, add_lesson(session, lesson, text).id)
     for dialog in ("lessons", "files", "editor"):
         session.ask_page("close", dialog)
     session.ask_page("lesson", "focus")

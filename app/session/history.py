@@ -26,7 +26,6 @@ def recorded(before: State, after: State, label: str, goes_on: bool) -> State:
         if getattr(before.work, each.name) is not getattr(after.work, each.name)
     ]
     others = ["set_aside"] * (before.set_aside is not after.set_aside)
-    others += ["progress"] * (bool(before.progress) and not after.progress)
     undoable = [key for key in keys if DECLARATIONS[key].undo]
     if not (undoable or others or set(parts) - {"selection"}):
         return after
@@ -55,6 +54,23 @@ def redo(state: State) -> State:
         return state
     restored, opposite = _put_back(state, state.future[-1])
     return replace(restored, past=_bounded((*state.past, opposite), restored), future=state.future[:-1])
+
+
+@command()
+def let_go(state: State, key: str) -> State:
+    """The store has a later state of this run, which Undo must not write over. It will make a copy."""
+
+    def without_key(change: Change) -> Change:
+        own = change.state.get("set_aside")
+        if own and own.key == key:
+            change = change._replace(state=change.state | {"set_aside": replace(own, key="")})
+        return change._replace(work=change.work | {"key": ""}) if change.work.get("key") == key else change
+
+    old = (*state.past, *state.future)
+    new = tuple(map(without_key, old))
+    if all(one is other for one, other in zip(old, new, strict=True)):
+        return state
+    return replace(state, past=new[: len(state.past)], future=new[len(state.past) :])
 
 
 def _taken_from(state: State, label: str, keys: list[str], parts: list[str], others: list[str]) -> Change:

@@ -35,6 +35,12 @@ class Scheduler:
     def keep_running(self, job: Job[None], share: float = 1.0) -> None:
         self._loops.append(_Running(job, self._on_refusal, share, IDLE))
 
+    def after(self, name: str, job: Job[Result]) -> Job[Result]:
+        """The same job, held back for as long as the one of that name runs."""
+        while name in self._tasks:
+            yield WAIT
+        return (yield from job)
+
     def cancel(self, name: str) -> None:
         self._tasks.pop(name, None)
 

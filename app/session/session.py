@@ -12,19 +12,21 @@ from . import consequences, history
 from .bundles import Bundles
 from .command import Arguments, Command
 from .commands.display import notify
+from .kept import keys
+from .kept.autosave import Autosave
+from .kept.store import Store
 from .locks import check_controls, check_locks
 from .notices import Notice, Until
 from .questions import Questions
 from .scheduler import Scheduler
 from .state import State
-from .store import Store
 from .work import Work
 
 # What Python can ask of the page's scripts. js/boot/page.js has a function for each.
 Request = Literal[
-    "address", "announce", "appearance", "close", "copy", "copyField", "download", "editor", "fetch", "focus",
-    "goOn", "lesson", "open", "post", "question", "reply", "replyRows", "resumed",
-    "revealChosen", "revealSettings", "save", "saveProgress", "store",
+    "address", "announce", "appearance", "bookmark", "close", "copy", "copyField", "download",
+    "dropOldRecords", "editor", "erase", "fetch", "focus", "fullSize", "lesson", "open", "persist", "post",
+    "question", "reply", "replyRows", "revealChosen", "revealSettings", "started", "store",
 ]  # fmt: skip
 
 
@@ -39,6 +41,7 @@ class Session:
         self.bundles = Bundles(lambda name: self.ask_page("fetch", name))
         self.questions = Questions(partial(self.ask_page, "question"))
         self.store = Store(self.questions, partial(self.ask_page, "store"))
+        self.autosave = Autosave(self.store, self.ask_page)
 
     @property
     def state(self) -> State:
@@ -47,7 +50,7 @@ class Session:
     @property
     def is_opening(self) -> bool:
         """Whether the state is only a stand-in, until a link or saved work has been opened."""
-        return self._state.opened is None or self.jobs.progress("link") is not None
+        return self._state.opened is None or not {"start", "link"}.isdisjoint(self.jobs.names())
 
     def do(
         self, command: Command[Arguments], /, *arguments: Arguments.args, **named: Arguments.kwargs
@@ -60,13 +63,33 @@ class Session:
         check_locks(before, after, command.name)
         if not after.touched and (command.control or (command.undo and after.work is not before.work)):
             after = replace(after, touched=True)
-        self._commit(command, after, by_visitor=True)
+        self._commit(command, after, by_visitor=True, is_own=True)
 
     def do_unlocked(
         self, command: Command[Arguments], /, *arguments: Arguments.args, **named: Arguments.kwargs
     ) -> None:
         """For scripts, links and the page's own jobs."""
-        self._commit(command, command(self._state, *arguments, **named), by_visitor=False)
+        self._commit(command, command(self._state, *arguments, **named), by_visitor=False, is_own=False)
+
+    def do_for_script(
+        self, command: Command[Arguments], /, *arguments: Arguments.args, **named: Arguments.kwargs
+    ) -> None:
+        """Outside a frame there is no host page, so a script's work is the visitor's own."""
+        after = command(self._state, *arguments, **named)
+        self._commit(command, after, by_visitor=False, is_own=not after.environment.framed)
+
+    def save(self, rested: bool) -> bool:
+        """At the end of each frame. Returns whether all is saved."""
+        autosave, state = self.autosave, self._state
+        is_behind = not self.is_opening and autosave.is_behind(state)
+        if is_behind and autosave.is_due(state, self.is_dragging and not rested):
+            self._state, is_behind = autosave.with_open_work_saved(state), False
+        autosave.mirror(self._state)
+        return not is_behind
+
+    def save_now(self) -> None:
+        self._state = self.autosave.with_open_work_saved(self._state)
+        self.autosave.mirror(self._state)
 
     def begin_gesture(self) -> None:
         """A press of the pointer or a key. Until the next, repeats of one command are one step of Undo."""
@@ -87,17 +110,26 @@ class Session:
         except Refusal as reason:
             self.report(str(reason))
 
-    def _commit(self, command: Command[Arguments], after: State, by_visitor: bool) -> None:
+    def _commit(self, command: Command[Arguments], after: State, by_visitor: bool, is_own: bool) -> None:
         before = self._state
         if after is before:
             return
-        if command.undo and before.opened is not None:
+        is_same_run, is_undoable = (
+            after.work.key == before.work.key,
+            command.undo and before.opened is not None,
+        )
+        lost = consequences.losses(before, after) if is_undoable and command.discards else []
+        after = keys.with_keys(before, after, has_lost=bool(lost))
+        if is_undoable:
             goes_on = by_visitor and self._gesture == (command, id(before.past))
             after = history.recorded(before, after, command.name, goes_on)
             if after.past is not before.past:
                 self._gesture, self.is_dragging = by_visitor and (command, id(after.past)), goes_on
-            if command.discards:
-                after = consequences.with_word_of_losses(before, after)
-        self._state = after = consequences.tidied(before, after)
+                after = consequences.with_word_of_losses(after, lost) if lost else after
+        has_changed = (is_undoable and after.past is not before.past) or after.running > before.running
+        if is_own and is_same_run and (has_changed or after.sweeping > before.sweeping):
+            after = keys.touched(after)
+        after = consequences.tidied(before, keys.with_time_of_work(before, after))
+        self._state = after = self.autosave.with_left_work_saved(before, after)
         for message in consequences.lesson_messages(before, after):
             self.ask_page("post", message)

@@ -24,9 +24,9 @@ from ..training.experiment import Experiment
 from ..training.metrics import metrics_of
 from ..training.run import Run
 from ..training.selection import Selection
-from ..training.sweep import Sweep
 from ..training.totals import Figures, Totals
 from .grading_state import Basis, Grading
+from .kept.index import Kept
 from .notices import Notice
 from .table_state import Preview
 from .work import Work
@@ -113,12 +113,12 @@ class State:
 
     course: dict[str, Lesson] = field(default_factory=dict)  # empty until the lessons are fetched
     progress: dict[str, Progress] = field(default_factory=dict)  # by lesson
-    step_sweeps: dict[str, Sweep] = field(default_factory=dict)  # made in lesson steps that were left
     steps_opened: int = 0  # tells a step that was started again from one that stayed open
     own_course: dict[str, Lesson] = field(default_factory=dict)  # those not of the site that have been read
     kept_lessons: dict[str, KeptLesson] = field(default_factory=dict)  # by key, the newest last
     draft: Draft | None = None
     grading: Grading = field(default_factory=Grading)
+    kept: Kept = field(default_factory=Kept)
 
     notices: tuple[Notice, ...] = ()
     panels: Panels = Panels()
@@ -139,6 +139,18 @@ class State:
     @property
     def own_work(self) -> Work:
         return self.set_aside or self.work
+
+    @property
+    def works(self) -> tuple[Work, ...]:
+        """The one on screen, and any that a lesson has set aside."""
+        return (self.work, self.set_aside) if self.set_aside else (self.work,)
+
+    def is_open(self, key: str) -> bool:
+        return any(work.key == key for work in self.works)
+
+    @property
+    def all_progress(self) -> tuple[Progress, ...]:
+        return (*self.kept.other_progress, *self.progress.values())
 
     @property
     def can_store(self) -> bool:
@@ -246,6 +258,19 @@ class State:
 
     def with_work(self, work: Work) -> "State":
         return replace(self, work=work)
+
+    def with_kept(self, **parts: Any) -> "State":
+        return replace(self, kept=replace(self.kept, **parts))
+
+    def with_progress(self, progress: Progress) -> "State":
+        """In the open lesson. What a rewritten lesson has no place for is set aside, and not lost."""
+        assert self.lesson
+        state, stored = self, self.progress.get(self.lesson.id)
+        if stored is None:
+            progress = progress.begun(self.lesson, self.environment.site)
+        elif stored.marked > self.lesson_progress.marked:
+            state = self.with_kept(other_progress=(*self.kept.other_progress, stored.copy_set_aside()))
+        return replace(state, progress=self.progress | {self.lesson.id: progress})
 
     def with_panels(self, **choices: Any) -> "State":
         return replace(self, panels=replace(self.panels, **choices))

@@ -20,6 +20,11 @@ class TableSource:
     choices: "Choices | None" = None
     by_host: bool = False  # the embedding page sent it, and so may see it
 
+    @property
+    def stored(self) -> list[object]:
+        """All that it takes to read the same table again from the kept file."""
+        return [self.key, _choices_json(self.choices), self.by_host]
+
 
 @dataclass(frozen=True, eq=False)
 class Preview:
@@ -46,3 +51,19 @@ class Preview:
     @property
     def is_read(self) -> bool:
         return self.sheet is not None and self.sheet.reading == self.reading
+
+    @property
+    def stored(self) -> list[object] | None:
+        return (
+            TableSource(self.key, self.table, None, self.choices).stored
+            if self.table and self.choices
+            else None
+        )
+
+
+def _choices_json(choices: "Choices | None") -> object:
+    if choices is None:
+        return None
+    from ..data.tables.stored import choices_to_json
+
+    return choices_to_json(choices)

@@ -1,7 +1,7 @@
 """The jobs that turn an uploaded file into a table. They import the readers once those are fetched."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ..data.tables.limits import MAX_BYTES, MEGABYTE
 from ..files.run_file import FORMAT, read_run
@@ -12,9 +12,6 @@ from .commands.files import show_preview
 from .session import Session
 from .table_state import Preview, TableSource
 from .uploads import Upload
-
-if TYPE_CHECKING:
-    from ..data.tables.choices import Choices
 
 PREVIEW_JOB = "table preview"
 
@@ -38,14 +35,6 @@ def load_table(session: Session, upload: Upload, target: object) -> Job[TableSou
     sheet = yield from read_sheet(upload.name, data)
     choices = default_choices(sheet, target)
     return TableSource(upload.key, (yield from make_table(sheet, choices)), sheet, choices)
-
-
-def choices_json(choices: "Choices | None") -> object:
-    if choices is None:
-        return None
-    from ..data.tables.stored import choices_to_json
-
-    return choices_to_json(choices)
 
 
 def reload_source(session: Session, upload: Upload, stored: Any) -> Job[TableSource]:

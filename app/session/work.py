@@ -23,6 +23,7 @@ class Work:
     sweep: Sweep | None = None  # the latest results of "Many seeds"
     selection: Selection = field(default_factory=Selection)
     suggested: bool = False  # whether B's activation is only the page's suggestion
+    key: str = ""  # under which the browser keeps it. A command leaves it empty to begin a new run.
 
     @staticmethod
     def start(settings: Settings, source: TableSource | None = None) -> "Work":
@@ -52,6 +53,10 @@ class Work:
     def with_source(self, source: TableSource | None, values: dict[str, object]) -> "Work":
         settings = self.settings.with_table(source.table if source else None).with_values(values)
         return replace(self.changed(settings), source=source)
+
+    def with_table_to_pass_along(self, source: TableSource | None) -> "Work":
+        """A lesson's run is stored without the student's table, unless it learns from it."""
+        return self if self.source or not source else self.with_source(source, {})
 
     def moved_to(self, experiment: Experiment) -> "Work":
         """At another step of the same run, with the settings of that step."""

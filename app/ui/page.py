@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 
 from ..session.api import Api, Call
-from ..session.autosave import Autosave, resume
 from ..session.background import start_background_jobs
 from ..session.commands import display
 from ..session.grading import grading_changed_elsewhere, keep_grading
+from ..session.kept.loading import follow_other_tab
+from ..session.kept.resuming import Arrival, starting
 from ..session.notices import Notice, Until
 from ..session.opening import opening_link
 from ..session.own_lessons import lessons_changed_elsewhere
@@ -34,6 +35,7 @@ VIEWS: dict[str, tuple[str, str, tuple[int, ...]]] = {
             "lesson",
             "editor",
             "hand-in",
+            "my-work",
             "grades",
             "cards",
             "intro",
@@ -67,7 +69,7 @@ class Page:
     def __init__(self) -> None:
         self.frame = Frame()
         self.session = Session(self.frame.requests.append)
-        self._api, self._autosave = Api(self.session), Autosave(self.session)
+        self._api = Api(self.session)
         self.views: dict[str, View] = {}
         self.interrupted = False  # whether the last frame's events paused or restarted the run
         start_background_jobs(self.session)
@@ -77,8 +79,8 @@ class Page:
 
     @property
     def unanswered(self) -> bool:
-        """Whether a call of the page API, or a link, is still being worked on."""
-        return self._api.is_busy or self.session.jobs.progress("link") is not None
+        """Whether a call of the page API, a link, or work for another tab is still being worked on."""
+        return self._api.is_busy or not {"start", "link", "full size"}.isdisjoint(self.session.jobs.names())
 
     @np.errstate(all="ignore")  # a picture of huge weights may overflow; training looks out for itself
     def next_frame(self, events: Sequence[Sequence[Any]], tick: bool, rested: bool) -> str | None:
@@ -98,8 +100,8 @@ class Page:
             not name.endswith(":pointer") or arguments[0] != "hover" for name, *arguments in events
         )
         self.frame.begin(hurried=state.playing and not has_input and (isinstance(speed, str) or speed >= 1))
+        is_saved = session.save(rested)
         self._draw()
-        is_saved = self._autosave.save(rested)
         if busy or session.state.running or session.jobs.names():
             return "soon"
         return None if session.state.at_rest and is_saved else "after a rest"
@@ -138,25 +140,19 @@ class Page:
     def on_gesture(self) -> None:
         self.session.begin_gesture()
 
+    def on_start(self, arrival: dict[str, Any]) -> None:
+        self.session.jobs.start("start", starting(self.session, Arrival(**arrival)))
+
     def on_link(self, link: str, is_return: bool = False) -> None:
-        self.session.jobs.start("link", opening_link(self.session, link, is_return))
-
-    def on_earlier_work(self) -> None:
-        text = "This browser still has your work from another visit."
-        notice = Notice("earlier", text, Until.OTHER_WEIGHTS, private=True, offer="earlier work")
-        self.session.do_unlocked(display.notify, notice)
-
-    def on_resume(self, link: str, text: str, uploads: list[list[Any]], uses_preview: bool) -> None:
-        self.session.jobs.start("link", resume(self.session, link, text, uploads, uses_preview))
-
-    def on_progress(self, texts: dict[str, str]) -> None:
-        self._autosave.load_progress(texts)
+        jobs = self.session.jobs
+        jobs.start("link", jobs.after("start", opening_link(self.session, link, is_return)))
 
     def on_storage(self, storage: Storage) -> None:
         self.session.do_unlocked(display.set_storage, storage)
 
     def on_stored(self, keys: list[str]) -> None:
         """Another tab has changed these."""
+        follow_other_tab(self.session, keys)
         lessons_changed_elsewhere(self.session, keys)
         grading_changed_elsewhere(self.session, keys)
 

@@ -10,13 +10,29 @@ from tests.samples import flowers
 from tests.waiting import eventually
 
 VERSION_1 = json.loads((Path(__file__).parents[1] / "files/version-1.json").read_text())["storage"]
+VERSION_2 = json.loads((Path(__file__).parents[1] / "files/version-2.json").read_text())
 STORED = """(kind) => new Promise(resolve => {
-    indexedDB.open("nn-playground-work").onsuccess = ({target: {result: database}}) => {
-        const store = database.transaction("work").objectStore("work");
+    indexedDB.open("nn-playground-store").onsuccess = ({target: {result: database}}) => {
+        const store = database.transaction("records").objectStore("records");
         const range = IDBKeyRange.bound(`${kind} `, `${kind}!`);
         store.getAll(range).onsuccess = ({target}) => resolve(target.result);
     };
 })"""
+PUT_BACK = """async ({indexedDB: databases, localStorage: local, sessionStorage: session, history: entry, hash}) => {
+    Object.assign(localStorage, local);
+    Object.assign(sessionStorage, session);
+    for (const [name, stores] of Object.entries(databases)) {
+        const opening = indexedDB.open(name, 1), [[storeName, records]] = Object.entries(stores);
+        opening.onupgradeneeded = () => {
+            const store = opening.result.createObjectStore(storeName);
+            for (const [key, each] of Object.entries(records)) {
+                store.put(each.bytes ? {...each, bytes: new TextEncoder().encode(each.bytes).buffer} : each, key);
+            }
+        };
+        await new Promise(resolve => opening.onsuccess = resolve);
+    }
+    history.replaceState(entry, "", `./${hash}`);
+}"""
 
 
 def wait_for_stored(tab, kind, condition):
@@ -26,7 +42,7 @@ def wait_for_stored(tab, kind, condition):
 
 def wait_for_stored_work(tab, step):
     at_step = f'text.match(/"step": ?(\\d+)/)?.[1] >= {step}'
-    wait_for_stored(tab, "work", f"all.some(({{text}}) => {at_step})")
+    wait_for_stored(tab, "work", f"all.some(text => {at_step})")
 
 
 def test_a_drag_is_one_undo_and_space_belongs_to_play_after_a_click(visit):
@@ -143,7 +159,36 @@ def test_back_resumes_and_a_new_tab_offers_the_work_of_a_closed_one(visit, site_
     wait_for_stored_work(tab, 3)
     tab.page.evaluate("sessionStorage.clear(), Storage.prototype.setItem = () => {}")  # as in a new tab
     tab.page.goto(site_url)
-    with tab.page.expect_event("load"):
-        tab.button("Go on with it").click()
-    tab.ready()
+    tab.button("Go on with it").click()
+    tab.until("s.step === 3")
     assert tab.state()["layers"] == trained
+
+
+def test_all_that_the_second_release_kept_opens_whole(visit, site_url):
+    def figures(state):
+        return pytest.approx({key: state[key] for key in ("step", "trainLoss", "testLoss")}, rel=1e-12)
+
+    tab, expected = visit(wait=False), VERSION_2["expected"]
+    tab.page.goto(f"{site_url}licences.txt")
+    tab.page.evaluate(PUT_BACK, VERSION_2["storage"])
+    assert figures(reloaded(tab)) == expected["lesson"]
+    tab.button("Leave the lesson").click()
+    tab.until("!s.settings.lesson")
+    assert figures(tab.state()) == expected["table"]
+    eventually(tab.page, "() => !Object.keys(localStorage).length")
+
+    reloaded(tab)
+    tab.button("My work").click()
+    rows = tab.page.locator(".my-work li")
+    rows.filter(has_text="A draft").wait_for()
+    assert rows.count() == 9  # five runs, the progress in two lessons, and two lesson files
+    rows.filter(has_text="trained for 4 steps").get_by_role("button", name="Open").click()
+    tab.until("s.settings.dataset === 'drawn'")
+    assert figures(tab.state()) == expected["drawing"]
+    tab.button("My work").click()
+    rows.filter(has_text="Lesson step 3").get_by_role("button", name="Open").click()
+    tab.slot("sweep-results").wait_for()
+    tab.button("My work").click()
+    rows.filter(has_text="1 goal reached").get_by_role("button", name="Open").click()
+    tab.button("Hand in").click()
+    assert "✓ made\t✓ reached" in tab.page.locator(".hand-in-steps tbody tr").first.inner_text()

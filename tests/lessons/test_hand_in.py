@@ -83,11 +83,12 @@ def test_a_challenge_keeps_the_best_network_through_worse_ones_restarts_and_visi
 
 def test_a_best_that_would_fail_in_grading_gives_way_to_a_worse_one_that_passes():
     driver = did_the_homework()
-    [(name, text)] = driver.stored_progress.items()
+    [(name, text)] = driver.stored("progress ").items()
     stored = json.loads(text)
     [solution] = [each for each in stored["solutions"] if each[0] == 1]
     solution[3]["networks"][0]["parameters"] = packed(np.zeros(33))
-    driver.send("progress", {name: json.dumps(stored)})
+    driver.store[name] = json.dumps(stored)
+    driver.send("stored", [name])
     driver.send("lesson:go", "1")
     train(driver, 300, hidden="12")
     assert driver.text("lesson-best").startswith("Your best: parameters 49.")

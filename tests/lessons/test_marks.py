@@ -246,8 +246,8 @@ def test_the_table_follows_what_another_tab_does():
     second, before = next_visit(first), dict(first.store)
     second.send("grades:lesson", file("mended.md", HOMEWORK), [])
     given(second, file("bo.json", handed_in().replace('"Ada"', '"Bo"')))
-    first.send("stored", [key for key, text in first.store.items() if before.get(key) != text])
-    assert not first.visible("grades-results")
+    first.page.on_stored([key for key, text in first.store.items() if before.get(key) != text])
+    assert first.state.grades is None
     assert marks(first) == 3 and first.text("grades-status") == "Files graded: 2."
 
 

@@ -211,7 +211,7 @@ def test_a_loaded_and_a_removed_table_can_be_undone_and_the_page_holds_their_fil
     trained = driver.call("state"), driver.call("data")
     driver.call("load", upload(flowers(30), key="2"), None)
     do(driver, "table:remove")
-    assert driver.last("save")[1:3] == [[], ["1", "2"]]
+    assert driver.last("bookmark")[1] == ["1", "2"] and "file 2" not in driver.store
     for _ in range(2):
         undo(driver)
     assert (driver.call("state") | {"notices": []}, driver.call("data")) == (
@@ -253,14 +253,20 @@ def test_work_that_lessons_set_aside_counts_towards_that_bound():
 
 def test_training_is_saved_at_least_every_second(monkeypatch):
     clock = [0.0]
-    monkeypatch.setattr("nn_playground.session.autosave.perf_counter", lambda: clock[0])
+    monkeypatch.setattr("nn_playground.session.kept.autosave.perf_counter", lambda: clock[0])
     driver = Driver()
     driver.click("play")
     driver.commands.clear()
     for _ in range(200):
         clock[0] += 1 / 60
         driver.tick()
-    assert [command[0] for command in driver.commands].count("save") == 3
+    assert (
+        sum(
+            command[0] == "store" and f"work {driver.state.work.key}" in command[1]
+            for command in driver.commands
+        )
+        == 3
+    )
     assert 200 - 62 <= Driver("", driver).state.experiment.step <= 200
 
 
@@ -274,9 +280,7 @@ def test_progress_lasts_across_visits_and_can_be_cleared():
     later.settle()
     assert "1 of" in later.text("lessons-list")
     later.send("lessons:clear")
-    assert (later.stored_progress, "1 of" in later.text("lessons-list")) == ({}, False)
-    undo(later)
-    assert later.stored_progress == driver.stored_progress
+    assert (later.stored("progress "), "1 of" in later.text("lessons-list")) == ({}, False)
 
 
 def test_without_storage_the_warning_comes_with_the_first_step_and_outlasts_a_link():
@@ -291,7 +295,7 @@ def test_without_storage_the_warning_comes_with_the_first_step_and_outlasts_a_li
 @pytest.mark.parametrize("text", ["{", "[]", '{"version": 2}', '{"version": 3}'])
 def test_saved_work_that_cannot_be_read_opens_the_link_and_says_so(text):
     earlier = Driver()
-    earlier.saved = text, []
+    earlier.saved = text
     driver = Driver("dataset=xor", earlier)
     assert driver.state.settings == DEFAULTS.changed({"dataset": "xor"})
     assert "could not be brought back" in driver.text("notices")

@@ -16,7 +16,7 @@ from hypothesis.stateful import (
 )
 from panel import widgets
 
-from nn_playground.session.saved_state import write_state
+from nn_playground.session.kept.work_json import write_work
 from nn_playground.settings.schema import FRAME_KEYS, TABS, TRAINING_KEYS
 from tests.driver import Driver
 from tests.samples import flowers, upload
@@ -189,10 +189,8 @@ class Playground(RuleBasedStateMachine):
         new = Recording(old.last("address")[0], old)
         if old.saved:
             assert whole(new.state) == whole(old.state)
-            assert (new.state.progress, write_state(new.state)) == (
-                old.state.progress,
-                write_state(new.reloaded().state),
-            )
+            assert new.state.progress == old.state.progress
+            assert write_work(new.state.work, None) == write_work(new.reloaded().state.work, None)
         self.driver = new.show_everything()
 
     @invariant()

@@ -65,7 +65,7 @@ def test_closing_the_preview_returns_it_to_the_table_in_use_which_can_be_removed
     do(driver, "table:closed")
     assert driver.text("table-name").startswith("flowers.tsv 60 rows")
     do(driver, "table:remove")
-    assert (driver.state.settings.table, driver.last("save")[1]) == (None, [])
+    assert (driver.state.settings.table, driver.stored("file ")) == (None, {})
 
 
 @pytest.mark.parametrize(
@@ -172,7 +172,7 @@ def test_work_that_no_link_can_carry_is_kept():
 def test_a_kept_file_that_cannot_be_read_costs_only_itself():
     driver = previewing(flowers(), "lr=0.5")
     do(driver, "table:use")
-    driver.files["1"] = upload(b"")
+    driver.store["file 1"] = upload(b"")
     again = driver.reloaded()
     assert (again.state.settings.lr, again.state.settings.dataset) == (0.5, "moons")
     assert "could not be read again" in again.text("notices")

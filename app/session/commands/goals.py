@@ -32,7 +32,7 @@ def check_goal(state: State) -> State:
         progress = replace(progress, solutions=solutions)
     if progress == before:
         return state
-    return replace(state, progress=state.progress | {state.settings.lesson: progress})
+    return state.with_progress(progress)
 
 
 def why_it_does_not_count(state: State, step: Step) -> str:

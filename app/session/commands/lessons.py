@@ -2,15 +2,17 @@
 
 from dataclasses import replace
 
+from ... import dates
 from ...lessons.lesson import Lesson
-from ...lessons.progress import Progress, progress_in
+from ...lessons.progress import Progress
 from ...refusal import Refusal, quoted
 from ...settings.schema import DEFAULTS, FRAME_KEYS, PLACE_KEYS, Settings
 from ..command import command
+from ..kept.keys import new_key, touched
 from ..state import Panels, State
 from ..work import Work
 from .goals import paused_and_checked
-from .training import play
+from .training import play, with_word_of_failure
 
 NOWHERE = DEFAULTS.values(PLACE_KEYS)
 
@@ -30,42 +32,55 @@ def check_place(state: State, name: str, number: int) -> Lesson:
 
 
 @command("Opening a lesson step", undo=True)
-def open_step(state: State, name: str, number: int, edited: Settings | None = None) -> State:
-    """`edited` is the step's scene as a student left it. The step that is open already starts afresh."""
-    lesson, now = check_place(state, name, number), state.settings
+def open_step(
+    state: State, name: str, number: int, edited: Settings | None = None, left: Work | None = None
+) -> State:
+    """`left` is the run that the student left in the step, and `edited` a link's version of its scene.
+
+    The step that is open already starts afresh.
+    """
+    lesson, now, old = check_place(state, name, number), state.settings, state.work
     step = lesson.steps[number - 1]
     place = {"lesson": name, "lesson-step": number, "lesson-scene": f"{name}.{number}"} | lesson.source()
-    if step.changes is not None and (now.lesson, now.lesson_step + 1) == (name, number) and not edited:
-        work = state.work.changed(now.changed(step.changes).with_values(place))
+    is_rewritten = state.progress.get(name) is not state.lesson_progress
+    again = now.lesson_scene == place["lesson-scene"] and not (left or edited or is_rewritten)
+    follows = step.changes is not None and (now.lesson, now.lesson_step + 1) == (name, number) and not edited
+    if follows and old.key in state.kept.touched:
+        left = None  # the student has changed what this step goes on from
+    if left:
+        work = replace(left, settings=left.settings.with_values(now.values(FRAME_KEYS) | place))
+        work = work.with_table_to_pass_along(old.source)
     else:
-        settings = (edited or step.settings()).with_values(now.values([*FRAME_KEYS, "table"]) | place)
-        work = Work.start(settings, state.work.source)
-    again = now.lesson_scene == work.settings.lesson_scene
+        if follows:
+            work = old.changed(now.changed(step.changes or {}).with_values(place))
+        else:
+            settings = (edited or step.settings()).with_values(now.values([*FRAME_KEYS, "table"]) | place)
+            work = Work.start(settings, old.source)
+        work = replace(work, selection=step.selected(), sweep=None, key=old.key if again else new_key())
     state = _leaving_step(state)
-    turn = 1 + max((each.turn for each in state.progress.values()), default=0)
-    progress = replace(progress_in(lesson, state.progress), latest=number - 1, turn=turn)
-    progress = progress.adding(number - 1, "visited")
-    sweep = None if again else state.step_sweeps.get(work.settings.lesson_scene)
     state = replace(
         state,
-        work=replace(work, selection=step.selected(), sweep=sweep),
+        work=work,
         set_aside=state.own_work,
-        progress=state.progress | {name: progress.forgetting(number - 1) if again else progress},
-        pending_steps=max(0, step.trained - work.experiment.step),
+        pending_steps=0 if left else max(0, step.trained - work.experiment.step),
         steps_opened=state.steps_opened + 1,
     )
+    progress = replace(state.lesson_progress, latest=number - 1, time=dates.now()).adding(
+        number - 1, "visited"
+    )
+    state = state.with_progress(progress.forgetting(number - 1) if again else progress)
+    if left:
+        return with_word_of_failure(state.with_kept(touched=state.kept.touched - {work.key}))
+    state = touched(state) if follows and state.kept.is_listed(old.key) else state
     return play(state) if step.settings().play and not state.environment.reduced_motion else state
 
 
 def _leaving_step(state: State) -> State:
     state = paused_and_checked(state) if state.step_index in state.lesson_progress.reached else state
-    scene, sweep = state.settings.lesson_scene, state.work.sweep
-    sweeps = {key: each for key, each in state.step_sweeps.items() if key != scene}
-    sweeps |= {scene: sweep} if scene and sweep and sweep.settings.dataset != "table" else {}
     kept = {name: getattr(state.panels, name) for name in ("more_settings", "enlarged", "student_name")}
     left = (state.settings.lesson, state.settings.lesson_step) if state.lesson else None
     panels = Panels(**kept, intro_dismissed=True, left_step=left)
-    return replace(state.paused(), step_sweeps=sweeps, sweeping=False, panels=panels)
+    return replace(state.paused(), sweeping=False, panels=panels)
 
 
 @command("Leaving the lesson", undo=True)
@@ -81,7 +96,7 @@ def leave(state: State) -> State:
 
 
 def _with_progress(state: State, progress: Progress) -> State:
-    return replace(state, progress=state.progress | {state.settings.lesson: progress}, touched=True)
+    return replace(state.with_progress(progress), touched=True)
 
 
 @command()
@@ -99,14 +114,3 @@ def predict(state: State, option: int) -> State:
 def explain(state: State) -> State:
     index = state.step_index
     return _with_progress(state, state.lesson_progress.adding(index, "explained")) if state.lesson else state
-
-
-@command()
-def set_progress(state: State, progress: dict[str, Progress]) -> State:
-    """As this device has it stored. Another tab may have added to it."""
-    return replace(state, progress=progress)
-
-
-@command("Clearing the progress", control="lessons", undo=True)
-def clear_progress(state: State) -> State:
-    return replace(state, progress={})

@@ -4,11 +4,13 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from ...refusal import Refusal
+from ...settings.describe import training_differences
 from ...settings.links import read_link
 from ...settings.schema import DECLARATIONS, DEFAULTS, FRAME_KEYS, PLACE_KEYS, TRAINING_KEYS, Settings
 from ..command import command
 from ..notices import Notice, Until
 from ..state import State
+from ..work import Work
 from . import lessons
 from .settings import change, with_settings
 from .training import play
@@ -22,20 +24,27 @@ def open_link(
     fetch_failure: str = "",
     keep_frame: bool = False,
     is_return: bool = False,
+    left: tuple[int, Work | None] | None = None,
 ) -> State:
     """It starts at step 0, unless only the display differs from now, or this is a return by Back or Forward.
 
     `lesson` is the id of the lesson that was fetched for it, which a link may name by its file or its text.
     `keep_frame` is for a link inside a lesson, which cannot know what the page hides or locks.
+    `left` is the step of that lesson to go to, with the run that the student left there.
     """
     settings, notices = _read(state, link, keep_frame)
     settings = settings.with_values({"lesson": "" if fetch_failure else lesson or settings.lesson})
+    settings = settings.with_values({"lesson-step": left[0]}) if left else settings
     notices += [fetch_failure] * bool(fetch_failure)
     if settings.lesson and settings.values(PLACE_KEYS) == state.settings.values(PLACE_KEYS):
         state = _open_settings(state, settings)
     else:
         try:
-            state = _open_lesson(state, settings) if settings.lesson else lessons.leave(state)
+            state = (
+                _open_lesson(state, settings, left[1] if left else None)
+                if settings.lesson
+                else lessons.leave(state)
+            )
         except Refusal as reason:
             notices, state = [*notices, str(reason)], lessons.leave(state)
         if not state.lesson:  # read again, because the student's own table may be back
@@ -65,20 +74,29 @@ def _with_training_left_there(state: State) -> State:
     settings = state.settings
     keys = [*filter(settings.applies, TRAINING_KEYS), *["table"] * (settings.dataset == "table")]
     for left in reversed(state.past if state.experiment.step == 0 else ()):
-        experiment = left.work.get("experiment") if left.label == open_link.name else None
+        experiment = (
+            left.work.get("experiment") if left.label == open_link.name and "key" in left.work else None
+        )
         if experiment and all(left.settings[key] == settings[key] for key in keys):
-            return state.with_work(state.work.restarted(settings, experiment))
+            return state.with_work(replace(state.work.restarted(settings, experiment), key=left.work["key"]))
     return state
 
 
-def _open_lesson(state: State, settings: Settings) -> State:
+def _open_lesson(state: State, settings: Settings, left: Work | None) -> State:
     state = with_settings(state, state.settings.with_values(settings.values(FRAME_KEYS)))
     # The page stamps its links, so that another step's settings are not mistaken for the student's edits.
     is_stamped = settings.lesson_scene == f"{settings.lesson}.{settings.lesson_step}"
     place = ("lesson", "lesson-step", "lesson-text") if settings.lesson_text else ("lesson", "lesson-step")
     if not is_stamped and state.settings.values(place) == settings.values(place):
         return state
-    return lessons.open_step(state, settings.lesson, settings.lesson_step, settings if is_stamped else None)
+    if left and is_stamped:
+        scene = lessons.check_place(state, settings.lesson, settings.lesson_step).steps[
+            settings.lesson_step - 1
+        ]
+        if all(training_differences(settings, each) for each in (left.settings, scene.settings())):
+            left = None  # the link is to a set-up of its own
+    edited = settings if is_stamped else None
+    return lessons.open_step(state, settings.lesson, settings.lesson_step, edited, left)
 
 
 def keeping_unused(now: Settings, settings: Settings) -> Settings:
@@ -91,15 +109,21 @@ def _open_settings(state: State, settings: Settings) -> State:
     settings = keeping_unused(state.settings, settings)
     if all(settings[key] == state.settings[key] for key in TRAINING_KEYS):
         return with_settings(state, settings)
-    return replace(state, work=replace(state.work.restarted(settings), suggested=False), pending_steps=0)
+    return replace(
+        state, work=replace(state.work.restarted(settings), suggested=False, key=""), pending_steps=0
+    )
 
 
 @command(undo=True)
-def set_by_script(state: State, raw: Mapping[str, object]) -> State:
+def set_by_script(state: State, raw: Mapping[str, object], left: Work | None = None) -> State:
     """A script can also name a lesson and a step to go to."""
     now, wanted = state.settings, state.settings.changed(raw)
     is_new = wanted.lesson != now.lesson or "lesson-file" in raw or wanted.lesson_text != now.lesson_text
     if is_new or (wanted.lesson and wanted.lesson_step != now.lesson_step):
         number = wanted.lesson_step if "lesson-step" in raw else 1
-        state = lessons.open_step(state, wanted.lesson, number) if wanted.lesson else lessons.leave(state)
+        state = (
+            lessons.open_step(state, wanted.lesson, number, left=left)
+            if wanted.lesson
+            else lessons.leave(state)
+        )
     return change(state, {key: value for key, value in raw.items() if key not in PLACE_KEYS})

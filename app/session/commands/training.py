@@ -58,12 +58,19 @@ def take_steps(state: State, trained: Experiment) -> State:
         ):
             state = record_dead_units(state, which, earlier.dead)
     if trained.failure:
-        return state.paused().with_notice(
-            Notice("diverged", trained.failure, Until.OTHER_WEIGHTS, trouble=True)
-        )
+        return with_word_of_failure(state.paused())
     if state.playing and (reason := trained.reason_to_stop(state.settings)):
         return _stopped(state, reason)
     return state.paused() if state.playing and trained.step == state.settings.stop else state
+
+
+def with_word_of_failure(state: State) -> State:
+    failure = state.experiment.failure
+    return (
+        state.with_notice(Notice("diverged", failure, Until.OTHER_WEIGHTS, trouble=True))
+        if failure
+        else state
+    )
 
 
 def _stopped(state: State, reason: str) -> State:

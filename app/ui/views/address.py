@@ -1,20 +1,26 @@
 """What lies outside the cards: the address bar, the layout, the theme, and the ways back to a dialog."""
 
-from ...session.commands import display
-from ...session.notices import Notice, Until
+from ...jobs import Job
+from ...session.commands.training import pause
+from ...session.kept.work_file import write_work_file
 from ...session.state import State
-from ...settings.links import describe_left_out, write_link
+from ...settings.links import write_link
 from ...settings.schema import Settings
 from ..view import View, memoised
 
 
 class AddressView(View):
     def on_full_size(self) -> None:
-        if lost := write_link(self.session.state.settings).left_out:
-            text = f"A new tab cannot be given {describe_left_out(lost)}. Save a run file, and open it there."
-            self.session.do(display.notify, Notice("link size", text, Until.NEXT_CHANGE, offer="run file"))
+        """The new tab may have other storage than this frame, so it is sent all that the frame keeps."""
+
+        def sending() -> Job[None]:
+            self.session.ask_page("fullSize", (yield from write_work_file(self.session, with_open=True)))
+
+        self.session.do_unlocked(pause)
+        self.session.jobs.start("full size", sending())
 
     def draw(self, state: State) -> None:
+        self.frame.show("my-work-button", state.kept.was_there and state.settings.allows("files"))
         self.frame.show("editor-button", state.draft is not None)
         self.frame.show("grades-button", state.grading.files > 0 and state.settings.allows("files"))
         if state.opened is not None:  # until then, the address knows better than the state

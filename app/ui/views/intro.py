@@ -5,8 +5,7 @@ from nnlib.heads import BINARY, REGRESSION, Head
 from ...data.problem import InputKind
 from ...jobs import Job
 from ...session.commands.display import show
-from ...session.commands.lessons import open_step
-from ...session.opening import fetch_course
+from ...session.opening import fetch_course, opening_step
 from ...session.state import State
 from ...settings.schema import Settings
 from ..view import View, memoised
@@ -22,8 +21,7 @@ class IntroView(View):
     def _opening_first_lesson(self) -> Job[None]:
         yield from fetch_course(self.session)
         for name in list(self.session.state.course)[:1]:
-            self.session.do(open_step, name, 1)
-            self.frame.request("lesson", "focus")
+            yield from opening_step(self.session, name)
 
     def draw(self, state: State) -> None:
         problem, is_demonstration = state.run.problem, state.environment.framed or state.settings.play

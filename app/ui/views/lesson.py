@@ -9,7 +9,7 @@ from ...lessons.progress import Progress
 from ...session.commands import goals, lessons
 from ...session.commands.display import show
 from ...session.locks import fixed_controls
-from ...session.opening import opening_link
+from ...session.opening import opening_link, opening_step
 from ...session.session import Session
 from ...session.state import State
 from ...settings.schema import CONTROLS, TABS
@@ -29,19 +29,17 @@ class LessonView(View):
         super().__init__(session, frame)
         self._told: tuple[object, bool, bool] = (None, False, False)  # the step, explained, reached
 
-    def on_open(self, name: str, number: str = "1") -> None:
-        if name != self.session.state.settings.lesson:  # choosing the open lesson again loses nothing
-            self.session.do(lessons.open_step, name, int(number))
-        self.frame.request("lesson", "focus")
+    def on_open(self, name: str, number: str = "0") -> None:
+        is_open = name == self.session.state.settings.lesson  # choosing it again loses nothing
+        self._go(name, 0 if is_open else int(number))
 
     def on_go(self, index: str) -> None:
         # A second click can arrive from a lesson that has since been left.
         if (lesson := self.session.state.lesson) and int(index) < len(lesson.steps):
-            self.session.do(lessons.open_step, lesson.id, int(index) + 1)
-            self.frame.request("lesson", "focus")
+            self._go(lesson.id, int(index) + 1)
 
-    def on_again(self) -> None:
-        self.on_go(str(self.session.state.step_index))
+    def _go(self, name: str, number: int) -> None:
+        self.session.jobs.start("link", opening_step(self.session, name, number))
 
     def on_leave(self) -> None:
         self.session.do(lessons.leave)
@@ -59,8 +57,7 @@ class LessonView(View):
 
     def on_resume(self) -> None:
         if left := self.session.state.panels.left_step:
-            self.session.do(lessons.open_step, *left)
-            self.frame.request("lesson", "focus")
+            self._go(*left)
 
     def on_cards(self) -> None:
         self.session.do(show, all_cards=not self.session.state.panels.all_cards)

@@ -5,14 +5,13 @@ from itertools import groupby
 from markupsafe import Markup
 
 from ...grammar import isolated, plural
-from ...jobs import Job
 from ...lessons.lesson import Lesson
 from ...lessons.own import KeptLesson, own_id
 from ...lessons.progress import Progress, progress_in, where_to_continue
-from ...session.commands import lessons
 from ...session.commands.display import show
-from ...session.opening import fetch_course
-from ...session.own_lessons import keep, load_kept, take_in
+from ...session.commands.kept import clear_progress
+from ...session.opening import fetch_course, opening_kept_lesson
+from ...session.own_lessons import keep, load_kept
 from ...session.session import Session
 from ...session.state import State
 from ..frame import Frame
@@ -30,18 +29,10 @@ class LessonListView(View):
         self.session.jobs.start("lessons", fetch_course(self.session), lambda reason: None)  # `draw` shows it
 
     def on_clear(self) -> None:
-        self.session.do(lessons.clear_progress)
+        self.session.do(clear_progress)
 
     def on_open_kept(self, key: str) -> None:
-        if kept := self.session.state.kept_lessons.get(key):
-            self.session.jobs.start("own lesson", self._opening(kept))
-
-    def _opening(self, kept: KeptLesson) -> Job[None]:
-        lesson = yield from take_in(self.session, kept.text, kept.file, is_kept=True)
-        if lesson.id != self.session.state.settings.lesson:
-            place = where_to_continue({lesson.id: lesson}, self.session.state.progress)
-            self.session.do(lessons.open_step, *(place or (lesson.id, 1)))
-        self.frame.request("lesson", "focus")
+        self.session.jobs.start("own lesson", opening_kept_lesson(self.session, key))
 
     def on_remove(self, key: str) -> None:
         if kept := self.session.state.kept_lessons.get(key):

@@ -12,16 +12,14 @@ from ..view import View, memoised
 _OFFERS = {
     "run file": (action("Save run file", "files:save-run", cls="offer"), "files"),
     "undo": (action("Bring it back", "transport:shortcut", "undo", cls="offer"), "undo"),
-    "earlier work": (action("Go on with it", "notices:go-on", cls="offer"), "undo"),
+    "earlier work": (action("Go on with it", "my-work:go-on", cls="offer"), "files"),
+    "my work": (tag("button", "My work", type="button", data_open="my-work", cls="offer"), "files"),
 }
 
 
 class NoticesView(View):
     def on_dismiss(self, *words: str) -> None:
         self.session.do(display.dismiss, " ".join(words))
-
-    def on_go_on(self) -> None:
-        self.frame.request("goOn")
 
     def draw(self, state: State) -> None:
         offers = [offer for offer, (_, control) in _OFFERS.items() if state.settings.allows(control)]

@@ -3,7 +3,7 @@ import { Address } from "../dom/address.js";
 import { Calls } from "../bridge/calls.js";
 import { offerDownloads } from "../files/files.js";
 import { offerNnlib } from "../files/nnlib.js";
-import { offerFullSize } from "../dom/full-size.js";
+import { offerFullSize, workFromFrame } from "../dom/full-size.js";
 import { copyField, listenForInput, openDialog } from "../dom/input.js";
 import { lessonCommands } from "../dom/lesson.js";
 import { launch } from "./launch.js";
@@ -13,8 +13,9 @@ import { revealSettings } from "../dom/sidebar.js";
 import { FrameLoop } from "../bridge/frame-loop.js";
 import { BokehDocument } from "../bokeh/document.js";
 import { byId, resetSlots } from "../dom/slots.js";
-import { Autosave } from "../files/autosave.js";
-import { LessonProgress } from "../files/progress.js";
+import { Bookmark } from "../files/bookmark.js";
+import { dropOldRecords, eraseOldRecords, oldRecords } from "../files/old-storage.js";
+import { holdOnly } from "../files/uploads.js";
 import { Environment } from "../bridge/environment.js";
 import { listenForFiles } from "../files/intake.js";
 import { siteFile } from "../files/site-files.js";
@@ -28,22 +29,26 @@ let loop = null;
 /** @type {Send} */
 const send = (name, ...args) => loop?.send(name, ...args);
 
-const store = new Store(send, () => location.reload());
-const autosave = new Autosave(send);
-const lessonProgress = new LessonProgress(send);
+const store = new Store(send, () => bookmark.startAfresh());
+const bookmark = new Bookmark(store);
+const [old, carried] = [oldRecords(), workFromFrame()];
 const address = new Address((link, isReturn) => {
-  autosave.expect({ link });
+  bookmark.update({ later_link: link });
   send("link", link, isReturn);
 });
 const environment = new Environment(send, () => loop?.wake());
 const calls = new Calls(send);
 /** @type {number[]} */
 let restarts = [];
-let onResumed = () => {};
+let onStarted = () => {};
 let wakePython = () => {};
 
 /** What only the page can find out. @type {Record<string, (argument: any) => Promise<unknown>>} */
-const answers = { read: (prefixes) => store.read(prefixes), readFile: (key) => store.readFile(key), siteFile };
+const answers = {
+  read: (prefixes) => store.read(prefixes),
+  readFile: (key) => store.readFile(key),
+  siteFile,
+};
 
 /** What Python can ask of the page. @type {Record<string, (...args: any[]) => void>} */
 const commands = {
@@ -62,10 +67,15 @@ const commands = {
   replyRows: (id, split, x, y) => calls.addRows(id, split, x, y),
   question: async (number, question, argument) => send("answer", number, await answers[question](argument)),
   store: (texts, files) => store.write(texts, files),
-  goOn: () => autosave.goOn(),
-  resumed: () => onResumed(),
-  save: (text, files, undoable, own) => autosave.save(text, files, undoable, own),
-  saveProgress: (texts) => lessonProgress.save(texts),
+  started: () => onStarted(),
+  bookmark(text, files) {
+    bookmark.update({ bookmark: text, later_link: undefined });
+    holdOnly(files);
+  },
+  persist: () => navigator.storage?.persist?.().catch(() => {}),
+  dropOldRecords: () => store.written.then(() => store.unwritten.size ? null : dropOldRecords()),
+  erase: () => eraseOldRecords().finally(() => store.erase()),
+  fullSize: offerFullSize(address, send),
 };
 
 /** @param {"loading" | "ready"} status */
@@ -78,16 +88,20 @@ function setStatus(status) {
 }
 
 /**
- * @param {unknown[]} saved
+ * Python opens this tab's work, or else its link.
+ * @param {boolean} isRestart
  * @param {Promise<never>} stopped
  */
-async function resume(saved, stopped) {
-  byId("startup-message").textContent = "Bringing back your work…";
+async function arrive(isRestart, stopped) {
+  if (bookmark.parts.bookmark) byId("startup-message").textContent = "Bringing back your work…";
+  const first = isRestart ? {} : { old_records: await old, carried: await carried };
   try {
-    send("resume", ...saved);
-    await Promise.race([new Promise((resolve) => onResumed = () => resolve(null)), stopped]);
+    send("storage", bookmark.works ? store.status : "denied");
+    send("start", { link: address.fragment, is_restart: isRestart, ...bookmark.parts, ...first });
+    await Promise.race([new Promise((resolve) => onStarted = () => resolve(null)), stopped]);
+    bookmark.update({ uses_preview: false });
   } catch (error) {
-    autosave.forget();
+    bookmark.update({ bookmark: undefined }); // Python could not survive reading it. It stays under My work.
     throw error;
   }
 }
@@ -103,18 +117,14 @@ async function start(notice = "") {
       connection.booted,
       loadFirstScreen().then((first) => bokeh.show(first).catch(damaged)),
     ]);
-    const { saved, link } = await autosave.recall(address.fragment);
     const running = loop = new FrameLoop(connection, bokeh, environment, commands);
     environment.report();
     const stopped = connection.stopped.then((reason) => Promise.reject(new Error(reason)));
-    lessonProgress.report();
-    autosave.report();
-    if (saved) await resume(saved, stopped);
-    if (link !== undefined) send("link", link);
-    if (notice) send("notice", notice);
-    if (saved) autosave.expect({ usesPreview: false });
-    await autosave.offerEarlier();
-    if (link !== undefined || notice) await Promise.race([running.drained(), stopped]);
+    await arrive(Boolean(notice), stopped);
+    if (notice) {
+      send("notice", notice);
+      await Promise.race([running.drained(), stopped]);
+    }
   } catch (error) {
     connection.close();
     throw error;
@@ -128,7 +138,8 @@ async function start(notice = "") {
   calls.resume();
   shell.connect((method, args, fromHost) => {
     wakePython();
-    return calls.make(method, args, fromHost).finally(() => method === "load" && autosave.written);
+    store.reportChanges();
+    return calls.make(method, args, fromHost).finally(() => method === "load" && store.written);
   });
   connection.stopped.then((reason) => restart(bokeh, reason));
 }
@@ -160,13 +171,12 @@ function giveUp(error) {
 
 shell.started = true;
 if (!shell.failed) {
-  offerFullSize(address, send);
   setStatus("loading");
   listenForInput(send);
   listenForFiles(send);
   offerNnlib(send);
-  byId("table-use").addEventListener("click", () => autosave.expect({ usesPreview: true }));
-  byId("table-dialog").addEventListener("close", () => autosave.expect({ usesPreview: false }));
+  byId("table-use").addEventListener("click", () => bookmark.update({ uses_preview: true }));
+  byId("table-dialog").addEventListener("close", () => bookmark.update({ uses_preview: false }));
   // A frame out of view starts only for a script, whose call would otherwise never settle.
   Promise.race([environment.firstSeen, shell.called]).then(() => start()).catch(giveUp);
 }

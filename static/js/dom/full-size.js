@@ -1,12 +1,23 @@
 // "Open full size": the way out of a frame, or out of the compact layout.
+//
+// A browser gives another site's frame storage of its own. So the new tab asks the frame for its work.
+import { newKey, prepare } from "../files/uploads.js";
 import { byId } from "./slots.js";
+
+const NAME = "nn-playground full size ";
+const PATIENCE = 20_000;
+const NOT_TAKEN =
+  "The new tab could not be given your work. Save it as a file under Files, My work, and open that there.";
 
 /**
  * @param {{fragment: string}} address
  * @param {Send} send
+ * @returns {(text: string) => void} Takes the work file that Python writes for the new tab.
  */
 export function offerFullSize(address, send) {
   const link = /** @type {HTMLAnchorElement} */ (byId("full-size"));
+  /** @type {((text: string) => void)[]} */
+  const waiting = [];
   link.target = shell.framed ? "_blank" : "";
   link.addEventListener("click", (event) => {
     if (document.documentElement.dataset.status !== "ready") {
@@ -15,10 +26,38 @@ export function offerFullSize(address, send) {
     }
     if (!shell.framed) return;
     event.preventDefault(); // Unlike a link, open() tells when a sandbox forbids new tabs.
-    send("address:full-size");
-    if (open(link.href)) return;
+    const tab = open(link.href, NAME + newKey());
+    if (tab) return handOver(tab, new Promise((resolve) => waiting.push(resolve)), send);
     import("../files/downloads.js").then(({ show }) =>
-      show("This frame may not open a tab. Copy its address into a new one.", link.href)
+      show("This frame may not open a tab. Copy its address into a new one. Your work stays here.", link.href)
     );
   });
+  return (text) => waiting.splice(0).forEach((resolve) => resolve(text));
+}
+
+/** Only to that tab, and only while it shows this site. @type {(tab: Window, work: Promise<string>, send: Send) => void} */
+function handOver(tab, work, send) {
+  const site = new URL(location.href).origin, timer = setTimeout(() => send("notice", NOT_TAKEN), PATIENCE);
+  addEventListener("message", async function answer({ source, origin }) {
+    if (source !== tab || origin !== site) return;
+    removeEventListener("message", answer);
+    clearTimeout(timer);
+    tab.postMessage(await work, site);
+  });
+  /** @type {Promise<void>} */ (playground.ready).then(() => send("address:full-size"), () => {});
+}
+
+/** In the new tab: the frame's work as an upload, or null. */
+export async function workFromFrame() {
+  if (!window.opener || !window.name.startsWith(NAME)) return null;
+  window.name = ""; // A reload must not ask again.
+  const text = await new Promise((resolve) => {
+    // A sandboxed frame has no origin. The worst that a stranger's could do is to add to My work.
+    addEventListener("message", ({ source, origin, data }) => {
+      if (source === window.opener && [location.origin, "null"].includes(origin)) resolve(String(data));
+    });
+    window.opener.postMessage("nn-playground wants the work", "*");
+    setTimeout(resolve, PATIENCE);
+  });
+  return text ? await prepare(new File([text], "work"), "work") : null;
 }

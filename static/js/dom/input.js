@@ -73,6 +73,10 @@ export function listenForInput(send) {
     if (open) openDialog(open);
     if (close !== undefined) target.closest("dialog")?.close();
   });
+  document.addEventListener("change", ({ target }) => {
+    if (!(target instanceof HTMLInputElement) || !target.dataset.change) return;
+    send(.../** @type {[string]} */ (target.dataset.change.split(" ")), target.value);
+  });
   explainTerms();
   listenToWeights(send);
   listenToClicker(send);

@@ -44,7 +44,11 @@ function write(element, aspect, value) {
   else if (aspect !== "html") element.setAttribute(aspect, value);
   else {
     // Elements that stay are kept, so a button in a table that changes on every frame can be clicked.
-    morphdom(element, Object.assign(element.cloneNode(), { innerHTML: value }), { childrenOnly: true });
+    const onBeforeElUpdated = (/** @type {Element} */ old) => !old.matches("input:focus"); // It is being typed in.
+    morphdom(element, Object.assign(element.cloneNode(), { innerHTML: value }), {
+      childrenOnly: true,
+      onBeforeElUpdated,
+    });
   }
 }
 

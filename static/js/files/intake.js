@@ -35,6 +35,9 @@ async function eventFor(files, asked) {
   if (asked === "picture" || isOpen("editor") && pictures.length && !kinds.includes("lesson")) {
     return ["editor:pictures", await all(files, "lesson")];
   }
+  if (kinds[0] === "work" && files.length === 1 || asked === "work" && kinds[0] !== "run") {
+    return ["my-work:file", ...await prepare(files[0], "work")];
+  }
   // A lesson among the students' files is one of theirs, and must never set the goals.
   const isHandedIn = asked === "grades" || !asked && kinds.includes("grades");
   const lesson = files[kinds.indexOf("lesson")] ?? (asked === "lesson" && files[0]);
@@ -43,7 +46,7 @@ async function eventFor(files, asked) {
     return [event, await prepare(lesson, "lesson"), await all(pictures, "lesson")];
   }
   if (isHandedIn || isOpen("grades")) return ["grades:files", await all(files, "grades")];
-  const kind = (asked ?? kinds[0]) === "run" ? "run" : "table";
+  const kind = (asked ?? kinds[0]) === "run" || asked === "work" ? "run" : "table";
   return [kind === "run" ? "files:run-file" : "table:file", ...await prepare(files[0], kind)];
 }
 

@@ -1,6 +1,6 @@
-// All that this browser keeps: texts and files under keys. app/session/store.py decides what they are.
+// All that this browser keeps: texts and files under keys. app/session/kept/store.py decides what they are.
 import { clear, createStore, del, get, getMany, keys, set } from "idb-keyval";
-import { encode, held } from "./uploads.js";
+import { encode, held, hold } from "./uploads.js";
 
 const NAME = "nn-playground-store";
 const PATIENCE = 10_000;
@@ -70,10 +70,13 @@ export class Store {
 
   /**
    * @param {Record<string, string | null>} texts
-   * @param {string[]} files Those of the held files that are to be stored too.
+   * @param {(string | [string, string, string])[]} files Uploads, or the keys of files that are held.
    */
   write(texts, files = []) {
-    for (const key of files) if (held.has(key)) this.unwritten.set(`file ${key}`, held.get(key) ?? null);
+    if (this.#isErased) return;
+    for (const key of files.map((file) => typeof file === "string" ? file : hold(file))) {
+      if (held.has(key)) this.unwritten.set(`file ${key}`, held.get(key) ?? null);
+    }
     for (const [key, text] of Object.entries(texts)) this.unwritten.set(key, text);
     this.written = this.written.then(() => this.#flush());
   }

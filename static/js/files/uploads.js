@@ -3,7 +3,7 @@ import { byId } from "../dom/slots.js";
 
 const LATEST_HELD = 2; // Python may not have heard of these yet.
 
-/** @typedef {"table" | "run" | "lesson" | "grades"} Kind Each has a picker, which knows its limit. */
+/** @typedef {"table" | "run" | "lesson" | "grades" | "work"} Kind Each has a picker, which knows its limit. */
 /** @typedef {{name: string, bytes: ArrayBuffer}} HeldFile */
 /** The files that Python may ask to have stored. @type {Map<string, HeldFile>} */
 export const held = new Map();
@@ -39,6 +39,14 @@ export async function encode(key, file) {
   return [key, file.name, await base64(new Blob([file.bytes]))];
 }
 
+/** The reverse of `encode`. @type {(upload: [string, string, string]) => string} */
+export function hold([key, name, content]) {
+  const text = atob(content), bytes = new Uint8Array(text.length);
+  for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
+  held.set(key, { name, bytes: bytes.buffer });
+  return key;
+}
+
 /**
  * A file beyond the limit is not read: Python gets its name alone, and refuses it.
  * @param {File} file
@@ -46,7 +54,7 @@ export async function encode(key, file) {
  */
 export async function prepare(file, kind) {
   if (file.size > limitOf(kind)) return ["", file.name, null];
-  if (kind === "lesson" || kind === "grades") return ["", file.name, await base64(file)];
+  if (kind !== "table" && kind !== "run") return ["", file.name, await base64(file)];
   return await encode(newKey(), { name: file.name, bytes: await file.arrayBuffer() });
 }
 
@@ -54,6 +62,7 @@ export async function prepare(file, kind) {
 export async function kindOf(file) {
   const start = await file.slice(0, 300).text();
   if (/\.hand-in\b/.test(file.name) || start.includes('"nn-playground-hand-in"')) return "grades";
+  if (start.includes('"nn-playground-work"')) return "work";
   if (/^\s*\{\s*"/.test(start)) return "run";
   return /\.(md|markdown)$/i.test(file.name) || /^\s*---\s+\w+\s*:/.test(start) ? "lesson" : "table";
 }

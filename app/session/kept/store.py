@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterable, Mapping
 
-from ..jobs import Job
-from .questions import Questions
-from .uploads import Upload
+from ...jobs import Job
+from ..questions import Questions
+from ..uploads import Upload
 
 
 class Store:
@@ -22,6 +22,6 @@ class Store:
         file = yield from self._questions.ask("readFile", key)
         return Upload(*file) if file else None
 
-    def write(self, texts: Mapping[str, str | None], files: Iterable[str] = ()) -> None:
-        """None removes a key. `files` are the keys of uploads, which are stored as `file <key>`."""
-        self._request(dict(texts), sorted(files))
+    def write(self, texts: Mapping[str, str | None], files: Iterable[str | Upload] = ()) -> None:
+        """None removes a key. A file is stored as `file <key>`. If the page holds it, its key is enough."""
+        self._request(dict(texts), list(files))

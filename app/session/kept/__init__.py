@@ -1,0 +1,1 @@
+"""All that this browser keeps for its visitor: runs, and progress in the lessons."""

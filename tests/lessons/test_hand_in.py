@@ -83,6 +83,8 @@ def test_a_challenge_keeps_the_best_network_through_worse_ones_restarts_and_visi
 
 def test_a_best_that_would_fail_in_grading_gives_way_to_a_worse_one_that_passes():
     driver = did_the_homework()
+    for index in "112":  # or the run that was left there would meet the goal again
+        driver.send("lesson:go", index)
     [(name, text)] = driver.stored("progress ").items()
     stored = json.loads(text)
     [solution] = [each for each in stored["solutions"] if each[0] == 1]

@@ -55,7 +55,7 @@ def test_play_on_a_return_visit_and_a_year_strand_nothing(monkeypatch):
         demonstration.call("pause")
     last = later.new_tab("dataset=spirals")
     assert set(listed(last)) == {first.state.work.key, later.state.work.key}
-    assert len(last.stored("work ")) == 2 + autosave._MOST_UNLISTED
+    assert len(last.stored("work ")) == 2 + autosave._MOST_UNLISTED + 1  # and the one that was open last
     do(last, "my-work:open", first.state.work.key)
     assert (layers(last), last.state.settings.dataset) == (trained, "xor")
 

@@ -157,7 +157,9 @@ def test_gradient_sizes_and_activation_scales():
     view = scene.driver.view("gradients")
     assert view._gradients.bars.data["top"] == pytest.approx(sizes, rel=1e-4)
     assert view._scales.bars.data["top"] == pytest.approx([rms(np.ravel(scene.x)), *scales])
-    assert numbers(scene.driver.text("gradients-ratio")) == pytest.approx([sizes[0], sizes[2], sizes[0] / sizes[2]], rel=0.05)
+    assert numbers(scene.driver.text("gradients-ratio")) == pytest.approx(
+        [sizes[0], sizes[2], sizes[0] / sizes[2]], rel=0.05
+    )
     assert scene.driver.text("gradients-copies") == ""
 
 

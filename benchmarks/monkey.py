@@ -7,7 +7,7 @@ from typing import Any
 
 from playwright.sync_api import Error, Page
 
-from nn_playground.ui.controls import SPECS
+from nn_playground.ui.toolkit.controls import SPECS
 
 TYPED = ["", "0", "1", "3", "12", "-2.5", "1e6", "4,4", "16,2,8", "nonsense", "<b>", "relu,tanh"]
 # These would leave the page, wait for a file, or start a second playground.

@@ -17,9 +17,9 @@ from panel.io.state import state as panel_state
 from nn_playground.session.commands import display
 from nn_playground.site import shell
 from nn_playground.site.course import course_module, read_course
-from nn_playground.site.paths import STATIC
+from nn_playground.site.paths import STATIC, VIEW_FOLDERS
 from nn_playground.training.metrics import metrics_of
-from nn_playground.ui.page import Page
+from nn_playground.ui.shell.page import Page
 
 
 @cache
@@ -35,7 +35,7 @@ def install_lessons(course=None):
 
 @cache
 def page_markup():
-    templates = jinja2.Environment(loader=jinja2.FileSystemLoader(STATIC), autoescape=True)
+    templates = jinja2.Environment(loader=jinja2.FileSystemLoader([STATIC, *VIEW_FOLDERS]), autoescape=True)
     return templates.get_template("body.html").render(**shell.context(), asset=str)
 
 

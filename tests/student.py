@@ -7,7 +7,7 @@ from html import unescape
 import numpy as np
 
 from nn_playground.site.course import read_course
-from nn_playground.ui.controls import SPECS
+from nn_playground.ui.toolkit.controls import SPECS
 from tests.bench import Bench
 from tests.driver import Driver
 

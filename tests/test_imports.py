@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from nn_playground.ui.shell.page import VIEWS
+
 ROOT = Path(__file__).parents[1]
 FILES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
@@ -45,8 +47,10 @@ LAYERS = ["settings", "data", "training", "analysis", "files", "lessons", "sessi
             if at
         ),
         *((f"app.{name}", ("panel", "bokeh")) for name in LAYERS[: LAYERS.index("ui")]),
-        ("app.ui.plots", ("app.ui.views", "app.ui.page")),
-        ("app.ui.views.", ("app.ui.views.", "app.ui.page", "app.ui.bridge")),
+        (
+            "app.ui.toolkit",
+            tuple(f"app.ui.{each}" for each in ("shell", "cards", "inspector", "course", "table")),
+        ),
     ],
 )
 def test_a_layer_does_not_reach_upwards_or_sideways(layer, forbidden):
@@ -55,6 +59,15 @@ def test_a_layer_does_not_reach_upwards_or_sideways(layer, forbidden):
     assert [
         (module, name) for module in members for name in GRAPH[module] if name.startswith(forbidden)
     ] == []
+
+
+def test_no_view_imports_another():
+    """The page finds each by its name."""
+    views = {f"app.ui.{module}" for module, _, _ in VIEWS.values()} | {"app.ui.shell.bridge"}
+    assert [
+        (module, name) for module in GRAPH for name in GRAPH[module] & views if module.startswith("app.ui")
+    ] == []
+    assert [module for module in GRAPH if "app.ui.shell.page" in GRAPH[module]] == ["app.ui.shell.bridge"]
 
 
 def test_the_engine_needs_only_numpy():

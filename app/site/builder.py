@@ -14,7 +14,7 @@ from .errors import BuildError
 from .libraries import EXTRAS
 from .licensing import licence_text, own_licence
 from .offline import offline_files
-from .paths import ENGINE, STATIC
+from .paths import ENGINE, STATIC, VIEW_FOLDERS
 from .publish import check_target, publish
 from .runtime import build_runtime
 from .scripts import bundle
@@ -26,7 +26,9 @@ AS_THEY_ARE = ["js/boot/early.js", "icon.png"]
 
 def render_page(assets: Assets, manifest: dict[str, object]) -> bytes:
     templates = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(STATIC), autoescape=True, undefined=jinja2.StrictUndefined
+        loader=jinja2.FileSystemLoader([STATIC, *VIEW_FOLDERS]),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
     )
     templates.globals["asset"] = assets.url  # A global, so that imported macros can call it too.
     try:

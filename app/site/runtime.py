@@ -28,7 +28,11 @@ class Runtime:
 def browser_sources() -> Files:
     sources = read_folder(ENGINE, "nnlib/") | read_folder(APP, "nn_playground/")
     host_only = ("nn_playground/site/", "nn_playground/static/", "nn_playground/lessons/built_in/", _DIGITS)
-    return {name: content for name, content in sources.items() if not name.startswith(host_only)}
+    return {
+        name: content
+        for name, content in sources.items()
+        if not name.startswith(host_only) and not name.endswith((".html", ".css"))
+    }
 
 
 def module_names(sources: Files) -> list[str]:

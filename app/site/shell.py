@@ -10,9 +10,9 @@ from ..glossary import TERMS
 from ..lessons import hand_in, own
 from ..session.kept import work_file
 from ..settings.schema import DECLARATIONS, TABS
-from ..ui.controls import SECOND_CONTROLS, SPECS, THUMBNAILS
-from ..ui.palette import palette
-from ..ui.pictures import dataset_thumbnail
+from ..ui.toolkit.controls import SECOND_CONTROLS, SPECS, THUMBNAILS
+from ..ui.toolkit.palette import palette
+from ..ui.toolkit.pictures import dataset_thumbnail
 
 
 def context() -> dict[str, Any]:

@@ -18,20 +18,21 @@ STORED = """(kind) => new Promise(resolve => {
         store.getAll(range).onsuccess = ({target}) => resolve(target.result);
     };
 })"""
-PUT_BACK = """async ({indexedDB: databases, localStorage: local, sessionStorage: session, history: entry, hash}) => {
-    Object.assign(localStorage, local);
-    Object.assign(sessionStorage, session);
-    for (const [name, stores] of Object.entries(databases)) {
+PUT_BACK = """async (old) => {
+    Object.assign(localStorage, old.localStorage);
+    Object.assign(sessionStorage, old.sessionStorage);
+    for (const [name, stores] of Object.entries(old.indexedDB)) {
         const opening = indexedDB.open(name, 1), [[storeName, records]] = Object.entries(stores);
         opening.onupgradeneeded = () => {
             const store = opening.result.createObjectStore(storeName);
             for (const [key, each] of Object.entries(records)) {
-                store.put(each.bytes ? {...each, bytes: new TextEncoder().encode(each.bytes).buffer} : each, key);
+                if (each.bytes) each.bytes = new TextEncoder().encode(each.bytes).buffer;
+                store.put(each, key);
             }
         };
         await new Promise(resolve => opening.onsuccess = resolve);
     }
-    history.replaceState(entry, "", `./${hash}`);
+    history.replaceState(old.history, "", `./${old.hash}`);
 }"""
 
 

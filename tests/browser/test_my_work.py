@@ -69,7 +69,8 @@ def test_removing_everything_asks_and_reaches_every_tab(visit, site_url):
         wait_for_stored(tab, "progress", "all.length")
         tab.button("Remove everything of mine from this browser").click()
         tab.button(answer).click()
-    for tab.page in (tab.page, first):
+    for page in (tab.page, first):
+        tab.page = page
         tab.page.wait_for_url(lambda url: "dataset=moons" in url and "lesson=" not in url)
         state = tab.ready().state()
         assert (state["settings"]["dataset"], state["settings"]["lesson"], state["notices"]) == (

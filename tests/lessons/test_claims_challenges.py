@@ -10,7 +10,7 @@ from nn_playground.lessons.grades import grade_all, read_paper
 from nn_playground.lessons.judge import Outcome
 from nn_playground.training.experiment import Experiment
 from nn_playground.training.run import start
-from nn_playground.ui.controls import SPECS
+from nn_playground.ui.toolkit.controls import SPECS
 from nnlib import evaluate
 from nnlib.features import FEATURES
 from tests.lessons.moves_challenges import units

@@ -17,7 +17,7 @@ from nn_playground.settings.links import read_link
 from nn_playground.settings.schema import DECLARATIONS, DEFAULTS, PLACE_KEYS
 from nn_playground.settings.value_types import Choice, Flag, Number
 from nn_playground.site.paths import APP, STATIC
-from nn_playground.ui.page import VIEWS, Page
+from nn_playground.ui.shell.page import VIEWS, Page
 from tests.bench import Bench
 from tests.driver import Driver, page_markup, slots
 from tests.samples import flowers, table_settings
@@ -102,11 +102,11 @@ def test_no_memoised_method_can_reach_the_session():
     assert [node.name for node in methods if "session" in ast.unparse(node)] == []
 
 
-def test_every_template_of_a_view_shares_its_name_with_the_view():
-    for module, kind, _ in VIEWS.values():
-        assert hasattr(import_module(f"nn_playground.ui.views.{module}"), kind)
-    views = {module for module, _, _ in VIEWS.values()}
-    assert views - {path.stem for path in STATIC.glob("views/*.html")} == DRAWN_IN_OTHER_TEMPLATES
+def test_every_view_has_a_template_of_its_name_beside_it():
+    files = {Path(import_module(f"nn_playground.ui.{module}").__file__) for module, _, _ in VIEWS.values()}
+    assert {file.stem for file in files if not file.with_suffix(".html").exists()} == DRAWN_IN_OTHER_TEMPLATES
+    names = [path.name for kind in ("*.html", "*.css") for path in (APP / "ui").rglob(kind)]
+    assert len(names) == len(set(names))
 
 
 @pytest.mark.parametrize(

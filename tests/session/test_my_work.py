@@ -49,7 +49,8 @@ def test_play_on_a_return_visit_and_a_year_strand_nothing(monkeypatch):
     trained, later = steps(first), first.new_tab()
     assert "Go on with it" in later.text("notices") and later.visible("my-work-button")
     steps(later)
-    monkeypatch.setattr(time, "time", lambda then=time.time(): then + 400 * 86400)
+    real = time.time
+    monkeypatch.setattr(time, "time", lambda: real() + 400 * 86400)
     for _ in range(autosave._MOST_UNLISTED + 3):
         (demonstration := later.new_tab("play=1")).tick(2)
         demonstration.call("pause")

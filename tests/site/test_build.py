@@ -45,7 +45,7 @@ def test_the_licences_cover_what_is_shipped(site):
 
 def test_the_builder_is_not_shipped():
     shipped = browser_sources()
-    assert "nn_playground/ui/bridge.py" in shipped
+    assert "nn_playground/ui/shell/bridge.py" in shipped
     assert not [name for name in shipped if "/site/" in name]
 
 

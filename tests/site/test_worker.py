@@ -62,7 +62,7 @@ def probe(tmp_path_factory):
     folder = tmp_path_factory.mktemp("probe")
     shutil.copytree(STATIC, folder / "static")
     (folder / "static/index.html").write_text(PAGE)
-    sources = runtime.browser_sources() | {"nn_playground/ui/bridge.py": BRIDGE.encode()}
+    sources = runtime.browser_sources() | {"nn_playground/ui/shell/bridge.py": BRIDGE.encode()}
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(builder, "STATIC", folder / "static")
         patch.setattr(runtime, "browser_sources", lambda: sources)

@@ -18,7 +18,7 @@ def main() -> None:
     sys.addaudithook(lambda event, args: opened.add(str(args[0])) if event == "open" else None)
 
     # The bridge comes first and alone, as in the worker, so that Bokeh hands out the same model ids.
-    text, buffer = import_module("nn_playground.ui.bridge").first_screen()
+    text, buffer = import_module("nn_playground.ui.shell.bridge").first_screen()
     (out / "first-screen.json").write_text(text, encoding="utf-8")
     (out / "first-screen.bin").write_bytes(buffer)
 

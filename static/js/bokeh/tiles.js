@@ -1,4 +1,4 @@
-// The page's half of the Tiles glyph in app/ui/plots/figures.py: many smooth images from one canvas.
+// The page's half of the Tiles glyph in app/ui/toolkit/figures.py: many smooth images from one canvas.
 
 export function registerTiles() {
   const { Block, BlockView } = Bokeh.require("models/glyphs/block");

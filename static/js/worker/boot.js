@@ -16,7 +16,7 @@ import { SnapshotStore } from "./snapshot-store.js";
  * @property {object} lock Pyodide's description of itself.
  */
 
-export const BRIDGE = "nn_playground.ui.bridge";
+export const BRIDGE = "nn_playground.ui.shell.bridge";
 const STORE_AFTER = 1500; // Milliseconds. The page's first frames come first.
 
 // The file system is in memory, and no module is read twice.

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from nn_playground.ui.controls import SPECS
+from nn_playground.ui.toolkit.controls import SPECS
 from nnlib import OPTIMIZERS
 from nnlib.optimizers import Memory
 from tests.seeds import (

@@ -1,0 +1,1 @@
+"""The three plots that are always on the first screen."""

@@ -1,0 +1,329 @@
+"""The loss or the accuracy over the steps so far, and their present values."""
+
+import math
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+from bokeh.models import Line, Scatter, Segment, Text
+
+from nnlib.arrays import Array
+from nnlib.heads import REGRESSION
+
+from ....grammar import and_list
+from ....session.commands.training import go_to_best
+from ....session.session import Session
+from ....session.state import State
+from ....settings.describe import training_words
+from ....settings.schema import Settings
+from ....training.experiment import NAMES
+from ....training.metrics import merit
+from ....training.phases import Phases, name_curve
+from ....training.record import Record
+from ....training.stopping import Best, best_of
+from ....training.totals import Figures, Totals
+from ...toolkit.figures import Borders, Figure, Marks, Tint, decade_label, decade_ticks, round_ticks, round_up
+from ...toolkit.frame import Frame
+from ...toolkit.markup import brief, estimated, joined, number, percent, shortened, stroke, tag, term
+from ...toolkit.view import View, memoised
+
+_FLOOR = 1e-12  # a log axis has no place for a loss of 0
+_MOST_MARKS = 40
+_MARGIN = 1.15
+_NUMBERS = re.compile(r"^[\d,]+ (?=drawn)")  # each point of a stroke has its own count
+_SLOTS = ("train-name", "test-name", "train-loss", "test-loss", "train-score", "score")
+_NO_LOSSES = np.zeros((0, 3))
+_COLOURS = (("ink", "test"), ("good", "good"))  # train and test, for each network
+
+
+class LossView(View):
+    def __init__(self, session: Session, frame: Frame, of_scores: int = 0) -> None:
+        """`of_scores` plots the accuracy, or R², in place of the loss."""
+        super().__init__(session, frame)
+        self._of_scores = bool(of_scores)
+        figure = self._figure = Figure(frame, "accuracy" if of_scores else "loss", log_y=not of_scores)
+        self._axes = figure.axis("below"), figure.axis("left", grid=True)
+        self._previous = figure.marks(Line, "x y", line_color=Tint("faint"))
+        self._ahead = figure.marks(Line, "x y", line_color=Tint("ink"), line_alpha=0.2)
+        self._curves = [
+            (
+                figure.marks(Line, "x y", line_color=Tint(test), line_width=1.3, line_dash=[4, 3]),
+                figure.marks(Line, "x y", line_color=Tint(train), line_width=1.6),
+            )
+            for train, test in _COLOURS
+        ]
+        self._validation = [
+            figure.marks(Line, "x y", line_color=Tint(colour), line_width=2, line_dash=[2, 2])
+            for colour in ("negative", "good")
+        ]
+        self._best = figure.marks(
+            Scatter, "x y", True, size=10, fill_color=None, line_color=Tint("negative"), line_width=2
+        )
+        self._floor = figure.marks(Line, "x y", True, line_color=Tint("muted"), line_dash=[8, 4])
+        self._changes = figure.marks(Segment, "x0 y0 x1 y1", True, line_color=Tint("muted"), line_dash=[2, 3])
+        self._change_labels = figure.marks(
+            Text, "x y text text_align", True, text_color=Tint("muted"), text_baseline="top"
+        )
+        self._dots = figure.marks(Scatter, "x y fill_color", True, size=7, line_color=None)
+        figure.mount()
+
+    def on_best(self) -> None:
+        self.session.do(go_to_best)
+
+    def draw(self, state: State) -> None:
+        experiment, settings = state.experiment, state.settings
+        networks = list(map(state.figures, experiment.runs))
+        previous = None if settings.compare or self._of_scores else experiment.previous
+        self._draw_curves(
+            experiment.step,
+            experiment.records,
+            experiment.phases,
+            previous.losses if previous else _NO_LOSSES,
+            *networks,
+        )
+        self._draw_figures(experiment.records[0].losses[0], *networks)
+        self._draw_key(settings, previous and previous.phases)
+        best = best_of(experiment.records[0].validation) if networks[0].validation else None
+        self._draw_guides(networks[0], best, settings.allows("timeline"))
+        self.frame.text("loss-note", " ".join(_notes(networks, state.running)))
+
+    @memoised
+    def _draw_curves(
+        self, step: int, records: tuple[Record, ...], phases: Phases, previous: Array, *networks: Figures
+    ) -> None:
+        of_scores, floor = self._of_scores, -math.inf if self._of_scores else _FLOOR
+        histories = [record.scores if of_scores else record.losses for record in records]
+        # One value makes no line, so the first ones are dots. So are a large table's exact ones.
+        dots = [
+            (step, max(value, floor), self.frame.palette[colour])
+            for figures, colours in zip(networks, _COLOURS, strict=False)
+            for value, colour in reversed(
+                list(zip(_scores(figures) if of_scores else figures.losses, colours, strict=True))
+            )
+            if (step == histories[0][0, 0] or isinstance(figures, Totals))
+            and value is not None
+            and math.isfinite(value)
+        ]
+        last = round_up(max(50, histories[0][-1, 0]), (1, 1.5, 2, 3, 4, 6, 8, 10))
+        if of_scores:
+            low, high = _score_range(histories)
+            bottom, top = low - 0.04 * (high - low), high + 0.04 * (high - low)
+        else:
+            others = [*(loss for _, loss, _ in dots), networks[0].run.problem.noise_floor or math.nan]
+            curves = [*histories, *(record.validation for record in records)]
+            low, high = _loss_range(curves, previous[previous[:, 0] <= last], others)
+            bottom, top = low / _MARGIN, high * _MARGIN
+        self._draw_axes(last, (low, high), (bottom, top), networks[0].run.problem.head is REGRESSION)
+        self._draw_previous(previous)
+        for index, (test, train) in enumerate(self._curves):
+            rows = histories[index] if index < len(histories) else previous[:0]
+            past = rows[: np.searchsorted(rows[:, 0], step, side="right")]
+            _show(train, past, 1, floor)
+            _show(test, past, 2, floor)
+            if index == 0:
+                _show(
+                    self._ahead,
+                    rows[max(0, len(past) - 1) :] if len(past) < len(rows) else rows[:0],
+                    1,
+                    floor,
+                )
+        self._dots.show_rows(dots)
+        self._draw_changes(phases, last, bottom, top)
+        if not of_scores:
+            self._draw_floor(networks[0].run.problem.noise_floor, last)
+            self._draw_validation(step, records)
+
+    @memoised
+    def _draw_floor(self, floor: float | None, last: float) -> None:
+        self._floor.show_rows([(0.0, floor), (last, floor)] if floor else [])
+
+    def _draw_validation(self, step: int, records: tuple[Record, ...]) -> None:
+        for index, curve in enumerate(self._validation):
+            rows = records[index].validation if index < len(records) else _NO_LOSSES
+            _show(curve, rows[rows[:, 0] <= step], 1, _FLOOR)
+        best = best_of(records[0].validation)
+        self._best.show_rows([(best.step, max(best.loss, _FLOOR))] if best else [])
+
+    @memoised
+    def _draw_guides(self, figures: Figures, best: Best | None, can_rewind: bool) -> None:
+        """The key to the validation curve and the noise floor."""
+        entries, floor = [], figures.run.problem.noise_floor
+        if figures.validation:
+            loss = estimated(number(figures.validation.loss, 3), figures.is_estimate)
+            entries.append(tag("span", stroke("negative", "dotted"), term("validation"), " ", tag("b", loss)))
+        if floor and not self._of_scores:
+            entries.append(
+                tag("span", stroke("muted", "dashed"), term("noise floor"), f" {number(floor, 2)}")
+            )
+        self.frame.html("loss-guides", joined(entries))
+        self.frame.show("best-step", best is not None)
+        self.frame.attribute("best-step", "disabled", not can_rewind)
+        if best:
+            is_there = best.step == figures.run.state.step
+            self.frame.text("best-step", f"{'At' if is_there else 'Go to'} the best step, {best.step:,}")
+
+    @memoised
+    def _draw_previous(self, losses: Array) -> None:
+        _show(self._previous, losses, 1, _FLOOR)
+
+    @memoised
+    def _draw_axes(
+        self, last: float, ticked: tuple[float, float], shown: tuple[float, float], is_regression: bool
+    ) -> None:
+        (width, height), em = self._figure.size, self.em
+        borders = Borders(round(3.3 * em), round(1.3 * em), round(0.5 * em), round(1.4 * em))
+        self._figure.show_range((0.0, last, *shown), em, borders)
+        steps = round_ticks(0, last, max(2, int(width / (6 * em))))
+        labels = [f"{step / 1000:g}k" if last > 5000 else brief(step) for step in steps[1:]]
+        self._axes[0].show(steps, em, labels=["step 0", *labels])
+        most = max(2, int(height / (2.3 * em)))
+        if self._of_scores:
+            ticks = round_ticks(*ticked, most)
+            self._axes[1].show(
+                ticks, em, labels=[brief(tick) if is_regression else f"{tick:.0%}" for tick in ticks]
+            )
+        else:
+            ticks = decade_ticks(*ticked, most)
+            self._axes[1].show(ticks, em, labels=list(map(decade_label, ticks)))
+
+    @memoised
+    def _draw_changes(self, phases: Phases, last: float, bottom: float, top: float) -> None:
+        # A stroke of the pen or a dragged slider is many changes in a row, and gets one mark.
+        changes = [
+            (step, label)
+            for (before, earlier), (step, label) in pairwise([(0, ""), *(phase[:2] for phase in phases[1:])])
+            if _NUMBERS.sub("", label) != _NUMBERS.sub("", earlier) or step - before > last / 40
+        ][-_MOST_MARKS:]
+        labels, taken_from = [], math.inf
+        steps_per_letter = 0.5 * self.em * last / max(1, self._figure.size[0] - 5 * self.em)
+        for step, label in reversed(changes):  # the newest keeps its label, and older ones where they fit
+            text = f" {shortened(label, 22)} "
+            length = len(text) * steps_per_letter
+            rightwards = step + length <= min(taken_from, last)
+            if rightwards or (length <= step <= taken_from):
+                labels.append((step, top, text, "left" if rightwards else "right"))
+                taken_from = step if rightwards else step - length
+        self._change_labels.show_rows(labels)
+        # A line without a label of its own stops short of the others' words.
+        share = self.em / max(2 * self.em, self._figure.size[1] - 2 * self.em)
+        below_labels = top - share * (top - bottom) if self._of_scores else top * (bottom / top) ** share
+        labelled = {step for step, *_ in labels}
+        self._changes.show_rows(
+            [(step, bottom, step, top if step in labelled else below_labels) for step, _ in changes]
+        )
+
+    @memoised
+    def _draw_figures(self, first_row: Array, *networks: Figures) -> None:
+        regression = networks[0].run.problem.head is REGRESSION
+        spoken = []
+        for index, suffix in enumerate(("", "-b")):
+            texts = ["", "", "", "", "", ""]
+            if index < len(networks):
+                figures, owner = networks[index], f"{NAMES[index]} " * (len(networks) > 1)
+                texts = [f"{owner}train", "test"]
+                texts += [
+                    estimated(number(loss, 2 if loss < 0.1 else 3), figures.is_estimate)
+                    for loss in figures.losses
+                ]
+                texts += [_score_words(score, regression, figures.is_estimate) for score in _scores(figures)]
+                spoken.append("train {2}, {4}; test {3}, {5}".format(*texts))
+            for slot, text in zip(_SLOTS, texts, strict=True):
+                self.frame.text(slot + suffix, text)
+        run = networks[0].run
+        start = (
+            f"Loss at step {first_row[0]:.0f}: train {estimated(number(first_row[1]), run.problem.sampled)}."
+        )
+        self.describe(self._figure.slot, lambda: f"{start} At step {run.state.step}: {'. '.join(spoken)}.")
+
+    @memoised
+    def _draw_key(self, settings: Settings, previous: Phases | None) -> None:
+        name = name_curve(previous, training_words(settings)) if previous else ""
+        entries = [[stroke("faint", "solid"), "The previous run"], *[[f"{name}."]] * bool(name)]
+        self.frame.html("loss-key", joined(tag("span", *entry, title=name) for entry in entries if previous))
+
+
+def _scores(figures: Figures) -> tuple[float | None, float | None]:
+    targets = figures.run.problem.train.y if isinstance(figures, Totals) else figures.examples.y
+    return merit(figures.train, targets), figures.test_score
+
+
+def _score_words(score: float | None, is_regression: bool, is_estimate: bool) -> str:
+    if score is None:
+        return ""
+    return (
+        f"R² {estimated(number(score, 3), is_estimate)}"
+        if is_regression
+        else f"{estimated(percent(score), is_estimate)} right"
+    )
+
+
+def _notes(networks: list[Figures], running: bool) -> Iterator[str]:
+    """What the figures were computed on, and in which units."""
+    problem = networks[0].run.problem
+    if problem.sampled:
+        rows = f"{problem.sample_size:,} rows"
+        if any(figures.is_estimate for figures in networks):
+            yield f"≈ is an estimate from {rows}. " + ("Pause to count all." if running else "Counting all…")
+        else:
+            yield f"The figures and dots are of all rows. The curves are estimates from {rows}."
+    if any(figures.run.problem.has_scaled_target for figures in networks):
+        scaled = [
+            name
+            for name, figures in zip(NAMES, networks, strict=False)
+            if figures.run.problem.has_scaled_target
+        ]
+        whose = "The loss" if len(scaled) == len(networks) else f"Only {scaled[0]}’s loss"
+        errors = [
+            estimated(
+                number(math.sqrt(each.losses[bool(each.test)]) * each.run.problem.target_scaling.spread[0]),
+                each.is_estimate,
+            )
+            for each in networks
+        ]
+        yield f"{whose} is of the standardised target."
+        error = " for A and ".join(errors) + " for B" * (len(errors) > 1)
+        split = "test" if len(problem.test.x) else "training"
+        yield f"In {shortened(problem.outputs[0], 24)}, the {split} error is {error} (root mean square)."
+    if names := problem.untrained_inputs:
+        listed = and_list([*names[:2], f"{len(names) - 2} more"] if len(names) > 3 else names)
+        effect = (
+            "so the network is given 0 for it"
+            if networks[0].run.settings.standardize is True
+            else "which can spoil the test figures"
+        )
+        yield f"Only the test rows vary in {listed}, {effect}."
+    if not len(problem.test.x) and len(problem.train.x):
+        remedy = "Raise Test share" if networks[0].run.settings.dataset == "drawn" else "Lower Train share"
+        yield f"There are no test points. {remedy} to get some."
+    runs = [figures.run for figures in networks]
+    if runs[0].network.head is not runs[-1].network.head:
+        yield "A and B have different losses, so compare their accuracies."
+    if any(run.settings.dropout for run in runs):
+        yield "No unit is dropped while the loss is measured."
+    if any(run.settings.norm == "batch" for run in runs):
+        yield "Batch norm uses its running averages here."
+    if runs[0].settings.decay:
+        rate = runs[0].recipe.rate_at(runs[0].state.step)
+        yield f"The rate is now {number(rate, 2)}, and 0 from step {runs[0].settings.decay:,} on."
+
+
+def _score_range(histories: list[Array]) -> tuple[float, float]:
+    """Down to a round share. An R² below 0 is worse than guessing the mean, and runs off the plot."""
+    scores = np.concatenate([rows[:, 1:].ravel() for rows in histories])
+    return min(0.8, max(0, math.floor(5 * scores[np.isfinite(scores)].min(initial=1)) / 5)), 1.0
+
+
+def _loss_range(histories: list[Array], previous: Array, dots: list[float]) -> tuple[float, float]:
+    """It grows in round jumps, so the axis seldom moves."""
+    losses = np.concatenate([*(rows[:, 1:].ravel() for rows in histories), previous[:, 1], dots])
+    losses = np.maximum(losses[np.isfinite(losses)], _FLOOR)
+    high = round_up(losses.max() if len(losses) else 0.1, (1, 3, 10))
+    return 10.0 ** math.floor(math.log10(min(losses.min(initial=high), high / 10) * 1.0001)), high
+
+
+def _show(marks: Marks, rows: Array, column: int, floor: float) -> None:
+    if len(rows):
+        marks.show(x=rows[:, 0], y=np.maximum(rows[:, column], floor))
+    else:
+        marks.clear()

@@ -1,0 +1,75 @@
+"""The followed point's loss against the chosen weight, with its tangent."""
+
+import numpy as np
+from bokeh.models import Line, Scatter, Text
+
+from ....analysis.probe import Probe
+from ....analysis.worked_example import next_update
+from ....session.session import Session
+from ....session.state import State
+from ....training.selection import parameter_name, position
+from ...toolkit.figures import Borders, Figure, Tint, round_ticks, round_up
+from ...toolkit.frame import Frame
+from ...toolkit.markup import short
+from ...toolkit.view import SHEET, View, memoised
+
+
+class WeightLossView(View):
+    def __init__(self, session: Session, frame: Frame) -> None:
+        super().__init__(session, frame)
+        figure = self._figure = Figure(frame, "weight-loss")
+        self._axes = figure.axis("below"), figure.axis("left", grid=True)
+        self._curve = figure.marks(Line, "x y", line_color=Tint("ink"), line_width=2, line_join="round")
+        self._tangent = figure.marks(Line, "x y", line_color=Tint("test"), line_width=2)
+        self._now = figure.marks(
+            Scatter, "x y", size=12, fill_color=Tint("card"), line_color=Tint("ink"), line_width=2
+        )
+        self._next = figure.marks(Scatter, "x y", size=6, fill_color=Tint("test"), line_color=None)
+        self._label = figure.marks(
+            Text, "x y text text_align", text_color=Tint("test"), text_font_style="bold", text_baseline="top"
+        )
+        figure.mount()
+
+    def draw(self, state: State) -> None:
+        if state.probe:
+            self._draw(state.probe, state.selection.weight, state.settings.phase == "update")
+
+    @memoised
+    def _draw(self, probe: Probe, weight: tuple[int, int, int], with_update: bool) -> None:
+        if not self.frame.is_due(SHEET):
+            return
+        run, (width, height), em = probe.run, self._figure.size, self.em
+        index = position(run.network, *weight)
+        value, loss, slope = float(run.network.parameters[index]), probe.loss, probe.gradient(*weight)
+        # Round ranges, so that the curve stands still while the weight is dragged along it.
+        reach = round_up(max(2.5, 1.15 * abs(value)), (1, 2.5, 5, 10))
+        values, losses = probe.loss_curve(index, reach)
+        top = round_up(
+            max(1.25 * float(np.nan_to_num(losses, posinf=0).max()), 1e-9), (1, 1.5, 2, 3, 5, 7, 10)
+        )
+        borders = Borders(round(3 * em), round(0.8 * em), round(0.4 * em), round(1.5 * em))
+        self._figure.show_range((-reach, reach, -0.05 * top, top), em, borders)
+        self._axes[0].show(round_ticks(-reach, reach, max(2, int(width / (5 * em)))), em)
+        self._axes[1].show(round_ticks(0, top, max(2, int(height / (3 * em)))), em)
+        self._curve.show(x=values, y=losses)
+        along = np.array([-0.45, 0.45]) * reach
+        self._tangent.show(x=value + along, y=loss + slope * along)
+        self._now.show_rows([(value, loss)])
+        text = f"slope {short(slope)}"
+        self._next.clear()
+        if with_update and not run.has_large_batch:
+            after = np.array([next_update(run, index).result])
+            self._next.show(x=after, y=probe.losses_along(index, after))
+            text += "; the small dot is the next step" * (width > 24 * em)
+        # In the upper corner that the curve leaves freer.
+        is_left = losses[0] <= losses[-1]
+        self._label.show_rows(
+            [(0.97 * (-reach if is_left else reach), top, text, "left" if is_left else "right")]
+        )
+        self.describe(
+            "weight-loss",
+            lambda: (
+                f"This point’s loss against the {parameter_name(run, *weight)}. "
+                f"At {short(value)} the loss is {short(loss)}, and its slope is {short(slope)}."
+            ),
+        )

@@ -1,0 +1,122 @@
+"""The words around a drawn network: its name, its count of dead units, its key and its text equivalent."""
+
+from nnlib.arrays import Flags
+from nnlib.layers import has_skip
+
+from ....analysis.probe import Probe
+from ....glossary import TERMS
+from ....grammar import plural
+from ....session.state import State
+from ....settings.describe import network_name
+from ....settings.schema import PHASES, Settings
+from ....training.experiment import NAMES, Replayed
+from ....training.run import Run
+from ....training.totals import Figures
+from ...toolkit.markup import estimated, joined, percent, tag
+from ...toolkit.view import SHEET, Part, View, memoised
+from .diagram import Diagram
+from .phase_story import phase_story
+
+_ABOUT_IMAGES = [
+    "First-layer squares are weights.",
+    "Later ones are the mean of the digits that excite them most.",
+    "A bar is the unit’s output for this digit.",
+]
+
+
+class NetworkCaptions(Part):
+    def __init__(self, view: View, slot: str, which: int) -> None:
+        super().__init__(view)
+        self._slot, self._which = slot, which
+
+    def draw_captions(
+        self, state: State, diagram: Diagram, figures: Figures, dead: Flags, saturated: Flags, lines: int
+    ) -> None:
+        """`lines` says how many weights are drawn."""
+        frame, run, settings = self.frame, figures.run, state.settings
+        found = state.experiment.records[self._which].dead
+        status = _status(figures, dead, saturated, found.step if found else None)
+        for badge in ["network-b-status"] if self._which else ["network-status", "network-a-status"]:
+            frame.text(badge, status)
+            frame.attribute(badge, "data-tone", "trouble" if dead.any() else "plain")
+            term = "dead" if run.network.activation.can_die else "saturated"
+            frame.attribute(badge, "data-meaning", TERMS[term])
+        self._draw_name(settings)
+        if self._which == 0:
+            self._draw_phases(settings, bool(state.lesson))
+            replayed = state.experiment.replayed(state.selection.which)
+            self._draw_story(state.probe, state.selection.weight, settings.phase, replayed)
+            is_hatched = bool(dead.any()) and diagram.usual_size < 2.4 * self.em
+            self._draw_key(run, is_hatched, bool(saturated.any()), settings.show_dropped)
+        total = len(diagram.wiring.positions)
+        if run.problem.kind == "image":
+            total = int((diagram.wiring.start >= run.network.sizes[0]).sum())
+        few = f"Only the {lines} strongest of {total:,} weights are drawn."
+        frame.text(f"{self._slot}-lines", few if lines < total else "")
+        name = f"Network {NAMES[self._which]}" if settings.compare else "Network"
+        self.describe(self._slot, lambda: _in_words(name, figures, status))
+
+    def _draw_key(self, run: Run, is_hatched: bool, is_saturated: bool, shows_dropped: bool) -> None:
+        sizes, options, is_image = run.network.sizes, run.network.options, run.problem.kind == "image"
+        has_skips = any(has_skip(sizes, options, layer) for layer in range(len(sizes) - 1))
+        marks = ["Hatched squares are dead."] * is_hatched
+        marks += ["Dashed squares are saturated."] * is_saturated
+        marks += ["Dashed arcs add a unit to the next."] * has_skips
+        marks += ["No skips: the widths differ."] * (options.residual and len(sizes) > 3 and not has_skips)
+        marks += ["Faded squares were just dropped."] * (shows_dropped and bool(options.dropout))
+        marks += ["The gates’ weights are not drawn."] * (options.gated and len(sizes) > 2)
+        marks += _ABOUT_IMAGES * is_image
+        self.frame.show("network-squares", not is_image)
+        self.frame.html("network-marks", joined([tag("span", f"{mark} ") for mark in marks]))
+
+    @memoised
+    def _draw_name(self, settings: Settings) -> None:
+        self.frame.text(f"{self._slot}-name", network_name(settings, self._which))
+
+    @memoised
+    def _draw_phases(self, settings: Settings, in_lesson: bool) -> None:
+        frame, following = self.frame, settings.phase != "none"
+        frame.text("network-title", "One point through the network" if following else "Network")
+        frame.text("follow", "Done" if following else "Follow a point")
+        frame.show("follow", settings.offers("phase") and not in_lesson)
+        frame.attribute("follow", "disabled", not settings.allows("phase"))
+        frame.show("phases", following and settings.offers("phase"))
+        for phase in PHASES:
+            frame.aria(f"phase-{phase}", "pressed", phase == settings.phase)
+            frame.attribute(
+                f"phase-{phase}", "disabled", phase != settings.phase and not settings.allows("phase")
+            )
+        frame.show("phase-story", following)
+        frame.show("network-hint", not following)
+        frame.show("network-key", not following)
+
+    @memoised
+    def _draw_story(
+        self, probe: Probe | None, weight: tuple[int, int, int], phase: str, replayed: Replayed | None
+    ) -> None:
+        if phase != "none" and self.frame.is_due(SHEET):
+            self.frame.html("phase-story", phase_story(probe, weight, phase, replayed))
+
+
+def _status(figures: Figures, dead: Flags, saturated: Flags, counted_at: int | None) -> str:
+    activation, units = figures.run.network.activation, plural(len(dead), "unit")
+    if not len(dead) or not (activation.can_die or activation.bounds):
+        return ""
+    if not activation.can_die:
+        return estimated(f"{saturated.sum()} of {units} saturated", figures.is_estimate)
+    if counted_at is None:
+        return "counting…"
+    return f"{dead.sum()} of {units} dead" + f" at step {counted_at:,}" * (
+        counted_at != figures.run.state.step
+    )
+
+
+def _in_words(name: str, figures: Figures, status: str) -> str:
+    network = figures.run.network
+    activity = ", ".join(percent(float(health.active.mean())) for health in figures.health)
+    return (
+        f"{name} of {', '.join(map(str, network.sizes))} units, {network.activation.label}. "
+        + (f"{status}. " if status else "")
+        + (f"Share active in each hidden layer: {activity}. " if activity else "")
+        + "Arrow keys choose a unit."
+    )

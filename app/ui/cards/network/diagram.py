@@ -1,0 +1,86 @@
+"""The geometry of one drawn network."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from nnlib.arrays import Array, Indices
+
+from .layout import Column
+from .wiring import MOST_LINES, Wiring
+
+
+@dataclass(frozen=True, eq=False)
+class Diagram:
+    """Arrays have one entry for each tile: inputs, then hidden units, then outputs."""
+
+    columns: list[Column]
+    wiring: Wiring
+    inputs: Indices  # the tile of each of the network's inputs
+    features: tuple[str, ...]  # the feature of each input tile, when unused ones have tiles too
+    constants: Column | None = None  # the inputs of 1, when biases are drawn as weights
+
+    @cached_property
+    def x(self) -> Array:
+        return np.concatenate([column.x for column in self.columns])
+
+    @cached_property
+    def y(self) -> Array:
+        return np.concatenate([column.y for column in self.columns])
+
+    @cached_property
+    def size(self) -> Array:
+        return np.concatenate([np.full(len(column.x), float(column.size)) for column in self.columns])
+
+    @cached_property
+    def usual_size(self) -> float:
+        sizes = self.size[self.hidden.start :] if self.columns[0].size == self.columns[0].pitch else self.size
+        return float(np.sort(sizes)[len(sizes) // 2])  # an image's pixels, which touch, do not count
+
+    @property
+    def corner(self) -> float:
+        return round(self.usual_size / 9) if self.usual_size >= 24 else 0
+
+    @property
+    def thickest(self) -> float:
+        """Lines thin out as they get more crowded..."""
+        return min(self.usual_size / 7, 7.5 if len(self.wiring.positions) < 200 else 3.5)
+
+    @property
+    def ink(self) -> float:
+        """...and paler."""
+        return 1.0 if len(self.wiring.positions) <= MOST_LINES else 0.75
+
+    @cached_property
+    def hidden(self) -> slice:
+        return slice(len(self.columns[0].x), len(self.x) - len(self.columns[-1].x))
+
+    @cached_property
+    def blocks(self) -> dict[str, Array]:
+        return {
+            "x": self.x - self.size / 2,
+            "y": self.y - self.size / 2,
+            "width": self.size,
+            "height": self.size,
+        }
+
+    @cached_property
+    def bars(self) -> dict[str, Array]:
+        """At their full length."""
+        x, y, size = self.x[self.hidden], self.y[self.hidden], self.size[self.hidden]
+        thickness = np.clip(np.round(size / 14), 1, 3)
+        level = y + size / 2 + np.clip(np.round(size / 18), 1, 3) + thickness / 2
+        return {"x0": x - size / 2, "y0": level, "x1": x + size / 2, "y1": level, "line_width": thickness}
+
+    def tile(self, layer: int, unit: int) -> int:
+        """Layer −1 is the inputs."""
+        before = sum(len(column.x) for column in self.columns[: layer + 1])
+        return int(self.inputs[unit]) if layer < 0 else before + unit
+
+    def tile_at(self, x: float, y: float) -> tuple[int, int] | None:
+        """The layer, with −1 for the inputs, and the tile within it."""
+        for index, column in enumerate(self.columns):
+            if (unit := column.unit_at(x, y)) is not None:
+                return index - 1, unit
+        return None

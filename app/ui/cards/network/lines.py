@@ -1,0 +1,76 @@
+"""The lines of a drawn network: one for each weight, and an arc for each skip."""
+
+from itertools import pairwise
+
+import numpy as np
+from bokeh.models import Bezier
+
+from nnlib.arrays import Flags, Indices
+from nnlib.layers import Options, has_skip
+
+from ....training.run import Run
+from ...toolkit.figures import Figure, Tint
+from ...toolkit.view import Part, View, memoised
+from .diagram import Diagram
+from .layout import MOST_NUMBERED
+
+
+class NetworkLines(Part):
+    def __init__(self, view: View, figure: Figure) -> None:
+        super().__init__(view)
+        self._lines = figure.marks(Bezier, "x0 y0 cx0 cy0 cx1 cy1 x1 y1 line_color line_width")
+        self._skips = figure.marks(
+            Bezier,
+            "x0 y0 cx0 cy0 cx1 cy1 x1 y1",
+            True,
+            line_color=Tint("good"),
+            line_width=1.5,
+            line_dash=[5, 2],
+        )
+        self.shown: Indices = np.arange(0)  # those of the wiring's lines that are drawn
+
+    def draw_lines(self, diagram: Diagram, run: Run, dead: Flags) -> None:
+        self._draw_weights(diagram, run, dead)
+        self._draw_skips(diagram, run.network.sizes, run.network.options)
+
+    @memoised
+    def _draw_weights(self, diagram: Diagram, run: Run, dead: Flags) -> None:
+        wiring, palette, sizes = diagram.wiring, self.frame.palette, run.network.sizes
+        weights = run.network.parameters[wiring.positions]
+        lines = wiring.strongest(weights)
+        if run.problem.kind == "image":  # whose first weights are the tiles themselves
+            lines = lines[wiring.start[lines] >= sizes[0]]
+        self.shown = lines
+        weights = weights[lines]
+        idle = np.concatenate([np.zeros(sizes[0], bool), dead, np.zeros(sizes[-1], bool)])
+        silent = idle.copy()  # a dead unit with a skip still hands on its input
+        for layer, first in enumerate(np.cumsum(sizes[:-1])):
+            silent[first : first + sizes[layer + 1]] &= not has_skip(sizes, run.network.options, layer)
+        greyed = silent[wiring.start[lines]] | (idle[wiring.end[lines]] & (run.settings.norm != "layer"))
+        strength = np.abs(weights)
+        strength /= strength + 1.5
+        colour = np.where(
+            weights > 0, np.uint32(palette.rgba("positive")), np.uint32(palette.rgba("negative"))
+        )
+        # A hairline is far quicker to paint than a wider line, so weak weights fade and do not thin.
+        width = np.maximum(1, diagram.thickest * strength * strength)
+        opacity = np.minimum(215, 520 * strength) * diagram.ink
+        if len(weights) <= MOST_NUMBERED:  # so few can all be bold, and none may fade from under its number
+            width, opacity = 1 + (diagram.thickest - 1) * strength**1.5, np.maximum(80, opacity)
+        alpha = np.where(greyed, 90, opacity).astype(np.uint32)
+        self._lines.show(
+            **wiring.curves(lines),
+            line_color=np.where(greyed, np.uint32(palette.rgba("faint")), colour) | alpha,
+            line_width=np.where(greyed, 1, width),
+        )
+
+    @memoised
+    def _draw_skips(self, diagram: Diagram, sizes: tuple[int, ...], options: Options) -> None:
+        """An arc from the top of each unit to the top of the unit that it is added to."""
+        arcs = []
+        for layer, (before, after) in enumerate(pairwise(diagram.columns)):
+            if has_skip(sizes, options, layer):
+                x0, x1, y = before.x + before.size / 2, after.x - after.size / 2, after.y - 0.3 * after.size
+                third, lifted = (x1 - x0) / 3, y - 0.55 * after.size
+                arcs += np.column_stack([x0, y, x0 + third, lifted, x1 - third, lifted, x1, y]).tolist()
+        self._skips.show_rows(arcs)

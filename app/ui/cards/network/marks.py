@@ -1,0 +1,170 @@
+"""What lies on top of a drawn network and seldom changes: frames, names, and marks of trouble."""
+
+from dataclasses import replace
+
+import numpy as np
+from bokeh.models import Bezier, Block, Scatter, Segment, Text
+
+from nnlib.arrays import Array, Flags
+
+from ....data.problem import Problem
+from ....training.selection import Selection
+from ...toolkit.figures import Figure, Tint
+from ...toolkit.names import told_apart
+from ...toolkit.view import Part, View, memoised
+from .diagram import Diagram
+from .labels import Box
+
+_BLOCK = "x y width height"
+_CHARACTER = 0.5  # the width of an average one, in ems
+
+
+class NetworkMarks(Part):
+    def __init__(self, view: View, figure: Figure) -> None:
+        super().__init__(view)
+        self._figure = figure
+        curve = "x0 y0 cx0 cy0 cx1 cy1 x1 y1"
+        self._cuts = figure.marks(Bezier, curve, True, line_color=Tint("faint"), line_dash=[2, 4])
+        self._chosen_line = figure.marks(
+            Bezier, curve, True, line_color=Tint("ink"), line_width=2, line_dash=[5, 3]
+        )
+        self._tracks = figure.marks(
+            Segment, "x0 y0 x1 y1 line_width", True, line_color=Tint("faint"), line_alpha=0.35
+        )
+        self._frames = figure.marks(
+            Block, f"{_BLOCK} fill_alpha", True, line_color=Tint("faint"), fill_color=Tint("card")
+        )
+        self._saturated = figure.marks(
+            Block, _BLOCK, True, line_color=Tint("ink"), line_width=1.5, line_dash=[3, 2], fill_color=None
+        )
+        self._dead = figure.marks(
+            Block,
+            f"{_BLOCK} line_width",
+            True,
+            line_color=Tint("trouble"),
+            fill_color=Tint("trouble-soft"),
+            hatch_pattern={"value": "/"},
+            hatch_color=Tint("trouble"),
+            hatch_alpha=0.35,
+            hatch_weight=0.8,
+            hatch_scale=14,
+        )
+        self._crosses = figure.marks(Scatter, "x y size", True, marker="x", line_color=Tint("trouble"))
+        self._constants = figure.marks(
+            Scatter, "x y size", True, line_color=Tint("faint"), fill_color=Tint("page")
+        )
+        self._ring = figure.marks(Block, _BLOCK, True, line_color=Tint("ink"), line_width=2, fill_color=None)
+        self._margin = figure.marks(
+            Text, "x y text", True, text_color=Tint("ink"), text_align="right", text_baseline="middle"
+        )
+        self._words = figure.marks(
+            Text, "x y text text_color text_font_style", True, text_align="center", text_baseline="middle"
+        )
+
+    @memoised
+    def draw_marks(
+        self,
+        diagram: Diagram,
+        problem: Problem,
+        cut: Flags,
+        off: Flags,
+        dead: Flags,
+        saturated: Flags,
+        selection: Selection | None,
+        has_values: bool,
+    ) -> None:
+        """`has_values` says that numbers lie on the tiles, which leaves no room for a word there."""
+        tiles, em = np.arange(len(diagram.x)), self.em
+        hidden = tiles[diagram.hidden]
+        wiring = diagram.wiring
+        cut = cut[wiring.positions]
+        veiled = np.zeros(len(tiles))
+        veiled[: diagram.hidden.start] = veiled[hidden[off]] = 0.78
+        veiled[diagram.inputs] = 0
+        for marks in (self._frames, self._saturated, self._dead):
+            marks.glyph.border_radius = diagram.corner
+        self._ring.glyph.border_radius = diagram.corner + 3
+        self._frames.show(**_blocks(diagram, tiles, 0.5), fill_alpha=veiled)
+        self._tracks.show(**diagram.bars)
+        self._saturated.show(**_blocks(diagram, hidden[saturated], 0.5))
+        self._dead.show(**_blocks(diagram, hidden[dead], 0), line_width=1 + (diagram.size[hidden[dead]] > 20))
+        self._cuts.show(**wiring.curves(np.flatnonzero(cut)[:500]))
+        self._draw_selection(diagram, selection)
+        words = [self._word(*name, "ink") for name in _names(diagram, problem, self._figure.size[0], em)]
+        ones = diagram.constants
+        places = list(zip(ones.x, ones.y, [ones.size] * len(ones.x), strict=True)) if ones else []
+        self._constants.show_rows(places)
+        words += [self._word(x, y, "1", "ink") for x, y, _ in places]
+        crosses, roomy = [], _has_room_beside_tiles(diagram, em)
+        for tile, word in (dict.fromkeys(hidden[dead], "dead") | dict.fromkeys(hidden[off], "off")).items():
+            x, y, size = diagram.x[tile], diagram.y[tile], diagram.size[tile]
+            # A word in the tile if it fits, or beside it, or else a cross that the key explains.
+            if has_values:
+                continue
+            if size >= 2.4 * em or roomy:
+                x += 0 if size >= 2.4 * em else size / 2 + 1.4 * em
+                words.append(self._word(x, y, word, "trouble" if word == "dead" else "ink", bold=True))
+            elif word == "dead":
+                crosses.append((x, y, 0.7 * size))
+        self._crosses.show_rows(crosses)
+        self._words.show_rows(words)
+        first, letters = diagram.columns[0], int(diagram.columns[0].margin / (_CHARACTER * em))
+        names = told_apart(input_names(diagram, problem), letters) if first.margin else []
+        self._margin.show_rows([(first.margin, y, name) for y, name in zip(first.y, names, strict=False)])
+
+    def _draw_selection(self, diagram: Diagram, selection: Selection | None) -> None:
+        self._ring.clear()
+        self._chosen_line.clear()
+        if selection is None or selection.layer is None:
+            return
+        tile = diagram.tile(selection.layer, selection.unit)
+        self._ring.show(**_blocks(diagram, np.array([tile]), 3.5 if diagram.usual_size > 20 else 2))
+        lines = diagram.wiring.into(selection.layer, selection.unit)
+        self._chosen_line.show(
+            **diagram.wiring.curves(lines[diagram.wiring.source[lines] == selection.source])
+        )
+
+    def _word(self, x: float, y: float, text: str, colour: str, bold: bool = False) -> tuple[object, ...]:
+        return x, y, text, self._figure.frame.palette[colour], "bold" if bold else "normal"
+
+
+def word_boxes(diagram: Diagram, problem: Problem, width: int, em: float, has_values: bool) -> list[Box]:
+    """Where there are words, or may be as soon as a unit dies."""
+    boxes = [Box(x, y, len(text) * _CHARACTER * em, em) for x, y, text in _names(diagram, problem, width, em)]
+    first = diagram.columns[0]
+    boxes += [Box(first.margin / 2, y, first.margin, em) for y in first.y if first.margin]
+    if _has_room_beside_tiles(diagram, em) and not has_values:
+        for column in diagram.columns[1:-1]:
+            x = column.centre + column.size / 2 + 1.4 * em
+            boxes += [Box(x, y, 2.3 * em, em) for y in column.y if column.size < 2.4 * em]
+    return boxes
+
+
+def _names(diagram: Diagram, problem: Problem, width: int, em: float) -> list[tuple[float, float, str]]:
+    """Under the inputs and the outputs, nudged inwards if they would cross the edge of the figure."""
+    first, last = diagram.columns[0], diagram.columns[-1]
+    letters = int(0.62 * (diagram.columns[1].centre - first.centre) / (_CHARACTER * em)) + 2
+    outputs = [name.removeprefix("class ") if len(name) > letters else name for name in problem.outputs]
+    found = []
+    for column, names in ((first, input_names(diagram, problem)), (last, outputs)):
+        if column.stacks == 1 and not column.margin and column.pitch - column.size >= 1.15 * em:
+            for x, y, text in zip(column.x, column.y, told_apart(names, min(letters, 16)), strict=True):
+                half = len(text) * _CHARACTER * em / 2
+                found.append((min(max(x, half), width - half), y + column.size / 2 + 0.75 * em, text))
+    return found
+
+
+def input_names(diagram: Diagram, problem: Problem) -> tuple[str, ...]:
+    return (replace(problem, features=diagram.features) if diagram.features else problem).inputs
+
+
+def _has_room_beside_tiles(diagram: Diagram, em: float) -> bool:
+    gap = diagram.columns[1].centre - diagram.columns[0].centre
+    return all(
+        column.stacks == 1 and 0.8 * em <= column.size <= gap - 4 * em for column in diagram.columns[1:-1]
+    )
+
+
+def _blocks(diagram: Diagram, tiles: np.ndarray, outset: float) -> dict[str, Array]:
+    size = diagram.size[tiles] + 2 * outset
+    return {"x": diagram.x[tiles] - size / 2, "y": diagram.y[tiles] - size / 2, "width": size, "height": size}

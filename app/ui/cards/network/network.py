@@ -1,0 +1,124 @@
+"""The network: a live map for every unit, and a line for every weight."""
+
+import numpy as np
+
+from nnlib.features import FEATURES
+
+from ....data.digits import SIDE
+from ....session.commands import shape
+from ....session.commands.display import select
+from ....session.commands.settings import change
+from ....session.session import Session
+from ....session.state import State
+from ....training.selection import switched_off
+from ...toolkit.figures import Figure
+from ...toolkit.frame import Frame
+from ...toolkit.view import View, memoised
+from .captions import NetworkCaptions
+from .diagram import Diagram
+from .layout import arrange, as_image, constant_inputs
+from .lines import NetworkLines
+from .marks import NetworkMarks
+from .overlay import Overlay
+from .pointing import Pointing
+from .tiles import NetworkTiles
+from .wiring import Wiring
+
+
+class NetworkView(View):
+    def __init__(self, session: Session, frame: Frame, which: int = 0) -> None:
+        super().__init__(session, frame)
+        self._which = which
+        self._slot = "network" if which == 0 else "network-b"
+        figure = self._figure = Figure(frame, self._slot)
+        self._wires = NetworkLines(self, figure)
+        self._units = NetworkTiles(self, figure)
+        self._marks = NetworkMarks(self, figure)
+        figure.mount()
+        self._diagram: Diagram
+        self._pointing = Pointing(session, frame, self._slot, which)
+        self._overlay = Overlay(self, self._slot, which)
+        self._captions = NetworkCaptions(self, self._slot, which)
+
+    def on_pointer(self, phase: str, x: float, y: float) -> None:
+        self._pointing.pointer(phase, x, y)
+
+    def on_key(self, key: str) -> None:
+        self._pointing.key(key)
+
+    def on_resize(self, which: str, layer: str, by: str) -> None:
+        self.session.do(shape.resize_layer, int(which), int(layer), int(by))
+
+    def on_add_layer(self, which: str) -> None:
+        self.session.do(shape.add_layer, int(which))
+
+    def on_all_inputs(self) -> None:
+        self.session.do(change, {"all-inputs": not self.session.state.settings.all_inputs})
+
+    def on_input(self, feature: str) -> None:
+        self.session.do(shape.switch_input, feature)
+
+    def on_follow(self) -> None:
+        self.on_phase("none" if self.session.state.is_following else "forward")
+        state = self.session.state
+        if state.probe and state.selection.layer is None:  # many a first weight has no gradient to show
+            self.session.do(
+                select, layer=0, unit=state.probe.lively_unit(0), source=state.probe.lively_source(0)
+            )
+
+    def on_phase(self, phase: str) -> None:
+        self.session.do(change, {"phase": phase})
+
+    def draw(self, state: State) -> None:
+        if self._which >= len(state.experiment.runs):  # a frame can come just after network B has gone
+            return
+        run, found = state.experiment.runs[self._which], state.experiment.records[self._which].dead
+        maps, figures, is_image = state.maps(run), state.figures(run), run.problem.kind == "image"
+        self._lay_out(
+            run.network.sizes,
+            run.problem.features,
+            _shows_spare_inputs(state),
+            state.settings.bias_input,
+            is_image,
+        )
+        diagram = self._diagram
+        dead = found.dead if found else np.zeros(sum(run.settings.hidden), bool)
+        saturated = np.concatenate([np.zeros(0, bool), *(health.saturated for health in figures.health)])
+        selection = state.selection if state.selection.which == self._which else None
+        probe = state.probe if selection else None
+        self._overlay.draw_over(state, diagram, run)
+        has_values = bool(self._overlay.layout.values)
+        self._units.draw_units(state, diagram, run, None if has_values else probe)
+        self._wires.draw_lines(diagram, run, dead)
+        off = np.concatenate([np.zeros(0, bool), *switched_off(run)])
+        self._marks.draw_marks(diagram, run.problem, run.cut, off, dead, saturated, selection, has_values)
+        self._pointing.draw(diagram, self._wires.shown, maps, figures)
+        if selection:
+            self.frame.show("network-flat", bool(probe) and not has_values)
+        self._captions.draw_captions(state, diagram, figures, dead, saturated, len(self._wires.shown))
+
+    @memoised
+    def _lay_out(
+        self,
+        sizes: tuple[int, ...],
+        used: tuple[str, ...],
+        spare_inputs: bool,
+        bias_input: bool,
+        is_image: bool,
+    ) -> None:
+        (width, height), features = self._figure.size, tuple(FEATURES) if spare_inputs else ()
+        inputs = np.array([features.index(name) for name in used] if features else range(sizes[0]))
+        columns = arrange((len(features) or sizes[0], *sizes[1:]), width, height, self.em, bias_input)
+        if is_image:
+            columns[0] = as_image(columns, SIDE, height)
+        constants = constant_inputs(columns, height, self.em) if bias_input else None
+        self._diagram = Diagram(columns, Wiring(columns, inputs, constants), inputs, features, constants)
+        self._figure.show_range((0, width, height, 0), self.em)
+        self._units.tiles.glyph.corner = self._diagram.corner
+
+
+def _shows_spare_inputs(state: State) -> bool:
+    """Whether to show the inputs that are switched off as well, ready to be clicked."""
+    settings, featured = state.settings, state.featured
+    wanted = settings.all_inputs or (featured is not None and "inputs" in featured)
+    return wanted and settings.applies("inputs") and settings.offers("inputs") and not settings.compare

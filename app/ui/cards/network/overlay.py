@@ -1,0 +1,103 @@
+"""What lies over a drawn network as HTML: the buttons that change its shape, and its numbers."""
+
+from nnlib import train_step
+
+from ....analysis.probe import Probe
+from ....data.problem import Problem
+from ....session.state import State
+from ....training.experiment import Replayed
+from ....training.run import Run
+from ...toolkit.markup import joined
+from ...toolkit.view import SHEET, Part, View, memoised
+from .diagram import Diagram
+from .labels import Box
+from .marks import input_names, word_boxes
+from .number_layout import NumberLayout, Unit, Weight, place_numbers
+from .numbers import activation_name, probe_numbers, weight_numbers
+from .shape_buttons import ShapeButtons
+
+
+class Overlay(Part):
+    def __init__(self, view: View, slot: str, which: int) -> None:
+        super().__init__(view)
+        self._slot, self._which = slot, which
+        self._buttons: list[Box] = []
+        self.layout = NumberLayout()
+
+    def draw_over(self, state: State, diagram: Diagram, run: Run) -> None:
+        settings, selection, is_inspected = (
+            state.settings,
+            state.selection,
+            state.selection.which == self._which,
+        )
+        probe = state.probe if is_inspected else None
+        chosen = selection.weight if is_inspected and (probe or selection.layer is not None) else None
+        self._draw_buttons(diagram, run.problem, _shape_controls(state), state.featured is None)
+        letters = 8 + max(len(activation_name(run, layer)) for layer in (0, len(run.network.layers) - 1))
+        self._place(diagram, run.problem, self._buttons, chosen and chosen[:2], bool(probe), letters)
+        weight = chosen if probe or selection.source is not None else None
+        replayed = state.experiment.replayed(self._which)
+        self._draw_numbers(run, self.layout, weight, settings.allows("edit"), probe, settings.phase, replayed)
+
+    @memoised
+    def _draw_buttons(
+        self, diagram: Diagram, problem: Problem, usable: dict[str, bool], can_fold: bool
+    ) -> None:
+        buttons = ShapeButtons(diagram, self.frame.sizes[self._slot], self.em, self._which, usable)
+        buttons.add_layers()
+        if "inputs" in usable and can_fold:
+            buttons.add_input_button()
+        buttons.add_end_headings()
+        buttons.add_input_switches(input_names(diagram, problem))
+        self._buttons = buttons.boxes
+        self.frame.html(f"{self._slot}-shape", joined(buttons.parts))
+
+    @memoised
+    def _place(
+        self,
+        diagram: Diagram,
+        problem: Problem,
+        buttons: list[Box],
+        unit: Unit | None,
+        following: bool,
+        letters: int,
+    ) -> None:
+        size = self.frame.sizes[self._slot]
+        taken = [*buttons, *word_boxes(diagram, problem, size[0], self.em, following)]
+        self.layout = place_numbers(diagram, size, self.em, taken, unit, following, letters)
+
+    @memoised
+    def _draw_numbers(
+        self,
+        run: Run,
+        layout: NumberLayout,
+        weight: Weight | None,
+        editable: bool,
+        probe: Probe | None,
+        phase: str,
+        replayed: Replayed | None,
+    ) -> None:
+        if not self.frame.is_due(SHEET):
+            return
+        parts = [weight_numbers(layout, run, self._which, weight, editable)]
+        if probe:
+            changes = None
+            if phase == "update" and layout.notes and not run.has_large_batch:
+                after = (
+                    replayed.run.state if replayed else train_step(run.state, run.problem.train, run.recipe)
+                )
+                if after.network.sizes == run.network.sizes:
+                    changes = after.network.parameters - run.network.parameters
+            parts.append(probe_numbers(layout, probe, phase, changes, self.em))
+        self.frame.html(f"{self._slot}-numbers", joined(parts))
+
+
+def _shape_controls(state: State) -> dict[str, bool]:
+    """Those that are on offer, and whether each is unlocked."""
+    settings, featured = state.settings, state.featured
+    names = ["width", "depth"] + ["inputs"] * (settings.applies("inputs") and not settings.compare)
+    return {
+        name: settings.allows(name) and (name == "inputs" or "hidden" not in settings.lock)
+        for name in names
+        if settings.offers(name) and (not state.is_following if featured is None else name in featured)
+    }

@@ -1,0 +1,154 @@
+"""What pointing at a drawn network, or pressing keys on it, means."""
+
+import numpy as np
+
+from nnlib.arrays import Indices
+
+from ....analysis.maps import Maps
+from ....data.problem import feature_label
+from ....session.commands.display import select, show
+from ....session.session import Session
+from ....training.run import Run
+from ....training.selection import parameter_name, unit_name
+from ....training.totals import Figures
+from ...toolkit.frame import Frame
+from ...toolkit.markup import fixed, joined, sentence, tag
+from ...toolkit.tooltip import Tooltip
+from ...toolkit.weight_drag import WeightDrag
+from .diagram import Diagram
+from .wiring import Wiring
+
+_SLACK = 5  # pixels that a click may move
+
+
+class Pointing:
+    def __init__(self, session: Session, frame: Frame, slot: str, which: int) -> None:
+        self._session, self._frame, self._slot, self._which = session, frame, slot, which
+        self._tooltip = Tooltip(frame, slot)
+        self._diagram: Diagram | None = None
+        self._lines: Indices = np.arange(0)
+        self._pressed: tuple[float, tuple[int, int, int]] | None = None  # where across, and on which weight
+        self._drag, self._is_dragging = WeightDrag(session), False
+
+    def draw(self, diagram: Diagram, lines: Indices, maps: Maps, figures: Figures) -> None:
+        """The tooltip is worked out afresh on every frame, so that it follows training."""
+        if diagram is not self._diagram:  # something else lies under the pointer now
+            self._tooltip.follow("leave", 0, 0)
+        self._diagram, self._lines = diagram, lines
+        at = self._tooltip.at
+        tile = diagram.tile_at(*at) if at else None
+        line = diagram.wiring.line_at(lines, *at) if at and not tile else None
+        can_drag = line is not None and self._session.state.settings.allows("edit")
+        self._frame.attribute(self._slot, "data-on-line", can_drag or bool(self._pressed))
+        if at and tile:
+            title, *details = self._about_tile(diagram, maps, figures, *tile, *at)
+        elif line is not None:
+            title, *details = self._about_line(maps.run, diagram.wiring, line)
+        else:
+            self._tooltip.hide()
+            return
+        self._tooltip.show(joined([tag("b", sentence(title)), *(tag("div", detail) for detail in details)]))
+
+    def _about_line(self, run: Run, wiring: Wiring, line: int) -> list[str]:
+        index = wiring.positions[line]
+        name = parameter_name(run, *wiring.weight(line))
+        return ["cut: stays 0" if run.cut[index] else fixed(run.network.parameters[index], 4), name]
+
+    def _about_tile(
+        self, diagram: Diagram, maps: Maps, figures: Figures, layer: int, unit: int, x: float, y: float
+    ) -> list[str]:
+        run = maps.run
+        if layer < 0 and diagram.features:
+            return [f"Input {feature_label(diagram.features[unit], run.problem.scale)}"]
+        lines = [("input " if layer < 0 else "") + unit_name(run, layer, unit)]
+        if run.problem.kind != "image":
+            lines.append(_value_under_pointer(diagram, maps, layer, unit, x, y))
+        if layer >= 0:
+            lines.append(f"bias {fixed(run.network.layers[layer].biases[unit], 4)}")
+        if 0 <= layer < len(figures.health):
+            sample = " sampled" * figures.is_estimate
+            lines.append(f"active on {figures.active[layer][unit]:,} of {figures.rows:,}{sample} points")
+        return lines
+
+    def pointer(self, phase: str, x: float, y: float) -> None:
+        diagram = self._diagram
+        if diagram is None or self._follow_drag(diagram, phase, x, y):
+            return
+        self._tooltip.follow(phase, x, y)
+        tile = None if phase == "leave" else diagram.tile_at(x, y)
+        self._point_at(None if diagram.features and tile and tile[0] < 0 else tile)
+        if phase != "click":
+            return
+        if tile and tile[0] >= 0:
+            self._choose(*tile, None)
+        elif not tile and (weight := self._weight_at(diagram, x, y)):
+            self._choose(*weight)
+        elif not tile:
+            self._session.do(select, layer=None, source=None)
+
+    def _follow_drag(self, diagram: Diagram, phase: str, x: float, y: float) -> bool:
+        """Returns whether this is part of dragging a line, down to the click that ends it."""
+        if phase == "down":
+            weight = None if diagram.tile_at(x, y) else self._weight_at(diagram, x, y)
+            is_free = self._session.state.settings.allows("edit")
+            self._pressed, self._is_dragging = (x, weight) if weight and is_free else None, False
+        elif phase == "move" and self._pressed:
+            start, (layer, unit, source) = self._pressed
+            if not self._is_dragging and abs(x - start) >= _SLACK:
+                self._session.do(select, which=self._which, layer=layer, unit=unit, source=source)
+                self._tooltip.follow("leave", x, y)
+                self._drag.grab()
+                self._is_dragging = True
+            if self._is_dragging:
+                self._drag.move(x - start)
+        else:
+            self._pressed = None
+            self._is_dragging &= phase in ("up", "click")
+        return self._is_dragging
+
+    def _weight_at(self, diagram: Diagram, x: float, y: float) -> tuple[int, int, int] | None:
+        line = diagram.wiring.line_at(self._lines, x, y)
+        return None if line is None else diagram.wiring.weight(line)
+
+    def _point_at(self, tile: tuple[int, int] | None) -> None:
+        """The prediction plot shows this unit's map."""
+        pointed = (self._which, *tile) if tile else None
+        if pointed != self._session.state.panels.pointed:
+            self._session.do(show, pointed=pointed)
+
+    def key(self, key: str) -> None:
+        state = self._session.state
+        if key == "Escape" or self._which >= len(state.experiment.runs):
+            self._session.do(select, layer=None, source=None)
+            self._point_at(None)
+            return
+        selection, run = state.selection, state.experiment.runs[self._which]
+        sizes = run.network.sizes[1:]
+        layer, unit = 0, 0
+        if selection.layer is not None and selection.which == self._which:
+            layer = min(
+                max(selection.layer + (key == "ArrowRight") - (key == "ArrowLeft"), 0), len(sizes) - 1
+            )
+            unit = min(max(selection.unit + (key == "ArrowDown") - (key == "ArrowUp"), 0), sizes[layer] - 1)
+        self._choose(layer, unit, None)
+        self._point_at((layer, unit))
+        found = state.experiment.records[self._which].dead
+        dead = found is not None and (layer, unit) in found.places(run.settings.hidden)
+        self._frame.request("announce", sentence(unit_name(run, layer, unit)) + ", dead" * dead)
+
+    def _choose(self, layer: int, unit: int, source: int | None) -> None:
+        tabs: tuple[str, ...] = (
+            ("unit", "backprop", "parameters", "space") if source is None else ("parameters", "backprop")
+        )
+        tabs = () if self._session.state.is_following else tabs  # the diagram itself then tells the story
+        self._session.do(select, tabs, which=self._which, layer=layer, unit=unit, source=source)
+
+
+def _value_under_pointer(diagram: Diagram, maps: Maps, layer: int, unit: int, x: float, y: float) -> str:
+    column, grid, problem = diagram.columns[layer + 1], maps.grid, maps.run.problem
+    across = 0.5 + (x - column.x[unit]) / column.size, 0.5 - (y - column.y[unit]) / column.size
+    cell = np.clip(np.rint(np.array(across) * (grid.side - 1)), 0, grid.side - 1).astype(int)
+    row = cell[0] + (0 if problem.kind == "line" else cell[1] * grid.side)
+    value = [*maps.outputs[:-1], maps.predictions][layer + 1][row, unit]
+    place = ", ".join(fixed(problem.stretch * grid.real[row, axis], 2) for axis in grid.axes)
+    return f"{fixed(value)} at ({place})"

@@ -1,0 +1,122 @@
+"""The heading of each layer of a drawn network, with the buttons that change the network's shape."""
+
+from collections.abc import Mapping
+
+from markupsafe import Markup
+
+from ....grammar import plural
+from ....settings.schema import MAX_DEPTH, MAX_WIDTH
+from ...toolkit.markup import action, tag
+from .diagram import Diagram
+from .labels import Box, Room
+
+# In ems.
+_HEIGHT = 1.9
+_WORDY, _PLAIN, _ADD = 8.0, 4.6, 4.4  # the widths of “− 8 units +”, “− 8 +” and “+ layer”
+_LETTER = 0.52
+
+
+class ShapeButtons:
+    """Whatever finds no room is left out, headings first. The sliders do the same job."""
+
+    def __init__(
+        self, diagram: Diagram, size: tuple[int, int], em: float, which: int, usable: Mapping[str, bool]
+    ) -> None:
+        """`usable` has those of "width", "depth" and "inputs" that are offered, and which are unlocked."""
+        self.parts: list[Markup] = []
+        self.boxes: list[Box] = []
+        self._diagram, self._em, self._which, self._usable = diagram, em, which, usable
+        self._room = Room(size, [])
+        self._pitch = (diagram.columns[1].centre - diagram.columns[0].centre) / em
+        self._of_network = " of network B" * which
+
+    def add_layers(self) -> None:
+        _, *hidden, last = columns = self._diagram.columns
+        is_wordy = self._pitch > _WORDY + _ADD + 0.6
+        for layer, column in enumerate(hidden):
+            fits = "width" in self._usable and self._pitch > _PLAIN + 0.1
+            if fits and (style := self._place(column.centre, _WORDY if is_wordy else _PLAIN)):
+                self.parts.append(self._resizer(layer, len(column.x), is_wordy, style))
+            else:
+                self._heading(column.centre, f"Hidden {layer + 1}", f"H{layer + 1}", str(layer + 1))
+        if "depth" in self._usable and len(hidden) < MAX_DEPTH:
+            # Between the last two layers if there is room, and otherwise in place of the output's heading.
+            shift = bool(hidden) * ((_WORDY if is_wordy else _PLAIN) - 3.2) / 4 * self._em
+            between = (columns[-2].centre + last.centre) / 2 + shift
+            style = self._place(between, _ADD) if self._pitch > _PLAIN + _ADD else ""
+            if style := style or self._place(last.centre, _ADD):
+                name = f"Add a layer{self._of_network}"
+                self._add_button("+ layer", name, "depth", style, "network:add-layer", self._which)
+
+    def add_input_button(self) -> None:
+        diagram, first = self._diagram, self._diagram.columns[0]
+        below = first.y[-1] + first.size / 2 + (1.6 + _HEIGHT / 2) * self._em
+        style = "" if diagram.features or diagram.constants else self._place(first.centre, _ADD, below)
+        if style := style or self._place(first.centre, _ADD):
+            words = ("Done", "Done choosing inputs") if diagram.features else ("+ input", "Add an input")
+            self._add_button(*words, "inputs", style, "network:all-inputs")
+
+    def add_input_switches(self, names: tuple[str, ...]) -> None:
+        """An unseen button over the tile of each input, used or not."""
+        diagram, first = self._diagram, self._diagram.columns[0]
+        self.parts += [
+            action(
+                "",
+                "network:input",
+                feature,
+                aria_label=f"Use the input {names[tile]}",
+                aria_pressed=str(tile in diagram.inputs).lower(),
+                title=names[tile],
+                cls="input",
+                style=Box(first.x[tile], first.y[tile], first.size, first.size).style,
+                disabled=not self._usable.get("inputs"),
+            )
+            for tile, feature in enumerate(diagram.features)
+        ]
+
+    def add_end_headings(self) -> None:
+        first, *_, last = self._diagram.columns
+        self._heading(first.centre, "Inputs", "In")
+        self._heading(last.centre, "Output" if len(last.x) == 1 else "Outputs", "Out")
+
+    def _place(self, x: float, width: float, y: float | None = None) -> str:
+        """The style that puts it there, or nothing if the place is taken."""
+        height = _HEIGHT * self._em
+        box = self._room.take([[x, height / 2 + 1 if y is None else y]], width * self._em, height)
+        self.boxes += [box] if box else []
+        return box.style if box else ""
+
+    def _heading(self, x: float, *names: str) -> None:
+        """The longest of the names that fits."""
+        for name in names:
+            fits = len(name) * _LETTER < self._pitch or name == names[-1]
+            if fits and (style := self._place(x, len(name) * _LETTER)):
+                self.parts.append(tag("span", name, cls="heading", style=style))
+                return
+
+    def _add_button(
+        self, text: str, name: str, control: str, style: str, event: str, *arguments: int
+    ) -> None:
+        looks = {"id": f"add-{control}-{self._which}", "cls": "add", "style": style}
+        self.parts.append(
+            action(text, event, *arguments, aria_label=name, disabled=not self._usable[control], **looks)
+        )
+
+    def _resizer(self, layer: int, units: int, is_wordy: bool, style: str) -> Markup:
+        name, usable = f"layer {layer + 1}{self._of_network}", self._usable
+
+        def button(sign: str, by: int, label: str, enabled: bool) -> Markup:
+            return action(
+                sign, "network:resize", self._which, layer, by, aria_label=label, disabled=not enabled
+            )
+
+        fewer = f"Remove a unit from {name}" if units > 1 else f"Remove {name}"
+        return tag(
+            "div",
+            button("−", -1, fewer, usable["width"] and (units > 1 or usable.get("depth", False))),
+            plural(units, "unit") if is_wordy else units,
+            button("+", 1, f"Add a unit to {name}", usable["width"] and units < MAX_WIDTH),
+            id=f"layer-{self._which}-{layer}",
+            cls="layer",
+            style=style,
+        )

@@ -1,0 +1,37 @@
+"""Choosing, dragging, nudging and typing a weight. The diagram and the matrices draw them."""
+
+from ....session.commands import edits
+from ....session.commands.display import select
+from ....session.session import Session
+from ...toolkit.frame import Frame
+from ...toolkit.view import View
+from ...toolkit.weight_drag import WeightDrag, chosen_parameter
+
+
+class WeightsView(View):
+    """The page names a weight by its network, layer, unit and source, with spaces between."""
+
+    def __init__(self, session: Session, frame: Frame) -> None:
+        super().__init__(session, frame)
+        self._drag = WeightDrag(session)
+
+    def on_choose(self, weight: str) -> None:
+        which, layer, unit, source = map(int, weight.split())
+        self.session.do(select, which=which, layer=layer, unit=unit, source=source)
+
+    def on_grab(self, weight: str) -> None:
+        self.on_choose(weight)
+        self._drag.grab()
+
+    def on_drag(self, pixels: float) -> None:
+        self._drag.move(pixels)
+
+    def on_nudge(self, weight: str, hundredths: float) -> None:
+        """Without a name, it is the chosen weight."""
+        self.on_grab(weight) if weight else self._drag.grab()
+        self._drag.move(hundredths)
+
+    def on_type(self, weight: str, text: str) -> None:
+        self.on_choose(weight)
+        if (index := chosen_parameter(self.session.state)) is not None:
+            self.session.do(edits.set_parameter, index, text)

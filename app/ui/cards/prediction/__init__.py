@@ -1,0 +1,1 @@
+"""What the network answers: as a map, for a table, or for a digit."""

@@ -1,0 +1,48 @@
+"""The tools for drawing data: a pen for each class, an eraser, and Clear."""
+
+from functools import partial
+
+from ....session.commands import display, drawing
+from ....session.session import Session
+from ....session.state import State
+from ...toolkit.frame import Frame
+from ...toolkit.markup import action, joined, tag
+from ...toolkit.palette import MARKER_SIGNS
+from ...toolkit.view import View, memoised
+from ...toolkit.widgets import Button
+
+
+class DrawingView(View):
+    def __init__(self, session: Session, frame: Frame) -> None:
+        super().__init__(session, frame)
+        self._clear = Button(frame, "clear", "Clear", partial(session.do, drawing.clear))
+
+    def on_pen(self, pen: str) -> None:
+        self.session.do(display.show, pen=None if pen == "eraser" else int(pen))
+
+    def draw(self, state: State) -> None:
+        self._clear.update(disabled=not state.settings.drawn)
+        self._draw_pens(state.settings.classes, state.panels.pen)
+
+    @memoised
+    def _draw_pens(self, classes: int, pen: int | None) -> None:
+        held = pen and min(pen, classes - 1)
+        pens = [
+            action(
+                joined(
+                    [
+                        tag(
+                            "i", MARKER_SIGNS[label], style=f"color:var(--class-{label})", aria_hidden="true"
+                        ),
+                        label,
+                    ]
+                ),
+                "drawing:pen",
+                label,
+                aria_label=f"Paint class {label}",
+                aria_pressed=str(held == label).lower(),
+            )
+            for label in range(classes)
+        ]
+        eraser = action("Erase", "drawing:pen", "eraser", aria_pressed=str(held is None).lower())
+        self.frame.html("pens", joined([*pens, eraser]))

@@ -1,0 +1,112 @@
+"""The Prediction card for a table of many inputs: how right the answers are, and which inputs matter."""
+
+import numpy as np
+from bokeh.models import Block, Quad, Text
+
+from nnlib.heads import REGRESSION
+
+from ....analysis.importance import Importance
+from ....session.session import Session
+from ....session.state import State
+from ....training.experiment import NAMES
+from ....training.totals import Figures
+from ...toolkit.classes import short_names
+from ...toolkit.figures import Borders, Figure, Tint
+from ...toolkit.fit import Fit
+from ...toolkit.frame import Frame
+from ...toolkit.markup import number
+from ...toolkit.names import told_apart
+from ...toolkit.view import SHEET, View, memoised
+
+_MOST_INPUTS = 8
+
+
+class TableAnswersView(View):
+    def __init__(self, session: Session, frame: Frame) -> None:
+        super().__init__(session, frame)
+        fit, confusion, bars = figures = [
+            Figure(frame, name) for name in ("table-fit", "confusion", "importance")
+        ]
+        self._fit, self._confusion, self._importance = Fit(fit), confusion, bars
+        self._class_axes = confusion.axis("below"), confusion.axis("left")
+        self._cells = confusion.marks(
+            Block, "x y fill_alpha", width=1, height=1, line_color=Tint("line"), fill_color=Tint("positive")
+        )
+        middle = {"text_color": Tint("ink"), "text_baseline": "middle"}
+        self._counts = confusion.marks(Text, "x y text", False, text_align="center", **middle)
+        self._input_axis = bars.axis("left")
+        self._bars = bars.marks(Quad, "right bottom top", left=0, line_color=None, fill_color=Tint("test"))
+        self._rises = bars.marks(Text, "x y text", False, x_offset=4, **middle)
+        for figure in figures:
+            figure.mount()
+
+    def draw(self, state: State) -> None:
+        run, found = state.run, state.importance
+        whose = f"network {NAMES[state.selection.which]}’s" if state.settings.compare else "the network’s"
+        self.frame.text("prediction-head", f"{whose} answers against the true ones")
+        self._draw_answers(state.figures(run))
+        self._draw_importance(found if found and found.run.problem is run.problem else None, run.state.step)
+
+    @memoised
+    def _draw_answers(self, figures: Figures) -> None:
+        is_regression = figures.run.problem.head is REGRESSION
+        self.frame.show("table-fit", is_regression)
+        self.frame.show("confusion", not is_regression)
+        if is_regression:
+            words = self._fit.show(figures, self.em)
+            self.describe("table-fit", lambda: words)
+        else:
+            self._draw_confusion(figures)
+
+    def _draw_confusion(self, figures: Figures) -> None:
+        """A tie is in no column."""
+        em, names = self.em, short_names(figures.run.problem.real.outputs, 10)
+        (width, height), count, tally = self._confusion.size, len(names), figures.tally
+        left = round((2 + 0.5 * max(map(len, names))) * em)
+        self._confusion.show_range((0, count, count, 0), em, Borders(left, 4, 2, round(2.7 * em)))
+        middles, room = [index + 0.5 for index in range(count)], (width - left) / count / em
+        stride = 1 + int(count * 0.9 * em / max(1, height - 2.7 * em))
+        split = ("≈ a sample of " if figures.is_estimate else "") + ("test" if figures.test else "training")
+        across = told_apart(names, int(2 * room)) if room >= 2 else [" "] * count
+        self._class_axes[0].show(middles, em, f"predicted, {split} rows", across)
+        self._class_axes[1].show(middles[::stride], em, "true", names[::stride])
+        shares = tally[:, :count] / np.maximum(1, tally.sum(axis=1, keepdims=True))
+        y, x = np.divmod(np.arange(count * count), count)
+        self._cells.show(x=x * 1.0, y=y * 1.0, fill_alpha=0.55 * np.sqrt(shares.ravel()))
+        cells = zip(x + 0.5, y + 0.5, tally[:, :count].ravel().tolist(), strict=True)
+        self._counts.show_rows([(x, y, f"{n:,}") for x, y, n in cells if n and room >= 2 and stride == 1])
+        rights = ", ".join(
+            f"{name} {row[index]:,} of {row.sum():,}"
+            for index, (name, row) in enumerate(zip(names, tally, strict=True))
+        )
+        self.describe("confusion", lambda: f"Confusion matrix of {split} rows. Right answers: {rights}.")
+
+    def _draw_importance(self, found: Importance | None, step: int) -> None:
+        if found is None:
+            self._bars.clear()
+            self._rises.clear()
+            self._input_axis.show([], self.em)
+            self.frame.text("importance-note", "Working out which inputs matter…")
+            return
+        inputs, then = found.run.problem.inputs, found.run.state.step
+        self._draw_bars(found.rises, inputs)
+        split = "test" if len(found.run.problem.test.x) else "training"
+        note = f"How much the loss rises when one input is shuffled among {found.rows:,} {split} rows"
+        note += f", at step {then:,}." if then != step else "."
+        if self.frame.is_due(SHEET):
+            self.frame.text("importance-note", note + " Inputs that say the same can hide each other.")
+
+    @memoised
+    def _draw_bars(self, rises: np.ndarray, inputs: tuple[str, ...]) -> None:
+        em, height = self.em, self._importance.size[1]
+        top = np.argsort(-rises, kind="stable")[: min(_MOST_INPUTS, max(1, int(height / (1.1 * em))))]
+        names, y, lengths = told_apart(inputs, 16), np.arange(len(top)), np.maximum(rises[top], 0)
+        labels = [names[each] for each in top]
+        left = round((0.8 + 0.5 * max(map(len, labels))) * em)
+        self._importance.show_range((0, 1.3 * lengths.max() or 1, len(top) - 0.5, -0.5), em, Borders(left))
+        self._input_axis.show(y.tolist(), em, labels=labels)
+        self._bars.show(right=lengths, bottom=y + 0.3, top=y - 0.3)
+        values = [number(rise, 2) for rise in rises[top]]
+        self._rises.show(x=lengths, y=y * 1.0, text=values)
+        pairs = ", ".join(f"{label} {value}" for label, value in zip(labels, values, strict=True))
+        self.describe("importance", lambda: f"The rise in loss when an input is shuffled: {pairs}.")

@@ -1,0 +1,126 @@
+"""The words around the prediction plot: its remark, its key, its tooltip and its text equivalent."""
+
+import numpy as np
+from markupsafe import Markup
+
+from nnlib import predict
+from nnlib.arrays import Array
+from nnlib.heads import BINARY, REGRESSION
+
+from ....analysis.maps import Maps
+from ....data.problem import Problem
+from ....session.state import State
+from ....training.selection import unit_name
+from ....training.totals import Figures
+from ...toolkit.classes import key_entries
+from ...toolkit.markup import fixed, joined, number, percent, shortened, stroke, tag, term
+from ...toolkit.names import told_apart
+from ...toolkit.shading import target_range
+from ...toolkit.sums import rounded_shares
+from .plot_window import window_of
+
+
+def remark(state: State) -> str:
+    pointed, runs = state.panels.pointed, state.experiment.runs
+    on_a_line = runs[0].problem.kind == "line"
+    if pointed and pointed[0] < len(runs) and state.maps(runs[pointed[0]]).has_hidden_unit(*pointed[1:]):
+        return f"now showing {unit_name(runs[pointed[0]], *pointed[1:])}"
+    if state.is_following:
+        return "drag the ring"
+    if on_a_line:
+        maps = state.maps(runs[0])
+        *_, bottom, top = window_of(maps.run.problem, maps.grid.axes)
+        answers = maps.run.problem.target_scaling.undo(maps.predictions)
+        if answers.max() < bottom or answers.min() > top:
+            return f"the answer is {'below' if answers.max() < bottom else 'above'} the plot"
+    return f"the {'line' if on_a_line else 'colour'} is the network’s answer"
+
+
+def key(problem: Problem, test_points: bool, has_unit: bool, has_parts: bool) -> Markup:
+    head, on_a_line = problem.head, problem.kind == "line"
+    entries: list[object] = []
+    if head is not REGRESSION:
+        entries += key_entries(problem.classes)
+    elif not on_a_line:
+        low, high = problem.target_scaling.undo(np.array(target_range(problem)))
+        entries.append(
+            joined(
+                [
+                    f"{shortened(problem.outputs[0], 20)}: {number(low, 2)}",
+                    tag("i", cls="ramp"),
+                    number(high, 2),
+                ]
+            )
+        )
+    train, test = problem.real.train.x[:5], problem.real.test.x[:5]
+    if test_points and len(test) and not np.array_equal(train, test):
+        entries.append(joined(["Hollow points are ", term("test points"), "."]))
+    if len(problem.held_out.x):
+        entries.append("Points with a dot are validation points.")
+    if problem.truth:
+        entries.append(joined([stroke("good", "dotted"), "the true curve"]))
+    if has_unit:
+        entries.append(
+            "The dashed line is the chosen unit’s part."
+            if on_a_line
+            else "On the dashed line, the chosen unit’s sum is 0."
+        )
+    elif has_parts:
+        entries.append("The thin lines are its parts, one for each unit.")
+    elif not on_a_line and head is not REGRESSION:
+        entries.append("On the solid line, the network is undecided.")
+    return joined(tag("span", entry) for entry in entries)
+
+
+def note(problem: Problem, drawing: bool) -> str:
+    notes = ["Click or drag to draw."] * drawing
+    if problem.kind == "table":
+        notes.append(
+            f"Maps are a slice over 2 of {len(problem.real.inputs)} inputs, the others at their mean."
+        )
+    if problem.sampled:
+        notes.append(f"The points are a sample of up to {problem.sample_size:,} rows of each split.")
+    return " ".join(notes)
+
+
+def answer_at(maps: Maps, at: Array) -> Markup:
+    problem, axes = maps.run.problem, maps.grid.axes
+    row = maps.grid.place(at[None, : len(axes)])
+    values = problem.target_scaling.undo(predict(maps.run.network, problem.encode(row)))[0]
+    place = ", ".join(
+        f"{told_apart(problem.real.inputs, 16)[axis]} = {fixed(problem.stretch * row[0, axis], 2)}"
+        for axis in axes
+    )
+    return joined([tag("b", place), *(tag("div", line) for line in _outputs(problem, values))])
+
+
+def _outputs(problem: Problem, values: Array) -> list[str | Markup]:
+    names = told_apart(problem.outputs, 20)
+    if problem.head is REGRESSION:
+        return [f"{names[0]} = {number(values[0], 4)}"]
+    listed = range(len(values)) if len(values) <= 10 else np.argsort(-values)[:5]
+    *chances, total = rounded_shares(values.tolist())
+    lines: list[str | Markup] = [f"p({names[each]}) = {chances[each]}" for each in listed]
+    if len(lines) < len(values):
+        return [*lines, f"These are the {len(lines)} likeliest of {len(values)}."]
+    return lines + [f"sum = {total}"] * (len(values) > 1)
+
+
+def description(maps: Maps, figures: Figures, drawing: bool, following: bool) -> str:
+    problem, train, about = maps.run.problem, figures.train, "about " * figures.is_estimate
+    axes = " and ".join(problem.real.inputs[axis] for axis in maps.grid.axes)
+    text = f"Prediction over {axes}, with {len(problem.train.x):,} training points. "
+    if problem.head is BINARY:
+        text += f"{percent(float((maps.logits > 0).mean()))} of the picture is {problem.outputs[0]}. "
+    if train and train.accuracy is not None:
+        text += f"It classifies {about}{percent(train.accuracy)} of the training points rightly. "
+    elif train:
+        scaled = ", in standardised units" * problem.has_scaled_target
+        text += f"The mean squared error on them is {about}{number(train.loss)}{scaled}. "
+    return f"{text}Arrow keys {_keys(drawing, following)}."
+
+
+def _keys(drawing: bool, following: bool) -> str:
+    if following:
+        return "move the probe, and Enter takes it to the next training point"
+    return "move the pen, and Enter uses it" if drawing else "choose a point"

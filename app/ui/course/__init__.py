@@ -1,0 +1,1 @@
+"""Doing, writing and grading lessons."""

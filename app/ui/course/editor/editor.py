@@ -1,0 +1,103 @@
+"""The editor in which an instructor writes or mends a lesson."""
+
+from typing import Any
+
+from markupsafe import Markup
+
+from ....lessons.judge import is_counted
+from ....lessons.lesson import Step
+from ....lessons.own import Draft, pack
+from ....lessons.scene_writer import NEW_LESSON
+from ....session import editor
+from ....session.state import State
+from ....session.uploads import Upload
+from ....settings.links import VERSION
+from ...toolkit.markup import action, joined, tag
+from ...toolkit.view import View, memoised
+
+
+class EditorView(View):
+    def on_files(self, lesson: list[Any], others: list[list[Any]]) -> None:
+        job = editor.opening_file(self.session, Upload(*lesson), [Upload(*each) for each in others])
+        self.session.jobs.start("own lesson", job)
+
+    def on_new(self) -> None:
+        editor.edit(self.session, NEW_LESSON)
+
+    def on_edit(self, key: str) -> None:
+        editor.edit_kept(self.session, key)
+
+    def on_typed(self, words: str, line: int) -> None:
+        editor.take_typing(self.session, words, line)
+
+    def on_pictures(self, files: list[list[Any]]) -> None:
+        editor.start(self.session, editor.adding_pictures(self.session, [Upload(*each) for each in files]))
+
+    def on_scene(self) -> None:
+        editor.start(self.session, editor.inserting_scene(self.session), "insert a scene")
+
+    def on_line(self, line: str) -> None:
+        self.frame.request("editor", "select", int(line))
+
+    def on_try(self) -> None:
+        editor.start(self.session, editor.trying_step(self.session), "try a step")
+
+    def on_save(self) -> None:
+        editor.save_file(self.session)
+
+    def on_copy(self) -> None:
+        editor.start(self.session, editor.copying_link(self.session), "copy the link")
+
+    def draw(self, state: State) -> None:
+        self.frame.show("editor-unkept", state.storage != "works")
+        if draft := state.draft:
+            self.frame.text("editor-message", draft.message)
+            reading = draft.reading
+            self.frame.text("editor-line", f"The cursor is on line {draft.line}.")
+            self._draw_mistakes(reading.mistakes if reading else None)
+            step = reading.steps.get(draft.step_line or 0) if reading else None
+            self._draw_preview(step, reading.lesson.direction if reading and reading.lesson else "auto")
+            self._draw_link(draft._replace(line=0), state.environment.address)
+
+    @memoised
+    def _draw_mistakes(self, mistakes: list[tuple[int, str]] | None) -> None:
+        rows = [
+            tag("li", action(f"Line {line}", "editor:line", line), tag("span", reason), cls="complaint")
+            for line, reason in mistakes or []
+        ]
+        calm = tag("li", "Reading…") if mistakes is None else tag("li", "✓ No mistakes.", cls="good")
+        self.frame.html("editor-mistakes", joined(rows or [calm]))
+
+    @memoised
+    def _draw_preview(self, step: Step | None, direction: str) -> None:
+        self.frame.attribute("editor-preview", "dir", direction)
+        nothing = tag("p", "The step that the cursor is in shows here, once it has no mistake.", cls="hint")
+        self.frame.html("editor-preview", _preview(step) if step else nothing)
+
+    @memoised
+    def _draw_link(self, draft: Draft, address: str) -> None:
+        is_read = bool(draft.reading and draft.reading.lesson)
+        packed = pack(draft.text) if is_read else ""
+        self.frame.text("editor-link", f"{address}#v={VERSION}&lesson-text={packed}" if packed else "")
+        self.frame.show("editor-share", bool(packed))
+        self.frame.show("editor-too-long", is_read and not packed)
+
+
+def _preview(step: Step) -> Markup:
+    answers = (tag("li", Markup(each), " ✓" * (at == step.right)) for at, each in enumerate(step.options))
+    sections = {
+        "": Markup(step.intro),
+        "Predict": Markup(step.question) + tag("ul", *answers) if step.options else "",
+        "Try": Markup(step.task),
+        "Why": Markup(step.why),
+    }
+    parts = [
+        joined([tag("h4", name) if name else "", tag("div", words, cls="prose")])
+        for name, words in sections.items()
+        if words
+    ]
+    if step.goal and not is_counted(step):
+        parts.append(
+            tag("p", "A hand-in file cannot show this goal, so grading does not count it.", cls="hint")
+        )
+    return joined([tag("h3", Markup(step.title_html)), *parts])

@@ -1,0 +1,1 @@
+"""The instructor's table of grades."""

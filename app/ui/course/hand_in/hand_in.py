@@ -1,0 +1,130 @@
+"""The dialog in which a student hands in a lesson."""
+
+from ....dates import date_and_time
+from ....grammar import isolated
+from ....lessons.hand_in import checked_name, file_name, write_hand_in
+from ....lessons.judge import is_counted, would_fail
+from ....lessons.lesson import Lesson, Step
+from ....lessons.progress import Progress
+from ....refusal import Refusal
+from ....session.commands.display import show
+from ....session.commands.goals import prepare_hand_in
+from ....session.commands.kept import sign, start_afresh
+from ....session.consequences import lesson_message
+from ....session.session import Session
+from ....session.state import State
+from ...toolkit.frame import Frame
+from ...toolkit.markup import table
+from ...toolkit.view import View, memoised
+from ...toolkit.widgets import Field
+
+_SENT = "It was sent to the course page. If that page does not confirm it, save the file as well."
+_ANOTHERS = (
+    "Nothing was handed in, because this work has the name “{}” on it. If it is not yours, start afresh."
+)
+
+
+class HandInView(View):
+    def __init__(self, session: Session, frame: Frame) -> None:
+        super().__init__(session, frame)
+        self._name = Field(frame, "hand-in-name", lambda text: session.do(show, student_name=text))
+
+    def on_open(self) -> None:
+        self.session.do(prepare_hand_in)
+        self.frame.request("open", "hand-in")
+
+    def on_save(self) -> None:
+        if file := self._file():
+            self.session.ask_page("download", file["fileName"], "application/json", file["file"])
+
+    def on_send(self) -> None:
+        if file := self._file():
+            self.session.ask_page("post", lesson_message(self.session.state, "hand-in", **file))
+            self.session.do(show, hand_in_message=_SENT)
+
+    def on_afresh(self) -> None:
+        self.session.do(start_afresh)
+        self.frame.request("lesson", "focus")
+
+    def on_claim(self) -> None:
+        self.session.do(sign, checked_name(self.session.state.panels.student_name))
+        self.session.do(show, hand_in_message="You can hand it in now.")
+        self.frame.request("focus", "hand-in-name")
+
+    def _file(self) -> dict[str, str]:
+        """Empty if there is none to give."""
+        self.session.do(prepare_hand_in)
+        state = self.session.state
+        try:
+            name = checked_name(state.panels.student_name)
+        except Refusal as reason:
+            self.session.do(show, hand_in_message=str(reason))
+            self.frame.request("focus", "hand-in-name")
+            return {}
+        if state.lesson is None:
+            return {}
+        if _is_anothers(state):
+            other = isolated(state.lesson_progress.student)
+            self.session.do(show, hand_in_message=_ANOTHERS.format(other))
+            return {}
+        self.session.do(sign, name)
+        progress = self.session.state.lesson_progress
+        text = write_hand_in(name, state.lesson, progress, progress.key)
+        return {"name": name, "fileName": file_name(name, state.lesson), "file": text}
+
+    def draw(self, state: State) -> None:
+        self._name.show(state.panels.student_name)
+        self.frame.text("hand-in-message", state.panels.hand_in_message)
+        self.frame.show("hand-in-send", state.environment.framed)
+        self.frame.show("hand-in-claim", bool(state.panels.hand_in_message) and _is_anothers(state))
+        if state.lesson:
+            self._draw_steps(state.lesson, state.lesson_progress)
+
+    @memoised
+    def _draw_steps(self, lesson: Lesson, progress: Progress) -> None:
+        def when(index: int) -> str:
+            is_done = index in progress.answers or index in progress.solutions
+            return date_and_time(progress.times.get(index, 0)) if is_done else ""
+
+        rows = [
+            (
+                f"{at + 1}. {isolated(step.title)}",
+                _answer(step, at, progress),
+                _goal(step, at, progress),
+                when(at),
+            )
+            for at, step in enumerate(lesson.steps)
+        ]
+        self.frame.html("hand-in-steps", table(["Step", "Prediction", "Goal", "Done"], rows))
+        self.frame.show("hand-in-owner-row", progress.has_work or bool(progress.student))
+        self.frame.text(
+            "hand-in-owner",
+            f"This work has the name “{isolated(progress.student)}” on it."
+            if progress.student
+            else "This work has no name on it yet. On a shared computer, check the times below.",
+        )
+
+
+def _is_anothers(state: State) -> bool:
+    typed, signed = " ".join(state.panels.student_name.split()), state.lesson_progress.student
+    return bool(typed and signed) and typed.casefold() != signed.casefold()
+
+
+def _answer(step: Step, index: int, progress: Progress) -> str:
+    return ("✓ made" if index in progress.answers else "not made") if step.options else ""
+
+
+def _goal(step: Step, index: int, progress: Progress) -> str:
+    """As grading will find it, so that there is no surprise later."""
+    if not step.goal:
+        return ""
+    solution = progress.solutions.get(index)
+    if solution is None:
+        return (
+            "reached on your own table, which is not handed in"
+            if index in progress.reached
+            else "not reached"
+        )
+    if would_fail(step, solution):
+        return "✗ Your network misses the goal when it is checked again. Go back to this step and improve it."
+    return "✓ reached" if is_counted(step) else "✓ reached, but not counted in grading"

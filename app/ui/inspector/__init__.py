@@ -1,0 +1,1 @@
+"""The inspector, with a folder for each of its tabs."""

@@ -1,0 +1,385 @@
+"""Backpropagation for one point and one weight, as numbers."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+from markupsafe import Markup
+
+from nnlib import OPTIMIZERS
+from nnlib.arrays import Array
+
+from ....analysis.probe import Probe, probe_at
+from ....analysis.worked_example import Term, WorkedExample, next_update
+from ....data.digits import is_blank
+from ....session.commands.display import select, show
+from ....session.session import Session
+from ....session.state import State
+from ....settings.value_types import Number
+from ....training.experiment import Replayed
+from ....training.selection import WORDS, column_of, position, sources, unit_name
+from ...cards.network.phase_story import stages_in_words
+from ...toolkit.frame import Frame
+from ...toolkit.markup import action, brief, joined, number, sentence, table, tag
+from ...toolkit.names import told_apart
+from ...toolkit.sums import enough_digits, last_place, operands, rounded_sum
+from ...toolkit.view import SHEET, View, memoised
+from ...toolkit.widgets import Field, Select
+from .gradient_matrices import gradient_matrices
+
+_MOST_LISTED = 12
+_LARGEST_LIVE_BATCH = 5000
+
+
+def _n(value: float) -> str:
+    return number(value, 4)
+
+
+class BackpropView(View):
+    def __init__(self, session: Session, frame: Frame) -> None:
+        super().__init__(session, frame)
+        self._point = Field(frame, "backprop-point", self.on_point)
+        self._selects = {
+            part: Select(frame, f"backprop-{part}", {0: ""}, partial(self._choose, part))
+            for part in ("source", "layer", "unit")
+        }
+
+    def _choose(self, part: str, value: int) -> None:
+        layer, unit, source = _weight(self.session.state)
+        chosen = (
+            {"layer": value, "unit": 0, "source": 0}
+            if part == "layer"
+            else {"layer": layer, "unit": unit, "source": source, part: value}
+        )
+        self.session.do(select, (), **chosen)
+
+    def on_point(self, text: str) -> None:
+        rows = len(self.session.state.run.problem.train.x)
+        self.session.do(select, point=Number(1, rows, whole=True).parse(text) - 1)
+
+    def on_unit(self, unit: str) -> None:
+        self._choose("unit", int(unit))
+
+    def on_open(self, depth: str, unit: str) -> None:
+        opened = self.session.state.panels.opened_errors
+        path = (*opened[: int(depth)], int(unit))
+        self.session.do(show, opened_errors=path[:-1] if opened[: len(path)] == path else path)
+
+    def draw(self, state: State) -> None:
+        run, example, weight = state.run, _example(state), _weight(state)
+        self._point.show("" if example is None or example.place is not None else str(example.point + 1))
+        self._draw_menus(run.network.sizes, run.problem.inputs, sources(run.network, weight[0]), *weight)
+        replayed = state.experiment.replayed(state.selection.which)
+        self._draw_sheet(example, weight, state.panels.opened_errors, replayed, state.playing)
+
+    @memoised
+    def _draw_menus(
+        self,
+        sizes: tuple[int, ...],
+        inputs: tuple[str, ...],
+        offered: list[int],
+        layer: int,
+        unit: int,
+        source: int,
+    ) -> None:
+        names = inputs if layer == 0 else [f"unit {index + 1}" for index in range(sizes[layer])]
+        self._selects["source"].show(source, {each: _source_label(each, names) for each in offered})
+        layers = [*(f"layer {index + 1}" for index in range(len(sizes) - 2)), "output"]
+        self._selects["layer"].show(layer, dict(enumerate(layers)))
+        self._selects["unit"].show(unit, {index: f"unit {index + 1}" for index in range(sizes[layer + 1])})
+
+    @memoised
+    def _draw_sheet(
+        self,
+        example: Probe | None,
+        weight: tuple[int, int, int],
+        opened: tuple[int, ...],
+        replayed: Replayed | None,
+        playing: bool,
+    ) -> None:
+        if not self.frame.is_due(SHEET):
+            return
+        if example is None or (example.run.problem.kind == "image" and is_blank(example.place)):
+            words = "Draw a digit in the square first." if example else "There are no training points yet."
+            self.frame.html("backprop", tag("p", words, cls="empty"))
+            return
+        # As many terms as fit side by side, so that what is in sight adds up.
+        most_terms = max(2, int((self.frame.sizes["backprop"][0] / self.em - 19) / 5.5))
+        run, (layer, unit, source) = example.run, weight
+        index = position(run.network, layer, unit, source)
+        parts = [
+            _section(
+                "1. Forward",
+                f"{_name(example)} through every layer",
+                _forward(example, layer, unit, most_terms),
+                "forward",
+            ),
+            _section(
+                "2. Chain rule",
+                "for this point’s loss",
+                _chain(example, layer, unit, source, index),
+                "chain-rule",
+            ),
+            _section(
+                "3. The error arriving",
+                "weight × error, summed over the next layer",
+                _arriving(example, layer, unit, opened, 0, most_terms),
+            ),
+            _section(
+                "4. The next update",
+                "from the next batch",
+                _update(example, layer, index, replayed, playing),
+                "update",
+            ),
+            _section(
+                "5. Every gradient",
+                "for this point: each row’s error × each column’s input",
+                gradient_matrices(example, weight),
+                "layer-gradients",
+            ),
+        ]
+        caveats = [example.caveat] if example.caveat else []
+        if example.place is not None:
+            caveats.append(_borrowed_target(example))
+        self.frame.html(
+            "backprop", joined([*(tag("p", each, cls="hint caveat") for each in caveats), *parts])
+        )
+
+
+def _example(state: State) -> Probe | None:
+    """What the Prediction card shows as chosen: a training point, the probe or a drawn digit."""
+    run, selection = state.run, state.selection
+    place = selection.place if state.is_following or run.problem.kind == "image" else None
+    return probe_at(run, state.settings.slice, selection.point, place)
+
+
+def _weight(state: State) -> tuple[int, int, int]:
+    """Where nothing is chosen, or marked on the diagram, a weight that has a gradient to show."""
+    selection, example = state.selection, _example(state)
+    layer, unit, _ = selection.weight
+    if example is None or state.is_following or selection.source is not None:
+        return selection.weight
+    return layer, example.lively_unit(0) if selection.layer is None else unit, example.lively_source(layer)
+
+
+def _name(example: Probe) -> str:
+    if example.place is None:
+        return f"point {example.point + 1}"
+    return "your drawing" if example.run.problem.kind == "image" else "the probe"
+
+
+def _borrowed_target(example: Probe) -> str:
+    if example.run.problem.kind == "image":
+        return f"Your drawing is taken to be the digit {example.y.argmax()}, like the nearest training digit."
+    return f"The probe has the target of the nearest training point, which is point {example.point + 1}."
+
+
+def _source_label(source: int, inputs: Sequence[str]) -> str:
+    column = column_of(source)
+    return f"(the {WORDS[source]})" if column is None else inputs[column] + ", to the gate" * (source < 0)
+
+
+def _arriving(
+    example: WorkedExample, layer: int, unit: int, path: tuple[int, ...], depth: int, most_terms: int
+) -> Markup:
+    """`path` has the unit whose own error is opened, in each later layer."""
+    if example.is_output(layer):
+        return _output_error(example, layer, unit)
+    terms, is_last = example.arriving(layer, unit), example.is_output(layer + 1)
+    products = np.array([term.weight * term.error for term in terms])
+    opened = path[depth] if depth < len(path) and path[depth] < example.run.network.sizes[layer + 2] else None
+    has_exponents = np.abs(products).max() < 1e-3  # which take more room
+    shown = _largest(products, max(1, most_terms * 3 // 4) if has_exponents else most_terms + 1, opened)
+
+    def heading(term: Term) -> object:
+        if term.way != "unit":
+            return "skip" if term.way == "skip" else f"gate {term.unit + 1}"
+        name = "output" if len(terms) == 1 and is_last else f"unit {term.unit + 1}"
+        is_open = term.unit == opened
+        return action(
+            f"{'▾' if is_open else '▸'} {name}",
+            "backprop:open",
+            depth,
+            term.unit,
+            aria_expanded=str(is_open).lower(),
+        )
+
+    columns = [(heading(terms[each]), terms[each].weight, terms[each].error) for each in shown]
+    place = "from" if is_last else f"from layer {layer + 2}"
+    parts = [_sum_table([place, "weight", "× its error", "="], columns, products, shown, "sum")]
+    if opened is not None:
+        if not is_last:
+            factors = " × ".join(
+                f"{name} {_bracketed(_n(value))}" for value, name in example.error_factors(layer + 1, opened)
+            )
+            parts.append(
+                tag(
+                    "p",
+                    f"Error of {unit_name(example.run, layer + 1, opened)} = {factors}, from:",
+                    cls="terms",
+                )
+            )
+        parts.append(_arriving(example, layer + 1, opened, path, depth + 1, most_terms))
+    return tag("div", *parts, cls="terms")
+
+
+def _output_error(example: WorkedExample, layer: int, unit: int) -> Markup:
+    head, y, error = example.run.network.head, example.y[0, unit], _n(example.errors[layer][unit])
+    answer, scale = example.prediction[unit], head.error_scale(example.y)
+    if scale == 1 and not head.output_backward:
+        prediction, minus_target, error = rounded_sum([answer, -y])
+        words = f"prediction − target = {prediction} − {minus_target.removeprefix('−')} = "
+    else:
+        # The two are shown with the digits that their difference needs.
+        prediction, target = operands(
+            [answer, y], lambda pair: scale * (pair[0] - pair[1]), scale * (answer - y), _n
+        )
+        times = brief(scale) if scale in (1, 2) else f"{round(scale * example.y.size)}/{example.y.size}"
+        words = f"{times} × (prediction − target) = {times} × ({prediction} − {_bracketed(target)})"
+        words += f", passed back through the {head.output.split()[0]} = " if head.output_backward else " = "
+    return tag("p", f"At the output, error = {words}", tag("b", error), cls="terms")
+
+
+def _update(example: Probe, layer: int, index: int, replayed: Replayed | None, playing: bool) -> Markup:
+    run, settings = example.run, example.run.settings
+    if run.has_large_batch:
+        return tag(
+            "p", "This batch is too large to work through in advance. Choose a smaller one.", cls="hint"
+        )
+    if playing and min(run.recipe.batch or np.inf, len(run.problem.train.x)) > _LARGEST_LIVE_BATCH:
+        return tag("p", "Pause to see it: the batch is too large to work through twice.", cls="hint")
+    update, now = next_update(run, index), float(run.network.parameters[index])
+    batch, penalty = len(update.rows), " + penalty" * bool(settings.l1 or settings.l2)
+    rule = f"{OPTIMIZERS[settings.optimizer].label}, rate {brief(run.recipe.rate_at(run.state.step))}"
+    change, before, after = rounded_sum([update.change, now], last_place([update.change, now], update.change))
+    later = replayed.run.network if replayed else None
+    is_same_shape = later is not None and later.sizes == run.network.sizes
+    is_overruled = later is not None and not (is_same_shape and later.parameters[index] == update.result)
+    steps = _factors(
+        (
+            update.gradient,
+            (f"point {update.rows[0] + 1}" if batch == 1 else f"mean of {batch:,} points") + penalty,
+        ),
+        "→",
+        (change, "cut, so no change" if run.cut[index] else f"change: {rule}"),
+        "+",
+        (before, "now"),
+        "=",
+        (after, "by training alone" if is_overruled else f"after step {run.state.step + 1:,}"),
+    )
+    notes: list[object] = []
+    if batch == 1 and (update.rows != [example.point] or example.place is not None):
+        other = update.rows[0] + 1
+        notes += [f"The next step learns from point {other}, not from {_name(example)} above. "]
+        notes += [action(f"Show point {other}", "backprop:point", other, cls="quiet"), " "]
+    if replayed and is_overruled:
+        result = f", which sets this one to {_n(later.parameters[index])}" if later and is_same_shape else ""
+        notes += [tag("b", f"The timeline then repeats your change ({replayed.change}){result}."), " "]
+    fan_in, fan_out = run.network.sizes[layer : layer + 2]
+    notes += [
+        f"For the whole layer: gradient ({fan_out} × {fan_in}) = errorsᵀ ({fan_out} × {batch}) "
+        f"· inputs ({batch} × {fan_in})."
+    ]
+    return joined([steps, tag("p", *notes, cls="hint")])
+
+
+def _section(title: str, note: str, body: Markup, cls: str | None = None) -> Markup:
+    return tag("div", tag("h3", title, tag("small", note)), body, cls=cls)
+
+
+def _bracketed(text: str) -> str:
+    return f"({text})" if text.startswith("−") else text
+
+
+def _factors(*parts: tuple[float | str, str] | str) -> Markup:
+    boxes = (
+        tag("span", part)
+        if isinstance(part, str)
+        else tag("div", tag("b", part[0] if isinstance(part[0], str) else _n(part[0])), tag("small", part[1]))
+        for part in parts
+    )
+    return tag("div", *boxes, cls="chain")
+
+
+def _largest(terms: Array, most: int, also: int | None = None) -> list[int]:
+    most += len(terms) == most + 1  # “1 more” would take the same room
+    chosen = set(np.argsort(-np.abs(terms), kind="stable")[:most].tolist())
+    return sorted(chosen if also is None else chosen | {also})
+
+
+def _sum_table(
+    headings: list[str],
+    columns: Sequence[tuple[object, float, float]],
+    terms: Array,
+    shown: list[int],
+    name: str,
+) -> Markup:
+    """A column for each term that is shown, with its factors, the others added up in one, and the total."""
+    rest = [float(np.delete(terms, shown).sum())] if len(shown) < len(terms) else []
+    values = [*terms[shown].tolist(), *rest]
+    place = last_place(values)
+
+    def factors(*pair: float) -> list[str]:
+        """Their product must round as that of the exact ones does."""
+        wanted = round(pair[0] * pair[1], -place)
+        return enough_digits(pair, lambda each: round(float(each.prod()), -place) == wanted, _n)
+
+    cells = [[heading, *factors(float(one), float(other))] for heading, one, other in columns]
+    cells += [[f"{len(terms) - len(shown)} more", "", ""]] if rest else []
+    *texts, total = rounded_sum(values, place)
+    filled = ([*column, text] for column, text in zip(cells, texts, strict=True))
+    header, *rows = zip(headings, *filled, [name, "", "", tag("b", total)], strict=True)
+    return table(header, rows)
+
+
+def _forward(example: WorkedExample, layer: int, unit: int, most_terms: int) -> Markup:
+    run, trace = example.run, example.trace
+    (weights, biases), inputs = run.network.layers[layer], trace.inputs[layer][0]
+    terms = weights[unit] * inputs
+    shown = _largest(terms, most_terms)
+    names = (
+        told_apart(run.problem.inputs, 9)
+        if layer == 0
+        else [f"unit {index + 1}" for index in range(len(inputs))]
+    )
+    columns = [(names[index], inputs[index], weights[unit, index]) for index in shown]
+    columns.append(("bias", 1.0, biases[unit]))
+    headings = [sentence(unit_name(run, layer, unit)), "input", "× weight", "="]
+    own = _sum_table(headings, columns, np.append(terms, biases[unit]), [*shown, len(terms)], "sum z")
+    if pieces := stages_in_words(example, layer, unit, _n):
+        own += tag("p", pieces, cls="hint")
+
+    def listed(values: Array) -> str:
+        return ",  ".join(map(_n, values[:_MOST_LISTED])) + ", …" * (len(values) > _MOST_LISTED)
+
+    stages = [
+        ("inputs", inputs_) if index == 0 else (f"layer {index}", inputs_)
+        for index, [inputs_] in enumerate(trace.inputs)
+    ]
+    stages += [("output z", trace.logits[0]), ("prediction", example.prediction), ("target", example.y[0])]
+    stages.append(("loss", np.array([example.loss])))
+    flow = tag("dl", *(joined([tag("dt", name), tag("dd", listed(values))]) for name, values in stages))
+    return joined(
+        [tag("div", tag("div", flow, cls="facts flow"), tag("div", own, cls="terms"), cls="columns")]
+    )
+
+
+def _chain(example: WorkedExample, layer: int, unit: int, source: int, index: int) -> Markup:
+    gradient, difference = example.gradient(layer, unit, source), example.finite_difference(index)
+    values, names = zip(*example.chain(layer, unit, source), strict=True)
+    named = zip(operands(values, np.prod, gradient, _n), names, strict=True)
+    factors = [part for factor in named for part in ("×", factor)][1:]
+    agree = abs(gradient - difference) <= 1e-8 * max(1, example.loss) + 1e-4 * abs(gradient)
+    chain = _factors(
+        *factors, "=", (gradient, "∂loss/∂weight"), "≈" if agree else "≠", (difference, "finite difference")
+    )
+    kink = tag(
+        "p", "A sum lies on a kink or jump of the activation, where there is no single slope.", cls="hint"
+    )
+    if not agree:
+        return joined([chain, kink])
+    if gradient or example.errors[layer][unit] or not example.errors[layer].any():
+        return chain
+    other = example.lively_unit(layer)
+    offer = action(f"Show unit {other + 1}, which has one", "backprop:unit", other, cls="quiet")
+    return joined([chain, tag("p", "For this point, this unit has no gradient. ", offer, cls="hint")])

@@ -1,0 +1,81 @@
+"""The present set-up as a script. The screen shows its code; a copy or a download has its numbers too."""
+
+from markupsafe import Markup
+
+from ....files.export.code import LIBRARIES, script_for
+from ....files.export.script import Long, as_notebook, as_python, outline
+from ....refusal import Refusal
+from ....session.commands.display import show
+from ....session.downloads import WRITING, start_download
+from ....session.session import Session
+from ....session.state import State
+from ....settings.describe import file_stem
+from ....settings.schema import Settings
+from ....training.run import start
+from ...toolkit.frame import Frame
+from ...toolkit.markup import joined, tag
+from ...toolkit.source_code import coloured
+from ...toolkit.view import View, memoised
+from ...toolkit.widgets import Select
+
+_WEIGHTS = {"start": "Starting weights", "trained": "Trained weights"}
+
+
+class CodeView(View):
+    def __init__(self, session: Session, frame: Frame) -> None:
+        super().__init__(session, frame)
+        self._library = Select(
+            frame, "code-library", LIBRARIES, lambda name: session.do(show, code_library=name)
+        )
+        self._weights = Select(
+            frame, "code-weights", _WEIGHTS, lambda which: session.do(show, code_weights=which)
+        )
+
+    def on_take(self, form: str) -> None:
+        state, panels = self.session.state, self.session.state.panels
+        script = script_for(state.run, panels.code_library, panels.code_weights == "trained")
+        name = f"{file_stem(state.settings)}_{panels.code_library}".replace("-", "_")
+        if form == "notebook":
+            start_download(self.session, f"{name}.ipynb", "application/x-ipynb+json", as_notebook(script))
+        else:
+            start_download(
+                self.session,
+                f"{name}.py",
+                "text/x-python",
+                as_python(script),
+                "copy" if form == "copy" else "download",
+            )
+
+    def draw(self, state: State) -> None:
+        self.frame.aria(
+            "code-text", "busy", any(job.startswith(WRITING) for job in self.session.jobs.names())
+        )
+        self.frame.attribute(
+            "code-buttons",
+            "disabled",
+            not (state.settings.allows("files") and len(state.run.problem.train.x)),
+        )
+        self.frame.show("code-nnlib", state.panels.code_library == "nnlib")
+        self._draw_script(state.run.settings, state.panels.code_library, state.panels.code_weights)
+
+    @memoised
+    def _draw_script(self, settings: Settings, library: str, weights: str) -> None:
+        """The weights are not on screen, so any run with these settings looks the same."""
+        self._library.show(library)
+        self._weights.show(weights)
+        try:
+            lines = [
+                _coloured(line)
+                for line in outline(script_for(start(settings), library, weights == "trained"))
+            ]
+        except Refusal as reason:
+            lines = [tag("span", f"# {reason}", cls="comment")]
+        self.frame.html("code-text", Markup("\n").join(lines))
+
+
+def _coloured(line: str | Long) -> Markup:
+    if isinstance(line, Long):
+        return joined(
+            ["    ", tag("span", f"⋯ {line.summary}, written out when you copy or download", cls="folded")]
+        )
+    return coloured(line)

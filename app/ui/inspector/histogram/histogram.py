@@ -1,0 +1,61 @@
+"""How large the weights are, which shows what a penalty does to them."""
+
+import numpy as np
+from bokeh.models import Quad
+
+from ....analysis.summaries import NEAR_ZERO, all_weights
+from ....session.session import Session
+from ....session.state import State
+from ....settings.describe import network_name
+from ....settings.schema import Settings
+from ....training.run import Run
+from ...toolkit.figures import Borders, Figure, Tint, round_ticks, round_up
+from ...toolkit.frame import Frame
+from ...toolkit.markup import brief, joined, stroke, tag
+from ...toolkit.view import View, memoised
+
+_BARS = 31  # odd, so that one stands on 0
+_ROUND = (1, 1.5, 2, 3, 4, 6, 8, 10)  # for the ends of the axes
+_COLOURS = ("ink", "good")  # of networks A and B
+
+
+class HistogramView(View):
+    def __init__(self, session: Session, frame: Frame) -> None:
+        super().__init__(session, frame)
+        figure = self._figure = Figure(frame, "histogram")
+        self._axes = figure.axis("below"), figure.axis("left", grid=True)
+        self._bars = [
+            figure.marks(
+                Quad, "left right top", bottom=0, line_color=None, fill_color=Tint(colour), fill_alpha=0.75
+            )
+            for colour in _COLOURS
+        ]
+        figure.mount()
+
+    def draw(self, state: State) -> None:
+        self._draw(state.settings, *state.experiment.runs)
+
+    @memoised
+    def _draw(self, settings: Settings, *runs: Run) -> None:
+        """In Compare, A's bars stand to the left of B's."""
+        weights, em = list(map(all_weights, runs)), self.em
+        reach = round_up(np.abs(np.concatenate(weights)).max(initial=10 * NEAR_ZERO), _ROUND)
+        edges = np.linspace(-reach, reach, _BARS + 1)
+        counts = [np.histogram(each, edges)[0] for each in weights]
+        top, step = round_up(max(2, np.max(counts)), _ROUND), edges[1] - edges[0]
+        borders = Borders(round(4.6 * em), round(em), round(0.5 * em), round(2.6 * em))
+        self._figure.show_range((-reach, reach, 0, top), em, borders)
+        self._axes[0].show(round_ticks(-reach, reach, 4), em, "value of the weight")
+        self._axes[1].show([0, top], em, "how many")
+        self._bars[1].clear()
+        key, words, width = [], [], 0.84 * step / len(runs)
+        for index, (each, tally) in enumerate(zip(weights, counts, strict=True)):
+            left, name = edges[:-1] + 0.08 * step + index * width, network_name(settings, index)
+            self._bars[index].show(left=left, right=left + width, top=tally * 1.0)
+            near = f"{(np.abs(each) < NEAR_ZERO).sum():,} of {len(each):,} are within {NEAR_ZERO} of 0"
+            near += f" ({name})." if name else "."
+            key.append(tag("span", stroke(_COLOURS[index], "solid"), near))
+            words.append(f"{near} The bars count {', '.join(map(str, tally))}.")
+        self.frame.html("histogram-count", joined(key))
+        about = f"Histogram of the weights, in {_BARS} steps between ±{brief(reach)}."
+        self.describe("histogram", lambda: " ".join([about, *words]))

@@ -1,0 +1,1 @@
+"""The Hidden space tab."""

@@ -1,0 +1,1 @@
+"""The Many seeds tab, which links call `seeds`."""

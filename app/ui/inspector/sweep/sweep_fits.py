@@ -1,0 +1,66 @@
+"""With one input: the curve that each seed of “Many seeds” has learned, over the true one."""
+
+import numpy as np
+from bokeh.models import Line
+
+from ....analysis.sweep import bias_and_variance, fits_of, true_values
+from ....data.problem import make_problem
+from ....session.commands.display import show
+from ....session.session import Session
+from ....session.state import State
+from ....training.sweep import Sweep
+from ...toolkit.figures import Borders, Figure, Tint, broken_line, round_ticks
+from ...toolkit.frame import Frame
+from ...toolkit.markup import number
+from ...toolkit.view import View, memoised
+from ...toolkit.widgets import Select
+
+
+class SweepFitsView(View):
+    def __init__(self, session: Session, frame: Frame) -> None:
+        super().__init__(session, frame)
+        figure = self._figure = Figure(frame, "sweep-fits")
+        self._axes = figure.axis("below"), figure.axis("left", grid=True)
+        self._fits = figure.marks(Line, "x y", line_color=Tint("positive"), line_alpha=0.4)
+        self._mean = figure.marks(Line, "x y", line_color=Tint("ink"), line_width=2)
+        self._truth = figure.marks(Line, "x y", line_color=Tint("good"), line_width=2, line_dash=[2, 3])
+        figure.mount()
+        self._row = Select(frame, "sweep-row", {0: ""}, lambda row: session.do(show, sweep_row=row))
+
+    def draw(self, state: State) -> None:
+        if sweep := state.work.sweep:
+            self._draw(sweep, state.panels.sweep_row)
+
+    @memoised
+    def _draw(self, sweep: Sweep, chosen: int) -> None:
+        labels = {index: row.label for index, row in enumerate(sweep.rows) if true_values(row) is not None}
+        index = chosen if chosen in labels else min(labels, default=0)
+        row, em = sweep.rows[index], self.em
+        if (truth := true_values(row)) is None:
+            return
+        self._row.show(index, labels)
+        problem = make_problem(row.settings)
+        x, margin = problem.even_inputs[:, 0], 0.5 * (np.ptp(truth) or 1)
+        low, high = truth.min() - margin, truth.max() + margin
+        self._figure.show_range(
+            (*problem.span, low, high), em, Borders(round(3.6 * em), round(em), 5, round(2.6 * em))
+        )
+        self._axes[0].show(round_ticks(*problem.span, 2), em, "x")
+        self._axes[1].show(round_ticks(low, high, 4), em, "y")
+        self._truth.show(x=x, y=truth)
+        if len(fits := fits_of(row)):
+            self._fits.show(x=broken_line(np.broadcast_to(x, fits.shape)), y=broken_line(fits))
+            self._mean.show(x=x, y=fits.mean(axis=0))
+        else:
+            self._fits.clear()
+            self._mean.clear()
+        parts = bias_and_variance(row)
+        words = "Bias and variance need two runs that did not diverge."
+        if parts:
+            words = (
+                f"With {row.label}, bias² is {number(parts.squared_bias, 2)}: "
+                "how far the mean fit is from the true curve. "
+                f"Variance is {number(parts.variance, 2)}: how far the fits are from their mean."
+            )
+        self.frame.text("sweep-parts", words)
+        self.describe("sweep-fits", lambda: f"The fits of {len(fits)} seeds. {words}")

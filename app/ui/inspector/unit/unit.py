@@ -1,0 +1,338 @@
+"""One unit close up: its map, where its sums fall on the activation, and what can be done to it."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from bokeh.models import Line, Quad
+from markupsafe import Markup
+
+from nnlib.activations import Activation
+from nnlib.arrays import Array
+from nnlib.layers import PLAIN
+
+from ....analysis.maps import Maps
+from ....analysis.summaries import distances_moved, unit_lengths
+from ....analysis.waking import whether_it_can_wake
+from ....jobs import Job
+from ....session.commands import edits, training
+from ....session.commands.display import show
+from ....session.commands.settings import try_leaky
+from ....session.scheduler import as_long_as
+from ....session.session import Session
+from ....session.state import State
+from ....settings.schema import Settings
+from ....training.metrics import Metrics, metrics_of
+from ....training.record import Record
+from ....training.selection import is_off, unit_name
+from ....training.totals import Figures, row_with_highest_sum
+from ...toolkit.figures import Borders, Figure, Tiles, Tint, broken_line, round_ticks, round_up
+from ...toolkit.frame import Frame
+from ...toolkit.images import unit_tiles
+from ...toolkit.markup import brief, estimated, fixed, joined, number, sentence, tag
+from ...toolkit.pictures import bars_among, spans_of
+from ...toolkit.shading import output_pixels
+from ...toolkit.view import View, memoised
+from ...toolkit.widgets import Button, Select
+
+_BINS = 30
+
+
+class UnitView(View):
+    def __init__(self, session: Session, frame: Frame) -> None:
+        super().__init__(session, frame)
+        self._map = Figure(frame, "unit-map")
+        self._pixels = self._map.marks(Tiles, "x y width height pixels", line_color=None, corner=6)
+        self._curve = self._map.marks(Line, "x y", line_color=Tint("ink"), line_width=2)
+        self._map.mount()
+        figure = self._histogram = Figure(frame, "unit-histogram")
+        self._axes = figure.axis("below"), figure.axis("left", grid=True)
+        self._bars = figure.marks(Quad, "left right bottom top fill_color", line_color=None)
+        self._slope = figure.marks(
+            Line, "x y", True, line_color=Tint("muted"), line_width=1.3, line_dash=[3, 3]
+        )
+        self._value = figure.marks(Line, "x y", True, line_color=Tint("ink"), line_width=2)
+        figure.mount()
+        self._factors = Figure(frame, "unit-factors")
+        self._factor_pixels = self._factors.marks(Tiles, "x y width height pixels", line_color=None, corner=4)
+        self._factor_curves = self._factors.marks(Line, "x y", line_color=Tint("ink"), line_width=1.6)
+        self._factors.mount()
+        sides = {"post": "Its output", "pre": "Its sum z"}
+        self._side = Select(frame, "unit-side", sides, lambda side: session.do(show, unit_side=side))
+        self._buttons = {
+            "kill": Button(frame, "unit-kill", "Kill", partial(self._edit, self._kill)),
+            "revive": Button(
+                frame, "unit-revive", "Revive", partial(self._edit, lambda *at: session.do(edits.revive, *at))
+            ),
+            "leaky": Button(frame, "unit-leaky", "Try leaky ReLU", partial(session.do, try_leaky)),
+            "switch": Button(
+                frame,
+                "unit-switch",
+                "Switch off",
+                partial(self._edit, lambda *at: session.do(edits.switch_unit, *at)),
+            ),
+        }
+
+    def _edit(self, edit: Callable[[int, int], None]) -> None:
+        run, (_, layer, unit, *_) = self.session.state.run, self.session.state.selection
+        if layer is not None and layer < len(run.settings.hidden) and len(run.problem.train.x):
+            edit(layer, unit)
+
+    def _kill(self, layer: int, unit: int) -> None:
+        session, run = self.session, self.session.state.run
+
+        def kill_on_all_rows() -> Job[None]:
+            session.do_unlocked(training.pause)
+            search = row_with_highest_sum(run, layer, unit)
+            if (x := (yield from as_long_as(lambda: session.state.run is run, search))) is not None:
+                session.do(edits.kill, layer, unit, x)
+
+        if run.problem.sampled:
+            session.jobs.start("kill", kill_on_all_rows())
+        else:
+            session.do(edits.kill, layer, unit, run.problem.train.x)
+
+    def draw(self, state: State) -> None:
+        run, (which, layer, unit, *_) = state.run, state.selection
+        if layer is not None:
+            self._side.show(state.panels.unit_side)
+            self.frame.show("unit-side", run.problem.kind != "image")
+            if run.problem.kind == "image":
+                self._draw_image(metrics_of(run), layer, unit)
+            else:
+                self._draw_map(state.maps(run), layer, unit, state.panels.unit_side)
+            is_gated = run.settings.gated and layer < len(run.settings.hidden) and run.problem.kind != "image"
+            self.frame.show("unit-gate", is_gated)
+            if is_gated:
+                self._draw_factors(state.maps(run), layer, unit)
+            self._draw_facts(state.figures(run), state.experiment.records[which], layer, unit, state.settings)
+
+    @memoised
+    def _draw_facts(
+        self, figures: Figures, record: Record, layer: int, unit: int, settings: Settings
+    ) -> None:
+        run, hidden = figures.run, figures.run.settings.hidden
+        index = sum(hidden[:layer]) + unit if layer < len(hidden) else None  # among the hidden units
+        dead = bool(index is not None and record.dead and record.dead.dead[index])
+        for slot in ("unit-sums", "unit-peers", "unit-strip"):
+            self.frame.show(slot, figures.rows > 0)
+        self.frame.show("unit-buttons", figures.rows > 0 and index is not None and settings.offers("edit"))
+        if not figures.rows:
+            self.frame.html("unit-title", joined([sentence(unit_name(run, layer, unit))]))
+            self.frame.text("unit-story", "There are no training points yet.")
+            return
+        self._draw_histogram(metrics_of(run), layer, unit, dead)
+        self._draw_story(figures, layer, unit, dead)
+        self._draw_peers(figures, layer, unit)
+        strip = Markup()
+        if index is not None:
+            self._draw_buttons(settings, run.network.activation.can_die, dead, is_off(run, layer, unit))
+            strip = (
+                _deaths(record, sum(hidden), index, run.state.step)
+                if run.network.activation.can_die
+                else strip
+            )
+        self.frame.html("unit-strip", strip)
+
+    @memoised
+    def _draw_image(self, metrics: Metrics, layer: int, unit: int) -> None:
+        self._curve.clear()
+        self._map.show_range((0, 1, 0, 1), self.em)
+        pixels = unit_tiles(self.frame.palette, metrics, layer, 8)[[unit]]
+        self._pixels.show(x=np.zeros(1), y=np.zeros(1), width=np.ones(1), height=np.ones(1), pixels=pixels)
+        words = "The mean of the digits that excite it most." if layer else "Its weights, one for each pixel."
+        self.describe("unit-map", lambda: words)
+
+    @memoised
+    def _draw_map(self, maps: Maps, layer: int, unit: int, side: str) -> None:
+        palette, is_prediction = self.frame.palette, side == "post" and layer == len(maps.post)
+        units = maps.inside(layer).pre[0] if side == "pre" else [*maps.post, maps.predictions][layer]
+        [values] = maps.grid.shaped(units[:, unit])
+        self._curve.clear()
+        if maps.run.problem.kind == "line":
+            pixels = palette.signed_pixels(np.zeros((1, 2, 2)))
+            heights = values / max(1, np.abs(values).max())
+            self._curve.show(x=np.linspace(0.03, 0.97, len(heights)), y=0.5 + 0.45 * heights)
+        elif is_prediction:
+            pixels = output_pixels(palette, maps.run.problem, maps.grid.shaped(maps.predictions))[[unit]]
+        else:
+            pixels = palette.unit_pixels(values[None])
+        self._map.show_range((0, 1, 0, 1), self.em)
+        self._pixels.show(x=np.zeros(1), y=np.zeros(1), width=np.ones(1), height=np.ones(1), pixels=pixels)
+        what = f"The unit’s values {'before' if side == 'pre' else 'after'} the activation"
+        self.describe(
+            "unit-map", lambda: f"{what} run from {number(values.min())} to {number(values.max())}."
+        )
+
+    @memoised
+    def _draw_factors(self, maps: Maps, layer: int, unit: int) -> None:
+        """The activation, the gate and their product, side by side."""
+        parts = maps.inside(layer).values[0]
+        values = maps.grid.shaped(
+            np.column_stack([parts[name][:, unit] for name in ("activation", "gate", "product")])
+        )
+        left, on_a_line = 1.3 * np.arange(3), maps.run.problem.kind == "line"
+        self._factors.show_range((0, 3.6, 0, 1), self.em)
+        pixels = self.frame.palette.unit_pixels(np.zeros((3, 2, 2)) if on_a_line else values)
+        self._factor_pixels.show(x=left, y=np.zeros(3), width=np.ones(3), height=np.ones(3), pixels=pixels)
+        self._factor_curves.clear()
+        if on_a_line:
+            x, heights = (
+                left[:, None] + np.linspace(0.03, 0.97, values.shape[1]),
+                values / max(1, np.abs(values).max()),
+            )
+            self._factor_curves.show(x=broken_line(x), y=broken_line(0.5 + 0.45 * heights))
+        spans = [f"from {number(each.min())} to {number(each.max())}" for each in values]
+        self.describe(
+            "unit-factors",
+            lambda: "The activation runs {}, the gate {}, and their product {}.".format(*spans),
+        )
+
+    def _draw_histogram(self, metrics: Metrics, layer: int, unit: int, dead: bool) -> None:
+        network, pre = metrics.run.network, metrics.trace.pre[layer][:, unit]
+        reach = round_up(max(2, np.abs(pre).max()), (1, 1.5, 2, 3, 5, 10))
+        points = f"{metrics.rows:,} sampled rows" if metrics.is_estimate else "each point"
+        self._draw_curves(network.activation if layer < len(metrics.health) else None, reach, points)
+        # An edge lies at 0, and a sum of exactly 0 counts as inactive.
+        bins = np.clip(np.ceil(pre * (_BINS / 2 / reach)) + (_BINS // 2 - 1), 0, _BINS - 1).astype(int)
+        counts, edges = np.bincount(bins, minlength=_BINS), np.linspace(-reach, reach, _BINS + 1)
+        palette, gap = self.frame.palette, reach / _BINS / 6
+        colours = np.where(
+            edges[1:] > gap, palette.rgba("positive"), np.uint32(palette.rgba("trouble" if dead else "faint"))
+        )
+        self._bars.show(
+            left=edges[:-1] + gap,
+            right=edges[1:] - gap,
+            bottom=np.zeros(_BINS),
+            top=0.85 * counts / counts.max(),
+            fill_color=colours.astype(np.uint32) | np.uint32(130),
+        )
+        self.describe(
+            "unit-histogram",
+            lambda: f"The unit’s weighted sums run from {number(pre.min())} to {number(pre.max())}.",
+        )
+
+    @memoised
+    def _draw_curves(self, activation: Activation | None, reach: float, points: str) -> None:
+        """They are scaled to the height of the bars, and the axis is labelled to match."""
+        em, z = self.em, np.linspace(-reach, reach, 200)
+        self._histogram.show_range(
+            (-reach, reach, -0.02, 1.04), em, Borders(round(2.2 * em), 8, 4, round(1.4 * em))
+        )
+        # Long labels would run into each other, and off the ends.
+        self._axes[0].show(round_ticks(-reach, reach, 5) if reach < 100 else [-reach / 2, 0, reach / 2], em)
+        if activation is None:
+            self._value.clear()
+            self._slope.clear()
+            self._axes[1].show([], em)
+            self.frame.text("unit-histogram-key", f"z of {points}")
+            return
+        value, slope = activation.value(z), activation.slope(z)
+        low, high = activation.bounds or (min(value.min(), slope.min(), 0), max(value.max(), slope.max(), 1))
+        self._value.show(x=z, y=(value - low) / (high - low))
+        self._slope.show(x=z, y=(slope - low) / (high - low))
+        ticks = round_ticks(low, high, 3)
+        self._axes[1].show(
+            [(tick - low) / (high - low) for tick in ticks], em, labels=list(map(brief, ticks))
+        )
+        self.frame.text("unit-histogram-key", f"z of {points}; dashed: slope")
+
+    def _draw_story(self, figures: Figures, layer: int, unit: int, dead: bool) -> None:
+        run, (lowest, highest) = figures.run, figures.sum_range(layer)
+        network, points = run.network, f"{figures.rows:,}" + " sampled" * figures.is_estimate
+        bias = f"Its bias is {fixed(network.layers[layer].biases[unit])}."
+        low, high = (estimated(number(ends[unit]), figures.is_estimate) for ends in (lowest, highest))
+        is_normed = run.settings.norm != "none" and layer < len(figures.health)
+        if is_normed and run.settings.norm == "batch":
+            bias = "Batch norm cancels the bias, and its shift takes over."
+        span = f"{'After the norm, its' if is_normed else 'Its'} sum z runs from {low} to {high}"
+        if layer == len(figures.health):
+            status, story = f"{network.head.output}", f"{span}, and the loss is computed from that. {bias}"
+        else:
+            status = f"active on {figures.active[layer][unit]:,} of {points} points"
+            story = f"{span} over the training points; it is active where z is positive. {bias}"
+            if dead:
+                status = f"dead now · {status}"
+                story = "Its sum is never above 0, so its output and gradient are 0. "
+                if network.options._replace(dropout=0) != PLAIN:
+                    story = "Its z is never above 0, so its activation is 0 and passes no gradient. "
+                story += whether_it_can_wake(figures, layer, unit)
+            elif is_off(run, layer, unit):
+                status, story = (
+                    "switched off",
+                    "Every connection out of it is cut, so "
+                    + (
+                        "only layer norm still uses it."
+                        if run.settings.norm == "layer"
+                        else "it has no effect and gets no gradient."
+                    ),
+                )
+            elif figures.health[layer].saturated[unit]:
+                status = f"saturated · {status}"
+                passing = (
+                    "little gradient"
+                    if network.activation.slope(metrics_of(run).trace.pre[layer][:, unit]).any()
+                    else "no gradient"
+                )
+                story = f"{span}, nearly always where the activation is flat, so {passing} passes."
+        title = sentence(unit_name(run, layer, unit))
+        self.frame.html(
+            "unit-title", joined([title, " ", tag("small", status, cls="trouble" if dead else None)])
+        )
+        self.frame.text("unit-story", story)
+
+    @memoised
+    def _draw_buttons(self, settings: Settings, can_die: bool, dead: bool, off: bool) -> None:
+        leaky = dead and settings.allows("activation")
+        shown = {"kill": can_die and not dead, "revive": dead, "leaky": leaky, "switch": True}
+        for name, button in self._buttons.items():
+            self.frame.show(button.slot, shown[name])
+            button.update(disabled=not settings.allows("edit"))
+        self._buttons["switch"].update(label="Switch on" if off else "Switch off")
+
+    def _draw_peers(self, figures: Figures, layer: int, unit: int) -> None:
+        active, about = figures.active[layer], figures.is_estimate
+        gradients, moved = unit_lengths(figures.gradients[layer]), distances_moved(figures.run, layer)
+        charts = [
+            _bar_chart(
+                "active",
+                f"{active[unit]:,}" + f" of {figures.rows:,}" * about,
+                active * 1.0,
+                unit,
+                "training points on which z is above 0",
+            ),
+            _bar_chart(
+                "gradient",
+                estimated(number(gradients[unit], 2), about),
+                gradients,
+                unit,
+                "length of the gradient of its weights and bias",
+            ),
+            _bar_chart(
+                "moved",
+                number(moved[unit], 2),
+                moved,
+                unit,
+                "distance of its weights and bias from their start",
+            ),
+        ]
+        self.frame.html("unit-peers", joined(charts))
+
+
+def _bar_chart(name: str, figure: str, values: Array, unit: int, meaning: str) -> Markup:
+    caption = tag("p", f"{name} ", tag("b", figure))
+    return tag("div", bars_among(values, unit), caption, title=f"The {meaning}, beside the rest of its layer")
+
+
+def _deaths(record: Record, units: int, chosen: int, now: int) -> Markup:
+    scans = [scan for scan in record.deaths if scan.step <= now and len(scan.dead) == units]
+    if not scans:
+        return Markup()
+    dead = np.array([scan.dead for scan in scans])
+    steps = [*(scan.step for scan in scans), now + 1]
+    turns = np.flatnonzero(np.diff(dead[:, chosen], prepend=False))
+    caption = "not this one"
+    if len(turns):
+        caption = f"this one {'since' if dead[-1, chosen] else 'until'} step {steps[turns[-1]]:,}"
+    meaning = "When units were dead, from step 0 to now: a row for each, this one dark"
+    return tag("div", spans_of(dead, steps, chosen), tag("p", f"dead so far: {caption}"), title=meaning)

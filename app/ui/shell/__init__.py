@@ -1,0 +1,1 @@
+"""All that lies around the cards."""

@@ -1,0 +1,1 @@
+"""Files in and out, and all that the browser keeps."""

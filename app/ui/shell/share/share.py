@@ -1,0 +1,129 @@
+"""The link, the snippet and the QR code for the present set-up, with choices that apply only to them."""
+
+from functools import partial
+from typing import Any
+from urllib.parse import urlsplit
+
+import numpy as np
+from markupsafe import Markup
+
+from ....embedding import HEIGHTS, iframe
+from ....lessons.lesson import OWN_PREFIX
+from ....session.commands.display import show
+from ....session.session import Session
+from ....session.state import State
+from ....settings.links import describe_left_out, write_link
+from ....settings.schema import CONTROLS, DECLARATIONS, ROWS, Settings
+from ....settings.value_types import Choice
+from ...toolkit.frame import Frame
+from ...toolkit.markup import tag
+from ...toolkit.view import View, memoised
+from ...toolkit.widgets import Checkbox, Field, Select, Toggles
+
+_LONGEST_QR = 1500  # characters; a denser code cannot be read from the back of a hall
+_QUIET_ZONE = 4
+_LESSON_TOO_LARGE = "This lesson is too large for a link. Others need its file."
+_WIDTHS = {0: "No preview", 390: "390 px, a phone"} | {
+    width: f"{width} px" for width in (600, 720, 800, 1000, 1200)
+}
+
+
+class ShareView(View):
+    def __init__(self, session: Session, frame: Frame) -> None:
+        super().__init__(session, frame)
+        self._controls: dict[str, Select | Checkbox | Toggles] = {
+            "play": Checkbox(frame, "share-play", "Start playing", partial(self._choose, "play")),
+            "hide": Toggles(frame, "share-hide", CONTROLS, partial(self._choose, "hide")),
+            "lock": Toggles(frame, "share-lock", CONTROLS, partial(self._choose, "lock")),
+            "controls": Toggles(frame, "share-controls", ROWS, partial(self._choose, "controls")),
+        }
+        self._width = Select(
+            frame, "share-width", _WIDTHS, lambda width: session.do(show, preview_width=width)
+        )
+        for key in ("layout", "theme", "focus"):
+            kind = DECLARATIONS[key].type
+            assert isinstance(kind, Choice)
+            self._controls[key] = Select(frame, f"share-{key}", kind.labels, partial(self._choose, key))
+        self._stop = Field(
+            frame, "share-stop", lambda text: self._choose("stop", text.strip() or 0), placeholder="never"
+        )
+        session.jobs.start("qr", session.bundles.fetch("qr"), lambda reason: None)  # `draw` shows a failure
+
+    def _choose(self, key: str, raw: object) -> None:
+        choices = dict(self.session.state.panels.share) | {key: DECLARATIONS[key].type.parse(raw)}
+        self.session.do(show, share=tuple(choices.items()))
+
+    def on_qr_size(self) -> None:
+        self.session.do(show, large_qr=not self.session.state.panels.large_qr)
+
+    def on_closed(self) -> None:
+        self.session.do(show, large_qr=False, preview_width=0)
+        # A closed dialog is not drawn, but a frame in it would run on.
+        self.frame.html("share-preview", Markup())
+
+    def on_copy(self, name: str) -> None:
+        """It comes after what was typed before it, so the page copies a text that includes that."""
+        if not self._stop.is_refused:
+            self.frame.request("copyField", f"share-{name}")
+
+    def draw(self, state: State) -> None:
+        bundles = self.session.bundles
+        no_qr = "" if bundles.has("qr") else bundles.failures.get("qr", "Making the QR code…")
+        self.frame.aria("share-qr", "pressed", state.panels.large_qr)
+        self._draw(
+            state.settings, state.panels.share, state.environment.address, no_qr, state.panels.preview_width
+        )
+
+    @memoised
+    def _draw(
+        self, own: Settings, choices: tuple[tuple[str, Any], ...], address: str, no_qr: str, width: int
+    ) -> None:
+        settings = own.with_values(dict(choices))
+        for key, control in self._controls.items():
+            control.show(settings[key])
+        self._stop.show(str(settings.stop or ""))
+        link, frame = write_link(settings), self.frame
+        url = f"{address}#{link.fragment}"
+        frame.text("share-link", url)
+        frame.text("share-snippet", iframe(url, settings.layout))
+        self._width.show(width)
+        frame.html("share-preview", _preview(url, width, HEIGHTS[settings.layout]))
+        warning = f"A link cannot carry {describe_left_out(link.left_out)}. A run file can."
+        needs_file = own.lesson.startswith(OWN_PREFIX) and not (own.lesson_file or own.lesson_text)
+        frame.text("share-warning", _LESSON_TOO_LARGE if needs_file else warning if link.left_out else "")
+        frame.show("share-run-file", bool(link.left_out) and own.allows("files"))
+        frame.show("share-local", urlsplit(url).hostname in ("localhost", "127.0.0.1"))
+        if len(url) > _LONGEST_QR:
+            frame.html("share-qr", tag("p", "This link is too long for a QR code."))
+        elif no_qr:
+            frame.html("share-qr", tag("p", no_qr))
+        else:
+            frame.html("share-qr", _qr_code(url))
+
+
+def _preview(url: str, width: int, height: int) -> Markup:
+    """The real page, so that it cannot differ from what students get. A script scales it to fit."""
+    if not width:
+        return Markup()
+    page = tag("iframe", src=url, title="Preview of the frame", width=width, height=height, id="share-frame")
+    return tag("div", page, style=f"aspect-ratio:{width}/{height};max-width:{width}px")
+
+
+def _qr_code(url: str) -> Markup:
+    """Black on white in either theme, which is what cameras expect."""
+    import segno
+
+    # Trying all eight masks for the prettiest takes most of the time, and any of them scans.
+    modules = np.array(segno.make(url, error="l", micro=False, mask=2).matrix)
+    squares = "".join(f"M{column} {row}h1v1h-1z" for row, column in np.argwhere(modules) + _QUIET_ZONE)
+    name = "QR code of the link. Press to fill the screen with it."
+    side = len(modules) + 2 * _QUIET_ZONE
+    shapes = tag("rect", width=side, height=side, fill="#fff"), tag("path", d=squares, fill="#000")
+    return tag(
+        "svg",
+        *shapes,
+        viewBox=f"0 0 {side} {side}",
+        shape_rendering="crispEdges",
+        role="img",
+        aria_label=name,
+    )

@@ -1,0 +1,1 @@
+"""Play, the timeline, Undo and the tools."""

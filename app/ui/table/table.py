@@ -1,0 +1,181 @@
+"""The dialog that shows how a file was understood, and asks what to predict from what."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from markupsafe import Markup
+
+from ...data.tables.choices import Choices, carried_over, default_choices
+from ...data.tables.reading import OPTIONS, Found, Reading
+from ...data.tables.sheet import Sheet
+from ...data.tables.table import Table
+from ...data.tables.targets import TASKS, tasks_for
+from ...grammar import plural
+from ...refusal import Refusal
+from ...session.commands.files import remove_table, show_preview, use_table
+from ...session.locks import check_controls
+from ...session.session import Session
+from ...session.state import State
+from ...session.table_state import Preview, TableSource
+from ...session.tables import PREVIEW_JOB, change_preview, preview_file
+from ...session.uploads import Upload
+from ..toolkit.frame import Frame
+from ..toolkit.markup import joined, shortened, tag
+from ..toolkit.names import told_apart
+from ..toolkit.view import View, memoised
+from ..toolkit.widgets import Field, Select
+from .table_markup import column_rows, outcome, runners_up
+
+_NO_SHEET = "This table came from a run file. To choose other columns, load the table’s own file."
+_GAPS = {False: "Keep", True: "Leave out"}
+# What a choice moves, so that earlier choices no longer point at the same rows or columns.
+_UPSETS: dict[str, dict[str, Any]] = {"separator": {"kinds": ()}, "worksheet": {"kinds": (), "header": ""}}
+
+
+def _shown(state: State) -> Preview:
+    """Without a preview, the dialog shows the table in use."""
+    return state.preview or Preview.of(state.work.source)
+
+
+class TableView(View):
+    def __init__(self, session: Session, frame: Frame) -> None:
+        super().__init__(session, frame)
+        self._target = Select(frame, "table-target", {0: ""}, self.on_target)
+        self._task = Select(frame, "table-task", TASKS, lambda task: self._choose(task=task))
+        self._gaps = Select(
+            frame, "table-gaps", _GAPS, lambda leave_out: self._choose(complete_only=leave_out)
+        )
+        self._also_missing = Field(
+            frame, "table-also-missing", partial(self._read, "also_missing"), "such as -999"
+        )
+        self._guesses = {
+            name: Select(frame, f"table-{name}", {"": ""}, partial(self._read, name))
+            for name in ("worksheet", *OPTIONS)
+        }
+
+    def on_file(self, *file: Any) -> None:
+        check_controls(self.session.state.settings, ["files", "dataset"], "Loading a table")
+        preview_file(self.session, Upload(*file))
+        self.frame.request("open", "table")
+
+    def on_closed(self) -> None:
+        self.session.jobs.cancel(PREVIEW_JOB)
+        self.session.do(show_preview, None)
+
+    def _read(self, name: str, value: Any) -> None:
+        preview = _shown(self.session.state)
+        if preview.reading:
+            reading = replace(preview.reading, **{name: value}, **_UPSETS.get(name, {}))
+            change_preview(self.session, replace(preview, reading=reading))
+
+    def on_kind(self, index: str, kind: str) -> None:
+        """Choosing the same kind again goes back to the guess."""
+        if reading := _shown(self.session.state).reading:
+            kinds = dict(reading.kinds)
+            if kinds.pop(int(index), None) != kind:
+                kinds[int(index)] = kind
+            self._read("kinds", tuple(sorted(kinds.items())))
+
+    def _choose(self, **changes: Any) -> None:
+        preview = _shown(self.session.state)
+        if preview.choices:
+            change_preview(self.session, replace(preview, choices=replace(preview.choices, **changes)))
+
+    def on_target(self, index: str | int) -> None:
+        preview = _shown(self.session.state)
+        if preview.sheet and preview.choices:
+            choices = carried_over(preview.sheet, preview.choices, preview.sheet, int(index))
+            change_preview(self.session, replace(preview, choices=choices))
+
+    def on_input(self, index: str) -> None:
+        if choices := _shown(self.session.state).choices:
+            self._choose(inputs=tuple(sorted(set(choices.inputs) ^ {int(index)})))
+
+    def on_inputs(self, which: str) -> None:
+        preview = _shown(self.session.state)
+        if preview.sheet and preview.choices:
+            usual = default_choices(preview.sheet, preview.choices.target).inputs
+            self._choose(inputs=usual if which == "usual" else ())
+
+    def on_split(self, index: str) -> None:
+        if choices := _shown(self.session.state).choices:
+            inputs = tuple(other for other in choices.inputs if other != int(index))
+            self._choose(split=int(index) if choices.split is None else None, inputs=inputs)
+
+    def on_use(self) -> None:
+        preview, old = _shown(self.session.state), self.session.state.work.source
+        if preview.table is None:
+            return
+        by_host = old is not None and old.key == preview.key and old.by_host
+        source = TableSource(preview.key, preview.table, preview.sheet, preview.choices, by_host)
+        try:
+            self.session.do(use_table, old if old and old.table is preview.table else source)
+        except Refusal as reason:
+            self.session.do(show_preview, replace(preview, error=str(reason)))
+            return
+        self.on_closed()
+        self.frame.request("close", "table")
+        self.frame.request("announce", f"The network now learns from {shortened(preview.table.name, 60)}.")
+
+    def on_remove(self) -> None:
+        self.session.do(remove_table)
+        self.on_closed()
+        self.frame.request("close", "table")
+
+    def draw(self, state: State) -> None:
+        frame, preview, source = self.frame, _shown(state), state.work.source
+        progress, filled = self.session.jobs.progress(PREVIEW_JOB), bool(preview.found or preview.table)
+        allowed = state.settings.allows("files") and state.settings.allows("dataset")
+        frame.attribute("table-body", "data-filled", filled)
+        frame.attribute("table-progress", "data-idle", progress is None)
+        frame.attribute("table-progress", "value", f"{progress or 0:.2f}")
+        frame.text("table-error", preview.error)
+        has_columns = preview.is_read or (preview.sheet is not None and not preview.error)
+        for slot in ("table-prediction", "table-preview", "table-gaps-choice", "table-inputs"):
+            frame.show(slot, has_columns)
+        frame.show("table-reading", preview.found is not None)
+        frame.show("table-footer", filled)
+        frame.attribute("table-use", "disabled", preview.table is None or not allowed)
+        frame.show("table-remove", allowed and source is not None and source.key == preview.key)
+        self._draw_outcome(preview.name if progress is not None else "", preview.sheet, preview.table)
+        if preview.sheet and preview.choices:
+            self._draw_choices(preview.sheet, preview.choices)
+        if preview.reading and preview.found:
+            self._draw_reading(preview.reading, preview.found)
+
+    @memoised
+    def _draw_outcome(self, being_read: str, sheet: Sheet | None, table: Table | None) -> None:
+        heading = (
+            tag("b", shortened(table.name, 80))
+            if table
+            else joined([being_read and f"Reading {shortened(being_read, 80)}…"])
+        )
+        if sheet:
+            size = f"{plural(sheet.row_count, 'row')}, {plural(len(sheet.columns), 'column')}"
+            heading = joined([tag("b", shortened(sheet.name, 80)), " ", tag("span", size, cls="hint")])
+        self.frame.html("table-name", heading)
+        self.frame.html("table-outcome", outcome(table, [] if sheet else [_NO_SHEET]) if table else Markup())
+
+    @memoised
+    def _draw_choices(self, sheet: Sheet, choices: Choices) -> None:
+        self._target.show(choices.target, dict(enumerate(told_apart([c.name for c in sheet.columns], 60))))
+        tasks = tasks_for(sheet.columns[choices.target]) or (choices.task,)
+        self._task.show(choices.task, {task: TASKS[task] for task in tasks})
+        self._task.update(disabled=len(tasks) < 2)
+        self._gaps.show(choices.complete_only)
+        self.frame.html("table-runners-up", runners_up(sheet, choices.target))
+        self.frame.html("table-columns", column_rows(sheet, choices))
+
+    @memoised
+    def _draw_reading(self, reading: Reading, found: Found) -> None:
+        options = OPTIONS | {"worksheet": {name: name for name in found.worksheets}}
+        for name, select in self._guesses.items():
+            chosen, guess = getattr(reading, name), found.words.get(name)
+            select.show(chosen, {"": f"{guess} (guess)" if guess and not chosen else "Guess"} | options[name])
+        self._also_missing.show(reading.also_missing)
+        self.frame.show("table-worksheet-choice", len(found.worksheets) > 1)
+        self.frame.show("table-encoding-choice", not found.worksheets)
+        self.frame.show(
+            "table-separator-choice", not found.worksheets and found.words.get("separator") != "ARFF"
+        )

@@ -1,0 +1,136 @@
+"""The table dialog's rows, one for each column of the file, and its account of the result."""
+
+from itertools import islice
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from markupsafe import Markup
+
+from ...data.tables.choices import COPY, Choices, why_left_out
+from ...data.tables.leaks import GIVEN_AWAY, is_copy
+from ...data.tables.ranking import ranked_targets, split_column
+from ...data.tables.sheet import CHOSEN_KINDS, Column, Kind, Sheet
+from ...data.tables.table import Table
+from ...data.tables.wording import listed
+from ...grammar import plural
+from ..toolkit.markup import action, joined, tag
+from ..toolkit.names import told_apart
+
+RUNNERS_UP = 3
+_MOST_NAMED = 6  # classes
+
+
+class _Use(NamedTuple):
+    role: str  # "target", "split", "input" or "left out"
+    reason: str  # why it is left out, unless its summary says so
+    can_split: bool
+    retyped: bool
+
+
+# One click changes a row or two of up to a thousand.
+_rows: WeakKeyDictionary[Column, dict[_Use, Markup]] = WeakKeyDictionary()
+
+
+def runners_up(sheet: Sheet, target: int) -> Markup:
+    chosen, ranked = sheet.columns[target], ranked_targets(sheet)
+    different = (index for index in ranked if index != target and not is_copy(sheet.columns[index], chosen))
+    others = list(islice(different, RUNNERS_UP))
+    names = told_apart([sheet.columns[index].name for index in others], 20)
+    buttons = [
+        action(tag("bdi", name), "table:target", index, aria_label=f"Predict {name}")
+        for index, name in zip(others, names, strict=True)
+    ]
+    return joined([tag("span", "Or predict"), *buttons] if buttons else [])
+
+
+def column_rows(sheet: Sheet, choices: Choices) -> Markup:
+    roles = dict.fromkeys(choices.inputs, "input") | {choices.split: "split", choices.target: "target"}
+    target, split, kinds = sheet.columns[choices.target], split_column(sheet), dict(sheet.reading.kinds)
+    names = told_apart([column.name for column in sheet.columns], 60)
+    rows = []
+    for index, column in enumerate(sheet.columns):
+        reason = "" if index in roles else why_left_out(column, target)
+        shown = "" if reason == column.summary or column.kind is Kind.CONSTANT else reason
+        use = _Use(roles.get(index, "left out"), shown, index == split != choices.target, index in kinds)
+        known = _rows.setdefault(column, {})
+        if use not in known:
+            known[use] = _row(index, column, names[index], use)
+        rows.append(known[use])
+    return joined(rows)
+
+
+def _row(index: int, column: Column, name: str, use: _Use) -> Markup:
+    is_input = use.role == "input"
+    box = action(
+        use.role,
+        "table:input",
+        index,
+        role="checkbox",
+        aria_checked=str(is_input).lower(),
+        aria_label=f"Use {column.name} as an input",
+        disabled=not column.usable and not is_input,
+    )
+    remarks: list[object] = [tag("span", column.problem, cls="error") if column.problem else _holds(column)]
+    if column.missing and column.kind is not Kind.EMPTY:
+        remarks.append(tag("span", f" · {column.missing:,} missing", cls="hint"))
+    if use.reason:
+        remarks.append(tag("div", use.reason, cls="error" if use.reason == COPY else "hint"))
+    if column.note:
+        remarks.append(tag("div", column.note, cls="hint"))
+    if use.can_split:
+        label = "Split at random" if use.role == "split" else "Use as the split"
+        remarks.append(tag("div", action(label, "table:split", index, cls="quiet")))
+    samples = (tag("bdi", cell or "–") for cell in told_apart(column.samples, 24))
+    return tag(
+        "tr",
+        tag("td", tag("span", use.role, cls="role") if use.role in ("target", "split") else box),
+        tag("th", tag("bdi", name), scope="row"),
+        tag("td", _kinds(index, column, use.retyped)),
+        tag("td", *remarks),
+        tag("td", tag("div", *samples, cls="samples")),
+        data_unused=use.role == "left out",
+    )
+
+
+def _holds(column: Column) -> str:
+    if column.kind is not Kind.CATEGORY or len(column.levels) < 2:
+        return column.summary
+    return f"{column.summary}: " + listed([f"“{name}”" for name in told_apart(column.levels, 24)], 4)
+
+
+def _kinds(index: int, column: Column, retyped: bool) -> Markup:
+    if column.kind in (Kind.EMPTY, Kind.CONSTANT) and not retyped:
+        return Markup()
+    buttons = (
+        action(
+            words,
+            "table:kind",
+            index,
+            kind,
+            aria_pressed=str(column.kind is kind and not column.problem).lower(),
+            aria_label=f"Read {column.name} as {words}",
+        )
+        for kind, words in CHOSEN_KINDS.items()
+    )
+    return tag("div", *buttons, cls="kinds")
+
+
+def outcome(table: Table, remarks: list[str]) -> Markup:
+    head, names = table.head, told_apart(table.outputs, 20)
+    noun = {"regression": "", "multi-label": "labels"}.get(head.name, "classes")
+    shown = Markup(", ").join(
+        [*(tag("bdi", name) for name in names[:_MOST_NAMED]), *["…"] * (len(names) > _MOST_NAMED)]
+    )
+    size = f"{plural(len(table.x), 'row')}, {plural(len(table.inputs), 'input')} → "
+    predicted = [f"{len(names)} {noun} (", shown, ")"] if noun else [shown]
+    summary = tag(
+        "p",
+        tag("b", size, *predicted),
+        " ",
+        tag("span", f"{head.output} output, {head.loss_name}", cls="hint"),
+    )
+    notes = (
+        tag("li", note, cls="error" if note.startswith(GIVEN_AWAY) else None)
+        for note in (*table.notes, *remarks)
+    )
+    return joined([summary, tag("ul", *notes, cls="hint")])

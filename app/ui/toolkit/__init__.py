@@ -1,0 +1,1 @@
+"""What all views build on: the frame, markup, widgets, figures and colours."""

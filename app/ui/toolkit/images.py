@@ -1,0 +1,24 @@
+"""Images of a few pixels, as tiles."""
+
+import numpy as np
+
+from nnlib.arrays import Array
+
+from ...analysis.images import unit_images
+from ...data.digits import SIDE
+from ...training.metrics import Metrics
+from .palette import Palette, Pixels
+
+
+def as_tiles(pixels: Pixels, zoom: int) -> Pixels:
+    """Tiles start at the bottom and are smoothed, so each pixel is repeated to keep it square."""
+    return pixels.reshape(-1, SIDE, SIDE)[:, ::-1].repeat(zoom, axis=1).repeat(zoom, axis=2)
+
+
+def ink_pixels(palette: Palette, images: Array) -> Pixels:
+    return palette.grey_pixels(np.clip(images, 0, 1), "ink")
+
+
+def unit_tiles(palette: Palette, metrics: Metrics, layer: int, zoom: int) -> Pixels:
+    images = unit_images(metrics, layer)
+    return as_tiles(ink_pixels(palette, images) if layer else palette.signed_pixels(images), zoom)

@@ -1,0 +1,78 @@
+"""Data points as marks: a shape and a colour for each class, and hollow for the test set."""
+
+from typing import Any
+
+import numpy as np
+
+from nnlib.arrays import Array, Flags
+from nnlib.heads import MULTI_LABEL, REGRESSION
+
+from ...data.drawing import class_of
+from ...data.problem import Problem
+from .palette import MARKERS, Palette
+from .shading import levels
+
+POINT_COLUMNS = "x y size marker fill_color line_color line_width"
+_OPAQUE = 255
+_FEW = 60  # training points
+# So that the shapes look equally large.
+_SIZES = np.resize([1, 0.88, 1.15, 1.3, 1.15, 1.3, 1.05, 1.1, 1, 1.1], len(MARKERS))
+
+
+def point_marks(
+    palette: Palette,
+    problem: Problem,
+    places: Array,
+    y: Array,
+    is_test: Flags,
+    size: float,
+    plain: bool = False,
+) -> dict[str, Any]:
+    """`y` is in real units. `plain` leaves out the colour, for plots that show the target by position."""
+    card = np.uint32(palette.rgba("card") | _OPAQUE)
+    colours = np.array([palette.rgba(f"class-{index}") | _OPAQUE for index in range(len(MARKERS))], np.uint32)
+    rows, edge = np.arange(len(y)), card
+    if problem.head is REGRESSION:
+        shapes = np.zeros(len(y), int)
+        colour = palette.signed_pixels(levels(problem, problem.target_scaling.apply(y))[:, 0]).byteswap()
+        if plain:
+            # A crowd is see-through, because the curve runs beneath it.
+            are_few = (~is_test).sum() <= _FEW
+            opacity = np.where(are_few & ~is_test, _OPAQUE, 95).astype(np.uint32)
+            colour = np.uint32(palette.rgba("negative")) | opacity
+            card = edge = np.uint32(0)
+            size *= 1 if are_few else 0.8
+        else:
+            edge = np.uint32(palette.rgba("ink") | 110)  # or a rightly predicted point would vanish
+    elif problem.head is MULTI_LABEL:
+        # A mark for each of a point's labels, side by side, and a grey dot if it has none.
+        rows, shapes = np.nonzero(np.column_stack([y > 0.5, ~(y > 0.5).any(axis=1)]))
+        unlabelled = shapes == y.shape[1]
+        colour = np.where(
+            unlabelled, np.uint32(palette.rgba("faint") | _OPAQUE), colours[shapes % len(colours)]
+        )
+        shapes[unlabelled] = 0
+        order = np.arange(len(rows)) - np.searchsorted(rows, rows) - (np.bincount(rows)[rows] - 1) / 2
+        places = places[rows] + np.outer(order, [0.012 * np.ptp(places[:, 0]), 0])
+        return _marks(
+            places, shapes, colour, is_test[rows], size * np.where(unlabelled, 0.55, 0.9), card, edge
+        )
+    else:
+        shapes = class_of(y)
+        colour = colours[shapes]
+    return _marks(places, shapes, colour, is_test, np.full(len(y), size), card, edge)
+
+
+def _marks(
+    places: Array, shapes: Any, colour: Any, hollow: Flags, size: Array, card: Any, edge: Any
+) -> dict[str, Any]:
+    order = np.argsort(~hollow, kind="stable")  # training points on top
+    return {
+        "x": places[order, 0],
+        "y": places[order, 1],
+        "size": (np.maximum(size, 3.5) * _SIZES[shapes] * np.where(hollow, 0.78, 1))[order],
+        "marker": [MARKERS[shape] for shape in shapes[order].tolist()],
+        "fill_color": np.where(hollow, card, colour)[order],
+        "line_color": np.where(hollow, colour, edge)[order],
+        "line_width": np.where(hollow, 1.2, 0.7)[order],
+    }

@@ -38,6 +38,9 @@ class LessonView(View):
         if (lesson := self.session.state.lesson) and int(index) < len(lesson.steps):
             self._go(lesson.id, int(index) + 1)
 
+    def on_again(self) -> None:
+        self.on_go(str(self.session.state.step_index))
+
     def _go(self, name: str, number: int) -> None:
         self.session.jobs.start("link", opening_step(self.session, name, number))
 

@@ -20,6 +20,7 @@ CONVNETJS = "npm:convnetjs@0.3.0"
 LOOP = """
 import time
 import numpy as np
+from nn_playground.site.paths import ENGINE
 from nnlib import ACTIVATIONS
 
 def bare(hidden, activation, optimizer, batch, steps):
@@ -61,9 +62,10 @@ def bare(hidden, activation, optimizer, batch, steps):
     return time.perf_counter() - start
 """
 
+ENGINE = Path(__file__).parents[1] / "nnlib"
 WORKER = """import { loadPyodide } from "./pyodide.mjs";
 const pyodide = await loadPyodide({ packages: [new URL("WHEEL", location).href] });
-pyodide.FS.mkdir("nnlib");
+for (const folder of ["nnlib/formula", "nnlib/extras"]) pyodide.FS.mkdirTree(folder);
 for (const [name, source] of Object.entries(SOURCES)) pyodide.FS.writeFile(`nnlib/${name}`, source);
 self.python = (code) => pyodide.runPython(code);
 postMessage("ready");"""
@@ -91,9 +93,7 @@ BareLoop = Callable[[list[int], str, str, int, int], float]
 @contextmanager
 def stock_python(browser: Browser) -> Iterator[Callable[[str], Any]]:
     """Runs code in the page's Pyodide with only NumPy, nnlib and `bare`, and gives its last value."""
-    sources = {
-        path.name: path.read_text("utf-8") for path in (Path(__file__).parents[1] / "nnlib").glob("*.py")
-    }
+    sources = {path.relative_to(ENGINE).as_posix(): path.read_text("utf-8") for path in ENGINE.rglob("*.py")}
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         write_stock_site(folder)

@@ -14,7 +14,7 @@ ROUNDS = 15  # each step and its yardstick take turns, so that a busy moment hit
 STEPS = """
 from nnlib import Options, Recipe, State, make_dataset, make_network, train, train_step
 from nnlib.formula import FormulaError, custom_activation
-from nnlib.recording import fast_step
+from nnlib.extras.recording import fast_step
 from nnlib.stacks import stack_examples, stack_networks, unstack
 
 PLAIN, EVERYTHING = Options(), Options(0.2, "batch", residual=True, gated=True)

@@ -1,4 +1,4 @@
-"""A plain network, whole: its pieces, the forward pass and backpropagation. Start here.
+"""The forward pass and backpropagation of `mlp`, for layers of any kind.
 
 A network is a list of layers, and a layer is a list of *pieces*. A piece is one small function. It
 reads some arrays by name, and makes a new one. A plain hidden layer has two:

@@ -4,7 +4,7 @@ import numpy as np
 
 from nn_playground.training.run import Run, start
 from nnlib import State, diagnose, evaluate, forward
-from nnlib.recording import fast_step
+from nnlib.extras.recording import fast_step
 from nnlib.stacks import stack_examples, stack_networks, unstack
 from tests.student import built_in, scene_of, words_of
 

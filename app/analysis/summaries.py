@@ -4,9 +4,9 @@ import numpy as np
 
 from nnlib import Layer, Network
 from nnlib.arrays import Array
+from nnlib.extras.recording import fast_step
 from nnlib.layers import has_skip
 from nnlib.network import unflatten
-from nnlib.recording import fast_step
 
 from ..training.run import Run
 from ..training.totals import Figures

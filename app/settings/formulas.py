@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from nnlib.formula_parser import FormulaError
+from nnlib.formula import FormulaError
 
 from ..grammar import isolated
 from ..refusal import Refusal

@@ -4,8 +4,7 @@ import math
 
 import numpy as np
 
-from nnlib.formula import parse
-from nnlib.formula_parser import FormulaError
+from nnlib.formula import FormulaError, parse
 
 from .metrics import Metrics
 from .run import Run

@@ -8,12 +8,12 @@ import numpy as np
 
 from nnlib import Network, Recipe, State, make_network
 from nnlib.arrays import Array, Flags
-from nnlib.chunks import train_step_in_chunks
+from nnlib.extras.chunks import train_step_in_chunks
+from nnlib.extras.recording import fast_step
+from nnlib.extras.surgery import resize, transplant
 from nnlib.heads import with_squared_loss
 from nnlib.network import count_parameters, parameter_layout
 from nnlib.optimizers import Memory
-from nnlib.recording import fast_step
-from nnlib.surgery import resize, transplant
 
 from ..data.problem import Problem, make_problem
 from ..jobs import Job

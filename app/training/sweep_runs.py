@@ -8,7 +8,7 @@ import numpy as np
 
 from nnlib import Examples, State, forward
 from nnlib.arrays import Array
-from nnlib.recording import fast_step
+from nnlib.extras.recording import fast_step
 from nnlib.stacks import stack_examples, stack_networks, unstack
 
 from ..jobs import Job

@@ -11,8 +11,8 @@ from torch import nn
 
 from nn_playground.jobs import finish
 from nnlib import ACTIVATIONS, HEADS, OPTIMIZERS, Recipe, State, backward, evaluate, forward, train_step
-from nnlib.chunks import train_step_in_chunks
 from nnlib.dropout import dropout_masks
+from nnlib.extras.chunks import train_step_in_chunks
 from nnlib.formula import custom_activation, parse
 from nnlib.layers import PLAIN
 from nnlib.training import gradient, next_batch

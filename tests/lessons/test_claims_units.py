@@ -7,7 +7,7 @@ import pytest
 from pytest import approx
 
 from nnlib import predict
-from nnlib.surgery import collapse
+from nnlib.extras.surgery import collapse
 from tests.driver import numbers
 from tests.student import is_straight
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from nnlib.formula import FormulaError, parse
-from nnlib.formula_functions import FUNCTIONS, OPERATORS
+from nnlib.formula.functions import FUNCTIONS, OPERATORS
 
 # As they are typed, and as they are meant. Each is finite, with its slope, from −5 to 5.
 FORMULAS = {

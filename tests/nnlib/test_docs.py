@@ -7,12 +7,12 @@ import pytest
 from numpy.testing import assert_allclose
 
 import nnlib
-from nnlib.formula_functions import FUNCTIONS
+from nnlib.formula.functions import FUNCTIONS
 from nnlib.training import gradient
 from tests.nnlib.cases import finite_differences
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "nnlib.md").read_text(encoding="utf-8")
-SOURCES = sorted(Path(nnlib.__file__).parent.glob("*.py"))
+SOURCES = sorted(Path(nnlib.__file__).parent.rglob("*.py"))
 
 
 def imports(path):
@@ -43,7 +43,7 @@ def test_the_core_alone_learns_xor_and_is_short():
     code, names = example("A network from two pieces")
     assert re.findall(r"from (\S+) import", code) == ["nnlib.core"]
     assert_allclose(names["trace"][-1]["sum"], names["y"], atol=0.01)
-    assert len(SOURCES[0].with_name("core.py").read_text(encoding="utf-8").splitlines()) <= 150
+    assert len(Path(nnlib.__file__).with_name("core.py").read_text(encoding="utf-8").splitlines()) <= 150
 
 
 def test_the_example_that_looks_inside_shows_the_chain_rule():
@@ -83,7 +83,9 @@ def test_each_file_uses_only_those_before_it_in_the_reading_order():
     order = re.findall(r"^\d+\. `(\w+)`", nnlib.__doc__, re.MULTILINE)
     assert order == re.findall(r"^\| \d+ \| `(\w+)\.py`", MANUAL, re.MULTILINE)
     for index, name in enumerate(order):
-        used = {module for relative, module in imports(SOURCES[0].with_name(f"{name}.py")) if relative}
+        used = {
+            module for relative, module in imports(Path(nnlib.__file__).with_name(f"{name}.py")) if relative
+        }
         assert used <= {*order[:index], "arrays", "gaussian", "randomness"}
 
 

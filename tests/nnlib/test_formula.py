@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from nnlib import ACTIVATIONS, Recipe, State, make_dataset, make_network, train
 from nnlib.formula import FormulaError, check_slope, curve_dataset, custom_activation, parse
-from nnlib.formula_functions import FUNCTIONS, OPERATORS
+from nnlib.formula.functions import FUNCTIONS, OPERATORS
 from tests.nnlib.cases import QUICK
 from tests.nnlib.formulas import FORMULAS, random_formula
 

@@ -1,6 +1,8 @@
 """A stacked, a recorded and a chunked step each give what `train_step` gives."""
 
 import tracemalloc
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -9,10 +11,11 @@ from numpy.testing import assert_allclose, assert_array_equal
 from nn_playground.jobs import finish
 from nnlib import ACTIVATIONS, HEADS, OPTIMIZERS, Options, Recipe, State, evaluate, forward, train, train_step
 from nnlib.activations import Activation
-from nnlib.chunks import train_step_in_chunks
+from nnlib.core import Linear
+from nnlib.extras.chunks import train_step_in_chunks
+from nnlib.extras.recording import fast_step
 from nnlib.formula import custom_activation
 from nnlib.layers import PLAIN
-from nnlib.recording import fast_step
 from nnlib.stacks import stack_examples, stack_networks, unstack
 from tests.nnlib.cases import COMBINATIONS, EVERY_OPTION, describe, random_examples, random_network
 
@@ -100,13 +103,28 @@ def test_what_cannot_be_recorded_takes_the_ordinary_step(value):
     assert_fast_step_is_train_step(random_network("binary", (4,), activation), "binary")
 
 
-def test_a_small_plain_network_is_really_replayed():
-    calls, data = [], random_examples("binary")
-    counted = Activation("counted", "", "", lambda z: calls.append(z) or np.tanh(z), np.ones_like, None, "he")
-    state = State(random_network("binary", (4,), counted))
-    for _ in range(5):
-        state = fast_step(state, data, Recipe())
-    assert len(calls) == 1
+@pytest.mark.parametrize(
+    "noisy",
+    [lambda z, rng: z + rng.normal(size=z.shape), lambda z, rng: z * rng.uniform(0.5, 1)],
+    ids=["an array", "one number"],
+)
+def test_an_activation_that_draws_random_numbers_draws_them_at_every_step(noisy):
+    def trained(step):
+        value = partial(noisy, rng=np.random.default_rng(1))
+        state = State(random_network("binary", (4,), replace(ACTIVATIONS["identity"], value=value)))
+        for _ in range(5):
+            state = step(state, random_examples("binary"), Recipe())
+        return state
+
+    assert_same_state(trained(fast_step), trained(train_step))
+
+
+@pytest.mark.parametrize("activation", ACTIVATIONS)
+def test_a_small_plain_network_is_really_replayed(activation, monkeypatch):
+    data = random_examples("binary")
+    state = fast_step(State(random_network("binary", (4,), activation)), data, Recipe())
+    monkeypatch.delattr(Linear, "forward")
+    assert fast_step(state, data, Recipe()).step == 2
 
 
 @pytest.mark.parametrize("size", [1, 7, 11, 22])  # of 22 rows, 7 leaves a last chunk of one

@@ -19,7 +19,7 @@ from nnlib import (
     predict,
     train,
 )
-from nnlib.surgery import can_collapse, collapse, kill, resize, revive, transplant
+from nnlib.extras.surgery import can_collapse, collapse, kill, resize, revive, transplant
 from tests.nnlib.cases import COMBINATIONS, EVERY_OPTION, QUICK, describe, random_examples, random_network
 
 XOR = make_dataset("xor").train

@@ -5,7 +5,7 @@ from nn_playground.jobs import finish
 from nn_playground.settings.schema import DEFAULTS
 from nn_playground.training.dead_units import scan_dead_units
 from nnlib import HEADS, forward
-from nnlib.surgery import kill
+from nnlib.extras.surgery import kill
 from tests.bench import Bench
 
 

@@ -7,8 +7,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from nnlib import Network, surgery
+from nnlib import Network
 from nnlib.arrays import Array
+from nnlib.extras import surgery
 
 from ...refusal import Refusal, quoted
 from ...settings.schema import Settings

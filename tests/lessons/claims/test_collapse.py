@@ -5,7 +5,7 @@ import pytest
 from pytest import approx
 
 from nnlib import predict
-from nnlib.surgery import collapse
+from nnlib.extras.surgery import collapse
 from tests.seeds import INITS, rates_for, refuted_by, runs, says, score, solved, trace
 from tests.student import is_straight, scene_of
 

@@ -7,8 +7,8 @@ import numpy as np
 from markupsafe import Markup, escape
 
 from nnlib import forward
+from nnlib.extras.surgery import can_collapse, collapse
 from nnlib.network import count_parameters
-from nnlib.surgery import can_collapse, collapse
 
 from ....session.commands import edits
 from ....session.commands.display import MATRIX_COLUMNS, select, show

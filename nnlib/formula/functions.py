@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .activations import sigmoid, softplus
+from ..activations import sigmoid, softplus
 
 
 class Function(NamedTuple):

@@ -1,7 +1,7 @@
 """From the text of a formula to a tree.
 
 Formulas travel in links, so the text never reaches Python's `eval` or its parser. A tree holds only
-numbers, the variable, and names from `formula_functions`.
+numbers, the variable, and names from `functions`.
 """
 
 import math
@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .formula_functions import BINDING, COMPARISONS, EVERYTHING, FUNCTIONS
+from .functions import BINDING, COMPARISONS, EVERYTHING, FUNCTIONS
 
 MOST_CHARACTERS = 200
 MOST_LEVELS = 32  # deep recursion is fatal in a browser

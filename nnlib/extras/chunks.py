@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Array, Indices
-from .core import Gradients, Layers, Piece, Values, backward_pass, forward_pass
-from .datasets import Examples
-from .dropout import dropout_masks
-from .layers import MOMENTUM, Normalize, spread_of
-from .network import make_pieces, statistics_layout
-from .training import Recipe, State, apply_gradient, next_batch, take, train_step, with_penalties
+from ..arrays import Array, Indices
+from ..core import Gradients, Layers, Piece, Values, backward_pass, forward_pass
+from ..datasets import Examples
+from ..dropout import dropout_masks
+from ..layers import MOMENTUM, Normalize, spread_of
+from ..network import make_pieces, statistics_layout
+from ..training import Recipe, State, apply_gradient, next_batch, take, train_step, with_penalties
 
 
 def train_step_in_chunks(

@@ -12,17 +12,20 @@ from typing import Any
 import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
 
-from .activations import Activation
-from .arrays import Array
-from .datasets import Examples
-from .gaussian import normal_cdf
-from .heads import Head
-from .layers import PLAIN
-from .network import Network
-from .training import Recipe, State, batch_gradient, train_step
+from ..activations import ACTIVATIONS, Activation
+from ..arrays import Array
+from ..datasets import Examples
+from ..gaussian import normal_cdf
+from ..heads import Head
+from ..layers import PLAIN
+from ..network import Network
+from ..training import Recipe, State, batch_gradient, train_step
 
 # A recording keeps all its arrays. Past this many numbers, that costs memory and saves little time.
 _MOST_NUMBERS = 100_000
+# Only these are known to depend on z alone. A recording would freeze another one's random numbers.
+_CHECKED = "identity step sigmoid tanh hard-tanh relu leaky-relu softplus gelu elu selu swish mish abs"
+_REPEATABLE = {ACTIVATIONS[name] for name in _CHECKED.split()}
 
 
 def fast_step(state: State, data: Examples, recipe: Recipe) -> State:
@@ -34,7 +37,7 @@ def _replayed_gradient(
     network: Network, x: Array, y: Array, masks: Sequence[Array]
 ) -> tuple[Array, Array | None]:
     parameters = network.parameters
-    if network.options == PLAIN:
+    if network.options == PLAIN and network.activation in _REPEATABLE:
         shapes = parameters.shape, x.shape, y.shape
         if replay := _record(network.sizes, network.activation, network.head, shapes):
             return replay(parameters, x, y), None
@@ -55,7 +58,7 @@ def _record(
     try:
         with np.errstate(all="ignore"):
             g, _ = batch_gradient(network, stand_ins[1], stand_ins[2])
-    except _CannotRecord:  # typed formulas need real arrays
+    except _CannotRecord:  # a head of your own may need real arrays
         return None
     result: Array = _unwrapped(g)
 

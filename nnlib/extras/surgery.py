@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from .arrays import Array
-from .core import Values
-from .layers import PLAIN, Options, has_skip, spread_of
-from .network import (
+from ..arrays import Array
+from ..core import Values
+from ..layers import PLAIN, Options, has_skip, spread_of
+from ..network import (
     Layer,
     Network,
     flatten,

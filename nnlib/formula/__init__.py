@@ -10,14 +10,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .activations import Activation
-from .arrays import Array, Flags
-from .datasets import Dataset, Examples, curve
-from .formula_functions import EVERYTHING
-from .formula_parser import FormulaError, Node, parse_tree
-from .formula_source import Library, source
-from .heads import REGRESSION
-from .randomness import stream
+from ..activations import Activation
+from ..arrays import Array, Flags
+from ..datasets import Dataset, Examples, curve
+from ..heads import REGRESSION
+from ..randomness import stream
+from .functions import EVERYTHING
+from .parser import FormulaError as FormulaError
+from .parser import Node, parse_tree
+from .source import Library, written
 
 LARGEST_TARGET = 1e6
 
@@ -44,7 +45,7 @@ class Formula:
 
     def source(self, library: Library) -> str:
         """The same formula as an expression for "numpy" or "torch"."""
-        return source(self.tree, self.variable, library)
+        return written(self.tree, self.variable, library)
 
     def check(self, z: Array, slope: bool = True) -> None:
         """Raise an error that names the part at fault, if the value or slope is not finite at some z."""
@@ -54,7 +55,8 @@ class Formula:
                 at = bad[np.abs(bad).argmin()]
                 with np.errstate(all="ignore"):
                     node = _culprit(self.tree, at, part)
-                subject = "The slope of " * part + f"“{self.text[node.start : node.end]}”"
+                words = f"“{self.text[node.start : node.end]}”"
+                subject = f"The slope of {words}" if part else words
                 reason = f"{subject} is not finite at {self.variable} = {at:g}."
                 raise FormulaError(reason, self.text, node.start, node.end)
 
@@ -149,7 +151,7 @@ class SlopeCheck(NamedTuple):
         places = [
             f"from z = {low:g} to {high:g}" if low < high else f"at z = {low:g}" for low, high in self.ranges
         ]
-        where = " and ".join(places[:3]) + ", among other places" * (len(places) > 3)
+        where = " and ".join(places[:3]) + (", among other places" if len(places) > 3 else "")
         return (
             f"Your slope disagrees with a finite difference {where}. At z = {self.z[worst]:g}, "
             f"yours is {self.typed[worst]:.5g} and the finite difference is {self.measured[worst]:.5g}."

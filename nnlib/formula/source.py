@@ -2,8 +2,8 @@
 
 from typing import Literal
 
-from .formula_functions import BINDING, COMPARISONS, EVERYTHING, OPERATORS
-from .formula_parser import Node
+from .functions import BINDING, COMPARISONS, EVERYTHING, OPERATORS
+from .parser import Node
 
 Library = Literal["numpy", "torch"]
 
@@ -11,7 +11,7 @@ Library = Literal["numpy", "torch"]
 _RISKY = {"sqrt", "log", "log1p", "**", "/", "%", "exp", "expm1", "sinh", "cosh"}
 
 
-def source(tree: Node, variable: str, library: Library) -> str:
+def written(tree: Node, variable: str, library: Library) -> str:
     """An expression in `variable`, which is an array or a tensor. It needs only `np` or `torch`."""
 
     def write(node: Node, z: str) -> str:

@@ -20,6 +20,7 @@ from nn_playground.site.course import course_module, read_course
 from nn_playground.site.paths import STATIC, VIEW_FOLDERS
 from nn_playground.training.metrics import metrics_of
 from nn_playground.ui.shell.page import Page
+from tests.stand_in import Pool
 
 
 @cache
@@ -51,6 +52,7 @@ class Driver:
         self.page = Page()
         self.session, self.shown = self.page.session, self.page.frame.shown
         self.commands, self.files, self.saved, self.store, self.site_files = [], {}, None, {}, {}
+        self.pool = Pool()
         self.written = set()  # the keys that other tabs have yet to hear of
         self.page.frame.assume_sent()
         self.page.on_run = lambda work: work()
@@ -110,6 +112,8 @@ class Driver:
             self.written.add(key)
 
     def _answer(self, question, argument):
+        if question == "sandbox":
+            return self.pool.answer(argument)
         if question == "read":
             return self.stored(*argument)
         if question == "readFile":

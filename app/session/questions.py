@@ -3,24 +3,35 @@
 from collections.abc import Callable
 from itertools import count
 from typing import Any, Literal
+from weakref import WeakValueDictionary
 
 from ..jobs import WAIT, Job
 
-Question = Literal["read", "readFile", "siteFile"]
+Question = Literal["read", "readFile", "siteFile", "sandbox"]
+
+
+class _Answer:
+    value: Any = WAIT
+
+    def awaited(self) -> Job[Any]:
+        while self.value is WAIT:
+            yield WAIT
+        return self.value
 
 
 class Questions:
     def __init__(self, request: Callable[[int, Question, object], None]) -> None:
         self._request = request
         self._numbers = count()
-        self._answers: dict[int, Any] = {}
+        self._open = WeakValueDictionary[int, _Answer]()  # An answer that no job waits for is dropped.
 
     def ask(self, question: Question, argument: object = None) -> Job[Any]:
-        number = next(self._numbers)
+        """The question leaves at once, and the job waits for the answer."""
+        number, answer = next(self._numbers), _Answer()
+        self._open[number] = answer
         self._request(number, question, argument)
-        while number not in self._answers:
-            yield WAIT
-        return self._answers.pop(number)
+        return answer.awaited()
 
-    def answered(self, number: int, answer: Any) -> None:
-        self._answers[number] = answer
+    def answered(self, number: int, value: Any) -> None:
+        if answer := self._open.pop(number, None):
+            answer.value = value

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Literal
 
 from ..refusal import Refusal
+from ..sandbox.interpreter import Sandbox
 from ..settings.schema import DEFAULTS
 from . import consequences, history
 from .bundles import Bundles
@@ -40,6 +41,7 @@ class Session:
         self.jobs = Scheduler(self.report)
         self.bundles = Bundles(lambda name: self.ask_page("fetch", name))
         self.questions = Questions(partial(self.ask_page, "question"))
+        self.sandbox = Sandbox(partial(self.questions.ask, "sandbox"))
         self.store = Store(self.questions, partial(self.ask_page, "store"))
         self.autosave = Autosave(self.store, self.ask_page)
 

@@ -1,0 +1,1 @@
+"""Running a stranger's code in another Python, which can reach nothing."""

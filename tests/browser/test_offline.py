@@ -13,6 +13,7 @@ from nn_playground.site.archives import read_folder
 from nn_playground.site.publish import publish
 from tests import hosts
 from tests.offline import TABLE, use_every_extra, wait_for_the_copy
+from tests.snapshots import wait_until_stored
 from tests.waiting import eventually
 
 pytestmark = pytest.mark.full
@@ -66,6 +67,32 @@ def test_after_one_visit_everything_works_with_no_network(visit, site, tmp_path)
     use_every_extra(tab)
     tab.page.reload()
     tab.call("step", 3)
+
+
+@pytest.mark.parametrize(
+    "loss",
+    [
+        "for (const name of await caches.keys()) await caches.delete(name);",
+        """for (const name of await caches.keys()) {
+          const cache = await caches.open(name);
+          for (const key of await cache.keys()) if (/lessons|snapshot/.test(key.url)) await cache.delete(key);
+        }""",
+    ],
+    ids=["all caches", "some files"],
+)
+def test_the_copy_heals_after_another_app_has_deleted_it(visit, site, loss):
+    with hosts.host(site, headers={"Cache-Control": "no-store"}) as url:
+        tab = visit(url=url)
+        wait_for_the_copy(tab)
+        wait_until_stored(tab.page)
+        whole = tab.page.evaluate(KEPT)
+        tab.page.evaluate(f"async () => {{ {loss} }}")
+        tab.page.reload()
+        wait_until_stored(tab.ready().page)
+        eventually(tab.page, f"async () => (await ({KEPT})()).length === {len(whole)}")
+        assert set(tab.page.evaluate(KEPT)) == set(whole)
+    tab.page.reload()
+    use_every_extra(tab.ready())
 
 
 def test_each_failed_download_works_once_the_network_is_back(visit, site):

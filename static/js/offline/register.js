@@ -5,12 +5,22 @@ const SETTLING = 3000; // Milliseconds.
 
 claimFiles(); // At once, since a frame that has not started will need its files too.
 
+/**
+ * Has it fetch what is missing from the copy, and delete what is unused.
+ * @param {ServiceWorker} worker
+ * @returns {Promise<boolean>} Whether the copy is whole.
+ */
+function maintain(worker) {
+  const { port1, port2 } = new MessageChannel();
+  worker.postMessage("Maintain the copy.", [port2]);
+  return new Promise((resolve) => port1.onmessage = ({ data }) => resolve(data));
+}
+
 /** Resolves with whether a service worker now holds the whole site. */
 async function register() {
   try {
-    const { installing, active } = await navigator.serviceWorker.register("service-worker.js");
-    active?.postMessage("Delete the unused files.");
-    if (!installing) return true;
+    const { installing, waiting, active } = await navigator.serviceWorker.register("service-worker.js");
+    if (!installing) return await maintain(/** @type {ServiceWorker} */ (waiting ?? active));
     await new Promise((resolve) => installing.onstatechange = resolve);
     return installing.state !== "redundant";
   } catch {

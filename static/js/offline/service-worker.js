@@ -54,6 +54,12 @@ async function deleteUnused() {
   }
 }
 
+/** Any other app on this origin can delete the copy, and the browser would not install this worker again. */
+async function maintain() {
+  const kept = new Set((await (await copies.open()).keys()).map(({ url }) => url));
+  await (kept.has(PAGE) && FILES.every((name) => kept.has(BASE + name)) ? deleteUnused() : install());
+}
+
 /** Or one build's worker could delete what another's is adding. @param {() => Promise<void>} change */
 const oneAtATime = (change) => navigator.locks.request(`nn-playground changes ${BASE}`, change);
 
@@ -67,7 +73,10 @@ async function page(request) {
 
 scope.oninstall = (/** @type {any} */ event) => event.waitUntil(oneAtATime(install));
 scope.onactivate = (/** @type {any} */ event) => event.waitUntil(scope.clients.claim());
-scope.onmessage = (/** @type {any} */ event) => event.waitUntil(oneAtATime(deleteUnused));
+scope.onmessage = (/** @type {any} */ event) => {
+  const isWhole = oneAtATime(maintain).then(() => true, () => false);
+  event.waitUntil(isWhole.then((answer) => event.ports[0]?.postMessage(answer)));
+};
 scope.onfetch = (/** @type {any} */ event) => {
   const { request } = event;
   if (request.method !== "GET") return;

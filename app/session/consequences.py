@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from operator import ne
 
 from ..grammar import and_list
 from ..settings.links import describe_left_out, write_link
@@ -12,6 +13,10 @@ from .work import Work
 _FULL = (
     "This browser has no room left, so your latest work is not stored. "
     "Choose what to delete under My work, or save it as a file there."
+)
+_PUT_ASIDE = (
+    "The hand-set weights do not fit this network, so it starts from random ones. "
+    "They come back with the earlier network."
 )
 
 
@@ -26,6 +31,8 @@ def tidied(before: State, after: State) -> State:
     }
     if stale := [id(notice) for notice in before.notices if ended.get(notice.until)]:
         after = replace(after, notices=tuple(notice for notice in after.notices if id(notice) not in stale))
+    if moved and _has_put_weights_aside(before, after):
+        after = after.with_notice(Notice("put aside", _PUT_ASIDE, Until.NEXT_CHANGE))
     if moved and (after.totals or after.at_rest):
         after = replace(after, totals=(), at_rest=False)
     if old.settings is not new.settings and (lost := _left_out(new)) != _left_out(old):
@@ -69,9 +76,15 @@ def losses(before: State, after: State) -> list[str]:
     old, new = before.own_work, after.own_work
     if before.lesson and after.lesson:
         return []
+    # Another shape takes hand-set weights along or puts them aside, unless fresh ones are asked for.
+    are_kept = (
+        any(map(ne, _shapes(old), _shapes(new))) and old.settings.random_start == new.settings.random_start
+    )
+    are_kept &= old.settings.table is new.settings.table
     is_lost = {
-        "drawing": old.settings.drawn and old.settings.drawn != new.settings.drawn,
-        "hand-set weights": any(each not in new.hand_set_weights for each in old.hand_set_weights),
+        "drawing": old.drawing and old.drawing != new.drawing,
+        "hand-set weights": not are_kept
+        and any(each not in new.hand_set_weights for each in old.hand_set_weights),
         "table": old.source and new.source and old.source.key != new.source.key,
         "trained network": before.opened is not after.opened
         and new.experiment.step == 0 < old.experiment.step,
@@ -83,6 +96,25 @@ def losses(before: State, after: State) -> list[str]:
 def with_word_of_losses(after: State, lost: list[str]) -> State:
     return after.with_notice(
         Notice("replaced", f"That replaced your {and_list(lost)}.", Until.NEXT_CHANGE, offer="undo")
+    )
+
+
+def _shapes(work: Work) -> list[tuple[int, ...]]:
+    return [run.network.sizes for run in work.experiment.runs]
+
+
+def _has_put_weights_aside(before: State, after: State) -> bool:
+    """Whether the last step of Undo, which may be a whole drag, led to a shape with random weights."""
+    if before.past is after.past or after.future or not after.past or before.opened is not after.opened:
+        return False
+    earlier = after.past[-1].work.get("experiment")
+    if not earlier or before.settings.lesson_scene != after.settings.lesson_scene:
+        return False
+    return after.experiment.step == 0 and any(
+        was.settings.weights.for_shape(was.network.sizes)
+        and not now.settings.weights.for_shape(now.network.sizes)
+        and was.settings.weights in after.work.spare.values()
+        for was, now in zip(earlier.runs, after.experiment.runs, strict=False)
     )
 
 

@@ -7,6 +7,8 @@ from ..settings.schema import DECLARATIONS, FRAME_KEYS, TRAINING_KEYS
 from ..training.experiment import Experiment
 from ..training.timeline import Moment
 from .command import command
+from .commands import drawing
+from .notices import Notice, Until
 from .state import Change, State
 from .table_state import TableSource
 from .work import Work
@@ -15,6 +17,8 @@ MAX_CHANGES = 100
 MAX_BYTES = 24_000_000  # beyond what the page holds anyway; the latest change is kept even if it is larger
 _TIMELINE_BYTES = MAX_BYTES // 2
 _TRAINING = ("experiment", "source", "spare", "suggested")  # these only make sense together
+_STROKES = (drawing.draw.name, drawing.clear.name, DECLARATIONS["drawn"].label)
+_TRAINING_UNDONE = "Undo also took back the training since that change. Redo brings both back."
 
 
 def recorded(before: State, after: State, label: str, goes_on: bool) -> State:
@@ -45,6 +49,8 @@ def undo(state: State) -> State:
     if not state.past:
         return state
     restored, opposite = _put_back(state, state.past[-1])
+    if not _is_earlier_stroke(state, state.past[-1]) and _takes_back_training(state, restored):
+        restored = restored.with_notice(Notice("undone", _TRAINING_UNDONE, Until.NEXT_CHANGE))
     return replace(restored, past=state.past[:-1], future=_bounded((*state.future, opposite), restored))
 
 
@@ -73,6 +79,35 @@ def let_go(state: State, key: str) -> State:
     return replace(state, past=new[: len(state.past)], future=new[len(state.past) :])
 
 
+@command()
+def take_back(state: State) -> State:
+    """The last change came from a touch that the browser has cancelled, so there is nothing to redo."""
+    if not state.past:
+        return state
+    restored, _ = _put_back(state, state.past[-1])
+    return replace(restored, past=state.past[:-1], playing=state.playing)
+
+
+def _takes_back_training(before: State, after: State) -> bool:
+    old, new = before.experiment, after.experiment
+    if before.settings.lesson_scene != after.settings.lesson_scene or old is new:
+        return False
+    was_in_mid_run = any(moment.step == new.step for moment in old.timeline.changes)
+    since = new.step if was_in_mid_run else old.timeline.moments[0].step
+    return old.records[0].last_step > since
+
+
+def _is_earlier_stroke(state: State, change: Change) -> bool:
+    """Whether the change only draws or erases, and training has gone on since."""
+    now, then = state.experiment, change.work.get("experiment")
+    return (
+        change.label in _STROKES
+        and then is not None
+        and then.runs[0].origin is now.runs[0].origin
+        and then.step < now.step == now.records[0].last_step
+    )
+
+
 def _taken_from(state: State, label: str, keys: list[str], parts: list[str], others: list[str]) -> Change:
     work = {name: getattr(state.work, name) for name in parts}
     return Change(label, state.settings.values(keys), work, {name: getattr(state, name) for name in others})
@@ -80,6 +115,9 @@ def _taken_from(state: State, label: str, keys: list[str], parts: list[str], oth
 
 def _put_back(state: State, change: Change) -> tuple[State, Change]:
     opposite = _taken_from(state, change.label, [*change.settings], [*change.work], [*change.state])
+    if _is_earlier_stroke(state, change):  # only the points change, as if by another stroke
+        settings = state.settings.with_values({"drawn": change.settings["drawn"]})
+        return state.with_work(state.work.changed(settings)), opposite
     work = replace(state.work, settings=state.settings.with_values(change.settings), **change.work)
     restored = replace(
         state, work=work, **change.state, sweeping=state.sweeping and "sweep" not in change.work

@@ -10,9 +10,6 @@ from ..training.sweep import Sweep
 from .hand_set import Spare, follow_shape
 from .table_state import TableSource
 
-# Rewinding shows an earlier drawing and earlier weights, but the next change or Reset uses the latest.
-_NOT_REWOUND = ("drawn", "weights")
-
 
 @dataclass(frozen=True, eq=False)
 class Work:
@@ -40,14 +37,32 @@ class Work:
         spare = (value for slot, value in self.spare.items() if slot.key == "weights")
         return [each for each in (*in_settings, *spare) if each.values]
 
+    @property
+    def drawing(self) -> str:
+        """With the strokes that a rewind has taken off the screen. The next change brings them back."""
+        shown, latest = self.experiment.settings, self.experiment.timeline.moments[-1].runs[0].settings
+        return latest.drawn if shown.applies("drawn") and shown.drawn != latest.drawn else self.settings.drawn
+
+    @property
+    def next_settings(self) -> Settings:
+        """What a change of training builds on."""
+        return self.settings.with_values({"drawn": self.drawing})
+
     def changed(self, settings: Settings) -> "Work":
         """It restarts only if the new settings demand it."""
-        settings, spare = follow_shape(self.settings, settings, self.spare, self.experiment.runs)
-        return self._with(settings, spare, self.experiment.changed(self.settings, settings))
+        old = self.settings
+        if settings.drawn == old.drawn != self.drawing and (
+            settings.values(TRAINING_KEYS) != old.values(TRAINING_KEYS)
+        ):
+            settings = settings.with_values({"drawn": self.drawing})
+        settings, spare = follow_shape(old, settings, self.spare, carry=True)
+        return self._with(settings, spare, self.experiment.changed(old, settings))
 
     def restarted(self, settings: Settings, experiment: Experiment | None = None) -> "Work":
         """With exactly these settings: at step 0, or with an experiment from a file."""
-        _, spare = follow_shape(self.settings, settings, self.spare, ())
+        if settings.drawn == self.settings.drawn and not settings.applies("drawn"):
+            settings = settings.with_values({"drawn": self.drawing})
+        _, spare = follow_shape(self.settings, settings, self.spare, carry=False)
         return self._with(settings, spare, experiment or self.experiment.restarted(settings))
 
     def with_source(self, source: TableSource | None, values: dict[str, object]) -> "Work":
@@ -60,15 +75,11 @@ class Work:
 
     def moved_to(self, experiment: Experiment) -> "Work":
         """At another step of the same run, with the settings of that step."""
-        then, now = experiment.settings, self.settings
+        then = experiment.settings
         if then is self.experiment.settings:
             return replace(self, experiment=experiment)
-        values = then.values([key for key in TRAINING_KEYS if key not in _NOT_REWOUND and then.applies(key)])
-        settings = now.with_values(values)
-        if "weights" in dict(now.versus):
-            settings = settings.for_network(1, {"weights": now.second.weights})
-        settings, spare = follow_shape(now, settings, self.spare, (), ("weights",))
-        return replace(self, settings=settings, experiment=experiment, spare=spare)
+        settings = self.settings.with_values(then.values([key for key in TRAINING_KEYS if then.applies(key)]))
+        return replace(self, settings=settings, experiment=experiment)
 
     def _with(self, settings: Settings, spare: Spare, experiment: Experiment) -> "Work":
         sweep, selection = self.sweep, self.selection

@@ -56,29 +56,6 @@ def test_a_new_seed_says_that_it_replaced_typed_weights_and_offers_them_back():
     assert (layers(driver), driver.text("notices")) == (typed, "")
 
 
-def test_reset_after_a_rewind_returns_to_the_typed_weights():
-    driver = Driver()
-    driver.call("step", 20)
-    typed = type_weight(driver)
-    driver.enter("timeline", 50)
-    assert layers(driver) != typed
-    for each in (driver.reloaded(), driver):
-        each.click("reset")
-        assert layers(each) == typed
-
-
-def test_each_width_keeps_its_own_typed_weights():
-    driver = Driver()
-    typed = {8: type_weight(driver)}
-    driver.enter("width", 2)
-    assert not driver.visible("edits-row")
-    typed[3] = type_weight(driver, "5")
-    driver = driver.reloaded()
-    for width in (8, 3, 8):
-        driver.enter("width", width - 1)
-        assert layers(driver) == typed[width]
-
-
 def test_under_keep_weights_the_typed_weights_widen_too():
     driver = Driver("keep=1&hidden=3")
     type_weight(driver)

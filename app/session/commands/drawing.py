@@ -15,7 +15,7 @@ _ERASER = 0.11
 @command("Drawing", control="draw", undo=True)
 def draw(state: State, places: Array) -> State:
     """Paint or erase there, with the pen that is held."""
-    text, pen = state.settings.drawn, state.panels.pen
+    text, pen = state.work.drawing, state.panels.pen
     if pen is None:
         for place in places:
             text = without_points_near(text, place, _ERASER)

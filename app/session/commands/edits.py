@@ -5,8 +5,6 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
-import numpy as np
-
 from nnlib import Network
 from nnlib.arrays import Array
 from nnlib.extras import surgery
@@ -15,6 +13,7 @@ from ...refusal import Refusal, quoted
 from ...settings.schema import Settings
 from ...settings.value_types import Number, Shaped
 from ...training.metrics import metrics_of
+from ...training.run import Run
 from ...training.selection import BIAS, SHIFT, WORDS, is_off, is_skipped_on, outgoing, position
 from ..command import command
 from ..state import State
@@ -23,22 +22,34 @@ from .settings import with_settings, without_hand_set_weights
 TYPED_WEIGHT = Number(-1_000_000, 1_000_000)
 
 
-def _with_own(state: State, key: str, value: Shaped) -> Settings:
+def _with_own(settings: Settings, which: int, key: str, value: Shaped) -> Settings:
     """The second network would otherwise follow the first."""
-    settings, which = state.settings, state.selection.which
     if which == 0 and settings.compare:
         settings = settings.for_network(1, {key: settings.second[key]})
     return settings.for_network(which, {key: value})
 
 
-def _overwritten(state: State, network: Network, label: str, hand_set: bool) -> State:
-    """`hand_set` makes these the starting weights, which Reset returns to and the link carries."""
-    run, settings = state.run, state.settings
-    if hand_set:
-        values = np.where(run.cut, run.parked, network.parameters)
-        settings = _with_own(state, "weights", Shaped(run.network.sizes, tuple(values.tolist())))
-    experiment = state.experiment.edited(state.selection.which, network, label, settings)
+def _as_start(run: Run) -> Shaped:
+    return Shaped(run.network.sizes, tuple(run.uncut.tolist()))
+
+
+def _overwritten(state: State, network: Network, label: str) -> State:
+    """At step 0 this sets the start weights. Later, it is only a moment of the timeline."""
+    settings, which = state.work.next_settings, state.selection.which
+    if state.experiment.step == 0:
+        edited = state.run.with_parameters(network.parameters)
+        settings = _with_own(settings, which, "weights", _as_start(edited))
+    experiment = state.experiment.edited(which, network, label, settings)
     return state.with_work(replace(state.work, settings=settings, experiment=experiment))
+
+
+@command("“Start from these weights”", control="edit", undo=True, discards=True)
+def start_from_here(state: State) -> State:
+    """In a comparison, each network takes its own."""
+    settings = state.work.next_settings
+    for which, run in enumerate(state.experiment.runs):
+        settings = settings.for_network(which, {"weights": _as_start(run)})
+    return replace(state, work=state.work.restarted(settings)).paused()
 
 
 @command("Setting a weight", control="edit", undo=True)
@@ -47,7 +58,7 @@ def set_parameter(state: State, index: int, typed: object, label: str = "typed a
     state = set_cut(state, [index], False)
     parameters = state.run.network.parameters.copy()
     parameters[index] = value
-    return _overwritten(state, state.run.network.with_parameters(parameters), label, hand_set=True)
+    return _overwritten(state, state.run.network.with_parameters(parameters), label)
 
 
 @command("Moving a weight", control="edit", undo=True)
@@ -81,9 +92,8 @@ def set_cut(state: State, indices: Iterable[int], cut: bool) -> State:
     after = before.union(indices) if cut else before.difference(indices)
     if after == before:
         return state
-    return with_settings(
-        state, _with_own(state, "cut", Shaped(sizes, tuple(sorted(after))) if after else Shaped())
-    )
+    cuts = Shaped(sizes, tuple(sorted(after))) if after else Shaped()
+    return with_settings(state, _with_own(state.settings, state.selection.which, "cut", cuts))
 
 
 @command("Switching a unit", control="edit", undo=True)
@@ -101,14 +111,14 @@ def kill(state: State, layer: int, unit: int, x: Array) -> State:
     """`x` has the training rows, or at least the one on which the unit's sum is highest."""
     _check_bias(state, layer, unit)
     network = surgery.kill(state.run.network, x, layer, unit)
-    return _overwritten(state, network, "killed a unit", hand_set=state.experiment.step == 0)
+    return _overwritten(state, network, "killed a unit")
 
 
 @command("Revive", control="edit", undo=True)
 def revive(state: State, layer: int, unit: int) -> State:
     _check_bias(state, layer, unit)
     network = surgery.revive(state.run.network, metrics_of(state.run).examples.x, layer, unit)
-    return _overwritten(state, network, "revived a unit", hand_set=state.experiment.step == 0)
+    return _overwritten(state, network, "revived a unit")
 
 
 def _check_bias(state: State, layer: int, unit: int) -> None:
@@ -121,7 +131,7 @@ def _check_bias(state: State, layer: int, unit: int) -> None:
 
 @command("Clearing the edits", control="edit", undo=True)
 def clear_edits(state: State) -> State:
-    settings = without_hand_set_weights(state.settings)
+    settings = without_hand_set_weights(state.work.next_settings)
     versus = tuple(pair for pair in settings.versus if pair[0] != "cut")
     work = state.work.restarted(settings.with_values({"cut": Shaped(), "versus": versus}))
     return replace(state, work=replace(work, spare={}), pending_steps=0)

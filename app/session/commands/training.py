@@ -36,7 +36,7 @@ def step(state: State, count: int = 1) -> State:
 
 @command("Reset", control="reset", undo=True)
 def reset(state: State) -> State:
-    return replace(state, work=state.work.restarted(state.settings), pending_steps=0)
+    return replace(state, work=state.work.restarted(state.work.next_settings), pending_steps=0)
 
 
 @command("Rewinding", control="timeline")

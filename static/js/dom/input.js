@@ -1,4 +1,5 @@
 // Clicks, keys and pointers outside Panel's widgets, passed on to Python as named events.
+import { hasScrolled, mayScroll, watchFingers } from "./finger.js";
 import { listenToClicker } from "./lesson.js";
 import { moveInMatrix, MOVES, returnToChosen } from "./matrix.js";
 import { explainTerms } from "./meanings.js";
@@ -44,6 +45,7 @@ export async function copyField(id) {
 
 /** @param {Send} send */
 export function listenForInput(send) {
+  watchFingers(send);
   // Python makes one step of Undo out of all that one press changes, however long the drag.
   addEventListener("pointerdown", () => {
     focusIsFromPointer = true;
@@ -112,12 +114,12 @@ function pressKey(event, send) {
     send("cards:escape");
     if ("focus" in document.documentElement.dataset) return; // Coming back leaves the choice as it is.
   }
-  if (event.key === " " && target.matches("button, input, select, summary, a")) {
-    // Space presses a control that the keyboard has reached. One that was only clicked must not take it.
-    if (!focusIsFromPointer) return;
-    target.blur();
-  } else if (target.matches("select")) return;
   const shortcut = SHORTCUTS[event.key.toLowerCase()];
+  if (target.matches(event.key === " " ? "button, input, select, summary, a" : "select")) {
+    // A control that the keyboard has reached takes its keys. One that was only clicked leaves the shortcuts alone.
+    if (!focusIsFromPointer || !(shortcut || event.key === "?")) return;
+    target.blur();
+  }
   const takesEnter = target.matches("[data-drawing], [data-phase] .prediction .figure");
   if (
     (event.key === "Enter" && takesEnter) ||
@@ -152,13 +154,26 @@ function followPointer(figure, send) {
     const { left, top } = figure.getBoundingClientRect();
     send(`${figure.dataset.region}:pointer`, phase, clientX - left, clientY - top);
   };
-  figure.addEventListener("pointermove", (event) => report(event.buttons ? "move" : "hover", event));
+  /** A finger's, which Python hears of only once it is a tap or a drag. @type {PointerEvent | null} */
+  let press = null;
+  /** @type {(phase: string, event: MouseEvent) => void} */
+  const reportAfterPress = (phase, event) => {
+    if (press && !hasScrolled()) report("down", press);
+    press = null;
+    report(phase, event);
+  };
   figure.addEventListener("pointerdown", (event) => {
     if (event.button !== 0) return;
     figure.setPointerCapture(event.pointerId); // A drag may leave the figure.
-    report("down", event);
+    press = mayScroll(event) ? event : null;
+    if (!press) report("down", event);
   });
-  figure.addEventListener("pointerup", (event) => report("up", event));
+  figure.addEventListener(
+    "pointermove",
+    (event) => reportAfterPress(event.buttons ? "move" : "hover", event),
+  );
+  figure.addEventListener("pointerup", (event) => reportAfterPress("up", event));
+  figure.addEventListener("pointercancel", (event) => reportAfterPress("leave", event));
   figure.addEventListener("pointerleave", (event) => report("leave", event));
   figure.addEventListener("click", (event) => report("click", event));
   figure.addEventListener("blur", () => send(`${figure.dataset.region}:pointer`, "leave", 0, 0));

@@ -271,7 +271,7 @@ def test_hiding_a_control_removes_only_that_control():
             "focus": {f"{card}-fill" for card in ("network", "prediction", "loss", "inspector")},
             "draw": {"drawing"},
             "hand-in": {"lesson-hand-in"},
-            "edit": {"edits-row"},
+            "edit": {"edits-row", "start-here-row"},
             "files": {"files-button", "code-tab"},
         }.get(name)
         gone = hidden[1] - hidden[0]

@@ -52,6 +52,9 @@ class SidebarView(View):
     def on_clear_edits(self) -> None:
         self.session.do(edits.clear_edits)
 
+    def on_start_here(self) -> None:
+        self.session.do(edits.start_from_here)
+
     def _change(self, spec: ControlSpec, value: Any) -> None:
         state = self.session.state
         self.session.do(use_control, spec.changes(state.settings, value, state.panels.last_width))
@@ -86,6 +89,10 @@ class SidebarView(View):
         run, featured = state.experiment.runs[0], state.featured
         is_strip = state.environment.layout == "compact" or state.settings.focused_card is not None
         self._draw_rows(state.settings, run.problem, featured, is_strip, state.panels.more_settings)
+        shows_more = state.panels.more_settings and featured is None and not is_strip
+        self.frame.show("start-here-row", shows_more and state.settings.offers("edit"))
+        can_start_here = state.experiment.step > 0 and state.settings.allows("edit")
+        self.frame.attribute("start-here", "disabled", not can_start_here)
         self._draw_summary(
             state.settings, run.network.sizes, len(run.network.parameters), featured is None and not is_strip
         )

@@ -36,6 +36,7 @@ class TransportView(View):
         self._speed = Select(frame, "speed", _SPEEDS, lambda speed: session.do(use_control, {"speed": speed}))
         self._timeline = Slider(frame, "timeline", range(_NOTCHES + 1), self._scrub)
         self._was_playing = False
+        self._past_at_touch: int | None = None  # its id, which keeps no old run alive
 
     def on_shortcut(self, name: str) -> None:
         session, state = self.session, self.session.state
@@ -54,6 +55,15 @@ class TransportView(View):
             changes = {"undo": state.past, "redo": state.future}.get(name)
             if changes:
                 self.frame.request("announce", f"{name.capitalize()}: {changes[-1].label}")
+
+    def on_touch(self) -> None:
+        """A finger begins to drag."""
+        self._past_at_touch = id(self.session.state.past)
+
+    def on_touch_cancelled(self) -> None:
+        if self._past_at_touch not in (None, id(self.session.state.past)):
+            self.session.do_unlocked(history.take_back)
+        self._past_at_touch = None
 
     def on_play_early(self) -> None:
         """Play was pressed while Python loaded."""

@@ -37,7 +37,7 @@ def test_nonsense_typed_as_a_weight_is_refused_in_place(text):
 
 
 def test_too_many_hand_set_weights_for_a_link_are_announced():
-    scene = Scene("hidden=32,32", "parameters")
+    scene = Scene("hidden=32,32", "parameters", 0)
     type_weight(scene.driver, 0, 0, 0, "2")
     assert "A link cannot carry this many hand-set weights" in scene.driver.text("notices")
     assert "weights=" not in scene.driver.call("link")

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from nn_playground.analysis.summaries import gradient_sizes
 from nn_playground.training.run import Run, start
 from nnlib import State, diagnose, evaluate, forward
 from nnlib.extras.recording import fast_step
@@ -121,3 +122,9 @@ def trace(run):
 
 def dead(run):
     return np.concatenate([layer.dead for layer in diagnose(run.network, trace(run))])
+
+
+def first_over_last(figures):
+    """How large the first layer's gradient is beside the output's."""
+    first, *_, last = gradient_sizes(figures)
+    return first / last

@@ -9,6 +9,7 @@ MOVES = {
     ("dead-relu", 3): [press("unit-leaky"), play],
     ("init", 3): [choose("init", "xavier"), play],
     ("init", 4): [choose("init", "he")],
+    ("init", 5): [choose("init", "xavier")],
     ("vanishing", 1): [choose("depth", 8)],
     ("vanishing", 3): [choose("activation", "relu"), play],
     ("vanishing", 4): [choose("init", "he"), play],

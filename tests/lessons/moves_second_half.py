@@ -1,6 +1,7 @@
 """The same as moves_first_half.py, for the lessons from `activations` on."""
 
 from tests.lessons.moves import choose, play, press, send
+from tests.student import Student
 
 MOVES = {
     ("activations", 1): [choose("activation", "tanh")],
@@ -18,7 +19,8 @@ MOVES = {
     ("normalization", 3): [choose("norm", "layer"), play],
     ("normalization", 4): [choose("residual", True), play],
     ("overfitting", 3): [choose("points", 400), play],
-    ("overfitting", 4): [send("loss:best")],
+    # Going back to the best step would undo a change that was made at the end, so train again first.
+    ("overfitting", 4): [Student.play_again, send("loss:best")],
     ("regularization", 4): [choose("dropout", 0.5), play],
     ("capacity", 1): [choose("width", 3), play],
     ("depth", 1): [press("second-match")],

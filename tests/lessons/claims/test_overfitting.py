@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from tests.seeds import INITS, (
+from tests.seeds import (
+    INITS,
     every_so_often,
     loss_of,
     losses,

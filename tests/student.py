@@ -113,4 +113,6 @@ class Student(Driver):
         """Press Run, and return the rows by the values in the scene."""
         self.click("sweep-run")
         self.settle()
-        return dict(zip(self.scene.sweep_values.split(","), self.state.work.sweep.rows, strict=True))
+        rows = self.state.work.sweep.rows
+        names = self.scene.sweep_values.split(",") if self.scene.sweep_values else [row.label for row in rows]
+        return dict(zip(names, rows, strict=True))

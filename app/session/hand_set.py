@@ -40,11 +40,11 @@ def follow_shape(old: Settings, new: Settings, spare: Spare, carry: bool) -> tup
     for which, (before, after) in enumerate(zip(old.per_network(), asked.per_network(), strict=False)):
         was, now = (Slot(which, "", _sizes(each), each.dataset == "table") for each in (before, after))
         other_data = was.on_table != now.on_table or (now.on_table and old.table is not new.table)
-        if (before.norm, before.gated) != (
-            after.norm,
-            after.gated,
-        ) and after.cut == before.cut != _without_extras(before.cut):
-            new = new.for_network(which, {"cut": _without_extras(before.cut)})
+        if (before.norm, before.gated) != (after.norm, after.gated) and (
+            after.cut == before.cut != (plain := _without_extras(before.cut))
+        ):
+            new = new.for_network(which, {"cut": plain})
+            before, after = (each.with_values({"cut": plain}) for each in (before, after))
         if was == now and not other_data:
             continue
         can_carry = carry and was.family == now.family and not other_data

@@ -139,6 +139,12 @@ def test_removed_units_come_back_as_they_were_and_later_edits_stay():
     assert (layers(driver), driver.text("edits")) == (wanted, "Hand-set weights and 1 cut")
 
 
+def test_the_cut_of_a_gain_does_not_move_to_a_gate():
+    driver = Driver("hidden=2&norm=layer&cut=2-2-1:0,9")
+    driver.call("set", {"hidden": [3], "norm": "none", "gated": 1})
+    assert driver.state.settings.cut.values == (0,)
+
+
 def test_b_goes_on_following_the_weights_of_a():
     driver = Driver("hidden=2")
     type_weight(driver)

@@ -10,11 +10,12 @@ import { mustAvoidWasmGc } from "./wasm-gc.js";
  * @property {Promise<Uint8Array> | Uint8Array} extensions The archive of compiled modules.
  * @property {Promise<Uint8Array>} [stdlib] To start afresh.
  * @property {import("./snapshot.js").Snapshot} [snapshot] Or else to start from this.
+ * @property {object} [globals] What Python finds in its module `js`.
  */
 
 /**
- * @param {import("./boot.js").Manifest} manifest
- * @param {import("./download.js").Downloader} downloader
+ * @param {Pick<import("./boot.js").Manifest, "scripts">} manifest
+ * @param {{script: (url: string) => Promise<any>}} downloader
  */
 export function importPyodide({ scripts }, downloader) {
   Object.assign(globalThis, { withoutWasmGc: mustAvoidWasmGc(navigator.userAgent) }); // See app/site/vendor.py.
@@ -57,11 +58,11 @@ function link(emscripten, archive) {
 }
 
 /**
- * @param {import("./boot.js").Manifest} manifest
+ * @param {Pick<import("./boot.js").Manifest, "base" | "lock">} manifest
  * @param {Ingredients} ingredients
  * @returns {Promise<{pyodide: any, layout: string}>}
  */
-export async function startPyodide(manifest, { scripts, wasm, extensions, stdlib, snapshot }) {
+export async function startPyodide(manifest, { scripts, wasm, extensions, stdlib, snapshot, globals }) {
   const [[loader, glue], compiled] = await Promise.all([
     scripts,
     Promise.resolve(wasm).then((bytes) => WebAssembly.compile(bytes)),
@@ -86,6 +87,7 @@ export async function startPyodide(manifest, { scripts, wasm, extensions, stdlib
       indexURL,
       lockFileContents: manifest.lock,
       env: { ...ENVIRONMENT },
+      jsglobals: globals ?? globalThis,
       _sysExecutable: "python",
       _makeSnapshot: true,
       _loadSnapshot: snapshot?.header.slice(),

@@ -17,6 +17,7 @@ from .offline import offline_files
 from .paths import ENGINE, STATIC, VIEW_FOLDERS
 from .publish import check_target, publish
 from .runtime import build_runtime
+from .sandbox_files import sandbox_files
 from .scripts import bundle
 from .vendor import third_party_assets
 
@@ -51,6 +52,7 @@ def assemble(lesson_folders: Sequence[Path]) -> Files:
     offered |= third_party_assets(npm, wheels) | runtime.first_screen
     offered |= {name: (STATIC / name).read_bytes() for name in AS_THEY_ARE}
     offered["nnlib.zip"] = zip_file(read_folder(ENGINE, "nnlib/") | {"nnlib/LICENSE": own_licence().encode()})
+    offered |= (for_sandbox := sandbox_files(npm))
     assets = Assets(offered)
     files = {
         name: {"url": assets.url(f"{name}.bin"), "size": len(offered[f"{name}.bin"])}
@@ -58,7 +60,18 @@ def assemble(lesson_folders: Sequence[Path]) -> Files:
     }
     extras = {name: files.pop(name) for name in (*EXTRAS, "lessons", "digits")}
     scripts = {name: assets.url(f"pyodide-{name}.js") for name in ("loader", "glue")}
-    page = render_page(assets, {"files": files, "extras": extras, "scripts": scripts, "lock": runtime.lock})
+    sandbox = {
+        name: {"url": assets.url(name), "size": len(offered[name])}
+        for name in (*for_sandbox, "pyodide-loader.js", "pyodide-glue.js")
+    }
+    manifest = {
+        "files": files,
+        "extras": extras,
+        "scripts": scripts,
+        "sandbox": sandbox,
+        "lock": runtime.lock,
+    }
+    page = render_page(assets, manifest)
     service_worker = bundle(STATIC / "js/offline/service-worker.js", npm, "--format=iife")
     return {
         **assets.files,

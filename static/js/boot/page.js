@@ -7,7 +7,7 @@ import { offerFullSize, workFromFrame } from "../dom/full-size.js";
 import { copyField, listenForInput, openDialog } from "../dom/input.js";
 import { lessonCommands } from "../dom/lesson.js";
 import { launch } from "./launch.js";
-import { damaged, loadFirstScreen } from "./loading.js";
+import { damaged, loadFirstScreen, manifest } from "./loading.js";
 import { revealChosen } from "../dom/matrix.js";
 import { revealSettings } from "../dom/sidebar.js";
 import { FrameLoop } from "../bridge/frame-loop.js";
@@ -20,6 +20,7 @@ import { Environment } from "../bridge/environment.js";
 import { listenForFiles } from "../files/intake.js";
 import { siteFile } from "../files/site-files.js";
 import { Store } from "../files/store.js";
+import { sandboxOnDemand } from "../sandbox/on-demand.js";
 import { listenToEditor } from "../dom/editor.js";
 
 const MOST_RESTARTS_A_MINUTE = 3;
@@ -38,6 +39,7 @@ const address = new Address((link, isReturn) => {
 });
 const environment = new Environment(send, () => loop?.wake());
 const calls = new Calls(send);
+const sandbox = sandboxOnDemand(manifest.python);
 /** @type {number[]} */
 let restarts = [];
 let onStarted = () => {};
@@ -48,6 +50,7 @@ const answers = {
   read: (prefixes) => store.read(prefixes),
   readFile: (key) => store.readFile(key),
   siteFile,
+  sandbox: sandbox.answer,
 };
 
 /** What Python can ask of the page. @type {Record<string, (...args: any[]) => void>} */
@@ -65,7 +68,10 @@ const commands = {
   open: openDialog,
   reply: (id, result, error) => calls.settle(id, result, error),
   replyRows: (id, split, x, y) => calls.addRows(id, split, x, y),
-  question: async (number, question, argument) => send("answer", number, await answers[question](argument)),
+  async question(number, question, argument) {
+    const asker = loop; // After a restart, Python counts its questions from 0 again.
+    asker?.send("answer", number, await answers[question](argument));
+  },
   store: (texts, files) => store.write(texts, files),
   started: () => onStarted(),
   bookmark(text, files) {
@@ -151,6 +157,7 @@ async function start(notice = "") {
 function restart(bokeh, reason) {
   loop?.stop();
   loop = null;
+  sandbox.close();
   for (const dialog of document.querySelectorAll("dialog")) dialog.close(); // It would cover the news.
   calls.suspend(`Python stopped: ${reason}`);
   restarts = [...restarts.filter((time) => Date.now() - time < 60_000), Date.now()];

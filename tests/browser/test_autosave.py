@@ -182,7 +182,7 @@ def test_all_that_the_second_release_kept_opens_whole(visit, site_url):
     tab.button("My work").click()
     rows = tab.page.locator(".my-work li")
     rows.filter(has_text="A draft").wait_for()
-    assert rows.count() == 9  # five runs, the progress in two lessons, and two lesson files
+    assert rows.count() == 10  # six runs, the progress in two lessons, and two lesson files
     rows.filter(has_text="trained for 4 steps").get_by_role("button", name="Open").click()
     tab.until("s.settings.dataset === 'drawn'")
     assert figures(tab.state()) == expected["drawing"]

@@ -100,9 +100,6 @@ class Driver:
                 self._write(*arguments)
         questions = [arguments for name, *arguments in sent["commands"] if name == "question"]
         answers = [("answer", number, self._answer(*question)) for number, *question in questions]
-        if ["fetch", "lessons"] in sent["commands"]:
-            install_lessons()
-            answers.append(("fetched", "lessons", ""))
         return self.frame(*answers) if answers else again
 
     def _write(self, texts, files):
@@ -114,6 +111,8 @@ class Driver:
     def _answer(self, question, argument):
         if question == "sandbox":
             return self.pool.answer(argument)
+        if question == "fetch":
+            return install_lessons() or ""
         if question == "read":
             return self.stored(*argument)
         if question == "readFile":

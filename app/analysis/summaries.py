@@ -8,13 +8,13 @@ from nnlib.extras.recording import fast_step
 from nnlib.layers import has_skip
 from nnlib.network import unflatten
 
+from ..training.metrics import Metrics
 from ..training.run import Run
-from ..training.totals import Figures
 
 NEAR_ZERO = 0.01
 
 
-def gradient_sizes(figures: Figures) -> list[float]:
+def gradient_sizes(figures: Metrics) -> list[float]:
     """The root mean square of the weights' gradient in each layer."""
     return [float(np.sqrt(np.mean(layer.weights**2))) for layer in figures.gradients]
 

@@ -6,15 +6,14 @@ from nnlib import OPTIMIZERS
 from nnlib.arrays import Array
 from nnlib.network import unflatten
 
-from ..training.metrics import metrics_of
-from ..training.totals import Figures
+from ..training.metrics import Metrics, metrics_of
 
 # With no new gradient, the stored momentum shrinks by 0.9 a step, and 0.9 + 0.9² + … = 9.
 # Adam's divisor shrinks a little too.
 _COASTING = 9.1
 
 
-def _travel_left(figures: Figures) -> Array:
+def _travel_left(figures: Metrics) -> Array:
     """An upper bound on how far stored momentum alone can still move each parameter."""
     run = figures.run
     m, v, _ = run.state.memory
@@ -24,13 +23,13 @@ def _travel_left(figures: Figures) -> Array:
     return np.asarray(_COASTING * run.settings.lr * speed * ~run.cut)
 
 
-def _inputs_can_wake(figures: Figures, layer: int, unit: int) -> bool:
+def _inputs_can_wake(figures: Metrics, layer: int, unit: int) -> bool:
     weights, biases = figures.run.network.layers[layer]
     # ReLU outputs are never negative, so with no positive weight or bias, no input can lift the sum.
     return layer > 0 and bool((weights[unit] > 0).any() or biases[unit] > 0)
 
 
-def whether_it_can_wake(figures: Figures, layer: int, unit: int) -> str:
+def whether_it_can_wake(figures: Metrics, layer: int, unit: int) -> str:
     run, settings = figures.run, figures.run.settings
     optimizer = OPTIMIZERS[settings.optimizer].label
     if settings.norm == "batch":

@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 from ..refusal import Refusal, quoted
 from ..settings.schema import DECLARATIONS, TRAINING_KEYS, Settings, parse
 from ..settings.value_types import Number
+from ..training.metrics import Metrics
 from ..training.selection import Selection
-from ..training.totals import Figures
 
 
 class Situation(NamedTuple):
-    networks: Sequence[Figures]
+    networks: Sequence[Metrics]
     selection: Selection = Selection()  # the step's own, whatever the student has selected since
     sweep_runs: int = 0  # that "Many seeds" has finished in this step
     is_finished: bool = False  # whether the run has reached the end that the step sets
@@ -24,14 +24,14 @@ class Measure(NamedTuple):
     label: str
     form: str  # how the page writes it: "count", "number" or "share"
     # It gives None where it has no meaning, as accuracy has for regression.
-    read: Callable[[Figures, Situation], float | None]
+    read: Callable[[Metrics, Situation], float | None]
 
 
-def _r2(figures: Figures, _: Situation) -> float | None:
+def _r2(figures: Metrics, _: Situation) -> float | None:
     return None if figures.run.problem.head.correct else figures.test_score
 
 
-def _active(figures: Figures, situation: Situation) -> int | None:
+def _active(figures: Metrics, situation: Situation) -> int | None:
     selection = situation.selection._replace(which=0).within((figures.run,))
     if selection.layer is None:
         return None

@@ -47,12 +47,11 @@ class Scheduler:
     def names(self) -> list[str]:
         return list(self._tasks)
 
-    def progress(self, name: str) -> float | None:
-        """From 0 to 1, or None if there is no such job."""
-        running = self._tasks.get(name)
-        if running is None:
-            return None
-        return running.last if isinstance(running.last, float) else 0.0
+    def progress(self) -> dict[str, float]:
+        """Of each job that ends, from 0 to 1."""
+        return {
+            name: each.last if isinstance(each.last, float) else 0.0 for name, each in self._tasks.items()
+        }
 
     def work(self) -> bool:
         """Give each job a turn. Returns whether any needs another frame."""

@@ -7,12 +7,11 @@ from functools import partial
 from typing import Literal
 
 from ..refusal import Refusal
-from ..sandbox.interpreter import Sandbox
 from ..settings.schema import DEFAULTS
 from . import consequences, history
 from .bundles import Bundles
 from .command import Arguments, Command
-from .commands.display import notify
+from .commands.display import notify, set_view
 from .kept import keys
 from .kept.autosave import Autosave
 from .kept.store import Store
@@ -20,13 +19,14 @@ from .locks import check_controls, check_locks
 from .notices import Notice, Until
 from .questions import Questions
 from .scheduler import Scheduler
-from .state import State
+from .state import Fields, State
+from .view_state import ViewState
 from .work import Work
 
 # What Python can ask of the page's scripts. js/boot/page.js has a function for each.
 Request = Literal[
     "address", "announce", "appearance", "bookmark", "close", "copy", "copyField", "download",
-    "dropOldRecords", "editor", "erase", "fetch", "focus", "fullSize", "lesson", "open", "persist", "post",
+    "dropOldRecords", "editor", "erase", "focus", "fullSize", "lesson", "open", "persist", "post",
     "question", "reply", "replyRows", "revealChosen", "revealSettings", "started", "store",
 ]  # fmt: skip
 
@@ -39,9 +39,8 @@ class Session:
         self.is_dragging = False  # whether the last change was merged with the one before
         self.is_display_tick = False  # whether this frame is one in which Play trains
         self.jobs = Scheduler(self.report)
-        self.bundles = Bundles(lambda name: self.ask_page("fetch", name))
         self.questions = Questions(partial(self.ask_page, "question"))
-        self.sandbox = Sandbox(partial(self.questions.ask, "sandbox"))
+        self.bundles = Bundles(self.questions)
         self.store = Store(self.questions, partial(self.ask_page, "store"))
         self.autosave = Autosave(self.store, self.ask_page)
 
@@ -92,6 +91,10 @@ class Session:
     def save_now(self) -> None:
         self._state = self.autosave.with_open_work_saved(self._state)
         self.autosave.mirror(self._state)
+
+    def show(self, kind: Callable[Fields, ViewState], *_: Fields.args, **changes: Fields.kwargs) -> None:
+        """Change some of a view's own state. The type checker knows its fields."""
+        self.do_unlocked(set_view, replace(self._state.view(kind), **changes))
 
     def begin_gesture(self) -> None:
         """A press of the pointer or a key. Until the next, repeats of one command are one step of Undo."""

@@ -1,8 +1,9 @@
 """Everything that the page shows, as one value that never changes. Commands make the next one."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, ParamSpec, TypeVar, cast
 from urllib.parse import urlsplit
 
 import numpy as np
@@ -21,16 +22,18 @@ from ..lessons.own import Draft, KeptLesson
 from ..lessons.progress import Progress, progress_in
 from ..settings.schema import Settings
 from ..training.experiment import Experiment
-from ..training.metrics import metrics_of
+from ..training.metrics import Metrics, metrics_of
 from ..training.run import Run
 from ..training.selection import Selection
-from ..training.totals import Figures, Totals
 from .grading_state import Basis, Grading
 from .kept.index import Kept
 from .notices import Notice
 from .table_state import Preview
+from .view_state import ViewState
 from .work import Work
 
+Fields = ParamSpec("Fields")
+SomeViewState = TypeVar("SomeViewState", bound=ViewState)
 Storage = Literal["works", "full", "denied"]
 
 
@@ -49,40 +52,6 @@ class Environment:
     def site(self) -> str:
         """The page's folder. One host may serve several courses, which share the browser's storage."""
         return urlsplit(self.address).path.rpartition("/")[0] + "/"
-
-
-@dataclass(frozen=True)
-class Panels:
-    """Choices about what to look at. They are not work, so they are neither saved nor undone."""
-
-    more_settings: bool = False
-    enlarged: frozenset[str] = frozenset(
-        {"backprop", "seeds", "code", "landscape", "gradients", "loops"}
-    )  # the tabs that get more height
-    pen: int | None = 0  # the class that the pointer paints on drawn data; None erases
-    last_width: int = 8  # for new layers, when there are none to copy
-    unit_side: str = "post"
-    space_layer: int | None = None  # None follows the selection, or else the last hidden layer
-    space_axes: tuple[int, int] | None = None
-    opened_errors: tuple[int, ...] = ()  # in Backprop, the unit whose error is opened in each later layer
-    matrix_part: int | None = None  # None follows the chosen weight
-    sweep_row: int = 0  # whose fits are drawn
-    calculator: str = "784-128-64-10"
-    code_library: str = "pytorch"
-    code_weights: str = "start"
-    share: tuple[tuple[str, Any], ...] = ()  # settings that apply only to the shared link
-    large_qr: bool = False
-    preview_width: int = 0  # of the frame that Share shows; 0 shows none
-    files_error: str = ""
-    pointed: tuple[int, int, int] | None = None  # the network, layer and unit under the pointer
-    more_tabs: bool = False
-    intro_dismissed: bool = False
-    all_cards: bool = False  # in a lesson, rather than only those that the step needs
-    lesson_folded: bool = False  # on a phone, down to its task
-    left_step: tuple[str, int] | None = None  # the lesson and the step that were last left
-    removed_lesson: tuple[str, KeptLesson, int] | None = None  # with its key and its row, to bring it back
-    student_name: str = ""
-    hand_in_message: str = ""
 
 
 class Change(NamedTuple):
@@ -106,7 +75,7 @@ class State:
     sweeping: bool = False  # whether "Many seeds" is running
     at_rest: bool = False  # nothing has changed for a moment, so there is time for sharp maps
     is_moving_weight: bool = False  # since the last rest. Sharp maps would hold up the drag.
-    totals: tuple[Totals, ...] = ()  # of the runs on screen, if their table is large
+    totals: tuple[Metrics, ...] = ()  # of the runs on screen, if their table is large
     surface: Surface | None = None  # the latest map for the Landscape tab
     importance: Importance | None = None  # the latest, while a table's answers are shown
     timings: Timings | None = None  # the latest of the Loops tab
@@ -121,7 +90,8 @@ class State:
     kept: Kept = field(default_factory=Kept)
 
     notices: tuple[Notice, ...] = ()
-    panels: Panels = Panels()
+    views: dict[object, ViewState] = field(default_factory=dict)  # by their classes
+    jobs: dict[str, float] = field(default_factory=dict)  # how far each that is running has come
     preview: Preview | None = None
     environment: Environment = Environment()
     storage: Storage = "works"
@@ -201,7 +171,7 @@ class State:
         """The only controls to show, if a lesson or the link says so."""
         return tuple(self.lesson_step.controls) if self.lesson_step else self.settings.controls or None
 
-    def figures(self, run: Run) -> Figures:
+    def figures(self, run: Run) -> Metrics:
         """Of all rows if those have been added up, and until then of a sample."""
         return next((totals for totals in self.totals if totals.run is run), None) or metrics_of(run)
 
@@ -272,8 +242,13 @@ class State:
             state = self.with_kept(other_progress=(*self.kept.other_progress, stored.copy_set_aside()))
         return replace(state, progress=self.progress | {self.lesson.id: progress})
 
-    def with_panels(self, **choices: Any) -> "State":
-        return replace(self, panels=replace(self.panels, **choices))
+    def view(self, kind: Callable[..., SomeViewState]) -> SomeViewState:
+        return cast(SomeViewState, self.views.get(kind) or kind())
+
+    def with_view(
+        self, kind: Callable[Fields, ViewState], *_: Fields.args, **changes: Fields.kwargs
+    ) -> "State":
+        return replace(self, views=self.views | {kind: replace(self.view(kind), **changes)})
 
     def paused(self) -> "State":
         return replace(self, playing=False, pending_steps=0)

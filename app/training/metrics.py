@@ -24,11 +24,16 @@ class Metrics:
     examples: Examples
     test_examples: Examples
 
-    @property
+    def of_all_rows(self, **figures: object) -> "Metrics":
+        """With figures that totals.py has added up. `examples` and `trace` stay those of the sample."""
+        vars(self).update(figures, is_estimate=False)
+        return self
+
+    @cached_property
     def rows(self) -> int:
         return len(self.examples.x)
 
-    @property
+    @cached_property
     def is_estimate(self) -> bool:
         return self.run.problem.sampled
 
@@ -54,7 +59,11 @@ class Metrics:
         held_out = self.run.problem.sample(self.run.problem.validation)
         return evaluate(self.run.network, held_out) if len(held_out.x) else None
 
-    @property
+    @cached_property
+    def train_score(self) -> float | None:
+        return merit(self.train, self.examples.y)
+
+    @cached_property
     def test_score(self) -> float | None:
         return merit(self.test, self.test_examples.y)
 
@@ -75,9 +84,10 @@ class Metrics:
         """For each layer, the output layer too: on how many rows each unit's sum is above 0."""
         return [(pre > 0).sum(axis=0) for pre in self.trace.pre]
 
-    def sum_range(self, layer: int) -> tuple[Array, Array]:
-        """The lowest and the highest sum of each of a layer's units."""
-        return self.trace.pre[layer].min(axis=0), self.trace.pre[layer].max(axis=0)
+    @cached_property
+    def sum_ranges(self) -> list[tuple[Array, Array]]:
+        """For each layer: the lowest and the highest sum of each unit."""
+        return [(pre.min(axis=0), pre.max(axis=0)) for pre in self.trace.pre]
 
     @cached_property
     def mean_squares(self) -> Array:

@@ -8,7 +8,7 @@ from nnlib.arrays import Array
 
 from . import divergence
 from .dead_units import DeadUnits, known_dead_units
-from .metrics import Metrics, merit
+from .metrics import Metrics
 from .stopping import is_judged
 
 COLUMNS = 6
@@ -78,7 +78,7 @@ class Record:
 
 
 def _figures(metrics: Metrics) -> list[float]:
-    scores = merit(metrics.train, metrics.examples.y), metrics.test_score
+    scores = metrics.train_score, metrics.test_score
     is_due = len(metrics.run.problem.held_out.x) and is_judged(metrics.run)
     validation = metrics.validation.loss if is_due and metrics.validation else np.nan
     return [*metrics.losses, *(np.nan if score is None else score for score in scores), validation]

@@ -1,10 +1,8 @@
 """The figures of a large table over all its rows, added up a chunk at a time."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
-from nnlib import Examples, Layer, Network, forward
+from nnlib import Examples, Network, forward
 from nnlib.arrays import Array, Indices
 from nnlib.diagnostics import NEARLY_ALL, Health
 from nnlib.network import count_parameters, flatten, unflatten
@@ -12,40 +10,12 @@ from nnlib.training import Score, score
 
 from ..jobs import Job
 from .chunks import chunks
-from .metrics import Metrics, merit
+from .metrics import Metrics, merit, sample_metrics
 from .run import Run
 
 
-@dataclass(frozen=True, eq=False)
-class Totals:
-    """What `Metrics` gives for a sample, under the same names."""
-
-    run: Run
-    rows: int
-    train: Score
-    test: Score | None
-    test_score: float | None
-    health: list[Health]
-    active: list[Indices]
-    ranges: list[tuple[Array, Array]]
-    mean_squares: Array
-    gradients: list[Layer]
-    tally: Indices
-    validation: Score | None
-    is_estimate = False
-
-    @property
-    def losses(self) -> tuple[float, float]:
-        return self.train.loss, self.test.loss if self.test else np.nan
-
-    def sum_range(self, layer: int) -> tuple[Array, Array]:
-        return self.ranges[layer]
-
-
-Figures = Metrics | Totals
-
-
-def add_up(run: Run) -> Job[Totals]:
+def add_up(run: Run) -> Job[Metrics]:
+    """Each chunk is measured as a sample is, and the figures take the place of the sample's."""
     network, train, test = run.network, run.problem.train, run.problem.test
     rows, none = len(train.x), Examples(train.x[:0], train.y[:0])
     gradient, mean_squares, scores = (
@@ -66,9 +36,8 @@ def add_up(run: Run) -> Job[Totals]:
         mean_squares += share * part.mean_squares
         active = [total + count for total, count in zip(active, part.active, strict=True)]
         flat = [total + share * health.flat for total, health in zip(flat, part.health, strict=True)]
-        for layer, (lowest, highest) in enumerate(ranges):
-            low, high = part.sum_range(layer)
-            ranges[layer] = np.minimum(lowest, low), np.maximum(highest, high)
+        pairs = zip(ranges, part.sum_ranges, strict=True)
+        ranges = [(np.minimum(old[0], new[0]), np.maximum(old[1], new[1])) for old, new in pairs]
     health = [
         Health(count / rows, (highest <= 0) & network.activation.can_die, share >= NEARLY_ALL, share)
         for count, (_, highest), share in zip(active, ranges, flat, strict=False)
@@ -82,9 +51,19 @@ def add_up(run: Run) -> Job[Totals]:
     test_score = _mean(test_scores) if test_scores else None
     held_out = run.problem.validation
     validation = (yield from score_in_chunks(network, held_out)) if len(held_out.x) else None
-    return Totals(
-        *(run, rows, _mean(scores), test_score, merit(test_score, test.y), health, active, ranges),
-        *(mean_squares, unflatten(gradient, network.sizes), np.sum(tallies, axis=0), validation),
+    return sample_metrics(run).of_all_rows(
+        rows=rows,
+        train=_mean(scores),
+        train_score=merit(_mean(scores), train.y),
+        test=test_score,
+        test_score=merit(test_score, test.y),
+        validation=validation,
+        health=health,
+        active=active,
+        sum_ranges=ranges,
+        mean_squares=mean_squares,
+        gradients=unflatten(gradient, network.sizes),
+        tally=np.sum(tallies, axis=0),
     )
 
 

@@ -19,7 +19,7 @@ def posted(driver):
 
 
 def test_a_page_without_a_lesson_fetches_none():
-    assert [command for command in opened("dataset=xor").commands if command[0] == "fetch"] == []
+    assert [command for command in opened("dataset=xor").commands if "fetch" in command] == []
 
 
 @pytest.mark.parametrize("way_in", ["list", "call", "link"])
@@ -105,10 +105,10 @@ def test_an_unknown_place_is_a_notice_for_a_link_and_a_refusal_for_a_call(place,
 def test_a_failed_download_is_reported_and_can_be_tried_again(monkeypatch):
     monkeypatch.delitem(sys.modules, "lesson_data", raising=False)
     driver = opened()
-    driver.page.next_frame([("link", "lesson=xor"), ("sizes", {"lessons": (600, 400)})], False, False)
-    driver.page.frame.flush()
-    driver.frame()
-    driver.send("fetched", "lessons", "The connection broke.")
+    with monkeypatch.context() as patch:
+        patch.setattr("tests.driver.install_lessons", lambda: "The connection broke.")
+        driver.frame(("link", "lesson=xor"), ("sizes", {"lessons": (600, 400)}))
+        driver.settle()
     assert driver.call("state")["notices"] == [driver.text("lessons-message")] == ["The connection broke."]
     driver.send("lessons:retry")
     assert all(lesson.title in driver.text("lessons-list") for lesson in built_in().values())

@@ -9,6 +9,7 @@ from ...training.selection import WORDS, column_of
 from ..command import command
 from ..notices import Notice
 from ..state import Environment, State, Storage
+from ..view_state import SheetState, SpaceState, ViewState
 
 MATRIX_COLUMNS = 10  # in one part of a large matrix: with the biases, they fill the card of a laptop
 
@@ -22,19 +23,24 @@ def select(state: State, /, tabs: tuple[str, ...] = (), **parts: Any) -> State:
         settings = settings.with_values({"tab": tabs[0]})
     state = state.with_work(replace(state.work, selection=new, settings=settings))
     if new.layer is not None and new.layer != old.layer:
-        state = state.with_panels(space_layer=None, space_axes=None, matrix_part=None)
+        state = state.with_view(SpaceState, layer=None, axes=None).with_view(SheetState, matrix_part=None)
     if new[:4] != old[:4]:
         same_part = new.source in WORDS and new.layer == old.layer  # every part of a matrix shows the biases
-        part = state.panels.matrix_part
+        part = state.view(SheetState).matrix_part
         if same_part and part is None:
             part = (column_of(old.source or 0) or 0) // MATRIX_COLUMNS
-        state = state.with_panels(opened_errors=(), matrix_part=part if same_part else None)
+        state = state.with_view(SheetState, opened_errors=(), matrix_part=part if same_part else None)
     return state
 
 
 @command()
-def show(state: State, /, **choices: Any) -> State:
-    return state.with_panels(**choices)
+def set_view(state: State, view: ViewState) -> State:
+    return replace(state, views=state.views | {type(view): view})
+
+
+@command()
+def set_jobs(state: State, jobs: dict[str, float]) -> State:
+    return state if jobs == state.jobs else replace(state, jobs=jobs)
 
 
 @command()

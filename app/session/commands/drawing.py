@@ -7,6 +7,7 @@ from ...refusal import Refusal
 from ...settings.schema import MAX_DRAWN
 from ..command import command
 from ..state import State
+from ..view_state import PenState
 from .settings import change
 
 _ERASER = 0.11
@@ -15,7 +16,7 @@ _ERASER = 0.11
 @command("Drawing", control="draw", undo=True)
 def draw(state: State, places: Array) -> State:
     """Paint or erase there, with the pen that is held."""
-    text, pen = state.work.drawing, state.panels.pen
+    text, pen = state.work.drawing, state.view(PenState).label
     if pen is None:
         for place in places:
             text = without_points_near(text, place, _ERASER)

@@ -64,7 +64,7 @@ def _is_worth_keeping(state: State, step: Step) -> bool:
 
 @command("Handing in", control="hand-in")
 def prepare_hand_in(state: State) -> State:
-    return paused_and_checked(state).with_panels(hand_in_message="")
+    return paused_and_checked(state)
 
 
 def paused_and_checked(state: State) -> State:

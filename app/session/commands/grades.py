@@ -12,6 +12,7 @@ from ..grading_state import Grading, Marks
 from ..notices import Notice, Until
 from ..state import State
 from ..uploads import Upload
+from ..view_state import IntroState
 from . import files
 
 MAX_FILES = 2000
@@ -82,5 +83,7 @@ def complain(state: State, message: str) -> State:
 def open_network(state: State, grade: Grade, index: int) -> State:
     experiment = experiment_of(grade.hand_in.solutions[index])
     text = f"This is the network that {isolated(grade.hand_in.name)} handed in for step {index + 1}."
-    state = files.with_experiment(state, experiment.settings, experiment).with_panels(intro_dismissed=True)
+    state = files.with_experiment(state, experiment.settings, experiment).with_view(
+        IntroState, is_dismissed=True
+    )
     return state.with_notice(Notice("run file", text, Until.OTHER_WEIGHTS, private=True))

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
 
 from ...dates import now
 from ...lessons.progress import Progress
@@ -12,14 +11,10 @@ from ..command import command
 from ..kept.index import ENTRY, MAX_NAME, PROGRESS, Entry
 from ..kept.keys import new_key
 from ..state import State
+from ..view_state import IntroState, MyWorkState
 from ..work import Work
 from . import lessons
 from .training import with_word_of_failure
-
-
-@command()
-def show(state: State, /, **parts: Any) -> State:
-    return state.with_kept(**parts)
 
 
 @command()
@@ -79,7 +74,7 @@ def resume(
         opened=opened,
         touched=touched,
     )
-    return with_word_of_failure(state.with_panels(intro_dismissed=intro_dismissed))
+    return with_word_of_failure(state.with_view(IntroState, is_dismissed=intro_dismissed))
 
 
 @command("Opening that run", control="files", undo=True)
@@ -88,7 +83,7 @@ def open_run(state: State, work: Work) -> State:
     settings, source = work.settings, work.source and replace(work.source, by_host=False)
     work, state = (
         replace(work, source=source),
-        state.without_notice("earlier").with_panels(intro_dismissed=True),
+        state.without_notice("earlier").with_view(IntroState, is_dismissed=True),
     )
     state = state.with_kept(chosen=state.kept.chosen | {work.key})
     if settings.lesson:
@@ -127,7 +122,7 @@ def rename(state: State, key: str, typed: str) -> State:
 @command("Deleting", control="files")
 def delete(state: State, key: str) -> State:
     is_known = key in state.kept.runs or any(each.key == key for each in state.all_progress)
-    return (_without(state, {key}) if is_known else state).with_kept(deleting="")
+    return (_without(state, {key}) if is_known else state).with_view(MyWorkState, deleting="")
 
 
 @command("Clearing the progress", control="lessons")
@@ -170,7 +165,7 @@ def start_afresh(state: State) -> State:
     """For the next student at a shared computer. The last one's progress stays in My work."""
     name, state = state.settings.lesson, lessons.leave(state)
     state = replace(_with_all(state, _setting_aside(state, name)), past=(), future=())
-    return lessons.open_step(state, name, 1).with_panels(student_name="") if name else state
+    return lessons.open_step(state, name, 1) if name else state
 
 
 def _setting_aside(state: State, lesson: str, but: str = "") -> list[Progress]:

@@ -9,7 +9,8 @@ from ...refusal import Refusal, quoted
 from ...settings.schema import DEFAULTS, FRAME_KEYS, PLACE_KEYS, Settings
 from ..command import command
 from ..kept.keys import new_key, touched
-from ..state import Panels, State
+from ..state import State
+from ..view_state import IntroState, LessonState
 from ..work import Work
 from .goals import paused_and_checked
 from .training import play, with_word_of_failure
@@ -77,10 +78,10 @@ def open_step(
 
 def _leaving_step(state: State) -> State:
     state = paused_and_checked(state) if state.step_index in state.lesson_progress.reached else state
-    kept = {name: getattr(state.panels, name) for name in ("more_settings", "enlarged", "student_name")}
+    lasting = {kind: view for kind, view in state.views.items() if view.lasts}
     left = (state.settings.lesson, state.settings.lesson_step) if state.lesson else None
-    panels = Panels(**kept, intro_dismissed=True, left_step=left)
-    return replace(state.paused(), sweeping=False, panels=panels)
+    state = replace(state.paused(), sweeping=False, views=lasting)
+    return state.with_view(IntroState, is_dismissed=True).with_view(LessonState, left_step=left)
 
 
 @command("Leaving the lesson", undo=True)

@@ -11,6 +11,7 @@ from ...settings.schema import DEFAULTS, Settings
 from ...settings.value_types import Shaped
 from ..command import command
 from ..state import State
+from ..view_state import DiagramState
 from .display import select
 from .training import pause, play
 
@@ -31,7 +32,7 @@ def change(state: State, raw: Mapping[str, object]) -> State:
     """By link keys: all of them, or none."""
     old, new = state.settings, state.settings.changed(raw)
     if old.hidden:
-        state = state.with_panels(last_width=old.hidden[-1])
+        state = state.with_view(DiagramState, last_width=old.hidden[-1])
     if "weights" not in raw and old.random_start != new.random_start:
         new = without_hand_set_weights(new)
     state = with_settings(state, new)

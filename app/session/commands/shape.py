@@ -6,6 +6,7 @@ from ...refusal import Refusal
 from ...settings.architecture import with_depth
 from ..command import command
 from ..state import State
+from ..view_state import DiagramState
 from .compare import change_second
 from .settings import change
 
@@ -35,7 +36,9 @@ def add_layer(state: State, which: int) -> State:
     hidden = _hidden(state, which)
     if hidden is None:
         return state
-    return _with_hidden(state, which, with_depth(hidden, len(hidden) + 1, state.panels.last_width))
+    return _with_hidden(
+        state, which, with_depth(hidden, len(hidden) + 1, state.view(DiagramState).last_width)
+    )
 
 
 @command("Switching an input", undo=True, discards=True)

@@ -7,9 +7,9 @@ from ...refusal import Refusal
 from ...settings.value_types import spell
 from ...training.dead_units import DeadUnits
 from ...training.experiment import Experiment
+from ...training.metrics import Metrics
 from ...training.stopping import best_of
 from ...training.timeline import Timeline
-from ...training.totals import Totals
 from ..command import command
 from ..notices import Notice, Until
 from ..state import State
@@ -126,5 +126,5 @@ def record_dead_units(state: State, which: int, found: DeadUnits) -> State:
 
 
 @command()
-def record_totals(state: State, totals: Totals) -> State:
+def record_totals(state: State, totals: Metrics) -> State:
     return replace(state, totals=(*state.totals, totals))

@@ -13,6 +13,7 @@ from ...lessons.progress_json import write_progress
 from ...settings.schema import DEFAULTS
 from .. import history
 from ..state import State
+from ..view_state import IntroState
 from ..work import Work
 from .index import ENTRY, FILE, PROGRESS, WORK, Entry, write_entry
 from .store import Store
@@ -123,7 +124,7 @@ def _to_save(state: State) -> tuple[object, ...]:
         state.opened,
         state.touched,
         state.kept.touched,
-        state.panels.intro_dismissed,
+        state.view(IntroState).is_dismissed,
     )
 
 
@@ -140,7 +141,7 @@ def _bookmark(state: State) -> str:
         "opened": write_settings(state.opened or DEFAULTS, DEFAULTS),
         "own": _is_own(state),
         "touched": state.touched,
-        "intro-dismissed": state.panels.intro_dismissed,
+        "intro-dismissed": state.view(IntroState).is_dismissed,
         "preview": preview and preview.stored,
     }
     return json.dumps(saved)

@@ -33,10 +33,6 @@ class Kept:
     other_progress: tuple[Progress, ...] = ()  # set aside, or of another site on this host
     touched: frozenset[str] = frozenset()  # the runs that the visitor has changed since opening them
     chosen: frozenset[str] = frozenset()  # those that were opened from My work
-    was_there: bool = False  # whether there was any work when this visit began
-    deleting: str = ""  # the key of what My work is asking about
-    problem: str = ""
-    news: str = ""
 
     def is_listed(self, key: str) -> bool:
         return key in self.touched or (key in self.runs and self.runs[key].is_listed)

@@ -9,6 +9,7 @@ from typing import Any
 from ...files.experiment_json import read_sweep
 from ...files.json_reader import JsonValue
 from ...jobs import Job
+from ...lessons.own import own_id
 from ...lessons.progress import Progress
 from ...lessons.progress_json import read_progress
 from ...settings.links import read_link
@@ -39,9 +40,12 @@ def take_in(session: Session, old: dict[str, Any]) -> Job[None]:
                 if (key := f"{name}.{index}.{time}") not in session.state.kept.runs:
                     texts[WORK + key], records[ENTRY + key] = work, entry._replace(time=time / 1000)
         yield
+    titles = {own_id(each["title"]): each["title"][:100] for _, each in old["lessons"]}
     for site, lesson, text in old["progress"]:
         with suppress(ValueError):
-            progress = replace(read_progress(text), key=new_key(), lesson=lesson, site=site)
+            progress = replace(
+                read_progress(text), key=new_key(), lesson=lesson, site=site, name=titles.get(lesson, "")
+            )
             records[PROGRESS + progress.key] = progress
     for key, lesson in old["lessons"]:
         parts = {name: lesson[name] for name in ("version", "title", "text", "file", "is_draft")}

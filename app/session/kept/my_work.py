@@ -14,6 +14,7 @@ from ..opening import fetch_course, fetch_lesson, opening_kept_lesson, opening_s
 from ..own_lessons import keep, load_kept
 from ..session import Session
 from ..uploads import Upload
+from ..view_state import MyWorkState
 from .resuming import opening_runs
 from .work_file import add_work_file, write_work_file
 
@@ -23,10 +24,10 @@ GRADES = "grades"
 
 def start(session: Session, job: Job[None], name: str = "") -> None:
     def refused(reason: str) -> None:
-        session.do_unlocked(commands.show, problem=reason)
+        session.show(MyWorkState, problem=reason)
         session.ask_page("open", "my-work")
 
-    session.do_unlocked(commands.show, problem="", news="", deleting="")
+    session.show(MyWorkState, problem="", news="", deleting="")
     session.jobs.start(name or f"my work {id(job)}", job, refused)
 
 
@@ -73,7 +74,7 @@ def opening_file(session: Session, upload: Upload) -> Job[None]:
         added = yield from add_work_file(session, upload, is_chosen=True)
     except Refusal as reason:
         raise Refusal(f"{isolated(upload.name[:60])}: {reason}") from None
-    session.do_unlocked(commands.show, news=added.news)
+    session.show(MyWorkState, news=added.news)
 
 
 def delete(session: Session, key: str) -> None:

@@ -18,6 +18,7 @@ from ..notices import Notice, Until
 from ..opening import fetch_lesson, opening_link
 from ..session import Session
 from ..uploads import Upload
+from ..view_state import MyWorkState
 from ..work import Work
 from . import migration
 from .loading import load_records, load_table, load_work, report
@@ -47,7 +48,7 @@ def starting(session: Session, arrival: Arrival) -> Job[None]:
         if arrival.carried:
             carried = (yield from add_work_file(session, Upload(*arrival.carried), is_chosen=False)).opened
     earlier, link, failure = commands.latest_work(session.state), arrival.link, ""
-    session.do_unlocked(commands.show, was_there=earlier is not None)
+    session.show(MyWorkState, was_there=earlier is not None)
     try:
         is_resumed = bool(arrival.bookmark) and (yield from _resume(session, arrival))
     except DAMAGE as reason:

@@ -54,9 +54,9 @@ def entry_of(work: Work, text: str, source: TableSource | None, picture: str = "
 
 
 def detail_of(settings: Settings, step: int) -> str:
-    units = f"{'-'.join(map(str, settings.hidden))} hidden units" if settings.hidden else "no hidden layer"
+    units = f"layers of {'-'.join(map(str, settings.hidden))}" if settings.hidden else "no hidden layer"
     place = f"lesson step {settings.lesson_step}, " if settings.lesson else ""
-    return f"{place}{units}, trained for {plural(step, 'step')}"
+    return f"{place}{units}, " + (f"trained for {plural(step, 'step')}" if step else "not trained")
 
 
 def parse_work(text: str) -> JsonValue:

@@ -1,11 +1,25 @@
 """The inspector's frame: its tabs, its size, and which network it is on."""
 
+from dataclasses import dataclass
+
 from ...session.commands import display
 from ...session.commands import settings as set_up
 from ...session.state import State
+from ...session.view_state import ViewState
 from ...settings.schema import TABS, Settings
 from ...training.experiment import NAMES
 from ..toolkit.view import View, memoised
+
+
+@dataclass(frozen=True)
+class InspectorState(ViewState):
+    shows_more: bool = False
+
+
+@dataclass(frozen=True)
+class TallTabsState(ViewState):
+    lasts = True
+    tabs: frozenset[str] = frozenset({"backprop", "seeds", "code", "landscape", "gradients", "loops"})
 
 
 class InspectorView(View):
@@ -17,22 +31,26 @@ class InspectorView(View):
         self.session.do(set_up.open_tab, "none")
 
     def on_more(self) -> None:
-        self.session.do(display.show, more_tabs=not self.session.state.panels.more_tabs)
+        self.session.show(InspectorState, shows_more=not self.session.state.view(InspectorState).shows_more)
 
     def on_inspect(self, which: str) -> None:
         self.session.do(display.select, which=int(which))
 
     def on_enlarge(self) -> None:
         state = self.session.state
-        self.session.do(display.show, enlarged=state.panels.enlarged ^ {state.settings.tab})
+        self.session.show(TallTabsState, tabs=state.view(TallTabsState).tabs ^ {state.settings.tab})
 
     def draw(self, state: State) -> None:
         step, selection = state.lesson_step, state.selection
         is_needed = state.settings.focus == "inspector" or (step is not None and "inspector" in step.watch)
         self._draw(
-            state.settings, state.panels.enlarged, selection.which, selection.layer is not None, is_needed
+            state.settings,
+            state.view(TallTabsState).tabs,
+            selection.which,
+            selection.layer is not None,
+            is_needed,
         )
-        self.frame.aria("more-tabs", "expanded", state.panels.more_tabs)
+        self.frame.aria("more-tabs", "expanded", state.view(InspectorState).shows_more)
 
     @memoised
     def _draw(

@@ -4,6 +4,7 @@ from ...jobs import Job
 from ...session.commands.training import pause
 from ...session.kept.work_file import write_work_file
 from ...session.state import State
+from ...session.view_state import MyWorkState
 from ...settings.links import write_link
 from ...settings.schema import Settings
 from ..toolkit.view import View, memoised
@@ -20,7 +21,9 @@ class AddressView(View):
         self.session.jobs.start("full size", sending())
 
     def draw(self, state: State) -> None:
-        self.frame.show("my-work-button", state.kept.was_there and state.settings.allows("files"))
+        self.frame.show(
+            "my-work-button", state.view(MyWorkState).was_there and state.settings.allows("files")
+        )
         self.frame.show("editor-button", state.draft is not None)
         self.frame.show("grades-button", state.grading.files > 0 and state.settings.allows("files"))
         if state.opened is not None:  # until then, the address knows better than the state

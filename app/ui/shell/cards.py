@@ -5,6 +5,7 @@ from nnlib.heads import REGRESSION
 from ...glossary import TERMS
 from ...session.commands.settings import change
 from ...session.state import State
+from ...session.view_state import LessonState
 from ...settings.schema import CARDS, Settings
 from ..toolkit.view import View, memoised
 
@@ -90,7 +91,7 @@ def shown_cards(state: State) -> list[str] | None:
     settings, step = state.settings, state.lesson_step
     if focus := settings.focused_card:
         return [focus]
-    if step is None or state.panels.all_cards:
+    if step is None or state.view(LessonState).all_cards:
         return None
     watched = [
         card for card in CARDS if card in step.watch and (card != "inspector" or settings.offers(card))

@@ -4,16 +4,16 @@ from nnlib.heads import BINARY, REGRESSION, Head
 
 from ...data.problem import InputKind
 from ...jobs import Job
-from ...session.commands.display import show
 from ...session.opening import fetch_course, opening_step
 from ...session.state import State
+from ...session.view_state import IntroState
 from ...settings.schema import Settings
 from ..toolkit.view import View, memoised
 
 
 class IntroView(View):
     def on_dismiss(self) -> None:
-        self.session.do(show, intro_dismissed=True)
+        self.session.show(IntroState, is_dismissed=True)
 
     def on_lesson(self) -> None:
         self.session.jobs.start("first lesson", self._opening_first_lesson())
@@ -26,7 +26,7 @@ class IntroView(View):
     def draw(self, state: State) -> None:
         problem, is_demonstration = state.run.problem, state.environment.framed or state.settings.play
         is_at_work = state.lesson or state.is_following or state.settings.tab != "none"  # and needs the room
-        wanted = not (state.panels.intro_dismissed or is_at_work or is_demonstration)
+        wanted = not (state.view(IntroState).is_dismissed or is_at_work or is_demonstration)
         self._draw(state.settings, problem.head, problem.kind, wanted)
 
     @memoised

@@ -96,6 +96,7 @@ class Page:
         )
         self.frame.begin(hurried=state.playing and not has_input and (isinstance(speed, str) or speed >= 1))
         is_saved = session.save(rested)
+        session.do_unlocked(display.set_jobs, session.jobs.progress())
         self._draw()
         if busy or session.state.running or session.jobs.names():
             return "soon"
@@ -153,9 +154,6 @@ class Page:
 
     def on_call(self, *parts: Any) -> None:
         self._api.take(Call(*parts))
-
-    def on_fetched(self, name: str, failure: str) -> None:
-        self.session.bundles.arrived(name, failure)
 
     def on_answer(self, number: int, answer: Any) -> None:
         self.session.questions.answered(number, answer)

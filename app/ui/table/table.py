@@ -125,7 +125,7 @@ class TableView(View):
 
     def draw(self, state: State) -> None:
         frame, preview, source = self.frame, _shown(state), state.work.source
-        progress, filled = self.session.jobs.progress(PREVIEW_JOB), bool(preview.found or preview.table)
+        progress, filled = state.jobs.get(PREVIEW_JOB), bool(preview.found or preview.table)
         allowed = state.settings.allows("files") and state.settings.allows("dataset")
         frame.attribute("table-body", "data-filled", filled)
         frame.attribute("table-progress", "data-idle", progress is None)

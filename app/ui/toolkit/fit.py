@@ -3,8 +3,7 @@
 import numpy as np
 from bokeh.models import Line, Scatter
 
-from ...training.metrics import metrics_of
-from ...training.totals import Figures
+from ...training.metrics import Metrics, metrics_of
 from .figures import Borders, Figure, Tint, round_ticks
 from .markup import brief, estimated, number, shortened
 
@@ -20,7 +19,7 @@ class Fit:
             Scatter, "x y", size=4, line_color=None, fill_color=Tint("positive"), fill_alpha=0.6
         )
 
-    def show(self, figures: Figures, em: float) -> str:
+    def show(self, figures: Metrics, em: float) -> str:
         """Returns the same in words."""
         problem = figures.run.problem
         metrics, split = metrics_of(figures.run), "test" if figures.test else "training"

@@ -68,10 +68,6 @@ const commands = {
   open: openDialog,
   reply: (id, result, error) => calls.settle(id, result, error),
   replyRows: (id, split, x, y) => calls.addRows(id, split, x, y),
-  async question(number, question, argument) {
-    const asker = loop; // After a restart, Python counts its questions from 0 again.
-    asker?.send("answer", number, await answers[question](argument));
-  },
   store: (texts, files) => store.write(texts, files),
   started: () => onStarted(),
   bookmark(text, files) {
@@ -123,7 +119,15 @@ async function start(notice = "") {
       connection.booted,
       loadFirstScreen().then((first) => bokeh.show(first).catch(damaged)),
     ]);
-    const running = loop = new FrameLoop(connection, bokeh, environment, commands);
+    /** @type {typeof answers} */
+    const known = { ...answers, fetch: (name) => connection.fetch(name) };
+    /** @type {FrameLoop} */
+    const running = loop = new FrameLoop(connection, bokeh, environment, {
+      ...commands,
+      // An answer goes to the Python that asked, and never to its successor.
+      question: async (number, question, argument) =>
+        void running.send("answer", number, await known[question](argument)),
+    });
     environment.report();
     const stopped = connection.stopped.then((reason) => Promise.reject(new Error(reason)));
     await arrive(Boolean(notice), stopped);

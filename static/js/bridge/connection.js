@@ -15,14 +15,14 @@ function startWorker(url) {
 export class Connection {
   /** @type {(frame: Frame) => void} */
   onFrame = () => {};
-  /** @type {(name: string, failure: string) => void} */
-  onExtra = () => {};
   /** How many requests have no answer yet. */
   unanswered = 0;
   /** @type {Worker | undefined} */
   #worker;
   /** While Python sleeps: its memory, and the messages that wait for it. @type {{memory: ArrayBuffer, mail: object[]} | undefined} */
   #sleeper;
+  /** Those who wait for an archive. @type {[string, (failure: string) => void][]} */
+  #fetching = [];
   /** Counts attempts to sleep, and all that calls one off. */
   #attempt = 0;
   #patience = Infinity; // Seconds left for the worker to speak; endless if it owes nothing.
@@ -67,9 +67,10 @@ export class Connection {
     this.#post({ text: JSON.stringify(request), first });
   }
 
-  /** @param {string} extra */
+  /** Resolves with why it failed, if it did. @param {string} extra @returns {Promise<string>} */
   fetch(extra) {
-    this.#post({ extra });
+    if (!this.#fetching.some(([name]) => name === extra)) this.#post({ extra });
+    return new Promise((resolve) => this.#fetching.push([extra, resolve]));
   }
 
   /** Let the worker begin its large downloads, if it needs any. */
@@ -130,8 +131,10 @@ export class Connection {
     if ("text" in data) {
       this.#patience = --this.unanswered ? SECONDS_WITHOUT_ANSWER : Infinity;
       this.onFrame({ ...JSON.parse(data.text), buffer: data.buffer });
-    } else if ("extra" in data) this.onExtra(data.extra, data.failure);
-    else if ("progress" in data) {
+    } else if ("extra" in data) {
+      for (const [name, resolve] of this.#fetching) if (name === data.extra) resolve(data.failure);
+      this.#fetching = this.#fetching.filter(([name]) => name !== data.extra);
+    } else if ("progress" in data) {
       this.#patience = SECONDS_WITHOUT_PROGRESS;
       this.#onProgress(data);
     } else if ("failed" in data) {

@@ -40,9 +40,7 @@ export class FrameLoop {
     this.#commands = {
       ...commands,
       focus: (/** @type {string} */ slot) => bokeh.focus(slot),
-      fetch: (/** @type {string} */ name) => connection.fetch(name),
     };
-    connection.onExtra = (name, failure) => this.send("fetched", name, failure);
     connection.onFrame = (frame) => this.#receive(frame);
   }
 

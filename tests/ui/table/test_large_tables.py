@@ -64,7 +64,7 @@ def test_totals_are_what_one_pass_over_all_rows_gives(head, activation):
     totals, whole = finish(add_up(run)), Metrics(run, run.problem.train, run.problem.test)
     for figure in (
         lambda figures: [*figures.losses, figures.test_score, figures.rows],
-        lambda figures: np.concatenate([*figures.active, *figures.sum_range(1), figures.mean_squares]),
+        lambda figures: np.concatenate([*figures.active, *figures.sum_ranges[1], figures.mean_squares]),
         lambda figures: np.array(figures.health),
         lambda figures: flatten(figures.gradients),
         lambda figures: figures.tally if head == "binary" else 0,

@@ -18,11 +18,10 @@ from ....session.state import State
 from ....settings.describe import training_words
 from ....settings.schema import Settings
 from ....training.experiment import NAMES
-from ....training.metrics import merit
+from ....training.metrics import Metrics
 from ....training.phases import Phases, name_curve
 from ....training.record import Record
 from ....training.stopping import Best, best_of
-from ....training.totals import Figures, Totals
 from ...toolkit.figures import Borders, Figure, Marks, Tint, decade_label, decade_ticks, round_ticks, round_up
 from ...toolkit.frame import Frame
 from ...toolkit.markup import brief, estimated, joined, number, percent, shortened, stroke, tag, term
@@ -90,7 +89,7 @@ class LossView(View):
 
     @memoised
     def _draw_curves(
-        self, step: int, records: tuple[Record, ...], phases: Phases, previous: Array, *networks: Figures
+        self, step: int, records: tuple[Record, ...], phases: Phases, previous: Array, *networks: Metrics
     ) -> None:
         of_scores, floor = self._of_scores, -math.inf if self._of_scores else _FLOOR
         histories = [record.scores if of_scores else record.losses for record in records]
@@ -101,7 +100,7 @@ class LossView(View):
             for value, colour in reversed(
                 list(zip(_scores(figures) if of_scores else figures.losses, colours, strict=True))
             )
-            if (step == histories[0][0, 0] or isinstance(figures, Totals))
+            if (step == histories[0][0, 0] or (figures.run.problem.sampled and not figures.is_estimate))
             and value is not None
             and math.isfinite(value)
         ]
@@ -146,7 +145,7 @@ class LossView(View):
         self._best.show_rows([(best.step, max(best.loss, _FLOOR))] if best else [])
 
     @memoised
-    def _draw_guides(self, figures: Figures, best: Best | None, can_rewind: bool) -> None:
+    def _draw_guides(self, figures: Metrics, best: Best | None, can_rewind: bool) -> None:
         """The key to the validation curve and the noise floor."""
         entries, floor = [], figures.run.problem.noise_floor
         if figures.validation:
@@ -214,7 +213,7 @@ class LossView(View):
         )
 
     @memoised
-    def _draw_figures(self, first_row: Array, *networks: Figures) -> None:
+    def _draw_figures(self, first_row: Array, *networks: Metrics) -> None:
         regression = networks[0].run.problem.head is REGRESSION
         spoken = []
         for index, suffix in enumerate(("", "-b")):
@@ -243,9 +242,8 @@ class LossView(View):
         self.frame.html("loss-key", joined(tag("span", *entry, title=name) for entry in entries if previous))
 
 
-def _scores(figures: Figures) -> tuple[float | None, float | None]:
-    targets = figures.run.problem.train.y if isinstance(figures, Totals) else figures.examples.y
-    return merit(figures.train, targets), figures.test_score
+def _scores(figures: Metrics) -> tuple[float | None, float | None]:
+    return figures.train_score, figures.test_score
 
 
 def _score_words(score: float | None, is_regression: bool, is_estimate: bool) -> str:
@@ -258,7 +256,7 @@ def _score_words(score: float | None, is_regression: bool, is_estimate: bool) ->
     )
 
 
-def _notes(networks: list[Figures], running: bool) -> Iterator[str]:
+def _notes(networks: list[Metrics], running: bool) -> Iterator[str]:
     """What the figures were computed on, and in which units."""
     problem = networks[0].run.problem
     if problem.sampled:

@@ -10,8 +10,8 @@ from ....session.state import State
 from ....settings.describe import network_name
 from ....settings.schema import PHASES, Settings
 from ....training.experiment import NAMES, Replayed
+from ....training.metrics import Metrics
 from ....training.run import Run
-from ....training.totals import Figures
 from ...toolkit.markup import estimated, joined, percent, tag
 from ...toolkit.view import SHEET, Part, View, memoised
 from .diagram import Diagram
@@ -30,7 +30,7 @@ class NetworkCaptions(Part):
         self._slot, self._which = slot, which
 
     def draw_captions(
-        self, state: State, diagram: Diagram, figures: Figures, dead: Flags, saturated: Flags, lines: int
+        self, state: State, diagram: Diagram, figures: Metrics, dead: Flags, saturated: Flags, lines: int
     ) -> None:
         """`lines` says how many weights are drawn."""
         frame, run, settings = self.frame, figures.run, state.settings
@@ -98,7 +98,7 @@ class NetworkCaptions(Part):
             self.frame.html("phase-story", phase_story(probe, weight, phase, replayed))
 
 
-def _status(figures: Figures, dead: Flags, saturated: Flags, counted_at: int | None) -> str:
+def _status(figures: Metrics, dead: Flags, saturated: Flags, counted_at: int | None) -> str:
     activation, units = figures.run.network.activation, plural(len(dead), "unit")
     if not len(dead) or not (activation.can_die or activation.bounds):
         return ""
@@ -111,7 +111,7 @@ def _status(figures: Figures, dead: Flags, saturated: Flags, counted_at: int | N
     )
 
 
-def _in_words(name: str, figures: Figures, status: str) -> str:
+def _in_words(name: str, figures: Metrics, status: str) -> str:
     network = figures.run.network
     activity = ", ".join(percent(float(health.active.mean())) for health in figures.health)
     return (

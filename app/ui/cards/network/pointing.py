@@ -6,11 +6,12 @@ from nnlib.arrays import Indices
 
 from ....analysis.maps import Maps
 from ....data.problem import feature_label
-from ....session.commands.display import select, show
+from ....session.commands.display import select
 from ....session.session import Session
+from ....session.view_state import DiagramState
+from ....training.metrics import Metrics
 from ....training.run import Run
 from ....training.selection import parameter_name, unit_name
-from ....training.totals import Figures
 from ...toolkit.frame import Frame
 from ...toolkit.markup import fixed, joined, sentence, tag
 from ...toolkit.tooltip import Tooltip
@@ -30,7 +31,7 @@ class Pointing:
         self._pressed: tuple[float, tuple[int, int, int]] | None = None  # where across, and on which weight
         self._drag, self._is_dragging = WeightDrag(session), False
 
-    def draw(self, diagram: Diagram, lines: Indices, maps: Maps, figures: Figures) -> None:
+    def draw(self, diagram: Diagram, lines: Indices, maps: Maps, figures: Metrics) -> None:
         """The tooltip is worked out afresh on every frame, so that it follows training."""
         if diagram is not self._diagram:  # something else lies under the pointer now
             self._tooltip.follow("leave", 0, 0)
@@ -55,7 +56,7 @@ class Pointing:
         return ["cut: stays 0" if run.cut[index] else fixed(run.network.parameters[index], 4), name]
 
     def _about_tile(
-        self, diagram: Diagram, maps: Maps, figures: Figures, layer: int, unit: int, x: float, y: float
+        self, diagram: Diagram, maps: Maps, figures: Metrics, layer: int, unit: int, x: float, y: float
     ) -> list[str]:
         run = maps.run
         if layer < 0 and diagram.features:
@@ -113,8 +114,8 @@ class Pointing:
     def _point_at(self, tile: tuple[int, int] | None) -> None:
         """The prediction plot shows this unit's map."""
         pointed = (self._which, *tile) if tile else None
-        if pointed != self._session.state.panels.pointed:
-            self._session.do(show, pointed=pointed)
+        if pointed != self._session.state.view(DiagramState).pointed:
+            self._session.show(DiagramState, pointed=pointed)
 
     def key(self, key: str) -> None:
         state = self._session.state

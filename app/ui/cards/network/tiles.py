@@ -15,7 +15,6 @@ from ....data.digits import SIDE
 from ....session.state import State
 from ....training.metrics import Metrics, metrics_of
 from ....training.run import Run
-from ....training.totals import Figures
 from ...toolkit.figures import Figure, Tiles, Tint, broken_line
 from ...toolkit.images import ink_pixels, unit_tiles
 from ...toolkit.shading import levels, output_pixels
@@ -117,7 +116,7 @@ class NetworkTiles(Part):
         self._dropped.show(**{name: values[tiles] for name, values in diagram.blocks.items()})
 
 
-def _activity(figures: Figures) -> Array:
+def _activity(figures: Metrics) -> Array:
     return np.concatenate([np.zeros(0), *(health.active for health in figures.health)])
 
 

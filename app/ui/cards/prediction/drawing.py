@@ -2,9 +2,10 @@
 
 from functools import partial
 
-from ....session.commands import display, drawing
+from ....session.commands import drawing
 from ....session.session import Session
 from ....session.state import State
+from ....session.view_state import PenState
 from ...toolkit.frame import Frame
 from ...toolkit.markup import action, joined, tag
 from ...toolkit.palette import MARKER_SIGNS
@@ -18,11 +19,11 @@ class DrawingView(View):
         self._clear = Button(frame, "clear", "Clear", partial(session.do, drawing.clear))
 
     def on_pen(self, pen: str) -> None:
-        self.session.do(display.show, pen=None if pen == "eraser" else int(pen))
+        self.session.show(PenState, label=None if pen == "eraser" else int(pen))
 
     def draw(self, state: State) -> None:
         self._clear.update(disabled=not state.settings.drawn)
-        self._draw_pens(state.settings.classes, state.panels.pen)
+        self._draw_pens(state.settings.classes, state.view(PenState).label)
 
     @memoised
     def _draw_pens(self, classes: int, pen: int | None) -> None:

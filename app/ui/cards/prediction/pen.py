@@ -6,6 +6,7 @@ from nnlib.arrays import Array
 
 from ....session.commands.drawing import draw
 from ....session.session import Session
+from ....session.view_state import PenState
 from ....settings.schema import Settings
 
 _SPACING = 0.055  # between the points of a stroke
@@ -46,7 +47,7 @@ class Pen:
         if key != "Enter":
             return where
         self._session.do(draw, np.array([[x, y]]))
-        return f"{'Erased' if state.panels.pen is None else 'Added a point'} at {where}"
+        return f"{'Erased' if state.view(PenState).label is None else 'Added a point'} at {where}"
 
     def _mark(self, places: Array) -> None:
         self._last = places[-1]

@@ -12,6 +12,7 @@ from ....data.problem import Problem
 from ....session.commands.display import select
 from ....session.session import Session
 from ....session.state import State
+from ....session.view_state import DiagramState
 from ....settings.describe import network_name
 from ....settings.schema import Settings
 from ...toolkit.figures import Borders, Figure, Tiles, Tint, broken_line, round_ticks, tick_label
@@ -62,7 +63,7 @@ class PredictionView(View):
         axes = maps.grid.axes
         self._draw_axes(problem, axes)
         self._draw_points(problem, axes, settings.test_points)
-        pointed = state.panels.pointed  # the network can shrink under the pointer
+        pointed = state.view(DiagramState).pointed  # the network can shrink under the pointer
         tile = (
             pointed[1:]
             if pointed and pointed[0] == self._which and maps.has_hidden_unit(*pointed[1:])

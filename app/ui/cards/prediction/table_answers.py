@@ -9,7 +9,7 @@ from ....analysis.importance import Importance
 from ....session.session import Session
 from ....session.state import State
 from ....training.experiment import NAMES
-from ....training.totals import Figures
+from ....training.metrics import Metrics
 from ...toolkit.classes import short_names
 from ...toolkit.figures import Borders, Figure, Tint
 from ...toolkit.fit import Fit
@@ -48,7 +48,7 @@ class TableAnswersView(View):
         self._draw_importance(found if found and found.run.problem is run.problem else None, run.state.step)
 
     @memoised
-    def _draw_answers(self, figures: Figures) -> None:
+    def _draw_answers(self, figures: Metrics) -> None:
         is_regression = figures.run.problem.head is REGRESSION
         self.frame.show("table-fit", is_regression)
         self.frame.show("confusion", not is_regression)
@@ -58,7 +58,7 @@ class TableAnswersView(View):
         else:
             self._draw_confusion(figures)
 
-    def _draw_confusion(self, figures: Figures) -> None:
+    def _draw_confusion(self, figures: Metrics) -> None:
         """A tie is in no column."""
         em, names = self.em, short_names(figures.run.problem.real.outputs, 10)
         (width, height), count, tally = self._confusion.size, len(names), figures.tally

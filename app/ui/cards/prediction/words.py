@@ -10,8 +10,9 @@ from nnlib.heads import BINARY, REGRESSION
 from ....analysis.maps import Maps
 from ....data.problem import Problem
 from ....session.state import State
+from ....session.view_state import DiagramState
+from ....training.metrics import Metrics
 from ....training.selection import unit_name
-from ....training.totals import Figures
 from ...toolkit.classes import key_entries
 from ...toolkit.markup import fixed, joined, number, percent, shortened, stroke, tag, term
 from ...toolkit.names import told_apart
@@ -21,7 +22,7 @@ from .plot_window import window_of
 
 
 def remark(state: State) -> str:
-    pointed, runs = state.panels.pointed, state.experiment.runs
+    pointed, runs = state.view(DiagramState).pointed, state.experiment.runs
     on_a_line = runs[0].problem.kind == "line"
     if pointed and pointed[0] < len(runs) and state.maps(runs[pointed[0]]).has_hidden_unit(*pointed[1:]):
         return f"now showing {unit_name(runs[pointed[0]], *pointed[1:])}"
@@ -106,7 +107,7 @@ def _outputs(problem: Problem, values: Array) -> list[str | Markup]:
     return lines + [f"sum = {total}"] * (len(values) > 1)
 
 
-def description(maps: Maps, figures: Figures, drawing: bool, following: bool) -> str:
+def description(maps: Maps, figures: Metrics, drawing: bool, following: bool) -> str:
     problem, train, about = maps.run.problem, figures.train, "about " * figures.is_estimate
     axes = " and ".join(problem.real.inputs[axis] for axis in maps.grid.axes)
     text = f"Prediction over {axes}, with {len(problem.train.x):,} training points. "

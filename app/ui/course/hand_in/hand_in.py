@@ -1,5 +1,7 @@
 """The dialog in which a student hands in a lesson."""
 
+from dataclasses import dataclass
+
 from ....dates import date_and_time
 from ....grammar import isolated
 from ....lessons.hand_in import checked_name, file_name, write_hand_in
@@ -7,12 +9,12 @@ from ....lessons.judge import is_counted, would_fail
 from ....lessons.lesson import Lesson, Step
 from ....lessons.progress import Progress
 from ....refusal import Refusal
-from ....session.commands.display import show
 from ....session.commands.goals import prepare_hand_in
 from ....session.commands.kept import sign, start_afresh
 from ....session.consequences import lesson_message
 from ....session.session import Session
 from ....session.state import State
+from ....session.view_state import ViewState
 from ...toolkit.frame import Frame
 from ...toolkit.markup import table
 from ...toolkit.view import View, memoised
@@ -24,13 +26,21 @@ _ANOTHERS = (
 )
 
 
+@dataclass(frozen=True)
+class HandInState(ViewState):
+    lasts = True
+    name: str = ""
+    message: str = ""
+
+
 class HandInView(View):
     def __init__(self, session: Session, frame: Frame) -> None:
         super().__init__(session, frame)
-        self._name = Field(frame, "hand-in-name", lambda text: session.do(show, student_name=text))
+        self._name = Field(frame, "hand-in-name", lambda text: session.show(HandInState, name=text))
 
     def on_open(self) -> None:
         self.session.do(prepare_hand_in)
+        self.session.show(HandInState, message="")
         self.frame.request("open", "hand-in")
 
     def on_save(self) -> None:
@@ -40,32 +50,34 @@ class HandInView(View):
     def on_send(self) -> None:
         if file := self._file():
             self.session.ask_page("post", lesson_message(self.session.state, "hand-in", **file))
-            self.session.do(show, hand_in_message=_SENT)
+            self.session.show(HandInState, message=_SENT)
 
     def on_afresh(self) -> None:
         self.session.do(start_afresh)
+        self.session.show(HandInState, name="", message="")
         self.frame.request("lesson", "focus")
 
     def on_claim(self) -> None:
-        self.session.do(sign, checked_name(self.session.state.panels.student_name))
-        self.session.do(show, hand_in_message="You can hand it in now.")
+        self.session.do(sign, checked_name(self.session.state.view(HandInState).name))
+        self.session.show(HandInState, message="You can hand it in now.")
         self.frame.request("focus", "hand-in-name")
 
     def _file(self) -> dict[str, str]:
         """Empty if there is none to give."""
         self.session.do(prepare_hand_in)
+        self.session.show(HandInState, message="")
         state = self.session.state
         try:
-            name = checked_name(state.panels.student_name)
+            name = checked_name(state.view(HandInState).name)
         except Refusal as reason:
-            self.session.do(show, hand_in_message=str(reason))
+            self.session.show(HandInState, message=str(reason))
             self.frame.request("focus", "hand-in-name")
             return {}
         if state.lesson is None:
             return {}
         if _is_anothers(state):
             other = isolated(state.lesson_progress.student)
-            self.session.do(show, hand_in_message=_ANOTHERS.format(other))
+            self.session.show(HandInState, message=_ANOTHERS.format(other))
             return {}
         self.session.do(sign, name)
         progress = self.session.state.lesson_progress
@@ -73,10 +85,10 @@ class HandInView(View):
         return {"name": name, "fileName": file_name(name, state.lesson), "file": text}
 
     def draw(self, state: State) -> None:
-        self._name.show(state.panels.student_name)
-        self.frame.text("hand-in-message", state.panels.hand_in_message)
+        self._name.show(state.view(HandInState).name)
+        self.frame.text("hand-in-message", state.view(HandInState).message)
         self.frame.show("hand-in-send", state.environment.framed)
-        self.frame.show("hand-in-claim", bool(state.panels.hand_in_message) and _is_anothers(state))
+        self.frame.show("hand-in-claim", bool(state.view(HandInState).message) and _is_anothers(state))
         if state.lesson:
             self._draw_steps(state.lesson, state.lesson_progress)
 
@@ -106,7 +118,7 @@ class HandInView(View):
 
 
 def _is_anothers(state: State) -> bool:
-    typed, signed = " ".join(state.panels.student_name.split()), state.lesson_progress.student
+    typed, signed = " ".join(state.view(HandInState).name.split()), state.lesson_progress.student
     return bool(typed and signed) and typed.casefold() != signed.casefold()
 
 

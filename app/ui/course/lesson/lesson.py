@@ -7,11 +7,11 @@ from ....lessons.goals import FINISHED, MEASURES, Condition, Situation, is_met, 
 from ....lessons.lesson import PARTS, Lesson, Step
 from ....lessons.progress import Progress
 from ....session.commands import goals, lessons
-from ....session.commands.display import show
 from ....session.locks import fixed_controls
 from ....session.opening import opening_link, opening_step
 from ....session.session import Session
 from ....session.state import State
+from ....session.view_state import LessonState
 from ....settings.schema import CONTROLS, TABS
 from ....training.experiment import NAMES
 from ...toolkit.controls import SPECS
@@ -59,14 +59,14 @@ class LessonView(View):
             self.on_go(str(index + by))
 
     def on_resume(self) -> None:
-        if left := self.session.state.panels.left_step:
+        if left := self.session.state.view(LessonState).left_step:
             self._go(*left)
 
     def on_cards(self) -> None:
-        self.session.do(show, all_cards=not self.session.state.panels.all_cards)
+        self.session.show(LessonState, all_cards=not self.session.state.view(LessonState).all_cards)
 
     def on_fold(self) -> None:
-        self.session.do(show, lesson_folded=not self.session.state.panels.lesson_folded)
+        self.session.show(LessonState, is_folded=not self.session.state.view(LessonState).is_folded)
 
     def on_follow(self, link: str) -> None:
         self.session.jobs.start("link", opening_link(self.session, link, keep_frame=True))
@@ -84,11 +84,11 @@ class LessonView(View):
         frame, settings, lesson, step = self.frame, state.settings, state.lesson, state.lesson_step
         progress, index = state.lesson_progress, state.step_index
         self._draw_watched(step)
-        panels = state.panels
-        frame.show("lesson-resume", bool(panels.left_step) and not step and settings.allows("lessons"))
-        frame.text("lesson-cards", "Show less" if panels.all_cards else "Show all")
-        frame.attribute("lesson", "data-folded", panels.lesson_folded)
-        frame.aria("lesson-fold", "expanded", not panels.lesson_folded)
+        view = state.view(LessonState)
+        frame.show("lesson-resume", bool(view.left_step) and not step and settings.allows("lessons"))
+        frame.text("lesson-cards", "Show less" if view.all_cards else "Show all")
+        frame.attribute("lesson", "data-folded", view.is_folded)
+        frame.aria("lesson-fold", "expanded", not view.is_folded)
         is_committed = index in progress.explained or index in progress.predictions
         is_veiled = step and not is_committed and state.experiment.step <= step.trained
         frame.attribute("page", "data-veil", " ".join(step.veil) if step and is_veiled else "")
@@ -103,6 +103,7 @@ class LessonView(View):
         self._draw_status(state, step)
         solution = progress.solution(index, step)
         self._draw_best(step, solution.best if solution else None)
+        frame.show("lesson-my-work", settings.allows("files"))
         frame.show("lesson-hand-in", settings.allows("hand-in"))
         self._tell_news((settings.lesson_scene, state.steps_opened), step, progress, index)
 

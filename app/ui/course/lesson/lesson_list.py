@@ -1,5 +1,6 @@
 """The list of lessons, by chapter, with how far the student has come in each."""
 
+from dataclasses import dataclass
 from itertools import groupby
 
 from markupsafe import Markup
@@ -8,15 +9,21 @@ from ....grammar import isolated, plural
 from ....lessons.lesson import Lesson
 from ....lessons.own import KeptLesson, own_id
 from ....lessons.progress import Progress, progress_in, where_to_continue
-from ....session.commands.display import show
 from ....session.commands.kept import clear_progress
 from ....session.opening import fetch_course, opening_kept_lesson
 from ....session.own_lessons import keep, load_kept
 from ....session.session import Session
 from ....session.state import State
+from ....session.view_state import ViewState
 from ...toolkit.frame import Frame
 from ...toolkit.markup import action, joined, tag
 from ...toolkit.view import View, memoised
+
+
+@dataclass(frozen=True)
+class LessonListState(ViewState):
+    removed: tuple[str, KeptLesson, int] | None = None  # with its key and its row, to bring it back
+    failure: str = ""  # why the lessons could not be fetched
 
 
 class LessonListView(View):
@@ -26,7 +33,11 @@ class LessonListView(View):
         session.jobs.start("kept lessons", load_kept(session))
 
     def on_retry(self) -> None:
-        self.session.jobs.start("lessons", fetch_course(self.session), lambda reason: None)  # `draw` shows it
+        session = self.session
+        session.show(LessonListState, failure="")
+        session.jobs.start(
+            "lessons", fetch_course(session), lambda why: session.show(LessonListState, failure=why)
+        )
 
     def on_clear(self) -> None:
         self.session.do(clear_progress)
@@ -38,21 +49,21 @@ class LessonListView(View):
         if kept := self.session.state.kept_lessons.get(key):
             row = [*reversed(self.session.state.kept_lessons)].index(key)
             keep(self.session, key, None)
-            self.session.do(show, removed_lesson=(key, kept, row))
+            self.session.show(LessonListState, removed=(key, kept, row))
 
     def on_bring_back(self) -> None:
-        if removed := self.session.state.panels.removed_lesson:
+        if removed := self.session.state.view(LessonListState).removed:
             keep(self.session, removed[0], removed[1])
-            self.session.do(show, removed_lesson=None)
+            self.session.show(LessonListState, removed=None)
 
     def draw(self, state: State) -> None:
-        failure = "" if state.course else self.session.bundles.failures.get("lessons", "")
+        failure = "" if state.course else state.view(LessonListState).failure
         self.frame.text("lessons-message", "" if state.course else failure or "Loading the lessons…")
         self.frame.show("lessons-retry", bool(failure))
         self.frame.show("lessons-progress", bool(state.progress))
         self.frame.show("lessons-tools", state.settings.allows("files"))
         self._draw_list(state.course, state.progress, state.settings.lesson)
-        self._draw_kept(state.kept_lessons, state.panels.removed_lesson, state.settings.lesson)
+        self._draw_kept(state.kept_lessons, state.view(LessonListState).removed, state.settings.lesson)
 
     @memoised
     def _draw_list(self, course: dict[str, Lesson], progress: dict[str, Progress], current: str) -> None:

@@ -12,9 +12,10 @@ from nnlib.arrays import Array
 from ....analysis.probe import Probe, probe_at
 from ....analysis.worked_example import Term, WorkedExample, next_update
 from ....data.digits import is_blank
-from ....session.commands.display import select, show
+from ....session.commands.display import select
 from ....session.session import Session
 from ....session.state import State
+from ....session.view_state import SheetState
 from ....settings.value_types import Number
 from ....training.experiment import Replayed
 from ....training.selection import WORDS, column_of, position, sources, unit_name
@@ -61,16 +62,16 @@ class BackpropView(View):
         self._choose("unit", int(unit))
 
     def on_open(self, depth: str, unit: str) -> None:
-        opened = self.session.state.panels.opened_errors
+        opened = self.session.state.view(SheetState).opened_errors
         path = (*opened[: int(depth)], int(unit))
-        self.session.do(show, opened_errors=path[:-1] if opened[: len(path)] == path else path)
+        self.session.show(SheetState, opened_errors=path[:-1] if opened[: len(path)] == path else path)
 
     def draw(self, state: State) -> None:
         run, example, weight = state.run, _example(state), _weight(state)
         self._point.show("" if example is None or example.place is not None else str(example.point + 1))
         self._draw_menus(run.network.sizes, run.problem.inputs, sources(run.network, weight[0]), *weight)
         replayed = state.experiment.replayed(state.selection.which)
-        self._draw_sheet(example, weight, state.panels.opened_errors, replayed, state.playing)
+        self._draw_sheet(example, weight, state.view(SheetState).opened_errors, replayed, state.playing)
 
     @memoised
     def _draw_menus(

@@ -1,14 +1,16 @@
 """The present set-up as a script. The screen shows its code; a copy or a download has its numbers too."""
 
+from dataclasses import dataclass
+
 from markupsafe import Markup
 
 from ....files.export.code import LIBRARIES, script_for
 from ....files.export.script import Long, as_notebook, as_python, outline
 from ....refusal import Refusal
-from ....session.commands.display import show
 from ....session.downloads import WRITING, start_download
 from ....session.session import Session
 from ....session.state import State
+from ....session.view_state import ViewState
 from ....settings.describe import file_stem
 from ....settings.schema import Settings
 from ....training.run import start
@@ -21,20 +23,27 @@ from ...toolkit.widgets import Select
 _WEIGHTS = {"start": "Starting weights", "trained": "Trained weights"}
 
 
+@dataclass(frozen=True)
+class CodeState(ViewState):
+    library: str = "pytorch"
+    weights: str = "start"
+
+
 class CodeView(View):
     def __init__(self, session: Session, frame: Frame) -> None:
         super().__init__(session, frame)
         self._library = Select(
-            frame, "code-library", LIBRARIES, lambda name: session.do(show, code_library=name)
+            frame, "code-library", LIBRARIES, lambda name: session.show(CodeState, library=name)
         )
         self._weights = Select(
-            frame, "code-weights", _WEIGHTS, lambda which: session.do(show, code_weights=which)
+            frame, "code-weights", _WEIGHTS, lambda which: session.show(CodeState, weights=which)
         )
 
     def on_take(self, form: str) -> None:
-        state, panels = self.session.state, self.session.state.panels
-        script = script_for(state.run, panels.code_library, panels.code_weights == "trained")
-        name = f"{file_stem(state.settings)}_{panels.code_library}".replace("-", "_")
+        state = self.session.state
+        choices = state.view(CodeState)
+        script = script_for(state.run, choices.library, choices.weights == "trained")
+        name = f"{file_stem(state.settings)}_{choices.library}".replace("-", "_")
         if form == "notebook":
             start_download(self.session, f"{name}.ipynb", "application/x-ipynb+json", as_notebook(script))
         else:
@@ -47,16 +56,14 @@ class CodeView(View):
             )
 
     def draw(self, state: State) -> None:
-        self.frame.aria(
-            "code-text", "busy", any(job.startswith(WRITING) for job in self.session.jobs.names())
-        )
+        self.frame.aria("code-text", "busy", any(job.startswith(WRITING) for job in state.jobs))
         self.frame.attribute(
             "code-buttons",
             "disabled",
             not (state.settings.allows("files") and len(state.run.problem.train.x)),
         )
-        self.frame.show("code-nnlib", state.panels.code_library == "nnlib")
-        self._draw_script(state.run.settings, state.panels.code_library, state.panels.code_weights)
+        self.frame.show("code-nnlib", state.view(CodeState).library == "nnlib")
+        self._draw_script(state.run.settings, state.view(CodeState).library, state.view(CodeState).weights)
 
     @memoised
     def _draw_script(self, settings: Settings, library: str, weights: str) -> None:

@@ -8,6 +8,7 @@ from ....grammar import and_list, plural
 from ....session.commands import compare
 from ....session.session import Session
 from ....session.state import State
+from ....session.view_state import DiagramState
 from ....settings.schema import Settings
 from ...toolkit.controls import SECOND_CONTROLS, SPECS, ControlSpec
 from ...toolkit.frame import Frame
@@ -30,7 +31,8 @@ class CompareView(View):
     def _change(self, spec: ControlSpec, value: Any) -> None:
         state = self.session.state
         self.session.do(
-            compare.change_second, spec.changes(state.settings.second, value, state.panels.last_width)
+            compare.change_second,
+            spec.changes(state.settings.second, value, state.view(DiagramState).last_width),
         )
 
     def draw(self, state: State) -> None:

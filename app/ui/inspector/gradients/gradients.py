@@ -11,8 +11,8 @@ from nnlib import Network
 from ....analysis.summaries import copies, gradient_sizes, update_ratios
 from ....session.session import Session
 from ....session.state import State
+from ....training.metrics import Metrics
 from ....training.run import Run
-from ....training.totals import Figures
 from ...toolkit.figures import Borders, Figure, Tint, decade_label, decade_ticks
 from ...toolkit.frame import Frame
 from ...toolkit.markup import estimated, number, scientific
@@ -72,7 +72,7 @@ class GradientsView(View):
         self._draw(state.figures(state.run))
 
     @memoised
-    def _draw(self, figures: Figures) -> None:
+    def _draw(self, figures: Metrics) -> None:
         network, hidden = figures.run.network, [str(layer + 1) for layer in range(len(figures.health))]
         self.frame.show("gradients-charts", figures.rows > 0)
         self.frame.text("gradients-copies", _copies(network))

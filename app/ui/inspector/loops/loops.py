@@ -29,7 +29,7 @@ class LoopsView(View):
 
     def draw(self, state: State) -> None:
         workload, timings = workload_of(state.run), state.timings
-        is_running = self.session.jobs.progress(_JOB) is not None
+        is_running = _JOB in state.jobs
         self._draw(workload, timings if timings and timings.workload == workload else None, is_running)
 
     @memoised

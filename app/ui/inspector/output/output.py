@@ -11,9 +11,8 @@ from nnlib.heads import MULTI_LABEL, REGRESSION, SOFTMAX, Head, every_label_righ
 from ....data.drawing import class_of
 from ....session.session import Session
 from ....session.state import State
-from ....training.metrics import metrics_of
+from ....training.metrics import Metrics, metrics_of
 from ....training.run import Run
-from ....training.totals import Figures
 from ...toolkit.classes import confusion_table
 from ...toolkit.figures import Figure
 from ...toolkit.fit import Fit
@@ -48,7 +47,7 @@ class OutputView(View):
         self.frame.html("output-head", _facts(head))
 
     @memoised
-    def _draw(self, figures: Figures, point: int | None, view: str) -> None:
+    def _draw(self, figures: Metrics, point: int | None, view: str) -> None:
         run, generator = figures.run, DATASETS.get(figures.run.settings.dataset)
         head, is_gate = run.problem.head, bool(generator and generator.fixed)
         self.frame.show("output-fit", head is REGRESSION)
@@ -75,17 +74,17 @@ def _facts(head: Head) -> Markup:
     return joined([tag("h3", titles.get(head.name, "Any set of labels")), tag("dl", *rows)])
 
 
-def _counted_on(figures: Figures) -> Markup:
+def _counted_on(figures: Metrics) -> Markup:
     split = "test" if figures.test else "training"
     return tag("small", f"≈ a sample of the {split} rows" if figures.is_estimate else f"{split} points")
 
 
-def _confusion(figures: Figures) -> Markup:
+def _confusion(figures: Metrics) -> Markup:
     matrix = confusion_table(figures.run.problem.real.outputs, figures.tally.tolist())
     return joined([tag("h3", "Confusion", _counted_on(figures)), matrix])
 
 
-def _labels(figures: Figures) -> Markup:
+def _labels(figures: Metrics) -> Markup:
     rows = [
         [name, percent(right / (right + missed + false)), missed, false]
         for name, (right, missed, false) in zip(
@@ -97,7 +96,7 @@ def _labels(figures: Figures) -> Markup:
     )
 
 
-def _truth_table(figures: Figures) -> Markup:
+def _truth_table(figures: Metrics) -> Markup:
     run = figures.run
     trace, y = metrics_of(run).trace, run.problem.train.y[:, 0]
     names = [

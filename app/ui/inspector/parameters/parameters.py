@@ -1,6 +1,7 @@
 """Every weight and bias as a number that can be changed, and how many there are."""
 
 import re
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
@@ -11,9 +12,10 @@ from nnlib.extras.surgery import can_collapse, collapse
 from nnlib.network import count_parameters
 
 from ....session.commands import edits
-from ....session.commands.display import MATRIX_COLUMNS, select, show
+from ....session.commands.display import MATRIX_COLUMNS, select
 from ....session.session import Session
 from ....session.state import State
+from ....session.view_state import SheetState, ViewState
 from ....settings.value_types import Number, Series
 from ....training.metrics import metrics_of
 from ....training.run import Run
@@ -40,6 +42,11 @@ _ALL_AT_ONCE = 300  # parameters; a larger network shows one part of one layer a
 _SIZES = Series(Number(1, 10**9, whole=True), most=200, least=2)
 
 
+@dataclass(frozen=True)
+class CalculatorState(ViewState):
+    sizes: str = "784-128-64-10"
+
+
 class ParametersView(View):
     def __init__(self, session: Session, frame: Frame) -> None:
         super().__init__(session, frame)
@@ -47,7 +54,7 @@ class ParametersView(View):
         self._cut = Button(frame, "parameter-cut", "Cut", self._toggle_cut)
         self._calculator = Field(frame, "calculator", self._count)
         self._inputs = Select(
-            frame, "parameter-inputs", {0: ""}, lambda part: session.do(show, matrix_part=part)
+            frame, "parameter-inputs", {0: ""}, lambda part: session.show(SheetState, matrix_part=part)
         )
 
     def on_choose(self, layer: str, unit: str, source: str) -> None:
@@ -67,7 +74,7 @@ class ParametersView(View):
 
     def _count(self, text: str) -> None:
         _sizes_to_count(text)
-        self.session.do(show, calculator=text)
+        self.session.show(CalculatorState, sizes=text)
 
     def draw(self, state: State) -> None:
         frame, run, selection, index = self.frame, state.run, state.selection, chosen_parameter(state)
@@ -85,13 +92,13 @@ class ParametersView(View):
         )
         for slot in ("parameter-value", "parameter-cut"):
             frame.show(slot, state.settings.offers("edit"))
-        sizes, layer, part = run.network.sizes, selection.layer or 0, state.panels.matrix_part
+        sizes, layer, part = run.network.sizes, selection.layer or 0, state.view(SheetState).matrix_part
         part = min(
             (column_of(selection.source or 0) or 0) // MATRIX_COLUMNS if part is None else part,
             len(_parts(sizes[layer])) - 1,
         )
         small = len(run.network.parameters) <= _ALL_AT_ONCE
-        self._draw_calculator(state.panels.calculator)
+        self._draw_calculator(state.view(CalculatorState).sizes)
         self._draw_choosers(sizes, layer, part, small)
         self._draw_matrices(
             run, layer, part, small, index, selection.which if state.settings.allows("edit") else None

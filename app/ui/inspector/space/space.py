@@ -11,9 +11,9 @@ from nnlib.heads import REGRESSION
 
 from ....analysis.maps import Grid
 from ....analysis.summaries import principal_axes
-from ....session.commands.display import show
 from ....session.session import Session
 from ....session.state import State
+from ....session.view_state import SpaceState
 from ....training.metrics import Metrics, metrics_of
 from ...toolkit.figures import Borders, Figure, Tint, broken_line, round_ticks, round_up
 from ...toolkit.frame import Frame
@@ -49,7 +49,7 @@ class SpaceView(View):
         ]
 
     def _choose_layer(self, layer: int) -> None:
-        self.session.do(show, space_layer=layer, space_axes=None)
+        self.session.show(SpaceState, layer=layer, axes=None)
 
     def _choose_coordinate(self, side: int, coordinate: int) -> None:
         if not self.session.state.run.settings.hidden:
@@ -60,7 +60,7 @@ class SpaceView(View):
             other = coordinates[side]
         elif (coordinate < 0) != (other < 0):  # units and components do not mix
             other = -3 - coordinate if coordinate < 0 else int(coordinate == 0)
-        self.session.do(show, space_axes=(coordinate, other) if side == 0 else (other, coordinate))
+        self.session.show(SpaceState, axes=(coordinate, other) if side == 0 else (other, coordinate))
 
     def draw(self, state: State) -> None:
         run = state.run
@@ -162,8 +162,8 @@ def _labels(width: int) -> dict[int, str]:
 
 def _choices(state: State) -> tuple[int, tuple[int, int]]:
     """The layer and the two coordinates to show: those chosen if they exist, or else the usual ones."""
-    hidden, axes = state.run.settings.hidden, state.panels.space_axes
-    wanted = (each for each in (state.panels.space_layer, state.selection.layer) if each is not None)
+    hidden, axes = state.run.settings.hidden, state.view(SpaceState).axes
+    wanted = (each for each in (state.view(SpaceState).layer, state.selection.layer) if each is not None)
     layer = min(next(wanted, len(hidden)), len(hidden) - 1)
     width = hidden[layer]
     if axes is None or not set(axes) <= set(_labels(width)):

@@ -1,19 +1,26 @@
 """With one input: the curve that each seed of “Many seeds” has learned, over the true one."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from bokeh.models import Line
 
 from ....analysis.sweep import bias_and_variance, fits_of, true_values
 from ....data.problem import make_problem
-from ....session.commands.display import show
 from ....session.session import Session
 from ....session.state import State
+from ....session.view_state import ViewState
 from ....training.sweep import Sweep
 from ...toolkit.figures import Borders, Figure, Tint, broken_line, round_ticks
 from ...toolkit.frame import Frame
 from ...toolkit.markup import number
 from ...toolkit.view import View, memoised
 from ...toolkit.widgets import Select
+
+
+@dataclass(frozen=True)
+class FitsState(ViewState):
+    row: int = 0
 
 
 class SweepFitsView(View):
@@ -25,11 +32,11 @@ class SweepFitsView(View):
         self._mean = figure.marks(Line, "x y", line_color=Tint("ink"), line_width=2)
         self._truth = figure.marks(Line, "x y", line_color=Tint("good"), line_width=2, line_dash=[2, 3])
         figure.mount()
-        self._row = Select(frame, "sweep-row", {0: ""}, lambda row: session.do(show, sweep_row=row))
+        self._row = Select(frame, "sweep-row", {0: ""}, lambda row: session.show(FitsState, row=row))
 
     def draw(self, state: State) -> None:
         if sweep := state.work.sweep:
-            self._draw(sweep, state.panels.sweep_row)
+            self._draw(sweep, state.view(FitsState).row)
 
     @memoised
     def _draw(self, sweep: Sweep, chosen: int) -> None:

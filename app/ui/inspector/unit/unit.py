@@ -1,6 +1,7 @@
 """One unit close up: its map, where its sums fall on the activation, and what can be done to it."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -16,16 +17,16 @@ from ....analysis.summaries import distances_moved, unit_lengths
 from ....analysis.waking import whether_it_can_wake
 from ....jobs import Job
 from ....session.commands import edits, training
-from ....session.commands.display import show
 from ....session.commands.settings import try_leaky
 from ....session.scheduler import as_long_as
 from ....session.session import Session
 from ....session.state import State
+from ....session.view_state import ViewState
 from ....settings.schema import Settings
 from ....training.metrics import Metrics, metrics_of
 from ....training.record import Record
 from ....training.selection import is_off, unit_name
-from ....training.totals import Figures, row_with_highest_sum
+from ....training.totals import row_with_highest_sum
 from ...toolkit.figures import Borders, Figure, Tiles, Tint, broken_line, round_ticks, round_up
 from ...toolkit.frame import Frame
 from ...toolkit.images import unit_tiles
@@ -36,6 +37,11 @@ from ...toolkit.view import View, memoised
 from ...toolkit.widgets import Button, Select
 
 _BINS = 30
+
+
+@dataclass(frozen=True)
+class UnitState(ViewState):
+    side: str = "post"
 
 
 class UnitView(View):
@@ -58,7 +64,7 @@ class UnitView(View):
         self._factor_curves = self._factors.marks(Line, "x y", line_color=Tint("ink"), line_width=1.6)
         self._factors.mount()
         sides = {"post": "Its output", "pre": "Its sum z"}
-        self._side = Select(frame, "unit-side", sides, lambda side: session.do(show, unit_side=side))
+        self._side = Select(frame, "unit-side", sides, lambda side: session.show(UnitState, side=side))
         self._buttons = {
             "kill": Button(frame, "unit-kill", "Kill", partial(self._edit, self._kill)),
             "revive": Button(
@@ -95,12 +101,12 @@ class UnitView(View):
     def draw(self, state: State) -> None:
         run, (which, layer, unit, *_) = state.run, state.selection
         if layer is not None:
-            self._side.show(state.panels.unit_side)
+            self._side.show(state.view(UnitState).side)
             self.frame.show("unit-side", run.problem.kind != "image")
             if run.problem.kind == "image":
                 self._draw_image(metrics_of(run), layer, unit)
             else:
-                self._draw_map(state.maps(run), layer, unit, state.panels.unit_side)
+                self._draw_map(state.maps(run), layer, unit, state.view(UnitState).side)
             is_gated = run.settings.gated and layer < len(run.settings.hidden) and run.problem.kind != "image"
             self.frame.show("unit-gate", is_gated)
             if is_gated:
@@ -109,7 +115,7 @@ class UnitView(View):
 
     @memoised
     def _draw_facts(
-        self, figures: Figures, record: Record, layer: int, unit: int, settings: Settings
+        self, figures: Metrics, record: Record, layer: int, unit: int, settings: Settings
     ) -> None:
         run, hidden = figures.run, figures.run.settings.hidden
         index = sum(hidden[:layer]) + unit if layer < len(hidden) else None  # among the hidden units
@@ -237,8 +243,8 @@ class UnitView(View):
         )
         self.frame.text("unit-histogram-key", f"z of {points}; dashed: slope")
 
-    def _draw_story(self, figures: Figures, layer: int, unit: int, dead: bool) -> None:
-        run, (lowest, highest) = figures.run, figures.sum_range(layer)
+    def _draw_story(self, figures: Metrics, layer: int, unit: int, dead: bool) -> None:
+        run, (lowest, highest) = figures.run, figures.sum_ranges[layer]
         network, points = run.network, f"{figures.rows:,}" + " sampled" * figures.is_estimate
         bias = f"Its bias is {fixed(network.layers[layer].biases[unit])}."
         low, high = (estimated(number(ends[unit]), figures.is_estimate) for ends in (lowest, highest))
@@ -290,7 +296,7 @@ class UnitView(View):
             button.update(disabled=not settings.allows("edit"))
         self._buttons["switch"].update(label="Switch on" if off else "Switch off")
 
-    def _draw_peers(self, figures: Figures, layer: int, unit: int) -> None:
+    def _draw_peers(self, figures: Metrics, layer: int, unit: int) -> None:
         active, about = figures.active[layer], figures.is_estimate
         gradients, moved = unit_lengths(figures.gradients[layer]), distances_moved(figures.run, layer)
         charts = [

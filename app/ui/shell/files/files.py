@@ -1,22 +1,28 @@
 """The dialog that saves and opens run files, and hands out the numbers as CSV."""
 
+from dataclasses import dataclass
 from typing import Any
 
 from ....files.export.sheets import dataset_csv, history_csv
 from ....files.run_file import FORMAT, read_run, write_run
 from ....jobs import Job
 from ....refusal import Refusal
-from ....session.commands import display
 from ....session.commands.files import open_run
 from ....session.downloads import WRITING, download, start_download
 from ....session.state import State
 from ....session.uploads import Upload
+from ....session.view_state import ViewState
 from ....settings.describe import file_stem
 from ...toolkit.markup import shortened
 from ...toolkit.view import View
 
 _SLOW_TO_OPEN = 2_000_000  # characters
 _OPENING = "open run file"
+
+
+@dataclass(frozen=True)
+class FilesState(ViewState):
+    error: str = ""
 
 
 class FilesView(View):
@@ -41,7 +47,7 @@ class FilesView(View):
         self.session.jobs.start(_OPENING, self._open(Upload(*file)), self._refused)
 
     def on_closed(self) -> None:
-        self.session.do(display.show, files_error="")
+        self.session.show(FilesState, error="")
 
     def _name(self, what: str) -> str:
         return f"{file_stem(self.session.state.settings)}-{what}"
@@ -59,14 +65,11 @@ class FilesView(View):
         self.frame.request("close", "files")
 
     def _refused(self, reason: str) -> None:
-        self.session.do(display.show, files_error=reason)
+        self.session.show(FilesState, error=reason)
         self.frame.request("open", "files")
 
     def draw(self, state: State) -> None:
-        jobs = self.session.jobs.names()
-        doing = ["Opening the run…"] * (_OPENING in jobs) + ["Writing the file…"] * any(
-            job.startswith(WRITING) for job in jobs
-        )
-        self.frame.text("files-status", " ".join(doing))
-        self.frame.text("files-error", state.panels.files_error)
+        writing = "Writing the file…" if any(job.startswith(WRITING) for job in state.jobs) else ""
+        self.frame.text("files-status", "Opening the run…" if _OPENING in state.jobs else writing)
+        self.frame.text("files-error", state.view(FilesState).error)
         self.frame.attribute("files-table", "disabled", not state.settings.allows("dataset"))

@@ -18,6 +18,7 @@ from ....session.kept.my_work import GRADES, LESSON
 from ....session.session import Session
 from ....session.state import State
 from ....session.uploads import Upload
+from ....session.view_state import MyWorkState
 from ...toolkit.frame import Frame
 from ...toolkit.markup import action, joined, tag
 from ...toolkit.view import View, memoised
@@ -57,7 +58,7 @@ class MyWorkView(View):
         my_work.start(self.session, my_work.saving(self.session, key))
 
     def on_ask(self, key: str = "") -> None:
-        self.session.do(kept.show, deleting=key)
+        self.session.show(MyWorkState, deleting=key)
 
     def on_delete(self, key: str) -> None:
         my_work.delete(self.session, key)
@@ -70,8 +71,8 @@ class MyWorkView(View):
         my_work.erase(self.session)
 
     def draw(self, state: State) -> None:
-        self.frame.text("my-work-problem", state.kept.problem or _STORAGE.get(state.storage, ""))
-        self.frame.text("my-work-news", state.kept.news)
+        self.frame.text("my-work-problem", state.view(MyWorkState).problem or _STORAGE.get(state.storage, ""))
+        self.frame.text("my-work-news", state.view(MyWorkState).news)
         sections = {
             "Runs": [_run_row(state, key, entry) for key, entry in kept.loose_runs(state).items()],
             "Progress in lessons": [
@@ -84,7 +85,7 @@ class MyWorkView(View):
             sections["Grades"] = [
                 Row(state.grading.time, GRADES, "Table of grades", plural(files, "file"), "", False)
             ]
-        self._draw_list(sections, state.kept.deleting)
+        self._draw_list(sections, state.view(MyWorkState).deleting)
 
     @memoised
     def _draw_list(self, sections: dict[str, list[Row]], deleting: str) -> None:

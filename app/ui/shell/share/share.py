@@ -1,5 +1,6 @@
 """The link, the snippet and the QR code for the present set-up, with choices that apply only to them."""
 
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 from urllib.parse import urlsplit
@@ -8,10 +9,11 @@ import numpy as np
 from markupsafe import Markup
 
 from ....embedding import HEIGHTS, iframe
+from ....jobs import Job
 from ....lessons.lesson import OWN_PREFIX
-from ....session.commands.display import show
 from ....session.session import Session
 from ....session.state import State
+from ....session.view_state import ViewState
 from ....settings.links import describe_left_out, write_link
 from ....settings.schema import CONTROLS, DECLARATIONS, ROWS, Settings
 from ....settings.value_types import Choice
@@ -28,6 +30,15 @@ _WIDTHS = {0: "No preview", 390: "390 px, a phone"} | {
 }
 
 
+@dataclass(frozen=True)
+class ShareState(ViewState):
+    lasts = True
+    settings: tuple[tuple[str, Any], ...] = ()  # those that apply only to the shared link
+    large_qr: bool = False
+    preview_width: int = 0  # 0 shows no preview
+    no_qr: str = "Making the QR code…"
+
+
 class ShareView(View):
     def __init__(self, session: Session, frame: Frame) -> None:
         super().__init__(session, frame)
@@ -38,7 +49,7 @@ class ShareView(View):
             "controls": Toggles(frame, "share-controls", ROWS, partial(self._choose, "controls")),
         }
         self._width = Select(
-            frame, "share-width", _WIDTHS, lambda width: session.do(show, preview_width=width)
+            frame, "share-width", _WIDTHS, lambda width: session.show(ShareState, preview_width=width)
         )
         for key in ("layout", "theme", "focus"):
             kind = DECLARATIONS[key].type
@@ -47,17 +58,27 @@ class ShareView(View):
         self._stop = Field(
             frame, "share-stop", lambda text: self._choose("stop", text.strip() or 0), placeholder="never"
         )
-        session.jobs.start("qr", session.bundles.fetch("qr"), lambda reason: None)  # `draw` shows a failure
+        self._fetch_qr()
+
+    def _fetch_qr(self) -> None:
+        def fetching() -> Job[None]:
+            yield from self.session.bundles.fetch("qr")
+            self.session.show(ShareState, no_qr="")
+
+        self.session.jobs.start("qr", fetching(), lambda reason: self.session.show(ShareState, no_qr=reason))
 
     def _choose(self, key: str, raw: object) -> None:
-        choices = dict(self.session.state.panels.share) | {key: DECLARATIONS[key].type.parse(raw)}
-        self.session.do(show, share=tuple(choices.items()))
+        choices = dict(self.session.state.view(ShareState).settings) | {
+            key: DECLARATIONS[key].type.parse(raw)
+        }
+        self.session.show(ShareState, settings=tuple(choices.items()))
 
     def on_qr_size(self) -> None:
-        self.session.do(show, large_qr=not self.session.state.panels.large_qr)
+        self.session.show(ShareState, large_qr=not self.session.state.view(ShareState).large_qr)
 
     def on_closed(self) -> None:
-        self.session.do(show, large_qr=False, preview_width=0)
+        self.session.show(ShareState, large_qr=False, preview_width=0)
+        self._fetch_qr()  # in case that failed
         # A closed dialog is not drawn, but a frame in it would run on.
         self.frame.html("share-preview", Markup())
 
@@ -67,12 +88,9 @@ class ShareView(View):
             self.frame.request("copyField", f"share-{name}")
 
     def draw(self, state: State) -> None:
-        bundles = self.session.bundles
-        no_qr = "" if bundles.has("qr") else bundles.failures.get("qr", "Making the QR code…")
-        self.frame.aria("share-qr", "pressed", state.panels.large_qr)
-        self._draw(
-            state.settings, state.panels.share, state.environment.address, no_qr, state.panels.preview_width
-        )
+        view = state.view(ShareState)
+        self.frame.aria("share-qr", "pressed", view.large_qr)
+        self._draw(state.settings, view.settings, state.environment.address, view.no_qr, view.preview_width)
 
     @memoised
     def _draw(

@@ -1,5 +1,6 @@
 """The controls for the data, the network and training."""
 
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -12,10 +13,11 @@ from ....data.problem import Problem
 from ....grammar import isolated, plural
 from ....jobs import Job
 from ....refusal import Refusal
-from ....session.commands import display, edits
+from ....session.commands import edits
 from ....session.commands.settings import choose_dataset, new_data, new_seed, new_weights, use_control
 from ....session.session import Session
 from ....session.state import State
+from ....session.view_state import DiagramState, ViewState
 from ....settings.describe import describe, training_differences
 from ....settings.formulas import refusing_mistakes
 from ....settings.schema import CONTROL_OF, DEFAULTS, Settings
@@ -29,6 +31,12 @@ from ...toolkit.widgets import Button, Select
 _LOAD = "load"
 
 _PLAIN_TO_SEE = ("hidden", "inputs", "seed", "weight-seed")
+
+
+@dataclass(frozen=True)
+class SidebarState(ViewState):
+    lasts = True
+    shows_more: bool = False
 
 
 class SidebarView(View):
@@ -46,7 +54,7 @@ class SidebarView(View):
         self._slice: list[Select] = []
 
     def on_more(self) -> None:
-        self.session.do(display.show, more_settings=not self.session.state.panels.more_settings)
+        self.session.show(SidebarState, shows_more=not self.session.state.view(SidebarState).shows_more)
         self.frame.request("revealSettings")
 
     def on_clear_edits(self) -> None:
@@ -57,7 +65,7 @@ class SidebarView(View):
 
     def _change(self, spec: ControlSpec, value: Any) -> None:
         state = self.session.state
-        self.session.do(use_control, spec.changes(state.settings, value, state.panels.last_width))
+        self.session.do(use_control, spec.changes(state.settings, value, state.view(DiagramState).last_width))
 
     def _choose_dataset(self, name: str) -> None:
         if name == _LOAD:
@@ -88,8 +96,8 @@ class SidebarView(View):
     def draw(self, state: State) -> None:
         run, featured = state.experiment.runs[0], state.featured
         is_strip = state.environment.layout == "compact" or state.settings.focused_card is not None
-        self._draw_rows(state.settings, run.problem, featured, is_strip, state.panels.more_settings)
-        shows_more = state.panels.more_settings and featured is None and not is_strip
+        self._draw_rows(state.settings, run.problem, featured, is_strip, state.view(SidebarState).shows_more)
+        shows_more = state.view(SidebarState).shows_more and featured is None and not is_strip
         self.frame.show("start-here-row", shows_more and state.settings.offers("edit"))
         can_start_here = state.experiment.step > 0 and state.settings.allows("edit")
         self.frame.attribute("start-here", "disabled", not can_start_here)

@@ -7,6 +7,7 @@ import re
 import numpy as np
 import pytest
 
+from nn_playground.session.view_state import DiagramState
 from nn_playground.ui.cards.network.marks import word_boxes
 from nn_playground.ui.toolkit.markup import short
 from tests.driver import Driver, numbers
@@ -186,7 +187,7 @@ def test_pointing_at_a_unit_shows_its_map_over_the_data():
     driver.call("set", {"hidden": [1]})
     assert "answer" in driver.text("prediction-head")
     driver.frame(("network:pointer", "leave", 0, 0))
-    assert driver.state.panels.pointed is None
+    assert driver.state.view(DiagramState).pointed is None
 
 
 def test_maps_are_coarse_during_a_drag_and_sharpen_after_it():

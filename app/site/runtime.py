@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..code.quoting import QUOTED, SUFFIX
 from .archives import Files, compress, compress_once, read_folder, read_tar, tar
 from .libraries import EXTRAS, KEEP, LATE_IMPORTS, PACKAGES, STDLIB, compile_libraries, trim
 from .paths import APP, ENGINE
@@ -27,6 +28,8 @@ class Runtime:
 
 def browser_sources() -> Files:
     sources = read_folder(ENGINE, "nnlib/") | read_folder(APP, "nn_playground/")
+    quoted = [module.__name__.replace(".", "/") for module in QUOTED]
+    sources |= {name + SUFFIX: sources[f"{name}.py"] for name in quoted}
     host_only = ("nn_playground/site/", "nn_playground/static/", "nn_playground/lessons/built_in/", _DIGITS)
     return {
         name: content

@@ -48,7 +48,9 @@ def built_in_losses(design, x, y):
 
 
 def losses(names, x, y):
-    layers = [names["start_weights"](*pair, stream(1, "weights", i)) for i, pair in enumerate(pairwise(SIZES))]
+    layers = [
+        names["start_weights"](*pair, stream(1, "weights", i)) for i, pair in enumerate(pairwise(SIZES))
+    ]
     memories = [({}, {}) for _ in layers]
     for _ in range(20):
         layers = names["train_step"](layers, memories, x, y, 0.01)
@@ -66,7 +68,9 @@ def test_the_losses_are_those_of_the_built_in_run_in_every_convention(design):
     expected = list(built_in_losses(design, x, y))
     for name, shapes in SHAPES.items():
         names = loaded(program(design._replace(shapes=name)))
-        assert list(losses(names, shapes.examples(x), shapes.examples(y))) == pytest.approx(expected, abs=1e-9)
+        assert list(losses(names, shapes.examples(x), shapes.examples(y))) == pytest.approx(
+            expected, abs=1e-9
+        )
 
 
 def test_a_function_of_the_students_replaces_its_namesake_and_the_others_call_it():

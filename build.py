@@ -99,13 +99,14 @@ def main() -> int:
 
     if options.test:
         install("full" if options.full else "test")
-        return test(*["--full"] * options.full, *rest)
+        return test("--full", *rest) if options.full else test(*rest)
     if options.lint:
         install("test")
         return max(run(*check) for check in CHECKS)
     install("")
     rest += [f"--lessons={folder.resolve()}" for folder in options.lessons]
-    rest += ["--no-built-in-lessons"] * options.no_built_in_lessons
+    if options.no_built_in_lessons:
+        rest.append("--no-built-in-lessons")
     return run("nn_playground.site", "serve" if options.serve else "build", str(options.out.resolve()), *rest)
 
 

@@ -10,4 +10,4 @@ class Refusal(ValueError):
 def quoted(value: object, limit: int = 40) -> str:
     """The user's own words, short enough for a message."""
     text = str(value)
-    return f"“{isolated(text[:limit])}{'…' * (len(text) > limit)}”"
+    return f"“{isolated(text[:limit])}{'…' if len(text) > limit else ''}”"

@@ -32,7 +32,7 @@ class JsonValue:
 
     def items(self, least: int, most: int | None = None) -> list["JsonValue"]:
         most = least if most is None else most
-        wanted = f"a list of {least:,}" + f" to {most:,}" * (most > least)
+        wanted = f"a list of {least:,} to {most:,}" if most > least else f"a list of {least:,}"
         if not least <= len(self.of_type(list, wanted)) <= most:
             raise self.damaged(wanted)
         return [

@@ -90,9 +90,8 @@ class Grades(NamedTuple):
 
     @property
     def summary(self) -> str:
-        return f"Files graded: {len(self.graded):,}." + f" Not graded: {len(self.refused):,}." * bool(
-            self.refused
-        )
+        graded = f"Files graded: {len(self.graded):,}."
+        return f"{graded} Not graded: {len(self.refused):,}." if self.refused else graded
 
 
 def read_paper(file: str, data: bytes) -> Paper:

@@ -71,7 +71,7 @@ def _belongs_in_a_scene(key: str, settings: Settings) -> bool:
 
 
 def _chosen(selection: Selection) -> list[str]:
-    parts = ["network B"] * selection.which
+    parts = ["network B"] if selection.which else []
     if selection.layer is not None:
         parts += [f"layer {selection.layer + 1}", f"unit {selection.unit + 1}"]
     if selection.source is not None and selection.source >= BIAS:
@@ -86,6 +86,5 @@ def placed(draft: Draft, scene: str) -> tuple[int, str]:
     end = min(later, default=len(lines) + 1)
     if first and not any(map(_SCENE.match, lines[first:end])):
         return first + 1, f"\n{scene}"
-    return end, "\n" * (not later) + f"## A new step\n\n{scene}\nSay what is on screen.\n" + "\n" * bool(
-        later
-    )
+    step = f"## A new step\n\n{scene}\nSay what is on screen.\n"
+    return end, f"{step}\n" if later else f"\n{step}"

@@ -29,7 +29,7 @@ def recorded(before: State, after: State, label: str, goes_on: bool) -> State:
         for each in fields(Work)[1:]
         if getattr(before.work, each.name) is not getattr(after.work, each.name)
     ]
-    others = ["set_aside"] * (before.set_aside is not after.set_aside)
+    others = [] if before.set_aside is after.set_aside else ["set_aside"]
     undoable = [key for key in keys if DECLARATIONS[key].undo]
     if not (undoable or others or set(parts) - {"selection"}):
         return after

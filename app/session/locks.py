@@ -24,7 +24,7 @@ def check_locks(before: State, after: State, action: str) -> None:
     old, new = before.settings, after.settings
     if old is new or not (old.hide or old.lock):
         return
-    needed = ["lessons"] * (old.lesson != new.lesson)
+    needed = ["lessons"] if old.lesson != new.lesson else []
     needed += _controls_between(before.own_work.settings, after.own_work.settings)
     if old.lesson and old.lesson_scene == new.lesson_scene:
         needed += _controls_between(old, new)
@@ -66,6 +66,9 @@ def _of_one_network(old: Settings, new: Settings, keys: list[str]) -> Iterator[s
         ):
             yield CONTROL_OF[key]
     if "hidden" in keys:
-        yield from ["depth"] * (len(new.hidden) != len(old.hidden))
-        yield from ["width"] * (bool(old.hidden) and not set(new.hidden) <= set(old.hidden))
-        yield from ["hidden"] * ("hidden" in old.lock)  # hiding this field leaves the two sliders free
+        if len(new.hidden) != len(old.hidden):
+            yield "depth"
+        if old.hidden and not set(new.hidden) <= set(old.hidden):
+            yield "width"
+        if "hidden" in old.lock:  # hiding this field leaves the two sliders free
+            yield "hidden"

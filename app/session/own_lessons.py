@@ -151,7 +151,8 @@ def _text_beside_the_site(session: Session, path: str) -> Job[str]:
     text, pictures = (yield from text_of_files(lesson)), []
     for name in missing_pictures(text):
         picture = yield from _site_file(session, posixpath.join(posixpath.dirname(path), name), needed=False)
-        pictures += [picture._replace(name=name)] * (picture.content != "")
+        if picture.content != "":
+            pictures.append(picture._replace(name=name))
     return (yield from text_of_files(lesson, pictures))
 
 

@@ -73,7 +73,7 @@ def _table(grades: Grades) -> list[str]:
         rows.append([each.hand_in.name, each.lesson.title, *goals, answers, best, " ".join(each.remarks)])
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
-    lines += ["", "Not graded:"] * bool(grades.refused)
-    lines += [f"{paper.file}: {paper.problem}" for paper in grades.refused]
+    if grades.refused:
+        lines += ["", "Not graded:", *(f"{paper.file}: {paper.problem}" for paper in grades.refused)]
     # A student's text must not be able to steer the terminal.
     return ["".join(filter(str.isprintable, line)) for line in lines]

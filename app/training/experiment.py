@@ -113,7 +113,7 @@ class Experiment:
         runs = list(map(retune, self.runs, settings.per_network()))
         run = runs[which].with_parameters(network.parameters, network.statistics)
         runs[which] = replace(run, origin=run.origin if self.step else run.network.parameters, is_edited=True)
-        return self._branched(tuple(runs), "B: " * which + label)
+        return self._branched(tuple(runs), f"B: {label}" if which else label)
 
     def rewound(self, step: float) -> "Experiment":
         """At the nearest moment kept. Training on repeats the past, the user's changes included."""

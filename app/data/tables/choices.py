@@ -102,7 +102,8 @@ def make_table(sheet: Sheet, choices: Choices) -> Generator[float, None, Table]:
     y, head, outputs = make_target(target, choices.task, keep)
     alone = []
     for column in columns:
-        alone += [column] * tells_alone(column, target)
+        if tells_alone(column, target):
+            alone.append(column)
         yield 0.0
     notes[:0] = leak_note(alone, exact_terms(columns, target, keep), target)
     notes += _gap_notes(columns, keep)

@@ -192,9 +192,10 @@ def _from_numbers(raw: _Raw, values: Array, decimal_comma: bool) -> Column:
     whole = bool((known == np.floor(known)).all())
     if whole and max(-low, high) <= 2**24:
         values = values.astype(np.float32)  # exact, and short cells are those of which a file holds most
-    digits = 15 if whole else 7
-    summary = f"{'whole ' * whole}numbers from {low:.{digits}g} to {high:.{digits}g}"
-    summary += ", with decimal commas" * (decimal_comma and not whole)
+    if whole:
+        summary = f"whole numbers from {low:.15g} to {high:.15g}"
+    else:
+        summary = f"numbers from {low:.7g} to {high:.7g}{', with decimal commas' if decimal_comma else ''}"
     sample = np.sort(known[:: 1 + len(known) // ENOUGH_ROWS])
     commonest = float(np.mean(known == sample[len(sample) // 2]))
     kind = Kind.NUMBER

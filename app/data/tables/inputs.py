@@ -73,9 +73,8 @@ def make_inputs(columns: list[Column], keep: Flags, gaps: bool) -> Generator[flo
         counting = frequent_words(column.pieces, keep, _words_each(columns, rows, gaps))
         words = yield from stage(index * share, (index + 1) * share, counting)
         texts.append((column, words, len(names)))
-        names += [
-            f"{column.name} " * (len(free) > 1) + f"has {without_controls(quoted(word))}" for word in words
-        ]
+        has = f"{column.name} has" if len(free) > 1 else "has"
+        names += [f"{has} {without_controls(quoted(word))}" for word in words]
         notes.append(
             f"{quoted(column.name)} became {plural(len(words), 'input')}, one for each frequent word."
             if words

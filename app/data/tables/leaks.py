@@ -101,8 +101,7 @@ def leak_note(alone: list[Column], terms: list[Column], target: Column) -> list[
         return []
     names = listed([quoted(column.name) for column in alone or terms])
     how = (
-        f"{names} {'each ' * (len(alone) > 1)}alone {'tell' if len(alone) > 1 else 'tells'} "
-        f"{quoted(target.name)} in every row"
+        f"{names} {'each alone tell' if len(alone) > 1 else 'alone tells'} {quoted(target.name)} in every row"
         if alone
         else f"{quoted(target.name)} can be calculated exactly from {names}"
     )

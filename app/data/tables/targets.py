@@ -28,7 +28,8 @@ class Target(NamedTuple):
 def tasks_for(column: Column) -> tuple[str, ...]:
     """The likeliest first."""
     if column.kind is Kind.CATEGORY:
-        return (LABELS,) * _lists_labels(column) + (CLASSES,) * (2 <= len(column.levels) <= MAX_CLASSES)
+        classes = (CLASSES,) if 2 <= len(column.levels) <= MAX_CLASSES else ()
+        return (LABELS, *classes) if _lists_labels(column) else classes
     if column.numbers is None:
         return ()
     if not column.levels:
@@ -50,8 +51,7 @@ def why_no_target(column: Column) -> str:
     return (
         f"Column {quoted(column.name)} cannot be the target ({column.summary}). "
         f"Choose a column of numbers, or of up to {MAX_CLASSES} classes."
-        + " If these are classes, read the column as categories."
-        * (column.kind == Kind.TEXT)
+        + (" If these are classes, read the column as categories." if column.kind == Kind.TEXT else "")
     )
 
 

@@ -35,7 +35,8 @@ def open_link(
     settings, notices = _read(state, link, keep_frame)
     settings = settings.with_values({"lesson": "" if fetch_failure else lesson or settings.lesson})
     settings = settings.with_values({"lesson-step": left[0]}) if left else settings
-    notices += [fetch_failure] * bool(fetch_failure)
+    if fetch_failure:
+        notices.append(fetch_failure)
     if settings.lesson and settings.values(PLACE_KEYS) == state.settings.values(PLACE_KEYS):
         state = _open_settings(state, settings)
     else:
@@ -72,7 +73,9 @@ def _earlier_settings(state: State) -> Iterator[Settings]:
 def _with_training_left_there(state: State) -> State:
     """Undo still holds the network that another link replaced."""
     settings = state.settings
-    keys = [*filter(settings.applies, TRAINING_KEYS), *["table"] * (settings.dataset == "table")]
+    keys = list(filter(settings.applies, TRAINING_KEYS))
+    if settings.dataset == "table":
+        keys.append("table")
     for left in reversed(state.past if state.experiment.step == 0 else ()):
         experiment = (
             left.work.get("experiment") if left.label == open_link.name and "key" in left.work else None

@@ -28,7 +28,8 @@ def resize_layer(state: State, which: int, layer: int, by: int) -> State:
     if hidden is None or layer >= len(hidden):
         return state
     width = hidden[layer] + by
-    return _with_hidden(state, which, (*hidden[:layer], *[width] * (width > 0), *hidden[layer + 1 :]))
+    kept = [width] if width > 0 else []
+    return _with_hidden(state, which, (*hidden[:layer], *kept, *hidden[layer + 1 :]))
 
 
 @command("Adding a layer", undo=True, discards=True)

@@ -117,7 +117,9 @@ class Page:
         state = self.session.state
         self.frame.use_look(state.environment.dark, state.environment.em)
         shown = [*(name for name in self.frame.sizes if name in VIEWS), *_ALWAYS]
-        for name in shown + ["lesson"] * (bool(state.lesson) or "lesson" in self.views):
+        if state.lesson or "lesson" in self.views:
+            shown.append("lesson")
+        for name in shown:
             self.view(name).draw(state)
         self.frame.finish_mounting()
         self.frame.put_controls_back()

@@ -118,9 +118,9 @@ def _kinds(index: int, column: Column, retyped: bool) -> Markup:
 def outcome(table: Table, remarks: list[str]) -> Markup:
     head, names = table.head, told_apart(table.outputs, 20)
     noun = {"regression": "", "multi-label": "labels"}.get(head.name, "classes")
-    shown = Markup(", ").join(
-        [*(tag("bdi", name) for name in names[:_MOST_NAMED]), *["…"] * (len(names) > _MOST_NAMED)]
-    )
+    shown = Markup(", ").join(tag("bdi", name) for name in names[:_MOST_NAMED])
+    if len(names) > _MOST_NAMED:
+        shown += ", …"
     size = f"{plural(len(table.x), 'row')}, {plural(len(table.inputs), 'input')} → "
     predicted = [f"{len(names)} {noun} (", shown, ")"] if noun else [shown]
     summary = tag(

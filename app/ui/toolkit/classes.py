@@ -50,5 +50,7 @@ def confusion_table(names: Sequence[str], tally: list[list[int]]) -> Markup:
         ]
         for name, row in zip(true, tally, strict=True)
     ]
-    header = ["true ↓  predicted →", *predicted, *["a tie"] * has_ties]
+    header = ["true ↓  predicted →", *predicted]
+    if has_ties:
+        header.append("a tie")
     return table(header, rows, cls="many-classes" if many else None)

@@ -35,7 +35,7 @@ class ControlSpec:
     @property
     def slot_ending(self) -> str:
         """The slot named “loss” is the plot's."""
-        return "-menu" * (self.key == "loss")
+        return "-menu" if self.key == "loss" else ""
 
     def value(self, settings: Settings) -> Any:
         if self.key == "depth":

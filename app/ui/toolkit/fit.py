@@ -38,4 +38,4 @@ class Fit:
         self._diagonal.show(x=ends, y=ends)
         self.points.show(x=actual, y=predicted)
         score = estimated(number(figures.test_score), figures.is_estimate)
-        return f"Predicted against actual on {split} points." + f" R² is {score}." * bool(figures.test)
+        return f"Predicted against actual on {split} points." + (f" R² is {score}." if figures.test else "")

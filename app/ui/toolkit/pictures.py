@@ -54,7 +54,7 @@ def activation_curve(
             [
                 line(
                     np.clip(np.interp(z, check.z, check.typed), low, high),
-                    "typed" + " wrong" * bool(check.ranges),
+                    "typed wrong" if check.ranges else "typed",
                 )
             ]
             if check

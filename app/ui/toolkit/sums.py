@@ -84,4 +84,6 @@ def _written(units: int, place: int, exponent: int) -> str:
     decimals = exponent - place
     whole, fraction = divmod(abs(units) * 10 ** max(0, -decimals), 10 ** max(0, decimals))
     digits = f"{whole:,}.{fraction:0{max(1, decimals)}}".rstrip("0").rstrip(".")
-    return f"{'-' * (units < 0)}{digits}{f'e{exponent}' if exponent and units else ''}".replace("-", "−")
+    return f"{'-' if units < 0 else ''}{digits}{f'e{exponent}' if exponent and units else ''}".replace(
+        "-", "−"
+    )

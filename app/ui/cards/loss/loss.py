@@ -219,7 +219,7 @@ class LossView(View):
         for index, suffix in enumerate(("", "-b")):
             texts = ["", "", "", "", "", ""]
             if index < len(networks):
-                figures, owner = networks[index], f"{NAMES[index]} " * (len(networks) > 1)
+                figures, owner = networks[index], f"{NAMES[index]} " if len(networks) > 1 else ""
                 texts = [f"{owner}train", "test"]
                 texts += [
                     estimated(number(loss, 2 if loss < 0.1 else 3), figures.is_estimate)
@@ -238,7 +238,9 @@ class LossView(View):
     @memoised
     def _draw_key(self, settings: Settings, previous: Phases | None) -> None:
         name = name_curve(previous, training_words(settings)) if previous else ""
-        entries = [[stroke("faint", "solid"), "The previous run"], *[[f"{name}."]] * bool(name)]
+        entries = [[stroke("faint", "solid"), "The previous run"]]
+        if name:
+            entries.append([f"{name}."])
         self.frame.html("loss-key", joined(tag("span", *entry, title=name) for entry in entries if previous))
 
 
@@ -280,7 +282,7 @@ def _notes(networks: list[Metrics], running: bool) -> Iterator[str]:
             for each in networks
         ]
         yield f"{whose} is of the standardised target."
-        error = " for A and ".join(errors) + " for B" * (len(errors) > 1)
+        error = " for A and ".join(errors) + (" for B" if len(errors) > 1 else "")
         split = "test" if len(problem.test.x) else "training"
         yield f"In {shortened(problem.outputs[0], 24)}, the {split} error is {error} (root mean square)."
     if names := problem.untrained_inputs:

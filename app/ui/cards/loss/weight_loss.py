@@ -60,7 +60,8 @@ class WeightLossView(View):
         if with_update and not run.has_large_batch:
             after = np.array([next_update(run, index).result])
             self._next.show(x=after, y=probe.losses_along(index, after))
-            text += "; the small dot is the next step" * (width > 24 * em)
+            if width > 24 * em:
+                text += "; the small dot is the next step"
         # In the upper corner that the curve leaves freer.
         is_left = losses[0] <= losses[-1]
         self._label.show_rows(

@@ -65,10 +65,8 @@ class Probing:
         inputs, outputs = (
             ", ".join(map(short, each[:8])) for each in (probe.trace.inputs[0][0], probe.prediction)
         )
-        return (
-            f"Training point {probe.point + 1}. " * (probe.place is None)
-            + f"Inputs {inputs}. Output {outputs}."
-        )
+        values = f"Inputs {inputs}. Output {outputs}."
+        return f"Training point {probe.point + 1}. {values}" if probe.place is None else values
 
     def _move_to(self, at: Array, snaps: bool) -> None:
         state = self._session.state

@@ -74,7 +74,7 @@ def key(problem: Problem, test_points: bool, has_unit: bool, has_parts: bool) ->
 
 
 def note(problem: Problem, drawing: bool) -> str:
-    notes = ["Click or drag to draw."] * drawing
+    notes = ["Click or drag to draw."] if drawing else []
     if problem.kind == "table":
         notes.append(
             f"Maps are a slice over 2 of {len(problem.real.inputs)} inputs, the others at their mean."
@@ -104,11 +104,11 @@ def _outputs(problem: Problem, values: Array) -> list[str | Markup]:
     lines: list[str | Markup] = [f"p({names[each]}) = {chances[each]}" for each in listed]
     if len(lines) < len(values):
         return [*lines, f"These are the {len(lines)} likeliest of {len(values)}."]
-    return lines + [f"sum = {total}"] * (len(values) > 1)
+    return [*lines, f"sum = {total}"] if len(values) > 1 else lines
 
 
 def description(maps: Maps, figures: Metrics, drawing: bool, following: bool) -> str:
-    problem, train, about = maps.run.problem, figures.train, "about " * figures.is_estimate
+    problem, train, about = maps.run.problem, figures.train, "about " if figures.is_estimate else ""
     axes = " and ".join(problem.real.inputs[axis] for axis in maps.grid.axes)
     text = f"Prediction over {axes}, with {len(problem.train.x):,} training points. "
     if problem.head is BINARY:
@@ -116,7 +116,7 @@ def description(maps: Maps, figures: Metrics, drawing: bool, following: bool) ->
     if train and train.accuracy is not None:
         text += f"It classifies {about}{percent(train.accuracy)} of the training points rightly. "
     elif train:
-        scaled = ", in standardised units" * problem.has_scaled_target
+        scaled = ", in standardised units" if problem.has_scaled_target else ""
         text += f"The mean squared error on them is {about}{number(train.loss)}{scaled}. "
     return f"{text}Arrow keys {_keys(drawing, following)}."
 

@@ -84,7 +84,9 @@ class EditorView(View):
 
 
 def _preview(step: Step) -> Markup:
-    answers = (tag("li", Markup(each), " ✓" * (at == step.right)) for at, each in enumerate(step.options))
+    answers = (
+        tag("li", Markup(each), " ✓" if at == step.right else "") for at, each in enumerate(step.options)
+    )
     sections = {
         "": Markup(step.intro),
         "Predict": Markup(step.question) + tag("ul", *answers) if step.options else "",

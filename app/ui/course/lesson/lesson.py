@@ -129,12 +129,9 @@ class LessonView(View):
             self.frame.request("lesson", "top")
         elif explained > was_explained or reached > had_reached:
             self.frame.request("lesson", "explained")
-            just_reached = reached > had_reached
-            news = [
-                "Goal reached." * just_reached,
-                _verdict(step, progress, index),
-                "The explanation follows the task." * just_reached,
-            ]
+            news = [_verdict(step, progress, index)]
+            if reached > had_reached:
+                news = ["Goal reached.", *news, "The explanation follows the task."]
             self.frame.request("announce", " ".join(filter(None, news)))
 
     @memoised
@@ -201,8 +198,12 @@ class LessonView(View):
 def _needed_controls(step: Step) -> list[str]:
     """Those that it shows, and those that its goal cannot be reached without."""
     names = {condition.name for condition in parse_goal(step.goal)}
-    edits = "source" in step.selection and step.settings().lr == 0
-    return [*step.controls, *["inspector"] * ("sweep-runs" in names), *["edit"] * (edits and bool(names))]
+    controls = list(step.controls)
+    if "sweep-runs" in names:
+        controls.append("inspector")
+    if names and "source" in step.selection and step.settings().lr == 0:
+        controls.append("edit")
+    return controls
 
 
 def _navigation(
@@ -214,7 +215,7 @@ def _navigation(
             "lesson:go",
             other,
             aria_label=f"Step {other + 1}: {isolated(step.title)}"
-            + ", done" * progress.is_done(lesson, other),
+            + (", done" if progress.is_done(lesson, other) else ""),
             aria_current="step" if other == index else None,
             title="Start this step again" if other == index else step.title,
         )
@@ -245,7 +246,7 @@ def _status(step: Step, situation: Situation, reached: bool) -> str:
         figures.insert(0, f"step {now_at:,} of {stop:,}")
     measured = dict.fromkeys([*figures, *contest])
     now = "Now, as an estimate: " if situation.networks[0].is_estimate else "Now: "
-    return "✓ Goal reached earlier. " * reached + (now + " · ".join(measured) if measured else "")
+    return ("✓ Goal reached earlier. " if reached else "") + (now + " · ".join(measured) if measured else "")
 
 
 def _measured(condition: Condition, situation: Situation) -> str:

@@ -73,7 +73,8 @@ class LessonListView(View):
             minutes = [lesson.minutes for lesson in members if lesson.minutes]
             total = tag("small", plural(sum(minutes), "minute")) if len(minutes) == len(members) else ""
             entries = (_entry(each, progress_in(each, progress), each.id == current) for each in members)
-            parts += [tag("h3", isolated(chapter), total)] * bool(chapter)
+            if chapter:
+                parts.append(tag("h3", isolated(chapter), total))
             parts.append(tag("ol", *(tag("li", entry) for entry in entries), cls="lesson-list"))
         self.frame.html("lessons-list", joined(parts))
         place = None if current else where_to_continue(course, progress)
@@ -107,7 +108,7 @@ def _entry(lesson: Lesson, progress: Progress, is_open: bool) -> Markup:
     status = "✓ done" if done == steps else f"{done} of {steps} done" if done else size
     words = [
         tag("b", Markup(lesson.title_html), dir=lesson.direction),
-        tag("small", status, cls="good" * (done == steps)),
+        tag("small", status, cls="good" if done == steps else None),
         tag("span", Markup(lesson.summary_html), dir=lesson.direction),
     ]
     return action(

@@ -182,7 +182,7 @@ class LandscapeView(View):
             )
         run = experiment.runs[which]
         self._start.show_rows([surface.project(run.origin).tolist()] if surface and is_plane else [])
-        self.frame.html("landscape-key", joined([*key, *[tag("span", "○ the start")] * is_plane]))
+        self.frame.html("landscape-key", joined([*key, tag("span", "○ the start") if is_plane else ""]))
         note = " ".join(_sentences(surface, run, own_path, can_drag))
         if is_plane and (reason := _why_one_path(experiment, which)):
             note += f" {reason}"
@@ -261,7 +261,8 @@ def _sentences(surface: Surface | None, run: Run, path: Array, can_drag: bool) -
             yield f"It holds {percent(share)} of the path, so the loss under the path is only a guide."
         if not holds(surface.window, surface.project(run.network.parameters)) and kind == "whole":
             yield "The path has left the map."
-        yield from ["Drag to move the start."] * can_drag
+        if can_drag:
+            yield "Drag to move the start."
     if kind != "whole" and surface.run.state.step != run.state.step:
         yield f"The picture is of step {surface.run.state.step:,}."
     if (rows := len(examples_for(run).x)) < len(run.problem.train.x):

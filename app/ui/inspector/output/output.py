@@ -121,7 +121,7 @@ def _truth_table(figures: Metrics) -> Markup:
     header: list[str] = ["x1", "x2", *names[:_MOST_HIDDEN_COLUMNS], "z", "output", "target", ""]
     if len(names) > _FEW_HIDDEN:  # the verdict must not be pushed out of sight
         header, *rows = ([*cells[:2], *cells[-4:], *cells[2:-4]] for cells in (header, *rows))
-    note = f"{int(right.sum())} of {len(y)} right" + "; h1.2 is layer 1, unit 2" * bool(names)
+    note = f"{int(right.sum())} of {len(y)} right" + ("; h1.2 is layer 1, unit 2" if names else "")
     return joined([tag("h3", "Truth table", tag("small", note)), table(header, rows)])
 
 
@@ -130,7 +130,7 @@ def _point(run: Run, point: int) -> Markup:
     x, y = problem.stretch * problem.real.train.x[point], problem.real.train.y[point]
     logits = forward(network, problem.train.x[[point]]).logits
     values = problem.target_scaling.undo(network.head.predict(logits))[0]
-    place = ", ".join(number(value) for value in x[:4]) + ", …" * (len(x) > 4)
+    place = ", ".join(number(value) for value in x[:4]) + (", …" if len(x) > 4 else "")
     title = tag("h3", f"Point {point + 1}", tag("small", f"({place})"))
     if problem.head is REGRESSION:
         error, spell = values[0] - y[0], partial(number, digits=4)

@@ -172,10 +172,9 @@ class SidebarView(View):
         count = plural(parameters, "parameter")
         both = f"{'–'.join(map(str, sizes))} · {count}"
         self.frame.text("parameter-count", both if len(both) <= 26 else count)
-        cuts = settings.cut.for_shape(sizes)
-        made = ["hand-set weights"] * bool(settings.weights.for_shape(sizes)) + [
-            plural(len(cuts), "cut")
-        ] * bool(cuts)
+        made = ["hand-set weights"] if settings.weights.for_shape(sizes) else []
+        if cuts := settings.cut.for_shape(sizes):
+            made.append(plural(len(cuts), "cut"))
         self.frame.text("edits", " and ".join(made).capitalize())
         self.frame.show("edits-row", bool(made) and settings.allows("edit") and has_room)
 

@@ -84,7 +84,7 @@ class TransportView(View):
         self._draw_timeline(state.experiment.timeline, run.state.step, state.settings.allows("timeline"))
         if self._was_playing and not state.playing:
             figures = state.figures(run)
-            about = "about " * figures.is_estimate
+            about = "about " if figures.is_estimate else ""
             news = f"Paused at step {run.state.step}. Training loss {about}{number(figures.losses[0])}"
             if figures.test and figures.test.accuracy is not None:
                 news += f", test accuracy {about}{percent(figures.test.accuracy)}"

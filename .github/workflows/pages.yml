@@ -1,4 +1,4 @@
-# Publishes the site on each push to main, and makes a release with the site as a zip for each tag v*.
+# Tests and publishes the site on each push to main, and makes a release with its zip for each tag v*.
 # In a fork, first choose Settings > Pages > Source: GitHub Actions. See docs/embedding.md.
 name: Publish
 
@@ -22,6 +22,10 @@ jobs:
         with:
           python-version: "3.12"
       - run: python build.py --out playground
+      - name: Test the site that is about to be published
+        run: python build.py --test
+        env:
+          NNP_SITE: ${{ github.workspace }}/playground
       - uses: actions/upload-pages-artifact@v5
         with:
           path: playground

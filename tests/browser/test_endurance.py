@@ -13,7 +13,7 @@ def test_random_use_raises_nothing_and_makes_no_new_models(visit):
     warm_up(page)
     assert never_shown(page) == []
     models = model_kinds(page)
-    assert use_at_random(page, random.Random(1), iter(SCENES), 2 * len(SCENES), actions_per_scene=2) == []
+    assert use_at_random(page, random.Random(1), iter(SCENES), 4 * len(SCENES), actions_per_scene=4) == []
     assert model_kinds(page) - models == {}
 
 

@@ -30,7 +30,7 @@ def open_again(tab, url):
     tab.page = tab.context.new_page()
     tab.page.add_init_script(NOTE_THE_START)
     tab.page.goto(f"{url}#{LINK}")
-    tab.call("step", 50)
+    tab.call("step", 200)
     state = tab.state()
     return tab.page.evaluate("restored"), [state["layers"], state["trainLoss"], tab.call("data")]
 
@@ -71,7 +71,7 @@ def test_it_gives_the_same_bits_and_holds_nothing_of_the_visitor(visit, site):
 )
 def test_a_bad_one_is_replaced_after_an_ordinary_start(visit, site_url, change):
     tab = visit(LINK)
-    tab.call("step", 50)
+    tab.call("step", 200)
     expected = tab.state()["layers"]
     rewrite(tab, change)
     restored, (layers, *_) = open_again(tab, site_url)

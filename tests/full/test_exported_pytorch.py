@@ -57,10 +57,10 @@ def assert_trains_alike(experiment):
     assert_matches(executed(experiment, trained=False, epochs=50), experiment)
 
 
-@pytest.mark.parametrize(("data", "activation"), list(itertools.product(ONE_FOR_EACH_HEAD, ACTIVATIONS)))
-def test_every_pair_of_head_activation_and_optimizer(data, activation):
-    turn = ONE_FOR_EACH_HEAD.index(data) + list(ACTIVATIONS).index(activation)
-    optimizer = list(OPTIMIZERS)[turn % len(OPTIMIZERS)]
+@pytest.mark.parametrize(
+    ("data", "activation", "optimizer"), list(itertools.product(ONE_FOR_EACH_HEAD, ACTIVATIONS, OPTIMIZERS))
+)
+def test_every_head_activation_and_optimizer(data, activation, optimizer):
     link = f"{data}&activation={activation}&optimizer={optimizer}&points=30&hidden=5,4&batch=full&lr=0.01"
     assert_trains_alike(experiment_on(link))
 

@@ -93,7 +93,7 @@ def test_typing_saving_a_lesson_and_a_reload_with_no_network(engine, site, tmp_p
         wait(clicked)
 
     def trained():
-        return run("playground.step(30).then(() => playground.state())")["layers"]
+        return run("playground.step(200).then(() => playground.state())")["layers"]
 
     with firefox(tmp_path) if engine == "firefox" else webkit(tmp_path) as driver:
         driver.set_window_size(1440, 1000)

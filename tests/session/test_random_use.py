@@ -237,11 +237,11 @@ ALWAYS_DRAWN = {
 ALWAYS_DRAWN |= {"output-table", "gradients-ratio", "network-status", "edits", "step-count", "code-text"}
 
 
-@pytest.mark.full
-def test_random_use():
+@pytest.mark.parametrize(("examples", "steps"), [(2, 14), pytest.param(10, 25, marks=pytest.mark.full)])
+def test_random_use(examples, steps):
     options = settings(
-        max_examples=3,
-        stateful_step_count=18,
+        max_examples=examples,
+        stateful_step_count=steps,
         phases=[Phase.generate],
         suppress_health_check=list(HealthCheck),
     )

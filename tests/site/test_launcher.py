@@ -74,23 +74,26 @@ def test_a_venv_whose_python_is_gone_is_made_again(checkout):
     succeed(checkout / ".venv/bin/python", "-m", "pip", "--version", cwd=checkout)
 
 
-def wheel_from_git(checkout, clone):
-    """By way of a clone and an sdist, either of which could lose a file."""
-    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
-    for command in (["init"], ["add", "."], [*identity, "commit", "--message=Test"], ["clone", ".", clone]):
-        succeed("git", *command, cwd=checkout)
-    succeed(sys.executable, "-m", "build", cwd=clone)
-    [wheel] = clone.glob("dist/*.whl")
+def as_wheel(checkout):
+    succeed(sys.executable, "-m", "build", cwd=checkout)  # By way of an sdist, which could lose a file.
+    [wheel] = checkout.glob("dist/*.whl")
     return wheel
 
 
+def as_git_url(checkout):
+    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
+    for command in (["init"], ["add", "."], [*identity, "commit", "--message=Test"]):
+        succeed("git", *command, cwd=checkout)
+    return f"git+{checkout.as_uri()}"
+
+
 @pytest.mark.full
-def test_installed_elsewhere_it_builds_a_site_that_starts(site, browser, checkout, tmp_path):
+@pytest.mark.parametrize("distribute", [as_wheel, as_git_url])
+def test_installed_elsewhere_it_builds_a_site_that_starts(site, browser, checkout, tmp_path, distribute):
     venv.create(tmp_path / "venv", with_pip=True)
-    clone = tmp_path / "clone"
     programs = tmp_path / "venv" / ("Scripts" if os.name == "nt" else "bin")
-    succeed(programs / "pip", "install", wheel_from_git(checkout, clone), cwd=tmp_path)
-    clone.rename(tmp_path / "gone")
+    succeed(programs / "pip", "install", distribute(checkout), cwd=tmp_path)
+    checkout.rename(tmp_path / "gone")
     (tmp_path / "app.py").write_text("raise SystemExit('A student has an app.py too.')")
 
     succeed(programs / "nn-playground", "build", "out", cwd=tmp_path)

@@ -13,6 +13,7 @@ MAX_SOURCE = 20_000  # characters
 class Exercise(NamedTuple):
     functions: Sequence[str]
     starter: str
+    design: Design  # of the step's scene, whatever the student has changed since
     solution: str = ""  # without one, the program's own functions are the solution
     inputs: str = ""  # it defines `f_inputs(rng)` for each function `f` that is not known
     hints: Sequence[str] = ()  # HTML
@@ -20,6 +21,11 @@ class Exercise(NamedTuple):
     forbidden: Sequence[str] = ()  # words and signs that the answer must do without
     has_download: bool = False  # whether it offers the whole program as a file
 
+    @property
+    def task(self) -> list[object]:
+        """All that decides whether an answer is right."""
+        return [self.functions, self.design, self.solution, self.inputs, self.forbidden]
 
-def solution_of(exercise: Exercise, design: Design) -> str:
-    return exercise.solution or excerpt(design, exercise.functions)
+
+def solution_of(exercise: Exercise) -> str:
+    return exercise.solution or excerpt(exercise.design, exercise.functions)

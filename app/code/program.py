@@ -49,23 +49,23 @@ def program_text(settings: Settings, head: Head) -> str:
 @lru_cache(maxsize=32)
 def program(design: Design, without: tuple[str, ...] = ()) -> str:
     parts = parts_of(design)
-    text = _with_helpers(parts, [name for name in (*FUNCTIONS, "train_step") if name not in without], without)
+    names = _with_helpers(parts, [*FUNCTIONS, "train_step"])
+    text = "\n\n\n".join(parts[name] for name in names if name not in without)
     imports = "import math\n\n" if re.search(r"\bmath\.\w+\(", text) else ""
     return f"{imports}import numpy as np\n\n\n{text}\n"
 
 
 def excerpt(design: Design, names: Iterable[str]) -> str:
     """These functions, and the helpers that they call."""
-    wanted = list(names)
-    return _with_helpers(parts_of(design), wanted, [name for name in FUNCTIONS if name not in wanted]) + "\n"
+    parts = parts_of(design)
+    return "\n\n\n".join(parts[name] for name in _with_helpers(parts, list(names))) + "\n"
 
 
-def _with_helpers(parts: Mapping[str, str], wanted: list[str], without: Iterable[str]) -> str:
-    needed, offered = set(wanted), parts.keys() - set(without)
+def _with_helpers(parts: Mapping[str, str], wanted: list[str]) -> list[str]:
+    needed, offered = set(wanted), parts.keys() - set(FUNCTIONS)
     while more := offered & {name for each in needed for name in free_names(parts[each])} - needed:
         needed |= more
-    helpers = [name for name in parts if name in needed and name not in wanted]
-    return "\n\n\n".join(parts[name] for name in [*helpers, *wanted])
+    return [*(name for name in parts if name in needed and name not in wanted), *wanted]
 
 
 @lru_cache(maxsize=32)

@@ -43,6 +43,7 @@ def diagnose(network: Network, trace: Trace) -> list[Health]:
     A unit is judged on what enters its activation. A gate or a skip comes later, and does not count.
     """
     return [
-        layer_health(network.activation, pre, values["activation"])
-        for pre, values in zip(trace.pre[:-1], trace.values[:-1], strict=True)
+        layer_health(plan.activation, pre, values["activation"])
+        for plan, pre, values in zip(network.plans, trace.pre, trace.values, strict=True)
+        if plan.activation
     ]

@@ -6,15 +6,15 @@ fit the number of inputs, or the signal grows or fades with every layer.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 from numpy.random import Generator
 
 from .activations import ACTIVATIONS, Activation
+from .core import Linear
 from .heads import Head
 from .layers import PLAIN, Options
-from .network import Layer, Network, parameter_layout, statistics_layout
+from .network import Layer, Network, parameter_layout
 from .randomness import stream
 
 
@@ -79,13 +79,12 @@ def make_network(
 ) -> Network:
     """An untrained network. `init="auto"` takes the initializer that suits the activation."""
     chosen = ACTIVATIONS[activation] if isinstance(activation, str) else activation
+    start = parameter_layout(tuple(sizes), options).start()
+    network = Network(tuple(sizes), start, chosen, head, options).copy()
     initializer = INITIALIZERS[chosen.init if init == "auto" else init]
-    layout = parameter_layout(tuple(sizes), options)
-    parameters = layout.start()
-    for index, (values, fans) in enumerate(zip(layout.split(parameters), pairwise(sizes), strict=True)):
+    for index, (plan, values) in enumerate(zip(network.plans, network.named(), strict=True)):
         # A gate has random numbers of its own, so turning it on leaves the other weights as they were.
-        for weights, biases in [("weights", "biases"), ("gate weights", "gate biases")]:
-            if weights in values:
-                values[weights][:], values[biases][:] = initializer.draw(stream(seed, weights, index), *fans)
-    statistics = statistics_layout(tuple(sizes)).start() if options.norm == "batch" else None
-    return Network(tuple(sizes), parameters, chosen, head, options, statistics)
+        for _, weights, biases in (piece.reads for piece in plan.pieces if isinstance(piece, Linear)):
+            rng = stream(seed, weights, index)
+            values[weights][:], values[biases][:] = initializer.draw(rng, plan.inputs, plan.width)
+    return network

@@ -1,4 +1,4 @@
-"""More pieces, and the hidden layer that is built from them:
+"""More pieces, and the layers that are built from them:
 
     linear → norm → activation → times the gate → dropout → plus its input
 
@@ -6,15 +6,14 @@ Every piece but the linear one and the activation is off unless `Options` turns 
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import cached_property, lru_cache
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
 from .activations import Activation
 from .arrays import Array
 from .core import Activate, Gradients, Linear, Parameter, Piece, Values
-
-NORMS = {"none": None, "batch": -2, "layer": -1}  # the axis along which each takes its mean
 
 # Both are PyTorch's.
 EPSILON = 1e-5  # keeps equal numbers from being divided by zero
@@ -31,8 +30,12 @@ class Add(Piece):
         return grad, grad
 
 
+class Gate(Linear):
+    """A second weighted sum of the layer's input, by which the activation is multiplied."""
+
+
 class Multiply(Piece):
-    """A gate. Each factor decides how much of the other gets through, forwards and backwards."""
+    """Each factor decides how much of the other gets through, forwards and backwards."""
 
     def forward(self, a: Array, b: Array) -> Array:
         return a * b
@@ -59,11 +62,10 @@ def spread_of(variance: Array) -> Array:
     return spread
 
 
-@dataclass(frozen=True, eq=False)
 class Normalize(Piece):
-    """Gives mean 0 and variance 1: over the examples in batch norm, and over the units in layer norm."""
+    """Gives mean 0 and variance 1 along one axis."""
 
-    axis: int
+    axis: ClassVar[int]
 
     def forward(self, x: Array) -> Array:
         centred = x - self.mean(x)
@@ -81,6 +83,17 @@ class Normalize(Piece):
         return mean
 
 
+class BatchNorm(Normalize):
+    axis = -2  # over the examples
+
+
+class LayerNorm(Normalize):
+    axis = -1  # over the units
+
+
+NORMS = {"none": None, "batch": BatchNorm, "layer": LayerNorm}
+
+
 class NormalizeWithStatistics(Piece):
     """Batch norm outside training: it uses the running mean and variance of earlier batches."""
 
@@ -89,6 +102,9 @@ class NormalizeWithStatistics(Piece):
 
     def backward(self, grad: Array, x: Array, mean: Array, variance: Array) -> Gradients:
         return grad / spread_of(variance), None, None
+
+
+WITH_STATISTICS = NormalizeWithStatistics("normalized", ("sum", "mean", "variance"))
 
 
 def updated_statistics(values: Values) -> Values:
@@ -129,42 +145,72 @@ class Options(NamedTuple):
 PLAIN = Options()
 
 
-def has_skip(sizes: tuple[int, ...], options: Options, layer: int) -> bool:
-    """A skip joins two hidden layers of equal width, so the first and the output layer have none."""
-    return bool(options.residual) and 0 < layer < len(sizes) - 2 and sizes[layer] == sizes[layer + 1]
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """What one layer is made of."""
+
+    inputs: int
+    width: int
+    activation: Activation | None  # the output layer has none: its sums are the logits
+    pieces: list[Piece]  # in order, as in training
+    evaluated: list[Piece]  # the same outside training
+
+    def has(self, *kinds: type[Piece]) -> bool:
+        return any(isinstance(piece, kinds) for piece in self.pieces)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether, outside training, it is only a weighted sum and its activation."""
+        return len(self.evaluated) <= 2
+
+    @property
+    def can_die(self) -> bool:
+        return self.activation is not None and self.activation.can_die
+
+    @cached_property
+    def parameters(self) -> dict[str, Parameter]:
+        learned = (piece.parameters(self.inputs, self.width) for piece in self.pieces)
+        return {name: parameter for each in learned for name, parameter in each.items()}
+
+    def reader(self, name: str) -> Piece:
+        """The piece that a parameter or a running statistic belongs to."""
+        return next(piece for piece in self.evaluated if name in piece.reads)
 
 
-def make_layer(
-    sizes: tuple[int, ...],
-    layer: int,
-    activation: Activation,
-    options: Options,
-    training: bool,
-    batched: bool,
-) -> list[Piece]:
-    """The pieces of one layer, in order. `batched` says that batch norm may use the batch's statistics."""
+@lru_cache(maxsize=64)  # every step asks again
+def make_plans(sizes: tuple[int, ...], activation: Activation, options: Options) -> list[Plan]:
+    """`sizes` counts the inputs, and then each layer's units."""
     if not 0 <= options.dropout < 1:
         raise ValueError(f"Dropout must be at least 0 and below 1, not {options.dropout}.")
-    pieces: list[Piece] = [Linear("sum", ("input", "weights", "biases"), first=layer == 0)]
-    if layer == len(sizes) - 2:
-        return pieces  # the output layer's sums are the logits
+    plans = []
+    for layer, own in enumerate([*[activation] * (len(sizes) - 2), None]):
+        inputs, width = sizes[layer : layer + 2]
+        pieces = _pieces(own, options, layer == 0, inputs == width)
+        kept = _pieces(own, options._replace(dropout=0), layer == 0, inputs == width)
+        plans.append(Plan(inputs, width, own, pieces, in_place_of_batch_norm(WITH_STATISTICS, kept)))
+    return plans
+
+
+def _pieces(activation: Activation | None, options: Options, first: bool, is_square: bool) -> list[Piece]:
+    pieces: list[Piece] = [Linear("sum", ("input", "weights", "biases"), first)]
+    if activation is None:
+        return pieces
 
     def latest() -> str:
         return pieces[-1].makes
 
-    if axis := NORMS[options.norm]:
-        if options.norm == "batch" and not batched:
-            pieces.append(NormalizeWithStatistics("normalized", ("sum", "mean", "variance")))
-        else:
-            pieces.append(Normalize("normalized", ("sum",), axis))
-        pieces.append(Rescale("rescaled", ("normalized", "gain", "shift")))
-    pieces.append(Activate("activation", (latest(),), activation.value, activation.slope))
-    pieces.extend(options.extra)
+    if norm := NORMS[options.norm]:
+        pieces += [norm("normalized", ("sum",)), Rescale("rescaled", ("normalized", "gain", "shift"))]
+    pieces += [Activate("activation", (latest(),), activation.value, activation.slope), *options.extra]
     if options.gated:
-        gate = Linear("gate", ("input", "gate weights", "gate biases"), first=layer == 0)
-        pieces.extend([gate, Multiply("product", (latest(), "gate"))])
-    if options.dropout and training:
+        gate = Gate("gate", ("input", "gate weights", "gate biases"), first)
+        pieces += [gate, Multiply("product", (latest(), "gate"))]
+    if options.dropout:
         pieces.append(Dropout("after dropout", (latest(), "mask"), options.dropout))
-    if has_skip(sizes, options, layer):
+    if options.residual and is_square and not first:  # a skip joins two hidden layers of equal width
         pieces.append(Add("with skip", (latest(), "input")))
     return pieces
+
+
+def in_place_of_batch_norm(other: Piece, pieces: list[Piece]) -> list[Piece]:
+    return [other if isinstance(piece, BatchNorm) else piece for piece in pieces]

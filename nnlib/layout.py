@@ -4,14 +4,23 @@ An optimizer treats all parameters alike, so it is given the vector. The pieces 
 """
 
 from collections.abc import Sequence
-from itertools import pairwise
 from math import prod
 from typing import NamedTuple
 
 import numpy as np
 
 from .arrays import Array
-from .core import Layers, Parameter, Values
+from .core import Parameter, Values
+
+
+def is_matrix(name: str) -> bool:
+    """Weights are (units, inputs). Every other array that a layer keeps is (1, units)."""
+    return name.endswith("weights")
+
+
+def by_unit(name: str, array: Array) -> Array:
+    """A view of any of a layer's arrays, with a row for each unit."""
+    return array if is_matrix(name) else array.mT
 
 
 class Place(NamedTuple):
@@ -65,13 +74,3 @@ class Layout:
         [place] = [place for place in self.places if place.span.start <= position < place.span.stop]
         row, column = divmod(position - place.span.start, place.parameter.shape[1])
         return place.layer, place.name, row, column
-
-
-def layout_of(layers: Layers, sizes: Sequence[int]) -> Layout:
-    """The layout of all that the pieces learn. `sizes` counts the inputs, and then each layer's units."""
-    return Layout(
-        [
-            {name: each for piece in pieces for name, each in piece.parameters(fan_in, fan_out).items()}
-            for pieces, (fan_in, fan_out) in zip(layers, pairwise(sizes), strict=True)
-        ]
-    )

@@ -9,10 +9,18 @@ import numpy as np
 
 from .activations import ACTIVATIONS, Activation
 from .arrays import Array
-from .core import Layers, Parameter, Values, forward_pass
+from .core import Layers, Parameter, Piece, Values, forward_pass
 from .heads import Head
-from .layers import PLAIN, Options, make_layer, updated_statistics
-from .layout import Layout, layout_of
+from .layers import (
+    PLAIN,
+    WITH_STATISTICS,
+    Options,
+    Plan,
+    in_place_of_batch_norm,
+    make_plans,
+    updated_statistics,
+)
+from .layout import Layout
 
 
 class Layer(NamedTuple):
@@ -32,6 +40,19 @@ class Network:
     head: Head
     options: Options = PLAIN
     statistics: Array | None = None  # batch norm's running statistics in one vector; None means their start
+
+    @property
+    def plans(self) -> list[Plan]:
+        """What each layer is made of, the output layer last."""
+        return make_plans(self.sizes, self.activation, self.options)
+
+    def has(self, *kinds: type[Piece]) -> bool:
+        return any(plan.has(*kinds) for plan in self.plans)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether every layer is only a weighted sum and its activation, in training too."""
+        return all(len(plan.pieces) <= 2 for plan in self.plans)
 
     @property
     def layout(self) -> Layout:
@@ -54,6 +75,12 @@ class Network:
         """The same network with other parameters, and with other running statistics if any are given."""
         statistics = self.statistics if statistics is None else statistics
         return Network(self.sizes, parameters, self.activation, self.head, self.options, statistics)
+
+    def copy(self) -> "Network":
+        """A copy whose `named()` arrays can all be written to."""
+        statistics = statistics_layout(self.sizes).start() if self.options.norm == "batch" else None
+        kept = statistics if self.statistics is None else self.statistics.copy()
+        return self.with_parameters(self.parameters.copy(), kept)
 
 
 class Trace(NamedTuple):
@@ -87,20 +114,20 @@ def forward(network: Network, x: Array) -> Trace:
 
     No unit is dropped and batch norm uses its running statistics, so each example stands alone.
     """
-    pieces = make_pieces(network.sizes, network.activation, network.options, False, False)
+    pieces = [plan.evaluated for plan in network.plans]
     return Trace(pieces, forward_pass(pieces, network.named(), x))
 
 
 def forward_in_training(network: Network, x: Array, masks: Sequence[Array] = ()) -> Trace:
     """The same in training mode. Dropout needs a mask of 0s and 1s for each hidden layer."""
-    options, named = network.options, network.named()
-    if options.dropout:
+    pieces, named = [plan.pieces for plan in network.plans], network.named()
+    if network.options.dropout:
         if len(masks) != len(named) - 1:
             raise ValueError("Dropout needs one mask for each hidden layer. `dropout_masks` draws them.")
         for values, mask in zip(named, masks, strict=False):
             values["mask"] = mask
-    # One example has no variance, so it is normalized as in evaluation.
-    pieces = make_pieces(network.sizes, network.activation, options, True, x.shape[-2] > 1)
+    if x.shape[-2] == 1:  # one example has no variance, so it is normalized as in evaluation
+        pieces = [in_place_of_batch_norm(WITH_STATISTICS, each) for each in pieces]
     return Trace(pieces, forward_pass(pieces, named, x))
 
 
@@ -116,20 +143,9 @@ def predict(network: Network, x: Array) -> Array:
     return network.head.predict(forward(network, x).logits)
 
 
-# Every step asks for the pieces and the layouts again, so they are made once for each shape.
-
-
-@lru_cache(maxsize=64)
-def make_pieces(
-    sizes: tuple[int, ...], activation: Activation, options: Options, training: bool, batched: bool
-) -> Layers:
-    layers = range(len(sizes) - 1)
-    return [make_layer(sizes, layer, activation, options, training, batched) for layer in layers]
-
-
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=64)  # every step asks again
 def parameter_layout(sizes: tuple[int, ...], options: Options = PLAIN) -> Layout:
-    return layout_of(make_pieces(sizes, ACTIVATIONS["identity"], options, False, False), sizes)
+    return Layout([plan.parameters for plan in make_plans(sizes, ACTIVATIONS["identity"], options)])
 
 
 @lru_cache(maxsize=64)

@@ -9,8 +9,7 @@ from nnlib import Examples, Network, forward
 from nnlib.activations import Activation
 from nnlib.arrays import Array
 from nnlib.heads import REGRESSION, Head
-from nnlib.layers import Options
-from nnlib.network import statistics_layout
+from nnlib.layout import is_matrix
 
 from ..data.problem import Problem
 from ..jobs import Job
@@ -69,18 +68,17 @@ class Function(NamedTuple):
 
     data: Problem
     widths: tuple[int, ...]
-    activation: Activation | None
-    layers: Options | None
+    activation: tuple[Activation | None, ...]
+    layers: tuple[type, ...]  # the kinds of their pieces
     loss: Head
     penalties: tuple[float, float]
 
 
 def function_of(run: Run) -> Function:
     network, penalties = run.network, (run.recipe.l1, run.recipe.l2)
-    # These two act only on hidden layers.
-    activation = network.activation if run.settings.hidden else None
-    options = network.options._replace(dropout=0) if run.settings.hidden else None
-    return Function(run.problem, network.sizes, activation, options, network.head, penalties)
+    activations = tuple(plan.activation for plan in network.plans)
+    kinds = tuple(type(piece) for plan in network.plans for piece in plan.evaluated)
+    return Function(run.problem, network.sizes, activations, kinds, network.head, penalties)
 
 
 def kinds_on_offer(experiment: Experiment, which: int) -> list[Kind]:
@@ -171,12 +169,11 @@ def examples_for(run: Run) -> Examples:
 
 def mirrored(network: Network) -> Network:
     """The same function, with the units of each hidden layer in reverse order."""
-    statistics = None if network.statistics is None else network.statistics.copy()
-    copy = network.with_parameters(network.parameters.copy(), statistics)
+    copy = network.copy()
     for layer, values in enumerate(copy.named()):
         units, inputs = (-1 if is_hidden else 1 for is_hidden in (layer < len(copy.layers) - 1, layer > 0))
         for name, array in values.items():
-            array[:] = array[::units, ::inputs] if name.endswith("weights") else array[:, ::units]
+            array[:] = array[::units, ::inputs] if is_matrix(name) else array[:, ::units]
     return copy
 
 
@@ -189,14 +186,10 @@ def _line(experiment: Experiment, run: Run, subject: Subject) -> Surface:
     else:
         near, far = run.network, mirrored(run.network)
     window = np.array([[-_BEYOND_THE_ENDS, 1 + _BEYOND_THE_ENDS]])
-    statistics = (_statistics(near), _statistics(far)) if far.options.norm == "batch" else None
+    first, last = near.copy().statistics, far.copy().statistics
+    statistics = None if first is None or last is None else (first, last)
     direction = far.parameters - near.parameters
     return Surface(subject, run, near.parameters, direction[None], window, statistics)
-
-
-def _statistics(network: Network) -> Array:
-    """Batch norm's running statistics, or those that it starts with."""
-    return statistics_layout(network.sizes).start() if network.statistics is None else network.statistics
 
 
 def _main_directions(path: Array, earlier: Surface | None) -> Array:

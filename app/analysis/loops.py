@@ -10,7 +10,7 @@ import numpy as np
 from nnlib import Network
 from nnlib.arrays import Array
 from nnlib.core import Linear
-from nnlib.network import make_pieces
+from nnlib.layout import is_matrix
 
 from ..jobs import Job
 from ..training.run import Run
@@ -88,7 +88,7 @@ class Timings(NamedTuple):
 
 def workload_of(run: Run) -> Workload:
     places = run.network.layout.places
-    products = sum(place.span.stop - place.span.start for place in places if place.name.endswith("weights"))
+    products = sum(place.span.stop - place.span.start for place in places if is_matrix(place.name))
     points = min(len(run.problem.train.x), _MOST_POINTS, max(1, _MOST_PRODUCTS // products))
     return Workload(run.network.sizes, points, products)
 
@@ -104,10 +104,10 @@ def time_the_ways(run: Run) -> Job[Timings]:
 
 def forward_by(way: Way, network: Network, x: Array) -> Job[tuple[Array, list[Call]]]:
     """The output's sums, and all the calls of the way's code that went into them."""
-    layers, calls = make_pieces(network.sizes, network.activation, network.options, False, False), []
-    for pieces, parameters in zip(layers, network.named(), strict=True):
+    calls = []
+    for plan, parameters in zip(network.plans, network.named(), strict=True):
         values = {"input": x, **parameters}
-        for piece in pieces:
+        for piece in plan.evaluated:
             arrays = [values[name] for name in piece.reads]
             if isinstance(piece, Linear):
                 x, more = yield from _weighted_sums(way, *arrays)

@@ -9,7 +9,7 @@ import numpy as np
 
 from nnlib.arrays import Array
 from nnlib.core import Piece, Values, forward_pass
-from nnlib.network import Trace, make_pieces
+from nnlib.network import Trace
 
 from ..data.problem import Problem
 from ..training.metrics import Metrics, metrics_of
@@ -76,8 +76,7 @@ class Maps:
     @property
     def _layers(self) -> list[tuple[Sequence[Piece], Values]]:
         network = self.run.network
-        pieces = make_pieces(network.sizes, network.activation, network.options, False, False)
-        return list(zip(pieces, network.named(), strict=True))
+        return [(plan.evaluated, each) for plan, each in zip(network.plans, network.named(), strict=True)]
 
     @property
     def post(self) -> list[Array]:

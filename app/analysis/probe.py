@@ -30,7 +30,9 @@ class Probe(WorkedExample):
 
     def value(self, layer: int, unit: int) -> float:
         """What a unit puts out. Layer −1 is the inputs."""
-        return float(self.prediction[unit]) if self.is_output(layer) else self.input(layer + 1, unit)
+        return (
+            float(self.prediction[unit]) if self.is_output(layer) else self.value_of(layer + 1, "input", unit)
+        )
 
     def losses_along(self, index: int, values: Array) -> Array:
         """This point's loss if one parameter had each of these values, and all the others stayed."""

@@ -5,7 +5,8 @@ import numpy as np
 from nnlib import Layer, Network
 from nnlib.arrays import Array
 from nnlib.extras.recording import fast_step
-from nnlib.layers import has_skip
+from nnlib.layers import Add
+from nnlib.layout import by_unit, is_matrix
 from nnlib.network import unflatten
 
 from ..training.metrics import Metrics
@@ -30,7 +31,7 @@ def update_ratios(run: Run) -> list[float]:
 
 def all_weights(run: Run) -> Array:
     """Without the biases, and without what is cut."""
-    spans = [place.span for place in run.network.layout.places if place.name.endswith("weights")]
+    spans = [place.span for place in run.network.layout.places if is_matrix(place.name)]
     return np.concatenate([run.network.parameters[span][~run.cut[span]] for span in spans])
 
 
@@ -46,10 +47,9 @@ def distances_moved(run: Run, layer: int) -> Array:
 
 def copies(network: Network, layer: int) -> list[list[int]]:
     """Groups of units that have the same parameters, and so compute the same thing."""
-    if has_skip(network.sizes, network.options, layer):  # each unit adds an input of its own
+    if network.plans[layer].has(Add):  # each unit adds an input of its own
         return []
-    arrays = network.named()[layer].items()
-    rows = np.hstack([array if name.endswith("weights") else array.T for name, array in arrays])
+    rows = np.hstack([by_unit(*each) for each in network.named()[layer].items()])
     groups: list[list[int]] = []
     # Sorted by an arbitrary weighted sum, copies become neighbours, even if rounding has parted them.
     sums = rows @ np.cos(np.arange(rows.shape[1]))

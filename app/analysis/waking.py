@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from nnlib import OPTIMIZERS
+from nnlib import ACTIVATIONS, OPTIMIZERS
 from nnlib.arrays import Array
+from nnlib.layers import BatchNorm, LayerNorm
 from nnlib.network import unflatten
 
 from ..training.metrics import Metrics, metrics_of
@@ -31,15 +32,17 @@ def _inputs_can_wake(figures: Metrics, layer: int, unit: int) -> bool:
 
 def whether_it_can_wake(figures: Metrics, layer: int, unit: int) -> str:
     run, settings = figures.run, figures.run.settings
-    optimizer = OPTIMIZERS[settings.optimizer].label
-    if settings.norm == "batch":
+    optimizer, plans = OPTIMIZERS[settings.optimizer].label, run.network.plans
+    if plans[layer].has(BatchNorm):
         return "Batch norm’s running statistics go on changing, so it may wake."
     if run.recipe.rate_at(run.state.step) == 0:
         return "With a learning rate of 0 nothing moves, so it cannot wake."
-    if settings.norm == "layer":
+    if plans[layer].has(LayerNorm):
         return "Layer norm ties it to the other units of its layer, so it can wake if they change."
     # What follows counts on inputs that are never negative, and on there being no way round a dead layer.
-    if layer > 0 and (settings.gated or settings.residual or settings.activation != "relu"):
+    if layer > 0 and not (
+        plans[layer - 1].activation is ACTIVATIONS["relu"] and all(plan.is_plain for plan in plans)
+    ):
         return f"It sits in layer {layer + 1}, so it may wake if the layers before it change."
     travel = unflatten(_travel_left(figures), run.network.sizes)
     penalised = bool(settings.l1 or settings.l2)

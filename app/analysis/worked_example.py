@@ -12,14 +12,14 @@ import numpy as np
 from nnlib import forward
 from nnlib.arrays import Array
 from nnlib.backprop import backward
-from nnlib.core import Values
+from nnlib.core import Linear, Piece, Values
 from nnlib.dropout import dropout_masks
-from nnlib.layers import spread_of
 from nnlib.network import Trace
 from nnlib.training import apply_gradient, gradient, next_batch
 
+from ..training.pieces import kind_of
 from ..training.run import Run
-from ..training.selection import BIAS, GAIN, GATE_BIAS, SHIFT, column_of, is_skipped_on, place_in_layer
+from ..training.selection import Address
 
 NUDGE = 1e-6
 
@@ -32,7 +32,7 @@ class Factor(NamedTuple):
 class Term(NamedTuple):
     """One way in which a unit's output acts on the next layer: it sends back weight × error."""
 
-    way: str  # "unit", "gate" or "skip"
+    way: str  # the part of the next layer that reads it
     unit: int  # of the next layer
     weight: float
     error: float
@@ -81,14 +81,8 @@ class WorkedExample:
     @property
     def caveat(self) -> str:
         """How a step of training would differ from what is shown, if it would."""
-        options = self.run.network.options
-        shown = ["no unit is dropped"] * bool(options.dropout)
-        shown += ["batch norm uses its running statistics"] * (options.norm == "batch")
-        return (
-            f"Unlike in a step of training, {' and '.join(shown)} here."
-            if shown and self.run.settings.hidden
-            else ""
-        )
+        shown = {kind_of(piece).caveat for plan in self.run.network.plans for piece in plan.pieces} - {""}
+        return f"Unlike in a step of training, {' and '.join(sorted(shown)[::-1])} here." if shown else ""
 
     def is_output(self, layer: int) -> bool:
         return layer == len(self.run.network.layers) - 1
@@ -96,78 +90,62 @@ class WorkedExample:
     def value_of(self, layer: int, name: str, unit: int) -> float:
         return float(self.trace.values[layer][name][0, unit])
 
-    def input(self, layer: int, source: int) -> float:
-        column = column_of(source)
-        return 1.0 if column is None else self.value_of(layer, "input", column)
+    def gradient(self, at: Address) -> float:
+        return float(self.gradients[at.layer][at.array][at.cell])
 
-    def gradient(self, layer: int, unit: int, source: int) -> float:
-        name, row, column = place_in_layer(unit, source)
-        return float(self.gradients[layer][name][row, column])
+    def _slope(self, layer: int, piece: Piece, unit: int, name: str) -> Array:
+        """How one unit's result of a piece changes with each number in an array that the piece reads."""
+        values = self.trace.values[layer]
+        only_this_unit = np.eye(1, values[piece.makes].shape[1], unit)
+        slopes = piece.backward(only_this_unit, *(values[each] for each in piece.reads))
+        return np.asarray(slopes[piece.reads.index(name)])
 
     def arriving(self, layer: int, unit: int) -> list[Term]:
         """What the next layer sends back to a hidden unit."""
-        values, gradients = self.trace.values[layer + 1], self.gradients[layer + 1]
-        terms = [
-            Term(way, reader, float(weight), float(error))
-            for way, weights, sums in (("unit", "weights", "sum"), ("gate", "gate weights", "gate"))
-            if weights in values
-            for reader, (weight, error) in enumerate(
-                zip(values[weights][:, unit], gradients[sums][0], strict=True)
-            )
-        ]
-        if is_skipped_on(self.run.network, layer):
-            terms.append(Term("skip", unit, 1.0, float(gradients["with skip"][0, unit])))
+        terms = []
+        for piece in (each for each in self.trace.pieces[layer + 1] if "input" in each.reads):
+            way, errors = kind_of(piece).part, self.gradients[layer + 1][piece.makes][0].tolist()
+            if isinstance(piece, Linear):
+                weights = self.trace.values[layer + 1][piece.reads[1]][:, unit].tolist()
+                terms += [Term(way, reader, weights[reader], error) for reader, error in enumerate(errors)]
+            else:
+                terms.append(
+                    Term(way, unit, self._slope(layer + 1, piece, unit, "input")[0, unit], errors[unit])
+                )
         return terms
 
-    def error_factors(self, layer: int, unit: int, source: int = BIAS) -> list[Factor]:
-        """Their product is ∂loss/∂(what this parameter is a term of), which is usually the unit's sum."""
-        values, network = self.trace.values[layer], self.run.network
-        if self.is_output(layer):
-            return [Factor(self.errors[layer][unit], "output’s error")]
-        arriving = Factor(float(self.gradients[layer + 1]["input"][0, unit]), "error arriving")
-        if source <= GATE_BIAS:
-            return [Factor(self.value_of(layer, "activation", unit), "activation"), arriving]
-        factors = [Factor(float(network.activation.slope(self.trace.pre[layer])[0, unit]), "unit’s slope")]
-        factors += (
-            [Factor(self.value_of(layer, "gate", unit), "gate"), arriving] if "gate" in values else [arriving]
-        )
-        if source in (GAIN, SHIFT) or network.options.norm == "none":
-            return factors
-        if network.options.norm == "layer":  # it mixes all the layer's units, so this is no simple product
-            return [Factor(self.errors[layer][unit], "error after layer norm")]
-        return [
-            Factor(float((values["gain"] / spread_of(values["variance"]))[0, unit]), "gain ÷ spread"),
-            *factors,
-        ]
+    def error_factors(self, layer: int, unit: int, name: str = "sum") -> list[Factor]:
+        """Their product is the gradient of that result: each later piece's slope, and the error arriving."""
+        factors: list[Factor] = []
+        for piece in self.trace.pieces[layer]:
+            if name in piece.reads:
+                words = kind_of(piece).slopes[piece.reads.index(name)]
+                if kind_of(piece).mixes_units:  # from here on, it is no simple product
+                    return [*factors, Factor(float(self.gradients[layer][name][0, unit]), words)]
+                if words:
+                    factors.append(Factor(float(self._slope(layer, piece, unit, name)[0, unit]), words))
+                name = piece.makes
+        words = "output’s error" if self.is_output(layer) else "error arriving"
+        return [*factors, Factor(float(self.gradients[layer][name][0, unit]), words)]
 
-    def chain(self, layer: int, unit: int, source: int) -> list[Factor]:
+    def chain(self, at: Address) -> list[Factor]:
         """Their product is the parameter's gradient."""
-        if source == GAIN:
-            first = Factor(self.value_of(layer, "normalized", unit), "normalised sum")
-        else:
-            first = Factor(
-                self.input(layer, source), "a bias’s input" if column_of(source) is None else "its input"
-            )
-        return [first, *self.error_factors(layer, unit, source)]
+        piece = self.run.network.plans[at.layer].reader(at.array)
+        slope = float(self._slope(at.layer, piece, at.unit, at.array)[at.cell])
+        first = Factor(slope, kind_of(piece).slopes[piece.reads.index(at.array)])
+        return [first, *self.error_factors(at.layer, at.unit, piece.makes)]
 
-    def stages(self, layer: int, unit: int) -> list[Factor]:
-        """What a hidden unit's sum becomes on its way out, piece by piece."""
-        names = {
-            "rescaled": "after the norm",
-            "activation": "after the activation",
-            "gate": "its gate is",
-            "product": "their product is",
-            "with skip": "plus the skip",
+    def stages(self, layer: int, unit: int) -> dict[str, Factor]:
+        """What a hidden unit's sum becomes on its way out, by the name of each piece's result."""
+        return {
+            piece.makes: Factor(self.value_of(layer, piece.makes, unit), kind_of(piece).result)
+            for piece in self.trace.pieces[layer]
+            if kind_of(piece).result
         }
-        return [
-            Factor(self.value_of(layer, name, unit), words)
-            for name, words in names.items()
-            if name in self.trace.values[layer]
-        ]
 
-    def lively_source(self, layer: int) -> int:
-        """The first input of a layer that is not next to 0 for this point."""
-        return _first_large(self.trace.inputs[layer][0])
+    def lively_weight(self, layer: int, unit: int) -> Address:
+        """A unit's weight for the first input that is not next to 0 for this point."""
+        return Address(layer, unit, _first_large(self.trace.inputs[layer][0]))
 
     def lively_unit(self, layer: int) -> int:
         """The first unit of a layer that has an error to show. An inactive one has none."""

@@ -2,43 +2,38 @@
 
 from typing import Any
 
-import numpy as np
-
 from nnlib import Network
-from nnlib.network import statistics_layout
+from nnlib.layers import Plan
+from nnlib.layout import is_matrix
 
+from ..training.pieces import kind_of
 from .json_reader import JsonValue
 
 
 def write_layers(network: Network) -> list[dict[str, Any]]:
     layers: list[dict[str, Any]] = []
-    for values in network.named():
+    for plan, values in zip(network.plans, network.named(), strict=True):
         layers.append({})
         for name, array in values.items():
-            group, key = _place(name)
+            group, key = _place(plan, name)
             part = layers[-1].setdefault(group, {}) if group else layers[-1]
-            part[key] = (array if key == "weights" else array[0]).tolist()
+            part[key] = (array if is_matrix(name) else array[0]).tolist()
     return layers
 
 
 def read_layers(saved: JsonValue, like: Network) -> Network:
-    named = like.named()
-    for values, layer in zip(named, saved.items(len(named)), strict=True):
+    network = like.copy()
+    for plan, values, layer in zip(like.plans, network.named(), saved.items(len(like.plans)), strict=True):
         for name, array in values.items():
-            (group, key), (rows, columns) = _place(name), array.shape
+            (group, key), (rows, columns) = _place(plan, name), array.shape
             part = layer[group][key] if group else layer[key]
-            values[name] = np.array(
-                [row.numbers(columns) for row in (part.items(rows) if key == "weights" else [part])]
-            )
-            if key == "variance" and values[name].min() < 0:
+            array[:] = [row.numbers(columns) for row in (part.items(rows) if is_matrix(name) else [part])]
+            if key == "variance" and array.min() < 0:
                 raise part.damaged("variances, none below 0")
-    has_statistics = "mean" in named[0]
-    statistics = statistics_layout(like.sizes).join(named) if has_statistics else None
-    return like.with_parameters(like.layout.join(named), statistics)
+    return network
 
 
-def _place(name: str) -> tuple[str, str]:
+def _place(plan: Plan, name: str) -> tuple[str, str]:
     """Where one of nnlib's arrays goes in a layer's object: the inner object, if any, and the key."""
-    if name in ("weights", "biases"):
-        return "", name
-    return ("gate", name.removeprefix("gate ")) if name.startswith("gate") else ("norm", name)
+    part = kind_of(plan.reader(name)).part
+    return "" if part == "linear" else part, name.removeprefix(f"{part} ")

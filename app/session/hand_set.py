@@ -6,7 +6,7 @@ import numpy as np
 
 from nnlib.arrays import Array
 from nnlib.extras.surgery import transplant
-from nnlib.network import count_parameters
+from nnlib.network import count_parameters, parameter_layout
 
 from ..data.problem import make_problem
 from ..settings.schema import Settings
@@ -40,7 +40,7 @@ def follow_shape(old: Settings, new: Settings, spare: Spare, carry: bool) -> tup
     for which, (before, after) in enumerate(zip(old.per_network(), asked.per_network(), strict=False)):
         was, now = (Slot(which, "", _sizes(each), each.dataset == "table") for each in (before, after))
         other_data = was.on_table != now.on_table or (now.on_table and old.table is not new.table)
-        if (before.norm, before.gated) != (after.norm, after.gated) and (
+        if _arrays(before) != _arrays(after) and (
             after.cut == before.cut != (plain := _without_extras(before.cut))
         ):
             new = new.for_network(which, {"cut": plain})
@@ -73,6 +73,11 @@ def follow_shape(old: Settings, new: Settings, spare: Spare, carry: bool) -> tup
 
 def _sizes(settings: Settings) -> tuple[int, ...]:
     return make_problem(settings).sizes(settings.hidden)
+
+
+def _arrays(settings: Settings) -> list[str]:
+    """The names of those that a hidden layer learns."""
+    return [place.name for place in parameter_layout((1, 1, 1), settings.options).places]
 
 
 def _without_extras(cut: Shaped) -> Shaped:

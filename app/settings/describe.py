@@ -39,7 +39,7 @@ def network_name(settings: Settings, which: int) -> str:
     if not settings.compare:
         return ""
     difference = describe(settings.per_network()[which], training_differences(settings, settings.second))
-    return ": ".join(filter(None, ["AB"[which], difference or "as A" * which]))
+    return ": ".join(filter(None, ["AB"[which], difference or ("as A" if which else "")]))
 
 
 def training_differences(one: Settings, other: Settings) -> list[str]:

@@ -16,7 +16,7 @@ def refusing_mistakes(lead: str = "") -> Iterator[None]:
     try:
         yield
     except FormulaError as mistake:
-        raise Refusal(lead + isolated(str(mistake)).removesuffix(".") + "." * bool(lead)) from None
+        raise Refusal(lead + isolated(str(mistake)).removesuffix(".") + ("." if lead else "")) from None
 
 
 @dataclass(frozen=True)

@@ -94,7 +94,7 @@ def write_link(settings: Settings) -> Link:
         else:
             parts.append(f"{key}={text}")
     ticket = f"{checksum:08x}" if set(left_out) - {"table"} else ""
-    return Link("&".join(parts + [f"left-out={ticket}"] * bool(ticket)), left_out, ticket)
+    return Link("&".join([*parts, f"left-out={ticket}"] if ticket else parts), left_out, ticket)
 
 
 def _in_use(key: str, settings: Settings) -> bool:

@@ -34,7 +34,7 @@ def known_dead_units(metrics: Metrics) -> DeadUnits | None:
 
 
 def scan_dead_units(run: Run) -> Job[DeadUnits]:
-    dead = np.full(sum(run.settings.hidden), run.network.activation.can_die)
+    dead = np.array([plan.can_die for plan in run.network.plans[:-1] for _ in range(plan.width)], bool)
     for chunk in chunks(run.network, run.problem.train):
         if not dead.any():
             break

@@ -44,10 +44,10 @@ def likely_cause(run: Run) -> str:
 
 def formula_fault(metrics: Metrics) -> str:
     """Where the student's own activation is not finite for the sums that this network has, if it is not."""
-    settings = metrics.run.settings
     try:
-        for sums in metrics.trace.pre[:-1] if settings.activation == "custom" else []:
-            parse(settings.formula).check(sums.ravel())
+        for plan, sums in zip(metrics.run.network.plans, metrics.trace.pre, strict=True):
+            if plan.activation and plan.activation.name == "custom":
+                parse(plan.activation.formula).check(sums.ravel())
     except FormulaError as fault:
         return str(fault).removesuffix(".")
     return ""

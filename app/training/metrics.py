@@ -7,7 +7,7 @@ import numpy as np
 
 from nnlib import Examples, Layer, backprop, diagnose, evaluate, forward
 from nnlib.arrays import Array, Indices
-from nnlib.diagnostics import Health, layer_health
+from nnlib.diagnostics import Health
 from nnlib.heads import MULTI_LABEL, Head
 from nnlib.network import Trace
 from nnlib.training import Score, score
@@ -76,8 +76,8 @@ class Metrics:
     def health(self) -> list[Health]:
         if self.rows:
             return diagnose(self.run.network, self.trace)
-        unknown = [np.full((1, width), np.nan) for width in self.run.network.sizes[1:-1]]
-        return [layer_health(self.run.network.activation, values, values) for values in unknown]
+        network = self.run.network
+        return diagnose(network, forward(network, np.full((1, network.sizes[0]), np.nan)))
 
     @cached_property
     def active(self) -> list[Indices]:

@@ -12,6 +12,7 @@ from nnlib.extras.chunks import train_step_in_chunks
 from nnlib.extras.recording import fast_step
 from nnlib.extras.surgery import resize, transplant
 from nnlib.heads import with_squared_loss
+from nnlib.layout import is_matrix
 from nnlib.network import count_parameters, parameter_layout
 from nnlib.optimizers import Memory
 
@@ -123,7 +124,7 @@ def carried_cuts(run: Run, sizes: tuple[int, ...]) -> Shaped:
     layout = parameter_layout(sizes, network.options)
     flags = transplant(cuts, network.sizes, np.zeros(layout.size), sizes, network.options)
     for old, new in zip(network.layout.split(cuts), layout.split(flags), strict=True):
-        for name in {"weights", "gate weights"} & new.keys():
+        for name in filter(is_matrix, new):
             new[name][:, np.flatnonzero(old[name][:, : new[name].shape[1]].all(axis=0))] = 1
     return Shaped(sizes, tuple(np.flatnonzero(flags).tolist())) if flags.any() else Shaped()
 

@@ -6,39 +6,74 @@ import numpy as np
 
 from nnlib import Network
 from nnlib.arrays import Flags
-from nnlib.layers import has_skip
+from nnlib.layers import Add
+from nnlib.layout import is_matrix
 
 from ..grammar import isolated
 from .run import Run
 
-# A *source* is one parameter of a unit. From 0 upwards, it is the weight of that input.
-BIAS, GAIN, SHIFT, GATE_BIAS = -1, -2, -3, -4
-_NAMES = {BIAS: "biases", GAIN: "gain", SHIFT: "shift", GATE_BIAS: "gate biases"}
-WORDS = {BIAS: "bias", GAIN: "gain", SHIFT: "shift", GATE_BIAS: "gate bias"}
+BIAS = -1
 
 
-def gate_source(column: int) -> int:
-    """The source of the gate's weight for an input. Given that source, it gives the input back."""
-    return GATE_BIAS - 1 - column
+class Address(NamedTuple):
+    """One parameter: a number in one of a layer's arrays."""
 
+    layer: int  # as in `Network.plans`, so the last is the output layer
+    unit: int
+    column: int = 0  # the input that a weight multiplies
+    array: str = "weights"
 
-def column_of(source: int) -> int | None:
-    """The input that a weight multiplies. Other parameters have none."""
-    return source if source >= 0 else None if source in _NAMES else gate_source(source)
+    @staticmethod
+    def parse(layer: str, unit: str, column: str, *array: str) -> "Address":
+        """From the words of `text`."""
+        return Address(int(layer), int(unit), int(column), " ".join(array) or "weights")
+
+    @property
+    def text(self) -> str:
+        return " ".join(map(str, self[:3] if self.array == "weights" else self))
+
+    @property
+    def is_weight(self) -> bool:
+        return is_matrix(self.array)
+
+    @property
+    def word(self) -> str:
+        return self.array.replace("weights", "weight").replace("biases", "bias")
+
+    @property
+    def cell(self) -> tuple[int, int]:
+        """The row and the column in its array."""
+        return (self.unit, self.column) if self.is_weight else (0, self.unit)
+
+    def is_in(self, network: Network) -> bool:
+        plans = network.plans[self.layer :]
+        parameter = plans[0].parameters.get(self.array) if plans else None
+        return parameter is not None and bool(np.less(self.cell, parameter.shape).all())
+
+    def position(self, network: Network) -> int:
+        """Where it lies in the vector of all parameters."""
+        return network.layout.position(self.layer, self.array, *self.cell)
 
 
 class Selection(NamedTuple):
     which: int = 0  # the network, when two are compared
-    layer: int | None = None  # as in `Network.layers`, so the last is the output layer
+    layer: int | None = None  # this and the next three are as in an `Address`
     unit: int = 0
-    source: int | None = None
+    column: int = 0
+    array: str | None = None  # None chooses the unit as a whole
     point: int | None = None  # a training row
     place: tuple[float, ...] | None = None  # where the probe is on the prediction plot, if not on `point`
 
     @property
-    def weight(self) -> tuple[int, int, int]:
-        """The layer, unit and source. The first stands in for any that is not chosen."""
-        return self.layer or 0, self.unit, self.source or 0
+    def weight(self) -> Address:
+        """The first layer and the first weight stand in for any that is not chosen."""
+        unit = self.layer or 0, self.unit
+        return Address(*unit, self.column, self.array) if self.array else Address(*unit)
+
+    @property
+    def source(self) -> int | None:
+        """As a lesson's scene counts: a weight's input, or BIAS."""
+        return {"weights": self.column, "biases": BIAS}.get(self.array or "")
 
     def within(self, runs: tuple[Run, ...]) -> "Selection":
         """Without whatever no longer exists."""
@@ -49,53 +84,28 @@ class Selection(NamedTuple):
             kept = kept._replace(point=None)
         if kept.layer is None or kept.layer >= len(sizes) - 1 or kept.unit >= sizes[kept.layer + 1]:
             return Selection(kept.which, point=kept.point, place=kept.place)
-        if kept.source is None or kept.source == BIAS or 0 <= kept.source < sizes[kept.layer]:
-            return kept
-        return kept if kept.source in sources(run.network, kept.layer) else kept._replace(source=None)
+        return kept._replace(array=None) if kept.array and not kept.weight.is_in(run.network) else kept
 
 
-def sources(network: Network, layer: int) -> list[int]:
-    """All the parameters of each unit in a layer."""
-    inputs, is_hidden = range(network.sizes[layer]), layer < len(network.sizes) - 2
-    norm = [GAIN, SHIFT] if is_hidden and network.options.norm != "none" else []
-    gate = [*map(gate_source, inputs), GATE_BIAS] if is_hidden and network.options.gated else []
-    return [*inputs, BIAS, *norm, *gate]
-
-
-def place_in_layer(unit: int, source: int) -> tuple[str, int, int]:
-    """The name that nnlib has for the parameter's array, and the row and column in it."""
-    column = column_of(source)
-    if column is None:
-        return _NAMES[source], 0, unit
-    return "weights" if source >= 0 else "gate weights", unit, column
-
-
-def position(network: Network, layer: int, unit: int, source: int) -> int:
-    """Where a parameter lies in the vector of all."""
-    return network.layout.position(layer, *place_in_layer(unit, source))
-
-
-def parameter_at(network: Network, index: int) -> tuple[int, int, int]:
-    """The reverse of `position`: the layer, the unit and the source."""
-    layer, name, row, column = network.layout.locate(index)
-    if name.endswith("weights"):
-        return layer, row, column if name == "weights" else gate_source(column)
-    return layer, column, next(source for source, each in _NAMES.items() if each == name)
-
-
-def is_skipped_on(network: Network, layer: int) -> bool:
-    """Whether a skip carries a hidden layer's outputs past the next layer."""
-    return has_skip(network.sizes, network.options, layer + 1)
-
-
-def outgoing(run: Run, layer: int, unit: int) -> list[int]:
-    network = run.network
-    readers = [source for source in sources(network, layer + 1) if column_of(source) == unit]
+def addresses(network: Network, layer: int, unit: int) -> list[Address]:
+    """All the parameters of one unit."""
+    plan = network.plans[layer]
     return [
-        position(network, layer + 1, reader, source)
-        for reader in range(network.sizes[layer + 2])
-        for source in readers
+        Address(layer, unit, column, array)
+        for array in plan.parameters
+        for column in range(plan.inputs if is_matrix(array) else 1)
     ]
+
+
+def address_at(network: Network, position: int) -> Address:
+    layer, array, row, column = network.layout.locate(position)
+    return Address(layer, row, column, array) if is_matrix(array) else Address(layer, column, 0, array)
+
+
+def outgoing(network: Network, layer: int, unit: int) -> list[int]:
+    """The positions of the weights that read a hidden unit."""
+    positions = network.layout.split(np.arange(network.layout.size, dtype=float))[layer + 1]
+    return [int(each) for name in filter(is_matrix, positions) for each in positions[name][:, unit]]
 
 
 def switched_off(run: Run) -> list[Flags]:
@@ -104,9 +114,9 @@ def switched_off(run: Run) -> list[Flags]:
     if run.recipe.cut is None:
         return [np.zeros(width, bool) for width in run.settings.hidden]
     return [
-        np.logical_and.reduce(np.vstack([cuts[name] for name in cuts if name.endswith("weights")]))
-        & (not is_skipped_on(network, layer))
-        for layer, cuts in enumerate(network.layout.split(run.cut * 1.0)[1:])
+        np.logical_and.reduce(np.vstack([cuts[name] for name in filter(is_matrix, cuts)]))
+        & (not plan.has(Add))
+        for plan, cuts in zip(network.plans[1:], network.layout.split(run.cut * 1.0)[1:], strict=True)
     ]
 
 
@@ -123,8 +133,12 @@ def unit_name(run: Run, layer: int, unit: int) -> str:
     return "the output" if len(run.problem.outputs) == 1 else f"output {isolated(run.problem.outputs[unit])}"
 
 
-def parameter_name(run: Run, layer: int, unit: int, source: int) -> str:
-    target, column = unit_name(run, layer, unit), column_of(source)
-    if column is None:
-        return f"{WORDS[source]} of {target}"
-    return f"{'gate ' * (source < 0)}weight from {unit_name(run, layer - 1, column)} to {target}"
+def parameter_name(run: Run, at: Address) -> str:
+    origin = f"from {unit_name(run, at.layer - 1, at.column)} to" if at.is_weight else "of"
+    return f"{at.word} {origin} {unit_name(run, at.layer, at.unit)}"
+
+
+def layer_name(sizes: tuple[int, ...], layer: int, array: str = "weights") -> str:
+    """Or that of the layer's part, such as its gate, which these weights belong to."""
+    name = "Output" if layer == len(sizes) - 2 else f"Layer {layer + 1}"
+    return name if array == "weights" else f"{name}’s {array.removesuffix(' weights')}"

@@ -44,7 +44,7 @@ def most_in_a_stack(run: Run) -> int:
     if run.problem.sampled:
         return 1
     rows = max(len(test.x), min(run.recipe.batch or len(train.x), len(train.x)))
-    arrays_per_unit = 3 + 4 * (network.options.norm != "none") + 3 * network.options.gated
+    arrays_per_unit = max(3, 2 * len(network.plans[0].evaluated) - 1)
     numbers = _COPIES_OF_PARAMETERS * len(network.parameters) + arrays_per_unit * rows * sum(network.sizes)
     return max(1, MAX_NUMBERS // (numbers + train.x.size + test.x.size))
 

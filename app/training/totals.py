@@ -39,8 +39,8 @@ def add_up(run: Run) -> Job[Metrics]:
         pairs = zip(ranges, part.sum_ranges, strict=True)
         ranges = [(np.minimum(old[0], new[0]), np.maximum(old[1], new[1])) for old, new in pairs]
     health = [
-        Health(count / rows, (highest <= 0) & network.activation.can_die, share >= NEARLY_ALL, share)
-        for count, (_, highest), share in zip(active, ranges, flat, strict=False)
+        Health(count / rows, (highest <= 0) & plan.can_die, share >= NEARLY_ALL, share)
+        for plan, count, (_, highest), share in zip(network.plans, active, ranges, flat, strict=False)
     ]
     test_scores = []
     for chunk in chunks(network, test):

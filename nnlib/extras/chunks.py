@@ -9,8 +9,8 @@ from ..arrays import Array, Indices
 from ..core import Gradients, Layers, Piece, Values, backward_pass, forward_pass
 from ..datasets import Examples
 from ..dropout import dropout_masks
-from ..layers import MOMENTUM, Normalize, spread_of
-from ..network import make_pieces, statistics_layout
+from ..layers import MOMENTUM, in_place_of_batch_norm, spread_of
+from ..network import statistics_layout
 from ..training import Recipe, State, apply_gradient, next_batch, take, train_step, with_penalties
 
 
@@ -75,11 +75,7 @@ class _Batch:
         self._data, self._rows, self._size = data, rows, size
         self._seed, self._step = recipe.seed, state.step
         self._named = [values | dict.fromkeys(_MEANS, np.zeros(1)) for values in network.named()]
-        is_tied = network.options.norm == "batch"
-        self._layers: Layers = [
-            [_NORMALIZE_CHUNK if is_tied and isinstance(piece, Normalize) else piece for piece in pieces]
-            for pieces in make_pieces(network.sizes, network.activation, network.options, True, True)
-        ]
+        self._layers = [in_place_of_batch_norm(_NORMALIZE_CHUNK, plan.pieces) for plan in network.plans]
 
     def chunks(self) -> Iterator[_Chunk]:
         for first in range(0, self._rows.shape[-1], self._size):

@@ -17,7 +17,7 @@ from ..arrays import Array
 from ..datasets import Examples
 from ..gaussian import normal_cdf
 from ..heads import Head
-from ..layers import PLAIN
+from ..layers import Options
 from ..network import Network
 from ..training import Recipe, State, batch_gradient, train_step
 
@@ -36,17 +36,19 @@ def fast_step(state: State, data: Examples, recipe: Recipe) -> State:
 def _replayed_gradient(
     network: Network, x: Array, y: Array, masks: Sequence[Array]
 ) -> tuple[Array, Array | None]:
-    parameters = network.parameters
-    if network.options == PLAIN and network.activation in _REPEATABLE:
-        shapes = parameters.shape, x.shape, y.shape
-        if replay := _record(network.sizes, network.activation, network.head, shapes):
-            return replay(parameters, x, y), None
+    shapes = network.parameters.shape, x.shape, y.shape
+    if replay := _record(network.sizes, network.activation, network.head, network.options, shapes):
+        return replay(network.parameters, x, y), None
     return batch_gradient(network, x, y, masks)
 
 
 @lru_cache(maxsize=16)
 def _record(
-    sizes: tuple[int, ...], activation: Activation, head: Head, shapes: tuple[tuple[int, ...], ...]
+    sizes: tuple[int, ...],
+    activation: Activation,
+    head: Head,
+    options: Options,
+    shapes: tuple[tuple[int, ...], ...],
 ) -> Callable[[Array, Array, Array], Array] | None:
     (*stack, count), rows = shapes[0], shapes[1][-2]
     if np.prod(stack) * (count + rows * sum(sizes)) > _MOST_NUMBERS:
@@ -54,7 +56,9 @@ def _record(
     calls: list[Callable[[], object]] = []
     theta, inputs, targets = arrays = [np.zeros(shape) for shape in shapes]
     stand_ins: list[Any] = [_StandIn(array, calls) for array in arrays]
-    network = Network(sizes, stand_ins[0], activation, head)
+    network = Network(sizes, stand_ins[0], activation, head, options)
+    if not network.is_plain or not _REPEATABLE.issuperset(plan.activation for plan in network.plans[:-1]):
+        return None
     try:
         with np.errstate(all="ignore"):
             g, _ = batch_gradient(network, stand_ins[1], stand_ins[2])

@@ -6,26 +6,9 @@ import numpy as np
 
 from ..arrays import Array
 from ..core import Values
-from ..layers import PLAIN, Options, has_skip, spread_of
-from ..network import (
-    Layer,
-    Network,
-    flatten,
-    forward,
-    forward_in_training,
-    parameter_layout,
-    statistics_layout,
-)
-
-
-def _copy(network: Network) -> Network:
-    """A copy whose `named()` arrays can all be written to."""
-    statistics = None
-    if network.options.norm == "batch":
-        statistics = statistics_layout(network.sizes).start()
-        if network.statistics is not None:
-            statistics[:] = network.statistics
-    return network.with_parameters(network.parameters.copy(), statistics)
+from ..layers import PLAIN, Add, LayerNorm, Multiply, Options, spread_of
+from ..layout import is_matrix
+from ..network import Layer, Network, flatten, forward, forward_in_training, parameter_layout
 
 
 def _offsets(values: Values) -> Array:
@@ -34,7 +17,7 @@ def _offsets(values: Values) -> Array:
 
 
 def shift_unit(network: Network, layer: int, unit: int, amount: float) -> Network:
-    changed = network.with_parameters(network.parameters.copy())
+    changed = network.copy()
     _offsets(changed.named()[layer])[unit] += amount
     return changed
 
@@ -61,7 +44,7 @@ def revive(network: Network, x: Array, layer: int, unit: int) -> Network:
 
 
 def _wake(network: Network, x: Array, layer: int, units: slice) -> Network:
-    woken = _copy(network)
+    woken = network.copy()
     values = woken.named()[layer]
     if "mean" in values and len(x) > 1:
         # Training normalizes by the data's own statistics, and the units must be awake there too.
@@ -94,7 +77,7 @@ def _copy_shared(source: list[Values], target: list[Values]) -> None:
     for old, new in zip(source, target, strict=True):
         for name in old.keys() & new.keys():
             rows, columns = np.minimum(old[name].shape, new[name].shape)
-            if name.endswith("weights"):
+            if is_matrix(name):
                 new[name][:rows] = 0
             new[name][:rows, :columns] = old[name][:rows, :columns]
 
@@ -107,7 +90,7 @@ def resize(network: Network, fresh: Network, x: Array) -> Network:
     The new units have random weights and are active on part of `x`, so they soon get a gradient.
     Narrowing drops the last units.
     """
-    resized = _copy(fresh)
+    resized = fresh.copy()
     _copy_shared(network.named(), resized.named())
     for index, old_width in enumerate(network.sizes[1:-1]):
         resized = _wake(resized, x, index, slice(old_width, None))
@@ -116,8 +99,7 @@ def resize(network: Network, fresh: Network, x: Array) -> Network:
 
 def can_collapse(network: Network) -> bool:
     """Layer norm and a gate bend the function even without an activation, as a piece of your own may."""
-    options = network.options
-    return len(network.sizes) == 2 or not (options.norm == "layer" or options.gated or options.extra)
+    return not network.has(LayerNorm, Multiply, *map(type, network.options.extra))
 
 
 def collapse(network: Network) -> Network:
@@ -139,6 +121,6 @@ def _as_one_product(network: Network, index: int) -> Layer:
     if "mean" in values:
         scale = values["gain"] / spread_of(values["variance"])
         weights, biases = weights * scale.T, ((biases - values["mean"]) * scale + values["shift"])[0]
-    if has_skip(network.sizes, network.options, index):
+    if network.plans[index].has(Add):
         weights = weights + np.eye(len(weights))
     return Layer(weights, biases)

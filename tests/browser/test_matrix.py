@@ -3,6 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.addresses import address
+
 UNCOVERED = """button => {
   const { left, right, top, bottom } = button.getBoundingClientRect();
   const corners = [[left + 4, top + 3], [right - 4, bottom - 3]];
@@ -11,7 +13,7 @@ UNCOVERED = """button => {
 
 
 def cell(tab, layer, unit, source):
-    return tab.page.locator(f'[data-action="parameters:choose {layer} {unit} {source}"]')
+    return tab.page.locator(f'[data-action="parameters:choose {address(layer, unit, source).text}"]')
 
 
 def test_typing_replaces_the_value_and_escape_takes_it_back(visit):

@@ -1,6 +1,6 @@
 """A way to each challenge's goal. Its record is in test_claims_challenges.py."""
 
-from nn_playground.training.selection import BIAS
+from tests.addresses import BIAS
 from tests.lessons.moves import choose, play, write
 
 

@@ -1,6 +1,6 @@
 """The fewest moves that meet a goal, by lesson and step, wherever Play or Run alone does not."""
 
-from nn_playground.training.selection import BIAS
+from tests.addresses import BIAS
 from tests.lessons.moves import choose, play, press, step, write
 
 MOVES = {

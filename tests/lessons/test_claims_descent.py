@@ -6,13 +6,14 @@ import numpy as np
 from pytest import approx
 
 from nn_playground.analysis import loops
-from nn_playground.training.selection import BIAS
+from nn_playground.training.selection import Address
+from tests.addresses import BIAS
 from tests.driver import numbers
 from tests.seeds import INITS, at_best_rate, every_so_often, loss_of, losses, says, solved
 
 
 def slope(student):
-    return student.state.probe.gradient(0, 0, 0)
+    return student.state.probe.gradient(Address(0, 0, 0))
 
 
 def test_the_squared_error_of_one_point(learn):

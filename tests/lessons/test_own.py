@@ -242,7 +242,7 @@ def test_every_draft_is_kept_even_with_mistakes_and_no_other_lesson_displaces_it
 def test_an_inserted_scene_gives_back_the_network_on_screen(link, body):
     author = Author(link)
     train(author, 6)
-    author.select(layer=0, unit=0, source=-1, point=2)
+    author.select(layer=0, unit=0, array="biases", point=2)
     before, selection = author.call("state"), author.state.selection
     author.use("editor:new")
     author.type(f"---\nformat: 2\ntitle: T\nsettings: dataset=xor&l2=0.1\n---\n{body}", 7)

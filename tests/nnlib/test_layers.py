@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
+from nn_playground.training.pieces import KINDS
 from nnlib import (
     HEADS,
     Examples,
@@ -14,6 +15,7 @@ from nnlib import (
     backward,
     diagnose,
     forward,
+    layers,
     make_network,
     predict,
     train,
@@ -57,8 +59,8 @@ PIECES = every_piece()
 
 
 def test_the_contract_covers_every_layer_type():
-    ours = {kind for kind in Piece.__subclasses__() if kind.__module__.startswith("nnlib")}
-    assert {type(piece) for piece, _ in PIECES.values()} == ours
+    ours = {kind for kind in vars(layers).values() if isinstance(kind, type) and issubclass(kind, Piece)}
+    assert {type(piece) for piece, _ in PIECES.values()} == ours - {Piece, layers.Normalize} == set(KINDS)
 
 
 @pytest.mark.parametrize("name", PIECES)

@@ -9,18 +9,22 @@ from typing import get_args
 
 import pytest
 
+from nn_playground.files.json_reader import JsonValue
 from nn_playground.files.run_file import read_run
 from nn_playground.jobs import finish
+from nn_playground.session.kept import migration
+from nn_playground.session.kept.work_json import parse_work, read_work
 from nn_playground.session.session import Request
 from nn_playground.settings.declaration import Effect
 from nn_playground.settings.links import read_link
 from nn_playground.settings.schema import DECLARATIONS, DEFAULTS, PLACE_KEYS
 from nn_playground.settings.value_types import Choice, Flag, Number
 from nn_playground.site.paths import APP, STATIC
+from nn_playground.training.selection import Selection
 from nn_playground.ui.shell.page import VIEWS, Page
 from tests.bench import Bench
 from tests.driver import Driver, page_markup, slots
-from tests.samples import flowers, table_settings
+from tests.samples import flowers, table_settings, upload
 
 FILES = Path(__file__).parents[1] / "files"
 SET_UPS = ["hidden=2", "hidden=2&dataset=blobs", "hidden=2&dataset=houses", "hidden=2&compare=1"]
@@ -111,10 +115,10 @@ def test_every_view_has_a_template_of_its_name_beside_it():
 
 @pytest.mark.parametrize(
     "saved",
-    json.loads((FILES / "version-1.json").read_text())["links"],
-    ids=lambda saved: saved["link"][4:24],
+    [saved for n in (1, 2) for saved in json.loads((FILES / f"version-{n}.json").read_text())["links"]],
+    ids=lambda saved: saved["link"][:24],
 )
-def test_a_link_of_version_1_gives_the_numbers_that_it_gave(saved):
+def test_a_released_link_gives_the_numbers_that_it_gave(saved):
     first = Driver(saved["link"])
     for driver in (first, Driver(first.call("link"))):
         driver.call("step", saved["step"])
@@ -123,6 +127,27 @@ def test_a_link_of_version_1_gives_the_numbers_that_it_gave(saved):
             [saved["trainLoss"], saved["testLoss"]], rel=1e-9
         )
         assert state["notices"] == []
+
+
+def test_a_run_file_of_version_2_goes_on_as_it_did():
+    driver, expected = Driver(), json.loads((FILES / "version-2.json").read_text())["run after 10 more steps"]
+    driver.send("files:run-file", *upload((FILES / "version-2.run.json").read_text(), "run.json"))
+    driver.settle()
+    driver.call("step", 10)
+    state = driver.call("state")
+    assert {key: state[key] for key in expected} == pytest.approx(expected, rel=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("source", "column", "array"),
+    [(None, 0, None), (2, 2, "weights"), (-1, 0, "biases"), (-3, 0, "shift"), (-6, 1, "gate weights")],
+)
+def test_a_selection_that_version_2_stored_names_the_same_parameter(source, column, array):
+    stored = json.loads((FILES / "version-2.json").read_text())["storage"]["indexedDB"]["nn-playground-work"]
+    record = json.loads(stored["work"]["work 1798861915404-ujp8usolhoj"]["text"])
+    record["works"][0]["selection"] = [0, 0, 1, source, 2, None]
+    [(text, _)] = migration._runs(JsonValue(record, "work"), {})
+    assert read_work(parse_work(text), None).selection == Selection(0, 0, 1, column, array, 2)
 
 
 def test_a_run_file_of_version_1_keeps_its_standardised_target():

@@ -26,7 +26,7 @@ EDITS = {
     "type": type_weight,
     "type in B": lambda driver: driver.send("weights:type", "1 0 0 0", "3"),
     "drag": drag,
-    "nudge": lambda driver: driver.send("weights:nudge", "0 1 0 -1", 10),
+    "nudge": lambda driver: driver.send("weights:nudge", "0 1 0 0 biases", 10),
     "kill": lambda driver: driver.session.do(edits.kill, 0, 1, driver.metrics.examples.x),
     "revive": lambda driver: driver.session.do(edits.revive, 0, 1),
 }

@@ -12,6 +12,7 @@ from nnlib import Examples
 from nnlib.arrays import Array
 from nnlib.features import FEATURES
 from nnlib.heads import REGRESSION, SOFTMAX
+from nnlib.layout import is_matrix
 from nnlib.scaling import Scaling
 
 from ...data.problem import Problem
@@ -64,9 +65,9 @@ def listing(name: str, values: Sequence[object], noun: str) -> list[str | Long]:
     ]
 
 
-def array_lines(key: str, array: Array, is_matrix: bool, indent: str) -> list[str]:
+def array_lines(key: str, name: str, array: Array, indent: str) -> list[str]:
     """One entry of a dictionary. An array that is no matrix has a single row."""
-    if not is_matrix:
+    if not is_matrix(name):
         return [f'{indent}"{key}": {array[0].tolist()!r},']
     return [f'{indent}"{key}": [', *(f"{indent}    {row!r}," for row in array.tolist()), f"{indent}],"]
 
@@ -85,7 +86,7 @@ def data_cell(problem: Problem, library: str) -> Cell:
         lines += [f'{name.upper()} = """', _rows(examples, head is SOFTMAX), '"""']
     scalings = {"x": problem.input_scaling, "y": problem.target_scaling}
     scalings = {name: scaling for name, scaling in scalings.items() if _acts(scaling)}
-    lines += ["# Measured on the training rows alone."] * bool(scalings)
+    lines += ["# Measured on the training rows alone."] if scalings else []
     for name, scaling in scalings.items():
         lines += listing(f"{name.upper()}_MEAN", scaling.mean.tolist(), "number")
         if np.isinf(scaling.spread).any():

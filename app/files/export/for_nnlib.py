@@ -20,8 +20,15 @@ from .common import (
 )
 from .script import Cell, Long, Script
 
+_IMPORTS = {
+    "custom_activation": "from nnlib.formula import custom_activation",
+    "with_squared_loss": "from nnlib.heads import with_squared_loss",
+    "Options": "from nnlib.layers import Options",
+}
+
 
 def nnlib_script(run: Run, trained: bool) -> Script:
+    set_up = [*_set_up(run)]
     imports: list[str | Long] = [
         docstring(run),
         "",
@@ -29,13 +36,11 @@ def nnlib_script(run: Run, trained: bool) -> Script:
         "",
         "# nnlib is the playground's engine. Its folder must lie beside this script.",
         "from nnlib import HEADS, Examples, Recipe, State, evaluate, make_network, train",
-        *["from nnlib.formula import custom_activation"] * (run.settings.activation == "custom"),
-        *["from nnlib.heads import with_squared_loss"] * (run.network.head is not run.problem.head),
-        *["from nnlib.layers import Options"] * (run.network.options != PLAIN),
+        *(line for name, line in _IMPORTS.items() if f"{name}(" in str(set_up[0])),
     ]
     return [
         Cell("Imports", imports),
-        Cell("The network and its training", [*_set_up(run)]),
+        Cell("The network and its training", set_up),
         data_cell(run.problem, "np"),
         Cell("The weights", [*_weights(run, trained)]),
         Cell("Run it", [*_main(run)]),
@@ -72,7 +77,7 @@ def _weights(run: Run, trained: bool) -> Iterator[str | Long]:
         for values in run.network.named():
             yield "    {"
             for name, array in values.items():
-                yield from array_lines(name, array, name.endswith("weights"), " " * 8)
+                yield from array_lines(name, name, array, " " * 8)
             yield "    },"
 
     when = "as trained" if trained else "as at step 0"

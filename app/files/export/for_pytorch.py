@@ -6,10 +6,13 @@ import numpy as np
 
 from nnlib import OPTIMIZERS
 from nnlib.heads import BINARY, MULTI_LABEL, SOFTMAX
+from nnlib.layers import BatchNorm
 
 from ...grammar import plural
 from ...settings.value_types import spell
+from ...training.pieces import kind_of
 from ...training.run import Run
+from ...training.selection import address_at
 from .common import array_lines, batch_size, data_cell, docstring, epochs, listing
 from .pytorch_network import array_name, network_classes
 from .script import Cell, Long, Script
@@ -60,10 +63,11 @@ def _training(run: Run) -> Iterator[str]:
     if settings.decay:
         share = f"lambda step: max(0, 1 - step / {settings.decay})"
         yield f"    schedule = torch.optim.lr_scheduler.LambdaLR(optimizer, {share})"
-    yield from ["    model.train()"] * _has_modes(run)
+    if _has_modes(run):
+        yield "    model.train()"
     yield "    for _ in range(epochs):"
     yield "        for inputs, targets in loader:"
-    if settings.norm == "batch":
+    if run.network.has(BatchNorm):
         yield "            for layer in model.layers[:-1]:  # one example has no variance to normalise by"
         yield "                layer.norm.train(len(inputs) > 1)"
     yield "            loss = loss_fn(model(inputs), targets)"
@@ -73,7 +77,8 @@ def _training(run: Run) -> Iterator[str]:
     yield "            optimizer.zero_grad()"
     yield "            loss.backward()"
     yield "            optimizer.step()"
-    yield from ["            schedule.step()"] * bool(settings.decay)
+    if settings.decay:
+        yield "            schedule.step()"
     if run.cut.any():
         yield "            with torch.no_grad():"
         yield "                for name, place in CUTS:"
@@ -82,12 +87,14 @@ def _training(run: Run) -> Iterator[str]:
 
 def _has_modes(run: Run) -> bool:
     """Whether the network acts differently in training and in evaluation."""
-    return bool(run.settings.dropout) or run.settings.norm == "batch"
+    return any(kind_of(piece).caveat for plan in run.network.plans for piece in plan.pieces)
 
 
 def _report(run: Run) -> Iterator[str]:
     yield from ["@torch.no_grad()", "def report(name, model, x, y):"]
-    yield from ["    model.eval()"] * _has_modes(run) + ["    logits = model(x)"]
+    if _has_modes(run):
+        yield "    model.eval()"
+    yield "    logits = model(x)"
     right = _RIGHT.get(run.problem.head.name)
     if right:
         yield f"    accuracy = ({right}).double().mean()"
@@ -101,18 +108,17 @@ def _weights(run: Run, trained: bool) -> Iterator[str | Long]:
     def lines() -> Iterator[str]:
         for layer, values in enumerate(network.named()):
             for name, array in values.items():
-                yield from array_lines(
-                    array_name(network, layer, name), array, name.endswith("weights"), " " * 4
-                )
+                yield from array_lines(array_name(network, layer, name), name, array, " " * 4)
 
     yield "# As trained in the playground." if trained else "# As at step 0 in the playground."
     yield "WEIGHTS = {"
     yield Long(plural(len(network.parameters), "number"), lines)
     yield "}"
     if run.cut.any():
+        places = (address_at(network, index) for index in np.flatnonzero(run.cut).tolist())
         cuts = [
-            (array_name(network, layer, name), (row, column) if name.endswith("weights") else (column,))
-            for layer, name, row, column in map(network.layout.locate, np.flatnonzero(run.cut).tolist())
+            (array_name(network, at.layer, at.array), at.cell if at.is_weight else (at.unit,))
+            for at in places
         ]
         yield "# These connections are cut, and stay 0."
         yield from listing("CUTS", cuts, "cut")

@@ -1,87 +1,80 @@
 """A network as PyTorch classes, and the names that those give to its arrays."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 
 from nnlib import Network
+from nnlib.activations import Activation
+from nnlib.core import Activate, Piece
 from nnlib.formula import parse
-from nnlib.layers import PLAIN, has_skip
+from nnlib.layers import Plan
 
-from ...settings.value_types import spell
+from ...training.pieces import Kind, kind_of
 
 # The activations for which PyTorch has no module: a class name, and what its `forward` returns.
 _OWN_MODULES = {
     "step": ("Step", "z.sign().clamp(min=0)  # flat on both sides, so its gradient is zero"),
     "abs": ("Abs", "z.abs()"),
 }
-_NAMES = {
-    "weights": "linear.weight",
-    "biases": "linear.bias",
-    "gate weights": "gate.weight",
-    "gate biases": "gate.bias",
-    "gain": "norm.weight",
-    "shift": "norm.bias",
-    "mean": "norm.running_mean",
-    "variance": "norm.running_var",
-}
 
 
 def array_name(network: Network, layer: int, name: str) -> str:
     """Its key in the model's `state_dict`."""
-    if network.options == PLAIN or layer == len(network.sizes) - 2:
-        index = 2 * layer if network.options == PLAIN else layer  # a plain network lists its activations too
-        return f"layers.{index}.{_NAMES[name].removeprefix('linear.')}"
-    return f"layers.{layer}.{_NAMES[name]}"
+    plan = network.plans[layer]
+    kind = kind_of(plan.reader(name))
+    if network.is_plain:  # which lists its activations too
+        return f"layers.{2 * layer}.{kind.arrays[name]}"
+    part = f"{kind.part}." if plan.activation else ""
+    return f"layers.{layer}.{part}{kind.arrays.get(name, name)}"
+
+
+def _kinds(plan: Plan) -> list[Kind]:
+    """The entry of each of a layer's pieces, with its module spelt out."""
+
+    def spelt(piece: Piece) -> Kind:
+        if isinstance(piece, Activate) and plan.activation:
+            return _activation(kind_of(piece), plan.activation)
+        return kind_of(piece)._replace(module=kind_of(piece).module.format(piece))
+
+    return list(map(spelt, plan.pieces))
+
+
+def _activation(kind: Kind, activation: Activation) -> Kind:
+    if activation.torch:
+        return kind._replace(module=activation.torch)
+    name, result = _OWN_MODULES.get(activation.name) or ("Formula", parse(activation.formula).source("torch"))
+    definition = f"class {name}(nn.Module):\n    def forward(self, z):\n        return {result}"
+    return kind._replace(module=f"{name}()", definition=definition)
 
 
 def network_classes(network: Network) -> Iterator[str]:
-    activation, sizes, options = network.activation, network.sizes, network.options
-    module, has_hidden = activation.torch, len(sizes) > 2
-    if module is None and has_hidden:
-        name, result = _OWN_MODULES.get(activation.name) or (
-            "Formula",
-            parse(activation.formula).source("torch"),
-        )
-        module = f"{name}()"
-        yield from [
-            f"class {name}(nn.Module):",
-            "    def forward(self, z):",
-            f"        return {result}",
-            "",
-            "",
-        ]
-    if options != PLAIN and has_hidden:
-        yield from [*_hidden_layer(network, module), "", ""]
+    for definition in dict.fromkeys(kind.definition for plan in network.plans for kind in _kinds(plan)):
+        yield from [*definition.splitlines(), "", ""] if definition else []
+    modules, classes = [], dict[tuple[str, ...], str]()  # layers that are made alike share a class
+    for plan in network.plans:
+        if network.is_plain or not plan.activation:
+            modules += [
+                f"nn.Linear({plan.inputs}, {plan.width})",
+                *(kind.module for kind in _kinds(plan)[1:]),
+            ]
+        else:
+            name = classes.setdefault(tuple(_class_body(_kinds(plan))), f"Hidden{len(classes) + 1}")
+            modules.append(f"{name}({plan.inputs}, {plan.width})")
+    for body, name in classes.items():
+        yield from [f"class {name}(nn.Module):", *body, "", ""]
     yield from ["class Net(nn.Module):", "    def __init__(self):", "        super().__init__()"]
     yield "        self.layers = nn.Sequential("
-    for index, (fan_in, fan_out) in enumerate(pairwise(sizes)):
-        if options != PLAIN and index < len(sizes) - 2:
-            yield f"            Hidden({fan_in}, {fan_out}{', skip=True' * has_skip(sizes, options, index)}),"
-        else:
-            yield from [f"            {module},"] * (index > 0 and options == PLAIN)
-            yield f"            nn.Linear({fan_in}, {fan_out}),"
+    yield from (f"            {module}," for module in modules)
     yield from ["        )", "", "    def forward(self, x):"]
     output = network.head.output.removesuffix(" per label")
     remark = f"  # logits: the loss applies the {output} itself" if output != "identity" else ""
     yield f"        return self.layers(x){remark}"
 
 
-def _hidden_layer(network: Network, activation: str | None) -> Iterator[str]:
-    options = network.options
-    norm = {"batch": "nn.BatchNorm1d(units)", "layer": "nn.LayerNorm(units)"}.get(options.norm)
-    # Each part that is in use: its name, its module, and its line in `forward`.
-    parts = [
-        ("linear", "nn.Linear(inputs, units)", "h = self.linear(x)"),
-        ("norm", norm, "h = self.norm(h)"),
-        ("activation", activation, "h = self.activation(h)"),
-        ("gate", "nn.Linear(inputs, units)" * options.gated, "h = h * self.gate(x)"),
-        ("dropout", f"nn.Dropout({spell(options.dropout)})" * bool(options.dropout), "h = self.dropout(h)"),
-        ("skip", "skip" * options.residual, "h = h + x if self.skip else h"),
-    ]
-    yield "class Hidden(nn.Module):"
-    yield f"    def __init__(self, inputs, units{', skip=False' * options.residual}):"
-    yield "        super().__init__()"
-    yield from (f"        self.{name} = {module}" for name, module, _ in parts if module)
+def _class_body(kinds: list[Kind]) -> Iterator[str]:
+    yield from ["    def __init__(self, inputs, units):", "        super().__init__()"]
+    yield from (f"        self.{kind.part} = {kind.module}" for kind in kinds if kind.module)
     yield from ["", "    def forward(self, x):"]
-    yield from (f"        {line}" for _, module, line in parts if module)
+    for kind in kinds:
+        if kind.line or kind.module:
+            yield f"        {kind.line or f'h = self.{kind.part}(h)'}"
     yield "        return h"

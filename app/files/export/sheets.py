@@ -17,7 +17,7 @@ def history_csv(experiment: Experiment) -> str:
     problem = experiment.runs[0].problem
     sample = f" (sample of {problem.sample_size} rows)" if problem.sampled else ""
     header = ["network", "step", f"train loss{sample}", f"test loss{sample}"]
-    header += [f"validation loss{sample}"] * bool(len(problem.held_out.x))
+    header += [f"validation loss{sample}"] if len(problem.held_out.x) else []
     rows = [
         [name, *row][: len(header)]
         for name, record in zip(NAMES, experiment.records, strict=False)

@@ -8,7 +8,6 @@ from urllib.parse import unquote
 
 from ...refusal import quoted
 from ...settings.schema import DECLARATIONS, FRAME_KEYS, PLACE_KEYS, parse
-from ...training.selection import BIAS
 from .mistake import Mistake, blaming
 
 _CHOSEN = re.compile(r"(layer|unit|weight|point) ([1-9][0-9]{0,5})|bias|network b")
@@ -80,18 +79,20 @@ def read_settings(fields: Iterable[Field]) -> dict[str, str]:
     return found
 
 
-def read_selection(field: Field) -> dict[str, int]:
+def read_selection(field: Field) -> dict[str, int | str]:
     """`layer 2, unit 3, weight 1, point 5`, counted from 1 as on screen."""
-    chosen = {}
+    chosen: dict[str, int | str] = {}
     for word in words(field):
         match = _CHOSEN.fullmatch(word)
         if not match:
             forms = "layer 1, unit 2, weight 3, bias, point 4 or network B"
             raise Mistake(field.line, f"{quoted(word)} cannot be selected. The forms are: {forms}.")
-        if match[1]:
-            chosen["source" if match[1] == "weight" else match[1]] = int(match[2]) - 1
+        if match[1] == "weight":
+            chosen |= {"array": "weights", "column": int(match[2]) - 1}
+        elif match[1]:
+            chosen[match[1]] = int(match[2]) - 1
         else:
-            chosen |= {"source": BIAS} if word == "bias" else {"which": 1}
-    if chosen.keys() & {"unit", "source"} and "layer" not in chosen:
+            chosen |= {"array": "biases", "column": 0} if word == "bias" else {"which": 1}
+    if chosen.keys() & {"unit", "array"} and "layer" not in chosen:
         raise Mistake(field.line, "Say which layer, as in “layer 1, unit 2”.")
     return chosen

@@ -5,7 +5,6 @@ from typing import Any
 
 from ...analysis.importance import Importance
 from ...analysis.loops import Timings
-from ...training.selection import WORDS, column_of
 from ..command import command
 from ..notices import Notice
 from ..state import Environment, State, Storage
@@ -24,11 +23,11 @@ def select(state: State, /, tabs: tuple[str, ...] = (), **parts: Any) -> State:
     state = state.with_work(replace(state.work, selection=new, settings=settings))
     if new.layer is not None and new.layer != old.layer:
         state = state.with_view(SpaceState, layer=None, axes=None).with_view(SheetState, matrix_part=None)
-    if new[:4] != old[:4]:
-        same_part = new.source in WORDS and new.layer == old.layer  # every part of a matrix shows the biases
+    if new[:5] != old[:5]:
+        same_part = not new.weight.is_weight and new.layer == old.layer  # every part shows the biases
         part = state.view(SheetState).matrix_part
         if same_part and part is None:
-            part = (column_of(old.source or 0) or 0) // MATRIX_COLUMNS
+            part = old.weight.column // MATRIX_COLUMNS
         state = state.with_view(SheetState, opened_errors=(), matrix_part=part if same_part else None)
     return state
 

@@ -8,13 +8,14 @@ from dataclasses import replace
 from nnlib import Network
 from nnlib.arrays import Array
 from nnlib.extras import surgery
+from nnlib.layers import Add, Rescale
 
 from ...refusal import Refusal, quoted
 from ...settings.schema import Settings
 from ...settings.value_types import Number, Shaped
 from ...training.metrics import metrics_of
 from ...training.run import Run
-from ...training.selection import BIAS, SHIFT, WORDS, is_off, is_skipped_on, outgoing, position
+from ...training.selection import Address, is_off, outgoing
 from ..command import command
 from ..state import State
 from .settings import with_settings, without_hand_set_weights
@@ -99,11 +100,11 @@ def set_cut(state: State, indices: Iterable[int], cut: bool) -> State:
 @command("Switching a unit", control="edit", undo=True)
 def switch_unit(state: State, layer: int, unit: int) -> State:
     """Off, or on again with the weights that it had."""
-    if is_skipped_on(state.run.network, layer):
+    if state.run.network.plans[layer + 1].has(Add):
         raise Refusal(
             "A skip carries this unit’s output onwards, so cutting its lines would not switch it off."
         )
-    return set_cut(state, outgoing(state.run, layer, unit), not is_off(state.run, layer, unit))
+    return set_cut(state, outgoing(state.run.network, layer, unit), not is_off(state.run, layer, unit))
 
 
 @command("Kill", control="edit", undo=True)
@@ -122,11 +123,10 @@ def revive(state: State, layer: int, unit: int) -> State:
 
 
 def _check_bias(state: State, layer: int, unit: int) -> None:
-    source = BIAS if state.run.settings.norm == "none" else SHIFT
-    if state.run.cut[position(state.run.network, layer, unit, source)]:
-        raise Refusal(
-            f"Kill and Revive move a unit’s {WORDS[source]}, and this one is cut. Reconnect it first."
-        )
+    network = state.run.network
+    at = Address(layer, unit, array="shift" if network.plans[layer].has(Rescale) else "biases")
+    if state.run.cut[at.position(network)]:
+        raise Refusal(f"Kill and Revive move a unit’s {at.word}, and this one is cut. Reconnect it first.")
 
 
 @command("Clearing the edits", control="edit", undo=True)

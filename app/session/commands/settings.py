@@ -96,5 +96,5 @@ def try_leaky(state: State) -> State:
 def open_tab(state: State, name: str) -> State:
     """The Unit tab is never opened empty."""
     if name == "unit" and state.selection.layer is None:
-        state = select(state, layer=0, unit=0, source=None)
+        state = select(state, layer=0, unit=0, array=None)
     return change(state, {"tab": name})

@@ -59,7 +59,8 @@ def take_in(session: Session, old: dict[str, Any]) -> Job[None]:
 def _runs(saved: JsonValue, file_names: dict[str, str]) -> Iterator[tuple[str, Entry]]:
     """One record held a tab's run, the one that its lesson set aside, and the sweeps of other steps."""
     for each in saved["works"].items(1, 2):
-        text, table = json.dumps(each.value | {"version": VERSION}), each["table"].value
+        each.value.update(version=VERSION, selection=_selection(*each["selection"].value))
+        text, table = json.dumps(each.value), each["table"].value
         settings, step = read_settings_alone(each, None), each["experiment"]["step"].value
         if each["settings"]["dataset"].value == "table":  # reading it now would hold up the page
             entry = Entry(
@@ -74,6 +75,20 @@ def _runs(saved: JsonValue, file_names: dict[str, str]) -> Iterator[tuple[str, E
         sweep = read_sweep(saved["step-sweeps"][scene], DEFAULTS)
         work = replace(Work.start(sweep.settings), sweep=sweep)
         yield (text := write_work(work, None)), entry_of(work, text, None)._replace(is_listed=True)
+
+
+def _selection(which: Any, layer: Any, unit: Any, source: Any, *point: Any) -> list[Any]:
+    """One number named the parameter: an input from 0 up, then four arrays, then the gate's inputs."""
+    arrays = {None: None, -1: "biases", -2: "gain", -3: "shift", -4: "gate biases"}
+    if source in arrays:
+        return [which, layer, unit, 0, arrays[source], *point]
+    return [
+        which,
+        layer,
+        unit,
+        *((source, "weights") if source >= 0 else (-5 - source, "gate weights")),
+        *point,
+    ]
 
 
 def keys_in(bookmark: JsonValue, state: State) -> list[str]:

@@ -85,12 +85,13 @@ def read_work(saved: JsonValue, source: TableSource | None, key: str = "") -> Wo
 
 
 def _read_selection(saved: JsonValue) -> Selection:
-    which, layer, unit, source, point, place = saved.items(len(Selection._fields))
+    which, layer, unit, column, array, point, place = saved.items(len(Selection._fields))
 
-    def index(part: JsonValue, least: int = 0) -> int | None:
-        return None if part.value is None else part.whole(least, 10**6)
+    def index(part: JsonValue) -> int | None:
+        return None if part.value is None else part.whole(0, 10**6)
 
+    name = None if array.value is None else array.text()
     probe = None if place.value is None else tuple(place.numbers().tolist())
     return Selection(
-        index(which) or 0, index(layer), index(unit) or 0, index(source, -(10**6)), index(point), probe
+        index(which) or 0, index(layer), index(unit) or 0, index(column) or 0, name, index(point), probe
     )

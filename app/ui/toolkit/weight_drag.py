@@ -3,17 +3,11 @@
 from ...session.commands.edits import move_parameter
 from ...session.session import Session
 from ...session.state import State
-from ...training.selection import position
 
 
 def chosen_parameter(state: State) -> int | None:
     """Where the selected weight or bias lies among the parameters."""
-    selection = state.selection
-    return (
-        None
-        if selection.source is None or selection.layer is None
-        else position(state.run.network, *selection.weight)
-    )
+    return state.selection.weight.position(state.run.network) if state.selection.array else None
 
 
 class WeightDrag:

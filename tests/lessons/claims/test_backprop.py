@@ -8,8 +8,9 @@ import pytest
 from pytest import approx
 
 from nn_playground.analysis.worked_example import WorkedExample
-from nn_playground.training.selection import BIAS
+from nn_playground.training.selection import Address
 from nnlib.network import count_parameters
+from tests.addresses import BIAS
 from tests.driver import numbers
 
 
@@ -54,7 +55,7 @@ def test_a_slope_of_zero_closes_the_chain(learn):
     student.reads("When it passes −0.7")
     for weight, has_gradient in ((-0.71, False), (-0.69, True)):
         student.type(weight)
-        assert (student.state.probe.gradient(0, 1, 0) != 0) == has_gradient
+        assert (student.state.probe.gradient(Address(0, 1, 0)) != 0) == has_gradient
 
 
 def test_one_step_by_hand(learn):

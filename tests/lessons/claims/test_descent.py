@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
+from nn_playground.training.selection import Address
 from tests.driver import numbers
 from tests.seeds import INITS, USUAL_RATE, every_so_often, loss_of, losses, refuted_by, says
 
@@ -14,7 +15,7 @@ def test_down_is_against_the_gradient(learn):
     assert student.answer == "It should grow"
     for weight, gradient in ((1, -1.5), (4, 0), (5, 0.5)):
         student.type(weight)
-        assert student.state.probe.gradient(0, 0, 0) == approx(gradient, abs=0.002)
+        assert student.state.probe.gradient(Address(0, 0, 0)) == approx(gradient, abs=0.002)
 
 
 def test_one_step_of_descent(learn):

@@ -6,14 +6,15 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from nn_playground.training.selection import BIAS
+from nn_playground.training.selection import Address
 from nnlib import predict
+from tests.addresses import BIAS
 from tests.driver import numbers
 from tests.seeds import INITS, at_best_rate, loss_of, rates_for, refuted_by, runs, says, solved
 
 
 def slope(student):
-    return student.state.probe.gradient(0, 0, 0)
+    return student.state.probe.gradient(Address(0, 0, 0))
 
 
 def test_the_squared_error_of_one_point(learn):

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from tests import by_hand
+from tests.addresses import address
 from tests.bench import Bench
 from tests.driver import Driver, numbers
 from tests.scene import Scene, box, row
@@ -200,7 +201,7 @@ def test_a_wide_layer_shows_principal_components_and_no_line():
 @pytest.mark.parametrize("link", HEADS)
 def test_backprop_numbers(link, layer, unit, source):
     scene = Scene(f"{link}&hidden=3,3&activation=tanh&batch=full&optimizer=sgd&lr=0.1", "backprop")
-    scene.select(layer=layer, unit=unit, source=source)
+    scene.select(**address(layer, unit, source)._asdict())
     scene.driver.enter("backprop-point", "5")
     html, sums = scene.driver.html("backprop"), by_hand.sums(scene.layers, "tanh", scene.x[4])
     own_loss = partial(
@@ -292,7 +293,7 @@ def test_predicted_against_actual_is_in_real_units():
 def test_deselecting_leaves_no_unit_behind_for_a_narrower_layer():
     scene = Scene("hidden=2,8", "backprop")
     unselected = scene.driver.text("backprop")
-    scene.select(layer=1, unit=5, source=1)
+    scene.select(layer=1, unit=5, column=1, array="weights")
     scene.driver.send("network:key", "Escape")
     assert scene.driver.text("backprop") == unselected
 

@@ -12,7 +12,7 @@ from nn_playground.files.run_file import write_run
 from nn_playground.jobs import finish
 from nn_playground.session.commands.training import rewind
 from nn_playground.settings.schema import TABS
-from nn_playground.training.selection import position, sources
+from nn_playground.training.selection import addresses
 from nn_playground.training.sweep_runs import train_seeds
 from nnlib import evaluate, forward
 from nnlib.layers import PLAIN
@@ -36,9 +36,9 @@ def test_the_factors_shown_for_every_parameter_multiply_to_its_finite_difference
     seen = set()
     for layer, width in enumerate(network.sizes[1:]):
         for unit in range(width):
-            for source in sources(network, layer):
-                index = position(network, layer, unit, source)
-                product = math.prod(factor.value for factor in probe.chain(layer, unit, source))
+            for at in addresses(network, layer, unit):
+                index = at.position(network)
+                product = math.prod(factor.value for factor in probe.chain(at))
                 assert product == pytest.approx(probe.finite_difference(index), rel=1e-4, abs=1e-7)
                 seen.add(index)
     assert seen == set(range(len(network.parameters)))
@@ -57,8 +57,8 @@ def test_every_view_shows_every_kind_of_parameter(options):
     driver.reveal(*TABS, "network-b", "prediction-b", "weight-loss", "code")
     network = driver.state.run.network
     for layer in range(3):
-        for source in sources(network, layer)[1::2]:
-            driver.select(layer=layer, unit=0, source=source, point=2)
+        for at in addresses(network, layer, 0)[1::2]:
+            driver.select(**at._asdict(), point=2)
     for phase in ("forward", "loss", "backward", "update"):
         driver.call("set", {"phase": phase})
     driver.settle()

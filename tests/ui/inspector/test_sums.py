@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from nn_playground.ui.cards.prediction.words import answer_at
+from tests.addresses import address
 from tests.driver import Driver
 
 NUMBER = r"−?\d[\d,]*\.?\d*(?:e−?\d+)?"
@@ -124,7 +125,7 @@ def test_every_result_follows_from_the_numbers_shown(link):
         for _ in range(4):
             layer = int(rng.integers(len(sizes) - 1))
             unit, source, point = rng.integers([0, -1, 0], [sizes[layer + 1], sizes[layer], 30]).tolist()
-            driver.select(layer=layer, unit=unit, source=source, point=point)
+            driver.select(**address(layer, unit, source)._asdict(), point=point)
             for phase in ("forward", "loss", "backward", "update"):
                 check_story(driver, phase)
             check_sheet(driver.html("backprop"))

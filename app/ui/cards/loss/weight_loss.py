@@ -7,7 +7,7 @@ from ....analysis.probe import Probe
 from ....analysis.worked_example import next_update
 from ....session.session import Session
 from ....session.state import State
-from ....training.selection import parameter_name, position
+from ....training.selection import Address, parameter_name
 from ...toolkit.figures import Borders, Figure, Tint, round_ticks, round_up
 from ...toolkit.frame import Frame
 from ...toolkit.markup import short
@@ -35,12 +35,12 @@ class WeightLossView(View):
             self._draw(state.probe, state.selection.weight, state.settings.phase == "update")
 
     @memoised
-    def _draw(self, probe: Probe, weight: tuple[int, int, int], with_update: bool) -> None:
+    def _draw(self, probe: Probe, weight: Address, with_update: bool) -> None:
         if not self.frame.is_due(SHEET):
             return
         run, (width, height), em = probe.run, self._figure.size, self.em
-        index = position(run.network, *weight)
-        value, loss, slope = float(run.network.parameters[index]), probe.loss, probe.gradient(*weight)
+        index = weight.position(run.network)
+        value, loss, slope = float(run.network.parameters[index]), probe.loss, probe.gradient(weight)
         # Round ranges, so that the curve stands still while the weight is dragged along it.
         reach = round_up(max(2.5, 1.15 * abs(value)), (1, 2.5, 5, 10))
         values, losses = probe.loss_curve(index, reach)
@@ -70,7 +70,7 @@ class WeightLossView(View):
         self.describe(
             "weight-loss",
             lambda: (
-                f"This point’s loss against the {parameter_name(run, *weight)}. "
+                f"This point’s loss against the {parameter_name(run, weight)}. "
                 f"At {short(value)} the loss is {short(loss)}, and its slope is {short(slope)}."
             ),
         )

@@ -1,27 +1,28 @@
 """The words around a drawn network: its name, its count of dead units, its key and its text equivalent."""
 
 from nnlib.arrays import Flags
-from nnlib.layers import has_skip
+from nnlib.layers import Add, Dropout
 
 from ....analysis.probe import Probe
 from ....glossary import TERMS
 from ....grammar import plural
 from ....session.state import State
-from ....settings.describe import network_name
+from ....settings.describe import describe_one, network_name
 from ....settings.schema import PHASES, Settings
 from ....training.experiment import NAMES, Replayed
 from ....training.metrics import Metrics
+from ....training.pieces import kind_of
 from ....training.run import Run
+from ....training.selection import Address
 from ...toolkit.markup import estimated, joined, percent, tag
 from ...toolkit.view import SHEET, Part, View, memoised
 from .diagram import Diagram
 from .phase_story import phase_story
 
-_ABOUT_IMAGES = [
-    "First-layer squares are weights.",
-    "Later ones are the mean of the digits that excite them most.",
-    "A bar is the unit’s output for this digit.",
-]
+_ABOUT_IMAGES = (
+    "First-layer squares are weights. Later ones are the mean of the digits that excite them most. "
+    "A bar is the unit’s output for this digit."
+)
 
 
 class NetworkCaptions(Part):
@@ -39,7 +40,7 @@ class NetworkCaptions(Part):
         for badge in ["network-b-status"] if self._which else ["network-status", "network-a-status"]:
             frame.text(badge, status)
             frame.attribute(badge, "data-tone", "trouble" if dead.any() else "plain")
-            term = "dead" if run.network.activation.can_die else "saturated"
+            term = "dead" if any(plan.can_die for plan in run.network.plans) else "saturated"
             frame.attribute(badge, "data-meaning", TERMS[term])
         self._draw_name(settings)
         if self._which == 0:
@@ -57,15 +58,17 @@ class NetworkCaptions(Part):
         self.describe(self._slot, lambda: _in_words(name, figures, status))
 
     def _draw_key(self, run: Run, is_hatched: bool, is_saturated: bool, shows_dropped: bool) -> None:
-        sizes, options, is_image = run.network.sizes, run.network.options, run.problem.kind == "image"
-        has_skips = any(has_skip(sizes, options, layer) for layer in range(len(sizes) - 1))
-        marks = ["Hatched squares are dead."] * is_hatched
-        marks += ["Dashed squares are saturated."] * is_saturated
-        marks += ["Dashed arcs add a unit to the next."] * has_skips
-        marks += ["No skips: the widths differ."] * (options.residual and len(sizes) > 3 and not has_skips)
-        marks += ["Faded squares were just dropped."] * (shows_dropped and bool(options.dropout))
-        marks += ["The gates’ weights are not drawn."] * (options.gated and len(sizes) > 2)
-        marks += _ABOUT_IMAGES * is_image
+        network, is_image = run.network, run.problem.kind == "image"
+        lacks_skips = run.settings.residual and len(network.sizes) > 3 and not network.has(Add)
+        needed = {
+            "Hatched squares are dead.": is_hatched,
+            "Dashed squares are saturated.": is_saturated,
+            "No skips: the widths differ.": lacks_skips,
+            "Faded squares were just dropped.": shows_dropped and network.has(Dropout),
+            **{kind_of(piece).legend: True for plan in network.plans for piece in plan.pieces},
+            _ABOUT_IMAGES: is_image,
+        }
+        marks = [mark for mark, is_needed in needed.items() if mark and is_needed]
         self.frame.show("network-squares", not is_image)
         self.frame.html("network-marks", joined([tag("span", f"{mark} ") for mark in marks]))
 
@@ -92,30 +95,28 @@ class NetworkCaptions(Part):
 
     @memoised
     def _draw_story(
-        self, probe: Probe | None, weight: tuple[int, int, int], phase: str, replayed: Replayed | None
+        self, probe: Probe | None, weight: Address, phase: str, replayed: Replayed | None
     ) -> None:
         if phase != "none" and self.frame.is_due(SHEET):
             self.frame.html("phase-story", phase_story(probe, weight, phase, replayed))
 
 
 def _status(figures: Metrics, dead: Flags, saturated: Flags, counted_at: int | None) -> str:
-    activation, units = figures.run.network.activation, plural(len(dead), "unit")
-    if not len(dead) or not (activation.can_die or activation.bounds):
-        return ""
-    if not activation.can_die:
-        return estimated(f"{saturated.sum()} of {units} saturated", figures.is_estimate)
+    plans, units = figures.run.network.plans, plural(len(dead), "unit")
+    if not any(plan.can_die for plan in plans):
+        is_bounded = any(plan.activation and plan.activation.bounds for plan in plans)
+        return estimated(f"{saturated.sum()} of {units} saturated", figures.is_estimate) if is_bounded else ""
     if counted_at is None:
         return "counting…"
-    return f"{dead.sum()} of {units} dead" + f" at step {counted_at:,}" * (
-        counted_at != figures.run.state.step
-    )
+    when = "" if counted_at == figures.run.state.step else f" at step {counted_at:,}"
+    return f"{dead.sum()} of {units} dead{when}"
 
 
 def _in_words(name: str, figures: Metrics, status: str) -> str:
-    network = figures.run.network
+    network, activations = figures.run.network, describe_one(figures.run.settings, "activation")
     activity = ", ".join(percent(float(health.active.mean())) for health in figures.health)
     return (
-        f"{name} of {', '.join(map(str, network.sizes))} units, {network.activation.label}. "
+        f"{name} of {', '.join(map(str, network.sizes))} units, {activations}. "
         + (f"{status}. " if status else "")
         + (f"Share active in each hidden layer: {activity}. " if activity else "")
         + "Arrow keys choose a unit."

@@ -6,7 +6,7 @@ import numpy as np
 from bokeh.models import Bezier
 
 from nnlib.arrays import Flags, Indices
-from nnlib.layers import Options, has_skip
+from nnlib.layers import Add, LayerNorm, Plan
 
 from ....training.run import Run
 from ...toolkit.figures import Figure, Tint
@@ -31,7 +31,7 @@ class NetworkLines(Part):
 
     def draw_lines(self, diagram: Diagram, run: Run, dead: Flags) -> None:
         self._draw_weights(diagram, run, dead)
-        self._draw_skips(diagram, run.network.sizes, run.network.options)
+        self._draw_skips(diagram, run.network.plans)
 
     @memoised
     def _draw_weights(self, diagram: Diagram, run: Run, dead: Flags) -> None:
@@ -44,9 +44,11 @@ class NetworkLines(Part):
         weights = weights[lines]
         idle = np.concatenate([np.zeros(sizes[0], bool), dead, np.zeros(sizes[-1], bool)])
         silent = idle.copy()  # a dead unit with a skip still hands on its input
-        for layer, first in enumerate(np.cumsum(sizes[:-1])):
-            silent[first : first + sizes[layer + 1]] &= not has_skip(sizes, run.network.options, layer)
-        greyed = silent[wiring.start[lines]] | (idle[wiring.end[lines]] & (run.settings.norm != "layer"))
+        tied = np.zeros_like(idle)  # and under layer norm, its sum still counts for the others
+        for plan, first in zip(run.network.plans, np.cumsum(sizes), strict=False):
+            silent[first : first + plan.width] &= not plan.has(Add)
+            tied[first : first + plan.width] = plan.has(LayerNorm)
+        greyed = silent[wiring.start[lines]] | (idle & ~tied)[wiring.end[lines]]
         strength = np.abs(weights)
         strength /= strength + 1.5
         colour = np.where(
@@ -65,11 +67,11 @@ class NetworkLines(Part):
         )
 
     @memoised
-    def _draw_skips(self, diagram: Diagram, sizes: tuple[int, ...], options: Options) -> None:
+    def _draw_skips(self, diagram: Diagram, plans: list[Plan]) -> None:
         """An arc from the top of each unit to the top of the unit that it is added to."""
         arcs = []
-        for layer, (before, after) in enumerate(pairwise(diagram.columns)):
-            if has_skip(sizes, options, layer):
+        for plan, (before, after) in zip(plans, pairwise(diagram.columns), strict=True):
+            if plan.has(Add):
                 x0, x1, y = before.x + before.size / 2, after.x - after.size / 2, after.y - 0.3 * after.size
                 third, lifted = (x1 - x0) / 3, y - 0.55 * after.size
                 arcs += np.column_stack([x0, y, x0 + third, lifted, x1 - third, lifted, x1, y]).tolist()

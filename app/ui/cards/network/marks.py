@@ -120,9 +120,8 @@ class NetworkMarks(Part):
         tile = diagram.tile(selection.layer, selection.unit)
         self._ring.show(**_blocks(diagram, np.array([tile]), 3.5 if diagram.usual_size > 20 else 2))
         lines = diagram.wiring.into(selection.layer, selection.unit)
-        self._chosen_line.show(
-            **diagram.wiring.curves(lines[diagram.wiring.source[lines] == selection.source])
-        )
+        is_chosen = [diagram.wiring.weight(line) == selection[1:5] for line in lines]
+        self._chosen_line.show(**diagram.wiring.curves(lines[is_chosen]))
 
     def _word(self, x: float, y: float, text: str, colour: str, bold: bool = False) -> tuple[object, ...]:
         return x, y, text, self._figure.frame.palette[colour], "bold" if bold else "normal"

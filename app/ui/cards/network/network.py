@@ -62,9 +62,7 @@ class NetworkView(View):
         self.on_phase("none" if self.session.state.is_following else "forward")
         state = self.session.state
         if state.probe and state.selection.layer is None:  # many a first weight has no gradient to show
-            self.session.do(
-                select, layer=0, unit=state.probe.lively_unit(0), source=state.probe.lively_source(0)
-            )
+            self.session.do(select, **state.probe.lively_weight(0, state.probe.lively_unit(0))._asdict())
 
     def on_phase(self, phase: str) -> None:
         self.session.do(change, {"phase": phase})

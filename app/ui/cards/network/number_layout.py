@@ -9,12 +9,11 @@ import numpy as np
 
 from nnlib.arrays import Array, Indices
 
-from ....training.selection import BIAS
+from ....training.selection import Address
 from .diagram import Diagram
 from .labels import Box, Room
 from .layout import MOST_NUMBERED
 
-Weight = tuple[int, int, int]  # layer, unit and source, as in a `Selection`
 Unit = tuple[int, int]  # layer, with −1 for the inputs, and unit
 Notes = Literal["below", "beside", "none"]  # where the number that travels along a line comes to rest
 
@@ -27,9 +26,9 @@ _MOST_AROUND_A_UNIT = 20  # weights: more than these would hide the network
 
 @dataclass(frozen=True, eq=False)
 class NumberLayout:
-    weights: dict[Weight, Box] = field(default_factory=dict)
-    notes: dict[Weight, Box] = field(default_factory=dict)
-    lines: dict[Weight, Array] = field(default_factory=dict)  # points along each weight's line
+    weights: dict[Address, Box] = field(default_factory=dict)
+    notes: dict[Address, Box] = field(default_factory=dict)
+    lines: dict[Address, Array] = field(default_factory=dict)  # points along each weight's line
     # The rest are placed only while a point is followed.
     values: dict[Unit, Box] = field(default_factory=dict)  # for every unit, or for none
     sums: dict[Unit, Box] = field(default_factory=dict)
@@ -52,8 +51,8 @@ def place_numbers(
     ]
     values = _values(diagram, units, em) if following else {}
     taken = [*taken, *_tiles(diagram), *values.values()]
-    is_small = int((diagram.wiring.source != BIAS).sum()) + len(units) <= MOST_NUMBERED
-    groups = [units] * is_small
+    is_small = int((~diagram.wiring.is_bias).sum()) + len(units) <= MOST_NUMBERED
+    groups = [units] if is_small else []
     groups += [[chosen]] if chosen and len(diagram.wiring.into(*chosen)) <= _MOST_AROUND_A_UNIT else []
     attempts: list[tuple[list[Unit], Notes]] = [(group, "none") for group in groups]
     if following:
@@ -145,7 +144,7 @@ def _place_weights(
             beside = diagram.x[tile] + (diagram.size[tile] + width) / 2 + np.arange(5, 4 * em, 3)
             places = np.vstack([places, np.column_stack([beside, np.full(len(beside), diagram.y[tile])])])
         if box := room.take(places, width, height):
-            layout.weights[(*unit, BIAS)] = box
+            layout.weights[Address(*unit, array="biases")] = box
         elif not partly:
             return False
     lines = np.concatenate([wiring.into(*unit) for unit in units])

@@ -5,43 +5,44 @@ from collections.abc import Iterator
 from markupsafe import Markup
 
 from nnlib.arrays import Array
+from nnlib.layers import BatchNorm
 
 from ....analysis.probe import Probe
 from ....training.run import Run
-from ....training.selection import BIAS, parameter_name, position
+from ....training.selection import Address, parameter_name
 from ...toolkit.markup import joined, sentence, short, tag
 from .labels import Box
-from .number_layout import NumberLayout, Weight
+from .number_layout import NumberLayout
 
 _LARGE_TILE = 1.5  # ems that a value's box must be high, to be written large
 
 
 def weight_numbers(
-    layout: NumberLayout, run: Run, which: int, chosen: Weight | None, editable: bool
+    layout: NumberLayout, run: Run, which: int, chosen: Address | None, editable: bool
 ) -> Markup:
     """The Tab key stops at each, in the order in which they are computed with."""
     numbers = []
-    for weight in sorted(layout.weights, key=lambda weight: (*weight[:2], weight[2] == BIAS)):
-        index = position(run.network, *weight)
+    for weight in sorted(layout.weights, key=lambda weight: (*weight[:2], not weight.is_weight)):
+        index = weight.position(run.network)
         value = run.network.parameters[index]
-        if weight[2] == BIAS and run.settings.norm == "batch":  # only rounding errors move such a bias
-            value = round(value, 4) + 0.0
+        if not weight.is_weight and run.network.plans[weight.layer].has(BatchNorm):
+            value = round(value, 4) + 0.0  # only rounding errors move such a bias
         numbers.append(
             tag(
                 "div",
                 tag("small", "bias") if weight not in layout.lines else "",
                 "cut" if run.cut[index] else short(value),
-                id="-".join(map(str, ("weight", which, *weight))),
+                id=f"weight {which} {weight.text}".replace(" ", "-"),
                 cls="weight",
                 style=layout.weights[weight].style,
                 role="slider",
                 tabindex=0,
-                aria_label=sentence(parameter_name(run, *weight)),
+                aria_label=sentence(parameter_name(run, weight)),
                 aria_valuenow=f"{value:.6g}",
                 aria_valuemin=-1_000_000,
                 aria_valuemax=1_000_000,
                 aria_readonly=None if editable else "true",
-                data_weight=" ".join(map(str, (which, *weight))),
+                data_weight=f"{which} {weight.text}",
                 data_sign="+" if value > 0 else "-" if value < 0 else "0",
                 data_chosen=weight == chosen,
             )
@@ -50,10 +51,9 @@ def weight_numbers(
 
 
 def activation_name(run: Run, layer: int) -> str:
-    network = run.network
-    if layer == len(network.layers) - 1:
-        return network.head.output.split()[0]
-    return "formula" if run.settings.activation == "custom" else network.activation.label
+    if activation := run.network.plans[layer].activation:
+        return "formula" if activation.name == "custom" else activation.label
+    return run.network.head.output.split()[0]
 
 
 def probe_numbers(layout: NumberLayout, probe: Probe, phase: str, changes: Array | None, em: float) -> Markup:
@@ -62,21 +62,21 @@ def probe_numbers(layout: NumberLayout, probe: Probe, phase: str, changes: Array
 
 
 def _label(name: str, text: str, box: Box, cls: str, motion: str = "") -> Markup:
-    return tag("span", text, id=name.replace(" ", ""), cls=cls, style=box.style + motion, aria_hidden="true")
+    return tag("span", text, id=name.replace(" ", "-"), cls=cls, style=box.style + motion, aria_hidden="true")
 
 
 def _at_units(layout: NumberLayout, probe: Probe, phase: str, em: float) -> Iterator[Markup]:
     last = len(probe.run.network.layers) - 1
     for (layer, unit), box in layout.values.items():
         cls = "output travels" if phase == "forward" and layer >= 0 else "output"
-        cls += " large" * bool(box.height >= _LARGE_TILE * em)
+        cls += " large" if box.height >= _LARGE_TILE * em else ""
         yield _label(
             f"value-{layer}-{unit}", short(probe.value(layer, unit)), box, cls, f";--turn:{layer + 0.8}"
         )
     for (layer, unit), box in layout.sums.items():
         name, total = activation_name(probe.run, layer), short(probe.trace.pre[layer][0, unit])
-        # A softmax reads all the sums, and a gate or a skip changes what the activation gave.
-        is_whole_story = name != "softmax" and not {"gate", "with skip"} & probe.trace.values[layer].keys()
+        # A softmax reads all the sums, and a later piece changes what the activation gave.
+        is_whole_story = name != "softmax" and probe.trace.pieces[layer][-1].makes in ("activation", "sum")
         text = f"{name}({total})" if is_whole_story else f"sum {total}"
         yield _label(f"sum-{layer}-{unit}", text, box, "note")
     if phase == "forward":
@@ -93,19 +93,17 @@ def _at_units(layout: NumberLayout, probe: Probe, phase: str, em: float) -> Iter
 
 def _along_lines(layout: NumberLayout, probe: Probe, phase: str, changes: Array | None) -> Iterator[Markup]:
     network = probe.run.network
-    for (layer, unit, source), box in layout.notes.items():
-        name, index = f"note-{layer}-{unit}-{source}", position(network, layer, unit, source)
-        line = layout.lines[layer, unit, source]
+    for at, box in layout.notes.items():
+        name, index, line, layer = f"note {at.text}", at.position(network), layout.lines[at], at.layer
         if phase == "forward":
-            text = f"{short(probe.input(layer, source) * network.parameters[index])} →"
+            arriving = probe.value(layer - 1, at.column) if at.is_weight else 1
+            text = f"{short(arriving * network.parameters[index])} →"
             yield _label(name, text, box, "note strong travels", _motion(line, box, layer))
         elif phase == "backward":
             motion = _motion(line[::-1], box, len(network.layers) - 1 - layer)
-            yield _label(
-                name, f"← {short(probe.gradient(layer, unit, source))}", box, "note back travels", motion
-            )
+            yield _label(name, f"← {short(probe.gradient(at))}", box, "note back travels", motion)
         elif changes is not None:
-            yield _label(name, "+" * bool(changes[index] > 0) + short(changes[index]), box, "note back")
+            yield _label(name, ("+" if changes[index] > 0 else "") + short(changes[index]), box, "note back")
 
 
 def _motion(line: Array, box: Box, turn: int) -> str:

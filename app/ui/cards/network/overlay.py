@@ -7,12 +7,13 @@ from ....data.problem import Problem
 from ....session.state import State
 from ....training.experiment import Replayed
 from ....training.run import Run
+from ....training.selection import Address
 from ...toolkit.markup import joined
 from ...toolkit.view import SHEET, Part, View, memoised
 from .diagram import Diagram
 from .labels import Box
 from .marks import input_names, word_boxes
-from .number_layout import NumberLayout, Unit, Weight, place_numbers
+from .number_layout import NumberLayout, Unit, place_numbers
 from .numbers import activation_name, probe_numbers, weight_numbers
 from .shape_buttons import ShapeButtons
 
@@ -33,9 +34,9 @@ class Overlay(Part):
         probe = state.probe if is_inspected else None
         chosen = selection.weight if is_inspected and (probe or selection.layer is not None) else None
         self._draw_buttons(diagram, run.problem, _shape_controls(state), state.featured is None)
-        letters = 8 + max(len(activation_name(run, layer)) for layer in (0, len(run.network.layers) - 1))
+        letters = 8 + max(len(activation_name(run, layer)) for layer in range(len(run.network.plans)))
         self._place(diagram, run.problem, self._buttons, chosen and chosen[:2], bool(probe), letters)
-        weight = chosen if probe or selection.source is not None else None
+        weight = chosen if probe or selection.array else None
         replayed = state.experiment.replayed(self._which)
         self._draw_numbers(run, self.layout, weight, settings.allows("edit"), probe, settings.phase, replayed)
 
@@ -71,7 +72,7 @@ class Overlay(Part):
         self,
         run: Run,
         layout: NumberLayout,
-        weight: Weight | None,
+        weight: Address | None,
         editable: bool,
         probe: Probe | None,
         phase: str,
@@ -95,7 +96,7 @@ class Overlay(Part):
 def _shape_controls(state: State) -> dict[str, bool]:
     """Those that are on offer, and whether each is unlocked."""
     settings, featured = state.settings, state.featured
-    names = ["width", "depth"] + ["inputs"] * (settings.applies("inputs") and not settings.compare)
+    names = ["width", "depth", *(["inputs"] if settings.applies("inputs") and not settings.compare else [])]
     return {
         name: settings.allows(name) and (name == "inputs" or "hidden" not in settings.lock)
         for name in names

@@ -7,15 +7,15 @@ from markupsafe import Markup
 
 from nnlib import OPTIMIZERS
 from nnlib.heads import BINARY, REGRESSION, SOFTMAX
+from nnlib.layers import Multiply
 
 from ....analysis.probe import Probe
 from ....analysis.worked_example import WorkedExample, next_update
 from ....grammar import plural
 from ....training.experiment import Replayed
-from ....training.selection import GAIN, WORDS, parameter_name, position, sources, unit_name
+from ....training.selection import Address, parameter_name, unit_name
 from ...toolkit.markup import brief, joined, sentence, short, tag, term
 from ...toolkit.sums import Spell, enough_digits, operands
-from .number_layout import Weight
 from .numbers import activation_name
 
 _MOST_TERMS = 3
@@ -23,7 +23,7 @@ _MOST_TERMS = 3
 _SURE_AND_RIGHT, _SURE_AND_WRONG = 1e-6, 12
 
 
-def phase_story(probe: Probe | None, weight: Weight, phase: str, replayed: Replayed | None) -> Markup:
+def phase_story(probe: Probe | None, weight: Address, phase: str, replayed: Replayed | None) -> Markup:
     if probe is None:
         return tag("span", "There are no training points yet.")
     if phase == "update":
@@ -46,19 +46,20 @@ def _factor(text: str) -> Markup:
 
 def stages_in_words(example: WorkedExample, layer: int, unit: int, spell: Spell) -> str:
     """Empty unless more than the activation happens to the unit's sum."""
-    stages = {name: value for value, name in example.stages(layer, unit)}
-    texts = {name: spell(value) for name, value in stages.items()}
-    if (product := stages.get("their product is")) is not None:
-        factors = ["after the activation", "its gate is"]
-        texts.update(
-            zip(factors, operands([stages[name] for name in factors], np.prod, product, spell), strict=True)
-        )
-    words = "; ".join(f"{name} {text}" for name, text in texts.items())
+    stages = example.stages(layer, unit)
+    texts = {name: spell(stage.value) for name, stage in stages.items()}
+    for piece in example.trace.pieces[layer]:
+        if isinstance(piece, Multiply):
+            factors = [stages[name].value for name in piece.reads]
+            texts.update(
+                zip(piece.reads, operands(factors, np.prod, stages[piece.makes].value, spell), strict=True)
+            )
+    words = "; ".join(f"{stages[name].name} {text}" for name, text in texts.items())
     return f"{sentence(words)}." if len(texts) > 1 else ""
 
 
-def _forward(probe: Probe, weight: Weight) -> Markup:
-    run, (layer, unit, _) = probe.run, weight
+def _forward(probe: Probe, weight: Address) -> Markup:
+    run, (layer, unit, *_) = probe.run, weight
     weights, biases = run.network.layers[layer]
     inputs = probe.trace.inputs[layer][0]
     terms = inputs * weights[unit]
@@ -86,7 +87,7 @@ def _forward(probe: Probe, weight: Weight) -> Markup:
     )
 
 
-def _loss(probe: Probe, weight: Weight) -> Markup:
+def _loss(probe: Probe, weight: Address) -> Markup:
     problem, answers, targets = probe.run.problem, probe.prediction, probe.y[0]
     head, loss = probe.run.network.head, probe.loss
     if head in (BINARY, SOFTMAX) and loss < _SURE_AND_RIGHT:
@@ -119,17 +120,17 @@ def _loss(probe: Probe, weight: Weight) -> Markup:
     return _lines([term("loss"), " = ", *steps, _result(loss, is_rounded=loss != probe.loss)], remark)
 
 
-def _backward(probe: Probe, weight: Weight) -> Markup:
-    layer, unit, source = weight
-    first, *rest = probe.chain(layer, unit, source)
-    names = {"output’s error": "error", "unit’s slope": "slope"}
-    factors = [
-        (first.value, first.name if source == GAIN else "input"),
-        *((value, names.get(name, name)) for value, name in rest),
-    ]
-    if factors[-1][1] == "error arriving" and len(terms := probe.arriving(layer, unit)) == 1:
+def _backward(probe: Probe, weight: Address) -> Markup:
+    names = {
+        "output’s error": "error",
+        "unit’s slope": "slope",
+        "its input": "input",
+        "a bias’s input": "input",
+    }
+    factors = [(value, names.get(name, name)) for value, name in probe.chain(weight)]
+    if factors[-1][1] == "error arriving" and len(terms := probe.arriving(*weight[:2])) == 1:
         factors[-1:] = [(terms[0].weight, "next weight"), (terms[0].error, "error")]
-    gradient = probe.gradient(*weight)
+    gradient = probe.gradient(weight)
     texts = operands([value for value, _ in factors], np.prod, gradient, short)
     named = (joined([f"{name} ", _factor(text)]) for (_, name), text in zip(factors, texts, strict=True))
     formula = [term("gradient"), " = ", Markup(" × ").join(named)]
@@ -140,27 +141,27 @@ def _backward(probe: Probe, weight: Weight) -> Markup:
         if gradient
         else "a little does nothing to this point’s loss"
     )
-    measured = round(probe.finite_difference(position(probe.run.network, *weight)), 8)
+    measured = round(probe.finite_difference(weight.position(probe.run.network)), 8)
     remark = (
-        f"Raising the {parameter_name(probe.run, *weight)} {effect}. Finite difference: {short(measured)}."
+        f"Raising the {parameter_name(probe.run, weight)} {effect}. Finite difference: {short(measured)}."
     )
     remark = f"{remark} {probe.caveat}".strip()
     return _lines([*formula, _result(gradient, "back")], remark)
 
 
-def _update(probe: Probe, weight: Weight, replayed: Replayed | None) -> Markup:
+def _update(probe: Probe, weight: Address, replayed: Replayed | None) -> Markup:
     run = probe.run
     if run.has_large_batch:
         return _lines(["This batch is too large to work through here."], "Choose a smaller one.")
-    settings, index = run.settings, position(run.network, *weight)
+    settings, index = run.settings, weight.position(run.network)
     update, rate = next_update(run, index), run.recipe.rate_at(run.state.step)
-    name = f"new {WORDS.get(weight[2], 'weight')} = "
+    name = f"new {weight.word} = "
     if replayed:
         repeats = f"the timeline repeats your change ({replayed.change})"
         later = replayed.run.network
-        if weight[1] >= later.sizes[weight[0] + 1] or weight[2] not in sources(later, weight[0]):
+        if not weight.is_in(later):
             return _lines(["The next step removes this unit or its input."], f"{sentence(repeats)}.")
-        if (result := later.parameters[position(later, *weight)]) != update.result:
+        if (result := later.parameters[weight.position(later)]) != update.result:
             remark = f"Training alone would give {_precise(update.result)}, but {repeats}."
             return _lines([name, tag("b", _precise(result), cls="back")], remark)
     now, new = run.network.parameters[index], _precise(update.result)
@@ -175,9 +176,9 @@ def _update(probe: Probe, weight: Weight, replayed: Replayed | None) -> Markup:
             "nothing, as it is cut," if run.cut[index] else f"{OPTIMIZERS[settings.optimizer].label}’s change"
         )
         change = [f" + {source} ", _factor(step)]
-    batch = plural(len(update.rows), "point") + " and the penalty" * bool(settings.l1 or settings.l2)
+    batch = plural(len(update.rows), "point") + (" and the penalty" if settings.l1 or settings.l2 else "")
     remark = (
-        f"This point’s gradient is {short(probe.gradient(*weight))}. "
+        f"This point’s gradient is {short(probe.gradient(weight))}. "
         f"The next step uses {batch}, for a mean of {short(update.gradient)}."
     )
     return _lines([name, tag("b", old), *change, " = ", tag("b", new, cls="back")], remark)

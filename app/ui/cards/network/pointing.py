@@ -11,7 +11,7 @@ from ....session.session import Session
 from ....session.view_state import DiagramState
 from ....training.metrics import Metrics
 from ....training.run import Run
-from ....training.selection import parameter_name, unit_name
+from ....training.selection import Address, parameter_name, unit_name
 from ...toolkit.frame import Frame
 from ...toolkit.markup import fixed, joined, sentence, tag
 from ...toolkit.tooltip import Tooltip
@@ -28,7 +28,7 @@ class Pointing:
         self._tooltip = Tooltip(frame, slot)
         self._diagram: Diagram | None = None
         self._lines: Indices = np.arange(0)
-        self._pressed: tuple[float, tuple[int, int, int]] | None = None  # where across, and on which weight
+        self._pressed: tuple[float, Address] | None = None  # where across, and on which weight
         self._drag, self._is_dragging = WeightDrag(session), False
 
     def draw(self, diagram: Diagram, lines: Indices, maps: Maps, figures: Metrics) -> None:
@@ -52,7 +52,7 @@ class Pointing:
 
     def _about_line(self, run: Run, wiring: Wiring, line: int) -> list[str]:
         index = wiring.positions[line]
-        name = parameter_name(run, *wiring.weight(line))
+        name = parameter_name(run, wiring.weight(line))
         return ["cut: stays 0" if run.cut[index] else fixed(run.network.parameters[index], 4), name]
 
     def _about_tile(
@@ -67,7 +67,7 @@ class Pointing:
         if layer >= 0:
             lines.append(f"bias {fixed(run.network.layers[layer].biases[unit], 4)}")
         if 0 <= layer < len(figures.health):
-            sample = " sampled" * figures.is_estimate
+            sample = " sampled" if figures.is_estimate else ""
             lines.append(f"active on {figures.active[layer][unit]:,} of {figures.rows:,}{sample} points")
         return lines
 
@@ -81,11 +81,11 @@ class Pointing:
         if phase != "click":
             return
         if tile and tile[0] >= 0:
-            self._choose(*tile, None)
+            self._choose(*tile)
         elif not tile and (weight := self._weight_at(diagram, x, y)):
             self._choose(*weight)
         elif not tile:
-            self._session.do(select, layer=None, source=None)
+            self._session.do(select, layer=None, array=None)
 
     def _follow_drag(self, diagram: Diagram, phase: str, x: float, y: float) -> bool:
         """Returns whether this is part of dragging a line, down to the click that ends it."""
@@ -94,9 +94,9 @@ class Pointing:
             is_free = self._session.state.settings.allows("edit")
             self._pressed, self._is_dragging = (x, weight) if weight and is_free else None, False
         elif phase == "move" and self._pressed:
-            start, (layer, unit, source) = self._pressed
+            start, pressed = self._pressed
             if not self._is_dragging and abs(x - start) >= _SLACK:
-                self._session.do(select, which=self._which, layer=layer, unit=unit, source=source)
+                self._session.do(select, which=self._which, **pressed._asdict())
                 self._tooltip.follow("leave", x, y)
                 self._drag.grab()
                 self._is_dragging = True
@@ -107,7 +107,7 @@ class Pointing:
             self._is_dragging &= phase in ("up", "click")
         return self._is_dragging
 
-    def _weight_at(self, diagram: Diagram, x: float, y: float) -> tuple[int, int, int] | None:
+    def _weight_at(self, diagram: Diagram, x: float, y: float) -> Address | None:
         line = diagram.wiring.line_at(self._lines, x, y)
         return None if line is None else diagram.wiring.weight(line)
 
@@ -120,7 +120,7 @@ class Pointing:
     def key(self, key: str) -> None:
         state = self._session.state
         if key == "Escape" or self._which >= len(state.experiment.runs):
-            self._session.do(select, layer=None, source=None)
+            self._session.do(select, layer=None, array=None)
             self._point_at(None)
             return
         selection, run = state.selection, state.experiment.runs[self._which]
@@ -131,18 +131,18 @@ class Pointing:
                 max(selection.layer + (key == "ArrowRight") - (key == "ArrowLeft"), 0), len(sizes) - 1
             )
             unit = min(max(selection.unit + (key == "ArrowDown") - (key == "ArrowUp"), 0), sizes[layer] - 1)
-        self._choose(layer, unit, None)
+        self._choose(layer, unit)
         self._point_at((layer, unit))
         found = state.experiment.records[self._which].dead
         dead = found is not None and (layer, unit) in found.places(run.settings.hidden)
-        self._frame.request("announce", sentence(unit_name(run, layer, unit)) + ", dead" * dead)
+        self._frame.request("announce", sentence(unit_name(run, layer, unit)) + (", dead" if dead else ""))
 
-    def _choose(self, layer: int, unit: int, source: int | None) -> None:
-        tabs: tuple[str, ...] = (
-            ("unit", "backprop", "parameters", "space") if source is None else ("parameters", "backprop")
+    def _choose(self, layer: int, unit: int, column: int = 0, array: str | None = None) -> None:
+        tabs = ("parameters", "backprop") if array else ("unit", "backprop", "parameters", "space")
+        opened = () if self._session.state.is_following else tabs  # the diagram itself then tells the story
+        self._session.do(
+            select, opened, which=self._which, layer=layer, unit=unit, column=column, array=array
         )
-        tabs = () if self._session.state.is_following else tabs  # the diagram itself then tells the story
-        self._session.do(select, tabs, which=self._which, layer=layer, unit=unit, source=source)
 
 
 def _value_under_pointer(diagram: Diagram, maps: Maps, layer: int, unit: int, x: float, y: float) -> str:

@@ -28,7 +28,7 @@ class ShapeButtons:
         self._diagram, self._em, self._which, self._usable = diagram, em, which, usable
         self._room = Room(size, [])
         self._pitch = (diagram.columns[1].centre - diagram.columns[0].centre) / em
-        self._of_network = " of network B" * which
+        self._of_network = " of network B" if which else ""
 
     def add_layers(self) -> None:
         _, *hidden, last = columns = self._diagram.columns

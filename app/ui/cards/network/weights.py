@@ -3,21 +3,22 @@
 from ....session.commands import edits
 from ....session.commands.display import select
 from ....session.session import Session
+from ....training.selection import Address
 from ...toolkit.frame import Frame
 from ...toolkit.view import View
 from ...toolkit.weight_drag import WeightDrag, chosen_parameter
 
 
 class WeightsView(View):
-    """The page names a weight by its network, layer, unit and source, with spaces between."""
+    """The page names a weight by its network, and then the text of its address."""
 
     def __init__(self, session: Session, frame: Frame) -> None:
         super().__init__(session, frame)
         self._drag = WeightDrag(session)
 
     def on_choose(self, weight: str) -> None:
-        which, layer, unit, source = map(int, weight.split())
-        self.session.do(select, which=which, layer=layer, unit=unit, source=source)
+        which, *address = weight.split()
+        self.session.do(select, which=int(which), **Address.parse(*address)._asdict())
 
     def on_grab(self, weight: str) -> None:
         self.on_choose(weight)

@@ -7,7 +7,7 @@ import numpy as np
 from nnlib.arrays import Array, Indices
 from nnlib.network import count_parameters, unflatten
 
-from ....training.selection import BIAS
+from ....training.selection import Address
 from .layout import Column
 
 _CURVE_COLUMNS = ("x0", "y0", "cx0", "cy0", "cx1", "cy1", "x1", "y1")
@@ -35,10 +35,8 @@ class Wiring:
                 starts = np.column_stack(
                     [starts, [constants.x[layer] + constants.size / 2, constants.y[layer]]]
                 )
-                positions, sources = (
-                    np.column_stack([positions, places[layer].biases]),
-                    np.append(sources, BIAS),
-                )
+                positions = np.column_stack([positions, places[layer].biases])
+                sources = np.append(sources, -1)
             unit, source = np.divmod(np.arange(positions.size), len(sources))
             (x0, y0), x1, y1 = starts[:, source], after.x[unit] - after.size / 2, after.y[unit]
             middle = (x0 + x1) / 2
@@ -47,17 +45,21 @@ class Wiring:
             self._counts.append(positions.size)
         self._curves = np.hstack(curves)
         self.layer, self.unit, self.source, self.positions = np.hstack(ends)
+        self.is_bias = self.source < 0  # any other line starts at a unit of the layer before
         # The most lines that a layer may have. Small layers leave their share to the large ones.
         self._quota = next(
             q for q in range(MOST_LINES, 0, -1) if sum(min(q, n) for n in self._counts) <= MOST_LINES
         )
         # Units are numbered through the whole network, inputs first. A constant is none of them.
         first_unit = np.cumsum([0, *sizes])
-        self.start = np.where(self.source == BIAS, -1, first_unit[self.layer] + self.source)
+        self.start = np.where(self.is_bias, -1, first_unit[self.layer] + self.source)
         self.end = first_unit[self.layer + 1] + self.unit
 
-    def weight(self, line: int) -> tuple[int, int, int]:
-        return int(self.layer[line]), int(self.unit[line]), int(self.source[line])
+    def weight(self, line: int) -> Address:
+        unit = int(self.layer[line]), int(self.unit[line])
+        return (
+            Address(*unit, array="biases") if self.is_bias[line] else Address(*unit, int(self.source[line]))
+        )
 
     def into(self, layer: int, unit: int) -> Indices:
         return np.flatnonzero((self.layer == layer) & (self.unit == unit))

@@ -18,7 +18,7 @@ from ....session.state import State
 from ....session.view_state import SheetState
 from ....settings.value_types import Number
 from ....training.experiment import Replayed
-from ....training.selection import WORDS, column_of, position, sources, unit_name
+from ....training.selection import Address, addresses, unit_name
 from ...cards.network.phase_story import stages_in_words
 from ...toolkit.frame import Frame
 from ...toolkit.markup import action, brief, joined, number, sentence, table, tag
@@ -46,13 +46,12 @@ class BackpropView(View):
         }
 
     def _choose(self, part: str, value: int) -> None:
-        layer, unit, source = _weight(self.session.state)
-        chosen = (
-            {"layer": value, "unit": 0, "source": 0}
-            if part == "layer"
-            else {"layer": layer, "unit": unit, "source": source, part: value}
-        )
-        self.session.do(select, (), **chosen)
+        state = self.session.state
+        at = Address(value, 0) if part == "layer" else _weight(state)
+        if part == "source":
+            offered = addresses(state.run.network, at.layer, at.unit)
+            at = offered[min(value, len(offered) - 1)]
+        self.session.do(select, **(at._replace(unit=value) if part == "unit" else at)._asdict())
 
     def on_point(self, text: str) -> None:
         rows = len(self.session.state.run.problem.train.x)
@@ -69,22 +68,17 @@ class BackpropView(View):
     def draw(self, state: State) -> None:
         run, example, weight = state.run, _example(state), _weight(state)
         self._point.show("" if example is None or example.place is not None else str(example.point + 1))
-        self._draw_menus(run.network.sizes, run.problem.inputs, sources(run.network, weight[0]), *weight)
+        self._draw_menus(run.network.sizes, run.problem.inputs, addresses(run.network, *weight[:2]), weight)
         replayed = state.experiment.replayed(state.selection.which)
         self._draw_sheet(example, weight, state.view(SheetState).opened_errors, replayed, state.playing)
 
     @memoised
     def _draw_menus(
-        self,
-        sizes: tuple[int, ...],
-        inputs: tuple[str, ...],
-        offered: list[int],
-        layer: int,
-        unit: int,
-        source: int,
+        self, sizes: tuple[int, ...], inputs: tuple[str, ...], offered: list[Address], at: Address
     ) -> None:
-        names = inputs if layer == 0 else [f"unit {index + 1}" for index in range(sizes[layer])]
-        self._selects["source"].show(source, {each: _source_label(each, names) for each in offered})
+        layer, unit, *_ = at
+        labels = dict(enumerate(_source_label(each, inputs) for each in offered))
+        self._selects["source"].show(offered.index(at), labels)
         layers = [*(f"layer {index + 1}" for index in range(len(sizes) - 2)), "output"]
         self._selects["layer"].show(layer, dict(enumerate(layers)))
         self._selects["unit"].show(unit, {index: f"unit {index + 1}" for index in range(sizes[layer + 1])})
@@ -93,7 +87,7 @@ class BackpropView(View):
     def _draw_sheet(
         self,
         example: Probe | None,
-        weight: tuple[int, int, int],
+        weight: Address,
         opened: tuple[int, ...],
         replayed: Replayed | None,
         playing: bool,
@@ -106,8 +100,7 @@ class BackpropView(View):
             return
         # As many terms as fit side by side, so that what is in sight adds up.
         most_terms = max(2, int((self.frame.sizes["backprop"][0] / self.em - 19) / 5.5))
-        run, (layer, unit, source) = example.run, weight
-        index = position(run.network, layer, unit, source)
+        (layer, unit, *_), index = weight, weight.position(example.run.network)
         parts = [
             _section(
                 "1. Forward",
@@ -118,7 +111,7 @@ class BackpropView(View):
             _section(
                 "2. Chain rule",
                 "for this point’s loss",
-                _chain(example, layer, unit, source, index),
+                _chain(example, weight, index),
                 "chain-rule",
             ),
             _section(
@@ -154,13 +147,13 @@ def _example(state: State) -> Probe | None:
     return probe_at(run, state.settings.slice, selection.point, place)
 
 
-def _weight(state: State) -> tuple[int, int, int]:
+def _weight(state: State) -> Address:
     """Where nothing is chosen, or marked on the diagram, a weight that has a gradient to show."""
     selection, example = state.selection, _example(state)
-    layer, unit, _ = selection.weight
-    if example is None or state.is_following or selection.source is not None:
+    if example is None or state.is_following or selection.array:
         return selection.weight
-    return layer, example.lively_unit(0) if selection.layer is None else unit, example.lively_source(layer)
+    unit = example.lively_unit(0) if selection.layer is None else selection.unit
+    return example.lively_weight(selection.layer or 0, unit)
 
 
 def _name(example: Probe) -> str:
@@ -175,9 +168,11 @@ def _borrowed_target(example: Probe) -> str:
     return f"The probe has the target of the nearest training point, which is point {example.point + 1}."
 
 
-def _source_label(source: int, inputs: Sequence[str]) -> str:
-    column = column_of(source)
-    return f"(the {WORDS[source]})" if column is None else inputs[column] + ", to the gate" * (source < 0)
+def _source_label(at: Address, inputs: Sequence[str]) -> str:
+    if not at.is_weight:
+        return f"(the {at.word})"
+    name = f"unit {at.column + 1}" if at.layer else inputs[at.column]
+    return name if at.array == "weights" else f"{name}, to the {at.array.removesuffix(' weights')}"
 
 
 def _arriving(
@@ -193,8 +188,8 @@ def _arriving(
     shown = _largest(products, max(1, most_terms * 3 // 4) if has_exponents else most_terms + 1, opened)
 
     def heading(term: Term) -> object:
-        if term.way != "unit":
-            return "skip" if term.way == "skip" else f"gate {term.unit + 1}"
+        if term.way != "linear":
+            return "skip" if term.way == "skip" else f"{term.way} {term.unit + 1}"
         name = "output" if len(terms) == 1 and is_last else f"unit {term.unit + 1}"
         is_open = term.unit == opened
         return action(
@@ -250,7 +245,7 @@ def _update(example: Probe, layer: int, index: int, replayed: Replayed | None, p
     if playing and min(run.recipe.batch or np.inf, len(run.problem.train.x)) > _LARGEST_LIVE_BATCH:
         return tag("p", "Pause to see it: the batch is too large to work through twice.", cls="hint")
     update, now = next_update(run, index), float(run.network.parameters[index])
-    batch, penalty = len(update.rows), " + penalty" * bool(settings.l1 or settings.l2)
+    batch, penalty = len(update.rows), " + penalty" if settings.l1 or settings.l2 else ""
     rule = f"{OPTIMIZERS[settings.optimizer].label}, rate {brief(run.recipe.rate_at(run.state.step))}"
     change, before, after = rounded_sum([update.change, now], last_place([update.change, now], update.change))
     later = replayed.run.network if replayed else None
@@ -351,7 +346,7 @@ def _forward(example: WorkedExample, layer: int, unit: int, most_terms: int) -> 
         own += tag("p", pieces, cls="hint")
 
     def listed(values: Array) -> str:
-        return ",  ".join(map(_n, values[:_MOST_LISTED])) + ", …" * (len(values) > _MOST_LISTED)
+        return ",  ".join(map(_n, values[:_MOST_LISTED])) + (", …" if len(values) > _MOST_LISTED else "")
 
     stages = [
         ("inputs", inputs_) if index == 0 else (f"layer {index}", inputs_)
@@ -365,9 +360,10 @@ def _forward(example: WorkedExample, layer: int, unit: int, most_terms: int) -> 
     )
 
 
-def _chain(example: WorkedExample, layer: int, unit: int, source: int, index: int) -> Markup:
-    gradient, difference = example.gradient(layer, unit, source), example.finite_difference(index)
-    values, names = zip(*example.chain(layer, unit, source), strict=True)
+def _chain(example: WorkedExample, at: Address, index: int) -> Markup:
+    layer, unit, *_ = at
+    gradient, difference = example.gradient(at), example.finite_difference(index)
+    values, names = zip(*example.chain(at), strict=True)
     named = zip(operands(values, np.prod, gradient, _n), names, strict=True)
     factors = [part for factor in named for part in ("×", factor)][1:]
     agree = abs(gradient - difference) <= 1e-8 * max(1, example.loss) + 1e-4 * abs(gradient)

@@ -3,8 +3,10 @@
 import numpy as np
 from markupsafe import Markup
 
+from nnlib.core import Linear
+
 from ....analysis.worked_example import WorkedExample
-from ....training.selection import BIAS, GATE_BIAS, column_of, gate_source
+from ....training.selection import Address, layer_name
 from ...toolkit.markup import fixed, joined, table, tag
 from ...toolkit.names import told_apart
 from ...toolkit.sums import enough_digits
@@ -12,28 +14,28 @@ from ...toolkit.sums import enough_digits
 _MOST_SHOWN = 8  # rows and columns of a larger matrix: the block that holds the chosen weight
 
 
-def gradient_matrices(example: WorkedExample, chosen: tuple[int, int, int]) -> Markup:
+def gradient_matrices(example: WorkedExample, chosen: Address) -> Markup:
     matrices = (
-        _matrix(example, layer, chosen, of_gate)
-        for layer, gradients in enumerate(example.gradients)
-        for of_gate in [False, True][: 1 + ("gate" in gradients)]
+        _matrix(example, layer, chosen, piece)
+        for layer, pieces in enumerate(example.trace.pieces)
+        for piece in pieces
+        if isinstance(piece, Linear)
     )
     return tag("div", *matrices, cls="columns")
 
 
 def _block(count: int, around: int) -> range:
-    return range(count)[max(0, around) // _MOST_SHOWN * _MOST_SHOWN :][:_MOST_SHOWN]
+    return range(count)[around // _MOST_SHOWN * _MOST_SHOWN :][:_MOST_SHOWN]
 
 
-def _matrix(example: WorkedExample, layer: int, chosen: tuple[int, int, int], of_gate: bool) -> Markup:
-    run, errors = example.run, example.gradients[layer]["gate" if of_gate else "sum"][0]
+def _matrix(example: WorkedExample, layer: int, chosen: Address, piece: Linear) -> Markup:
+    run, errors, (_, weights, biases) = example.run, example.gradients[layer][piece.makes][0], piece.reads
     fan_in, fan_out = run.network.sizes[layer : layer + 2]
-    _, unit, source = chosen if chosen[0] == layer else (layer, 0, 0)
-    units, sources = _block(fan_out, unit), [*_block(fan_in, column_of(source) or 0), BIAS]
-    inputs = [example.input(layer, source) for source in sources]
-    names = [
-        f"from {each + 1}" if layer else told_apart(run.problem.inputs, 9)[each] for each in sources[:-1]
-    ]
+    near = chosen if chosen.layer == layer else Address(layer, 0)
+    units, columns = _block(fan_out, near.unit), _block(fan_in, near.column)
+    sources = [*((column, weights) for column in columns), (0, biases)]
+    inputs = [*example.trace.inputs[layer][0, columns], 1.0]
+    names = [f"from {each + 1}" if layer else told_apart(run.problem.inputs, 9)[each] for each in columns]
     products = np.outer(errors[units], inputs) + 0.0
     # A quarter of the last digit that `fixed` writes
     allowed = np.select([abs(products) < 5e-4, abs(products) < 1e5], [2.5e-3 * abs(products), 2.5e-4], 0.25)
@@ -44,21 +46,13 @@ def _matrix(example: WorkedExample, layer: int, chosen: tuple[int, int, int], of
     )
     rows: list[list[object]] = [["input", "", *(tag("i", text) for text in texts[len(units) :])]]
     for unit, error, own in zip(units, texts, products, strict=False):
-        cells = list(map(fixed, own))
         marked = (
-            tag("b", cell)
-            if (layer, unit, (GATE_BIAS if source == BIAS else gate_source(source)) if of_gate else source)
-            == chosen
-            else cell
-            for source, cell in zip(sources, cells, strict=True)
+            tag("b", cell) if (layer, unit, *source) == chosen else cell
+            for source, cell in zip(sources, map(fixed, own), strict=True)
         )
         rows.append([f"unit {unit + 1}", tag("i", error), *marked])
     shape = f"{fan_out} × {fan_in}"
     if max(fan_in, fan_out) > _MOST_SHOWN:
         shape += f", of which {len(units)} × {len(sources) - 1} are shown"
-    title = tag(
-        "h3",
-        "Output" if example.is_output(layer) else f"Layer {layer + 1}" + "’s gate" * of_gate,
-        tag("small", shape),
-    )
+    title = tag("h3", layer_name(run.network.sizes, layer, weights), tag("small", shape))
     return tag("div", joined([title, table(["", "error", *names, "bias"], rows)]), cls="gradient-matrix")

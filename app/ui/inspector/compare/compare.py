@@ -49,6 +49,6 @@ class CompareView(View):
         self._match.update(disabled=not all(map(settings.allows, ("compare", "depth", "width"))))
         self._copy.update(disabled=not settings.allows("compare"))
         self.frame.text("second-summary", f"{plural(in_b, 'parameter')}; A has {in_a:,}")
-        same_batches = settings.batch == settings.second.batch
-        shared = ["data", *["batches"] * same_batches, *["starting weights"] * same_start, "colour scales"]
+        is_shared = {"batches": settings.batch == settings.second.batch, "starting weights": same_start}
+        shared = ["data", *filter(is_shared.get, is_shared), "colour scales"]
         self.frame.text("second-note", f"Both have the same {and_list(shared)}. B otherwise follows A.")

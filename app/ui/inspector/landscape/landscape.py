@@ -27,7 +27,7 @@ from ....settings.describe import network_name
 from ....settings.schema import LANDSCAPES, Settings
 from ....training.experiment import NAMES, Experiment
 from ....training.run import Run
-from ....training.selection import parameter_at, parameter_name, position, sources
+from ....training.selection import address_at, addresses, parameter_name
 from ...toolkit.figures import Borders, Figure, Tiles, Tint, round_ticks
 from ...toolkit.frame import Frame
 from ...toolkit.markup import brief, joined, number, percent, stroke, tag
@@ -225,11 +225,11 @@ def _parameter_names(run: Run, selected: tuple[int, int], chosen: tuple[int, ...
     units = [(layer, unit) for layer, width in enumerate(network.sizes[1:]) for unit in range(width)]
     units = units if is_short else [selected]
     names = {
-        position(network, *unit, source): parameter_name(run, *unit, source)
+        at.position(network): parameter_name(run, at)
         for unit in units
-        for source in sources(network, unit[0])[-_MOST_CHOICES:]
+        for at in addresses(network, *unit)[-_MOST_CHOICES:]
     }
-    return names | {index: parameter_name(run, *parameter_at(network, index)) for index in chosen}
+    return names | {index: parameter_name(run, address_at(network, index)) for index in chosen}
 
 
 def _axis_titles(surface: Surface, room: float) -> list[str]:
@@ -239,7 +239,7 @@ def _axis_titles(surface: Surface, room: float) -> list[str]:
     if surface.subject.kind == "path":
         return ["main direction", "second direction"]
     run = surface.run
-    names = [parameter_name(run, *parameter_at(run.network, index)) for index in surface.subject.chosen]
+    names = [parameter_name(run, address_at(run.network, index)) for index in surface.subject.chosen]
     return names if 0.42 * max(map(len, names)) < room else ["across", "up"]
 
 

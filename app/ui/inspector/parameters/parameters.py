@@ -3,12 +3,14 @@
 import re
 from dataclasses import dataclass
 from itertools import pairwise
+from math import prod
 
 import numpy as np
 from markupsafe import Markup, escape
 
 from nnlib import forward
 from nnlib.extras.surgery import can_collapse, collapse
+from nnlib.layout import is_matrix
 from nnlib.network import count_parameters
 
 from ....session.commands import edits
@@ -18,19 +20,9 @@ from ....session.state import State
 from ....session.view_state import SheetState, ViewState
 from ....settings.value_types import Number, Series
 from ....training.metrics import metrics_of
+from ....training.pieces import kind_of
 from ....training.run import Run
-from ....training.selection import (
-    BIAS,
-    GAIN,
-    GATE_BIAS,
-    SHIFT,
-    WORDS,
-    column_of,
-    gate_source,
-    parameter_name,
-    position,
-    sources,
-)
+from ....training.selection import Address, layer_name, parameter_name
 from ...toolkit.frame import Frame
 from ...toolkit.markup import action, fixed, joined, number, sentence, table, tag
 from ...toolkit.names import told_apart
@@ -57,12 +49,12 @@ class ParametersView(View):
             frame, "parameter-inputs", {0: ""}, lambda part: session.show(SheetState, matrix_part=part)
         )
 
-    def on_choose(self, layer: str, unit: str, source: str) -> None:
-        self.session.do(select, layer=int(layer), unit=int(unit), source=int(source))
+    def on_choose(self, *address: str) -> None:
+        self.session.do(select, **Address.parse(*address)._asdict())
         self.frame.request("focus", "parameter-value")
 
     def on_layer(self, layer: str) -> None:
-        self.session.do(select, layer=int(layer), unit=0, source=None)
+        self.session.do(select, layer=int(layer), unit=0, array=None)
 
     def _type(self, text: str) -> None:
         if (index := chosen_parameter(self.session.state)) is not None and text.strip():
@@ -82,7 +74,7 @@ class ParametersView(View):
         if index is None:
             frame.text("parameter-name", "Select a number, or drag it sideways.")
         else:
-            name = sentence(parameter_name(run, selection.layer or 0, selection.unit, selection.source or 0))
+            name = sentence(parameter_name(run, selection.weight))
             frame.text("parameter-name", f"{name}: {fixed(run.network.parameters[index], 4)}")
         # While training moves the value, the field stays empty, or it would fight the typist.
         self._value.show("" if index is None or state.playing else f"{run.network.parameters[index]:.6g}")
@@ -93,17 +85,15 @@ class ParametersView(View):
         for slot in ("parameter-value", "parameter-cut"):
             frame.show(slot, state.settings.offers("edit"))
         sizes, layer, part = run.network.sizes, selection.layer or 0, state.view(SheetState).matrix_part
-        part = min(
-            (column_of(selection.source or 0) or 0) // MATRIX_COLUMNS if part is None else part,
-            len(_parts(sizes[layer])) - 1,
-        )
+        part = selection.weight.column // MATRIX_COLUMNS if part is None else part
+        part = min(part, len(_parts(sizes[layer])) - 1)
         small = len(run.network.parameters) <= _ALL_AT_ONCE
         self._draw_calculator(state.view(CalculatorState).sizes)
         self._draw_choosers(sizes, layer, part, small)
         self._draw_matrices(
             run, layer, part, small, index, selection.which if state.settings.allows("edit") else None
         )
-        self._reveal(selection[:4])
+        self._reveal(selection[:5])
 
     @memoised
     def _draw_calculator(self, text: str) -> None:
@@ -157,12 +147,8 @@ def _span(part: range) -> str:
     return f"Inputs {part.start + 1:,} to {part.stop:,}" if len(part) > 1 else f"Input {part.stop:,}"
 
 
-def _layer_name(sizes: tuple[int, ...], layer: int) -> str:
-    return "Output" if layer == len(sizes) - 2 else f"Layer {layer + 1}"
-
-
 def _layer_chooser(sizes: tuple[int, ...], shown: int) -> Markup:
-    names = [_layer_name(sizes, layer) for layer in range(len(sizes) - 1)]
+    names = [layer_name(sizes, layer) for layer in range(len(sizes) - 1)]
     return joined(
         action(
             name.removeprefix("Layer "),
@@ -182,70 +168,64 @@ def _unit_heading(run: Run, layer: int, unit: int) -> str:
 
 def _shapes(run: Run) -> Markup:
     network, rows = run.network, list[list[object]]()
-    for layer, (fan_in, fan_out) in enumerate(pairwise(network.sizes)):
-        count = fan_out * len(sources(network, layer))
-        others = count - fan_out * (fan_in + 1)
-        rows.append(
-            [_layer_name(network.sizes, layer), f"{fan_out} × {fan_in}", fan_out, f"{others:,}", f"{count:,}"]
-        )
+    for layer, plan in enumerate(network.plans):
+        count = sum(prod(each.shape) for each in plan.parameters.values())
+        others, name = count - plan.width * (plan.inputs + 1), layer_name(network.sizes, layer)
+        rows.append([name, f"{plan.width} × {plan.inputs}", plan.width, f"{others:,}", f"{count:,}"])
     rows.append(["In all", "", "", "", tag("b", f"{len(network.parameters):,}")])
-    extras = " and ".join(["norm"] * (network.options.norm != "none") + ["gate"] * network.options.gated)
-    header: list[object] = ["", "weights", "biases", extras, "parameters"]
+    first = network.plans[0]
+    _, *extras = dict.fromkeys(kind_of(first.reader(name)).part for name in first.parameters)
+    header: list[object] = ["", "weights", "biases", " and ".join(extras), "parameters"]
     if not extras:
         header, *rows = ([*row[:3], row[4]] for row in [header, *rows])
     return tag("div", tag("h3", "Shapes"), table(header, rows))
 
 
 def _matrices(run: Run, layer: int, inputs: range, chosen: int | None, editable: int | None) -> list[Markup]:
-    """The layer's own, and its gate's if it has one."""
-    name, present = _layer_name(run.network.sizes, layer), sources(run.network, layer)
-    parts = {name: [*inputs, *(source for source in (BIAS, GAIN, SHIFT) if source in present)]}
-    if GATE_BIAS in present:
-        parts[f"{name}’s gate"] = [*map(gate_source, inputs), GATE_BIAS]
-    return [_matrix(run, layer, title, columns, chosen, editable) for title, columns in parts.items()]
+    """One for each array of weights, with a column for each other array that follows it."""
+    tables: list[list[Address]] = []
+    for array in run.network.plans[layer].parameters:
+        if is_matrix(array):
+            tables.append([Address(layer, 0, column, array) for column in inputs])
+        else:
+            tables[-1].append(Address(layer, 0, 0, array))
+    return [_matrix(run, columns, chosen, editable) for columns in tables]
 
 
-def _matrix(
-    run: Run, layer: int, title: str, columns: list[int], chosen: int | None, editable: int | None
-) -> Markup:
+def _matrix(run: Run, columns: list[Address], chosen: int | None, editable: int | None) -> Markup:
     """Built from plain strings, as this can be hundreds of cells. Only the headings hold users' text."""
-    network, cut, values = run.network, run.cut, run.network.parameters
+    network, cut, values, layer = run.network, run.cut, run.network.parameters, columns[0].layer
     fan_in, fan_out = network.sizes[layer : layer + 2]
     rows = []
     for unit in range(fan_out):
         cells = []
-        for source in columns:
-            index = position(network, layer, unit, source)
+        for at in (Address(layer, unit, each.column, each.array) for each in columns):
+            index, text = at.position(network), at.text
             # One stop for the Tab key in each matrix; the arrow keys do the rest.
-            is_first = unit == 0 and source == columns[0]
-            state = ' aria-pressed="true"' if index == chosen else "" if is_first else ' tabindex="-1"'
-            event = f"parameters:choose {layer} {unit} {source}"
-            state += f' data-weight="{editable} {layer} {unit} {source}"' * (editable is not None)
-            shown = "cut" if cut[index] else fixed(values[index])
+            state = (
+                ' aria-pressed="true"' if index == chosen else "" if at == columns[0] else ' tabindex="-1"'
+            )
+            state += "" if editable is None else f' data-weight="{editable} {text}"'
+            event, shown = f"parameters:choose {text}", "cut" if cut[index] else fixed(values[index])
             cells.append(f'<td><button type="button" data-action="{event}"{state}>{shown}</button></td>')
         rows.append(
             f'<tr><th scope="row">{escape(_unit_heading(run, layer, unit))}</th>{"".join(cells)}</tr>'
         )
-    header = "".join(
-        f'<th scope="col">{escape(_column_heading(run, layer, source))}</th>' for source in columns
-    )
+    header = "".join(f'<th scope="col">{escape(_column_heading(run, at))}</th>' for at in columns)
     grid = tag("table", Markup(f"<thead><tr><td></td>{header}</tr></thead>{''.join(rows)}"), cls="matrix")
+    title = layer_name(network.sizes, layer, columns[0].array)
     return tag("div", tag("h3", title, tag("small", f"{fan_out} × {fan_in}")), grid)
 
 
-def _column_heading(run: Run, layer: int, source: int) -> str:
-    column = column_of(source)
-    if column is None:
-        return WORDS[source].removeprefix("gate ")
-    return told_apart(run.problem.inputs, 12)[column] if layer == 0 else f"from {column + 1}"
+def _column_heading(run: Run, at: Address) -> str:
+    if not at.is_weight:
+        return at.word.split()[-1]
+    return f"from {at.column + 1}" if at.layer else told_apart(run.problem.inputs, 12)[at.column]
 
 
 def _collapsed(run: Run, inputs: range) -> list[Markup]:
-    if (
-        run.network.activation.name != "identity"
-        or len(run.network.layers) == 1
-        or not can_collapse(run.network)
-    ):
+    activations = {plan.activation.name for plan in run.network.plans if plan.activation}
+    if activations != {"identity"} or not can_collapse(run.network):
         return []
     single = collapse(run.network)
     [(weights, biases)] = single.layers

@@ -10,11 +10,13 @@ from markupsafe import Markup
 
 from nnlib.activations import Activation
 from nnlib.arrays import Array
-from nnlib.layers import PLAIN
+from nnlib.layers import BatchNorm, Gate, LayerNorm, Rescale
+from nnlib.layout import is_matrix
 
 from ....analysis.maps import Maps
 from ....analysis.summaries import distances_moved, unit_lengths
 from ....analysis.waking import whether_it_can_wake
+from ....grammar import and_list
 from ....jobs import Job
 from ....session.commands import edits, training
 from ....session.commands.settings import try_leaky
@@ -25,7 +27,7 @@ from ....session.view_state import ViewState
 from ....settings.schema import Settings
 from ....training.metrics import Metrics, metrics_of
 from ....training.record import Record
-from ....training.selection import is_off, unit_name
+from ....training.selection import Address, is_off, unit_name
 from ....training.totals import row_with_highest_sum
 from ...toolkit.figures import Borders, Figure, Tiles, Tint, broken_line, round_ticks, round_up
 from ...toolkit.frame import Frame
@@ -107,7 +109,7 @@ class UnitView(View):
                 self._draw_image(metrics_of(run), layer, unit)
             else:
                 self._draw_map(state.maps(run), layer, unit, state.view(UnitState).side)
-            is_gated = run.settings.gated and layer < len(run.settings.hidden) and run.problem.kind != "image"
+            is_gated = run.network.plans[layer].has(Gate) and run.problem.kind != "image"
             self.frame.show("unit-gate", is_gated)
             if is_gated:
                 self._draw_factors(state.maps(run), layer, unit)
@@ -130,14 +132,10 @@ class UnitView(View):
         self._draw_histogram(metrics_of(run), layer, unit, dead)
         self._draw_story(figures, layer, unit, dead)
         self._draw_peers(figures, layer, unit)
-        strip = Markup()
+        can_die = run.network.plans[layer].can_die
         if index is not None:
-            self._draw_buttons(settings, run.network.activation.can_die, dead, is_off(run, layer, unit))
-            strip = (
-                _deaths(record, sum(hidden), index, run.state.step)
-                if run.network.activation.can_die
-                else strip
-            )
+            self._draw_buttons(settings, can_die, dead, is_off(run, layer, unit))
+        strip = _deaths(record, sum(hidden), index or 0, run.state.step) if can_die else Markup()
         self.frame.html("unit-strip", strip)
 
     @memoised
@@ -198,7 +196,7 @@ class UnitView(View):
         network, pre = metrics.run.network, metrics.trace.pre[layer][:, unit]
         reach = round_up(max(2, np.abs(pre).max()), (1, 1.5, 2, 3, 5, 10))
         points = f"{metrics.rows:,} sampled rows" if metrics.is_estimate else "each point"
-        self._draw_curves(network.activation if layer < len(metrics.health) else None, reach, points)
+        self._draw_curves(network.plans[layer].activation, reach, points)
         # An edge lies at 0, and a sum of exactly 0 counts as inactive.
         bins = np.clip(np.ceil(pre * (_BINS / 2 / reach)) + (_BINS // 2 - 1), 0, _BINS - 1).astype(int)
         counts, edges = np.bincount(bins, minlength=_BINS), np.linspace(-reach, reach, _BINS + 1)
@@ -245,14 +243,16 @@ class UnitView(View):
 
     def _draw_story(self, figures: Metrics, layer: int, unit: int, dead: bool) -> None:
         run, (lowest, highest) = figures.run, figures.sum_ranges[layer]
-        network, points = run.network, f"{figures.rows:,}" + " sampled" * figures.is_estimate
-        bias = f"Its bias is {fixed(network.layers[layer].biases[unit])}."
+        network, plan = run.network, run.network.plans[layer]
+        points = f"{figures.rows:,} sampled" if figures.is_estimate else f"{figures.rows:,}"
+        own = (Address(layer, unit, 0, array) for array in plan.parameters if not is_matrix(array))
+        facts = [f"its {at.word} is {fixed(network.parameters[at.position(network)])}" for at in own]
+        bias = f"{sentence(and_list(facts))}."
         low, high = (estimated(number(ends[unit]), figures.is_estimate) for ends in (lowest, highest))
-        is_normed = run.settings.norm != "none" and layer < len(figures.health)
-        if is_normed and run.settings.norm == "batch":
+        if plan.has(BatchNorm):
             bias = "Batch norm cancels the bias, and its shift takes over."
-        span = f"{'After the norm, its' if is_normed else 'Its'} sum z runs from {low} to {high}"
-        if layer == len(figures.health):
+        span = f"{'After the norm, its' if plan.has(Rescale) else 'Its'} sum z runs from {low} to {high}"
+        if plan.activation is None:
             status, story = f"{network.head.output}", f"{span}, and the loss is computed from that. {bias}"
         else:
             status = f"active on {figures.active[layer][unit]:,} of {points} points"
@@ -260,26 +260,18 @@ class UnitView(View):
             if dead:
                 status = f"dead now · {status}"
                 story = "Its sum is never above 0, so its output and gradient are 0. "
-                if network.options._replace(dropout=0) != PLAIN:
+                if not plan.is_plain:
                     story = "Its z is never above 0, so its activation is 0 and passes no gradient. "
                 story += whether_it_can_wake(figures, layer, unit)
             elif is_off(run, layer, unit):
-                status, story = (
-                    "switched off",
-                    "Every connection out of it is cut, so "
-                    + (
-                        "only layer norm still uses it."
-                        if run.settings.norm == "layer"
-                        else "it has no effect and gets no gradient."
-                    ),
-                )
+                effect = "it has no effect and gets no gradient"
+                if plan.has(LayerNorm):
+                    effect = "only layer norm still uses it"
+                status, story = "switched off", f"Every connection out of it is cut, so {effect}."
             elif figures.health[layer].saturated[unit]:
                 status = f"saturated · {status}"
-                passing = (
-                    "little gradient"
-                    if network.activation.slope(metrics_of(run).trace.pre[layer][:, unit]).any()
-                    else "no gradient"
-                )
+                slopes = plan.activation.slope(metrics_of(run).trace.pre[layer][:, unit])
+                passing = "little gradient" if slopes.any() else "no gradient"
                 story = f"{span}, nearly always where the activation is flat, so {passing} passes."
         title = sentence(unit_name(run, layer, unit))
         self.frame.html(
@@ -302,7 +294,7 @@ class UnitView(View):
         charts = [
             _bar_chart(
                 "active",
-                f"{active[unit]:,}" + f" of {figures.rows:,}" * about,
+                f"{active[unit]:,} of {figures.rows:,}" if about else f"{active[unit]:,}",
                 active * 1.0,
                 unit,
                 "training points on which z is above 0",

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from nn_playground.session.view_state import DiagramState
+from nn_playground.training.selection import Address
 from nn_playground.ui.cards.network.marks import word_boxes
 from nn_playground.ui.toolkit.markup import short
 from tests.driver import Driver, numbers
@@ -74,7 +75,7 @@ def test_a_bias_can_be_a_line_from_a_constant():
     view = driver.view("network")
     wiring, ones = view._diagram.wiring, view._diagram.constants
     assert sorted(wiring.positions) == list(range(9)) and len(view._wires._lines.data["x0"]) == 9
-    assert wiring.curves(np.flatnonzero(wiring.source == -1))["y0"].tolist() == [ones.y[0]] * 3
+    assert wiring.curves(np.flatnonzero(wiring.is_bias))["y0"].tolist() == [ones.y[0]] * 3
     assert weights_shown(driver) == weights_shown(Driver(SMALL))
 
 
@@ -104,7 +105,7 @@ def test_a_line_is_dragged_without_being_clicked():
     for phase, across in [("down", 0), ("move", 2), ("move", 50), ("up", 50), ("click", 50)]:
         driver.frame(("network:pointer", phase, x + across, y))
     assert parameters(driver) == [round(before[0] + 0.5, 2), *before[1:]]
-    assert driver.state.selection.weight == (0, 0, 0) and driver.state.settings.tab == "none"
+    assert driver.state.selection.weight == Address(0, 0) and driver.state.settings.tab == "none"
     for phase in ("down", "up", "click"):
         driver.frame(("network:pointer", phase, x, y))
     assert driver.state.settings.tab == "parameters"
@@ -114,7 +115,7 @@ def test_nudging_and_typing():
     driver = Driver(SMALL)
     driver.send("weights:nudge", "0 0 0 0", 10)
     driver.send("weights:nudge", "", -1)
-    driver.send("weights:nudge", "0 1 0 -1", 10)
+    driver.send("weights:nudge", "0 1 0 0 biases", 10)
     assert (parameters(driver)[0], parameters(driver)[-1]) == (0.59, -11)
     for text, value in [("1/4", 0.25), (" −3 / 2 ", -1.5), ("0,5/2", 0.25), ("7", 7)]:
         driver.send("weights:type", "0 0 0 1", text)

@@ -6,6 +6,7 @@ import re
 import numpy as np
 import pytest
 
+from tests.addresses import address
 from tests.driver import Driver, numbers
 
 # At (1, 1), whose target is 0, the ReLUs put out 2 and 0.5.
@@ -93,7 +94,7 @@ def test_the_slope_is_the_curves_own_for_every_kind_of_output(link):
         below, above = probe.losses_along(
             index, probe.run.network.parameters[index] + np.array([-1e-6, 1e-6])
         )
-        assert probe.gradient(*weight) == pytest.approx((above - below) / 2e-6, rel=1e-5)
+        assert probe.gradient(address(*weight)) == pytest.approx((above - below) / 2e-6, rel=1e-5)
 
 
 def test_dragging_brings_out_the_probe_which_borrows_the_nearest_target():
@@ -160,4 +161,4 @@ def test_the_sheet_gives_each_layers_gradient_matrix():
 def test_following_starts_on_a_weight_that_has_a_gradient():
     driver = Driver("hidden=2&weights=2-2-1:0,0,1,1,-1,5,1,1,0")  # the first unit is dead
     driver.send("network:follow")
-    assert driver.state.probe.gradient(*driver.state.selection.weight) != 0
+    assert driver.state.probe.gradient(driver.state.selection.weight) != 0

@@ -34,7 +34,7 @@ def cut(driver):
 )
 def test_update_announces_the_weight_that_step_gives(change):
     driver = just_before(change)
-    driver.select(layer=0, unit=0, source=0)
+    driver.select(layer=0, unit=0, column=0, array="weights")
     announced = numbers(re.findall('<b class="back">(.*?)</b>', driver.html("phase-story"))[-1])
     [on_the_line] = numbers(re.search('id="note-0-0-0"[^>]*>(.*?)<', driver.html("network-numbers"))[1])
     before = driver.state.run.network.parameters[0]
@@ -46,5 +46,5 @@ def test_update_announces_the_weight_that_step_gives(change):
 
 def test_update_says_so_if_the_step_removes_the_weight():
     driver = just_before(lambda driver: driver.call("set", {"hidden": [1]}), "keep=1")
-    driver.select(layer=0, unit=1, source=0)
+    driver.select(layer=0, unit=1, column=0, array="weights")
     assert driver.text("phase-story").startswith("The next step removes this unit or its input.")

@@ -3,12 +3,13 @@
 import pytest
 
 from tests import by_hand
+from tests.addresses import address
 from tests.driver import Driver
 from tests.scene import Scene, row
 
 
 def type_weight(driver, layer, unit, source, text):
-    driver.send("parameters:choose", str(layer), str(unit), str(source))
+    driver.send("parameters:choose", *address(layer, unit, source).text.split())
     driver.enter("parameter-value", text)
 
 
@@ -69,15 +70,15 @@ def test_a_large_matrix_comes_in_parts_that_hold_every_weight():
 
 def test_the_part_on_screen_follows_the_chosen_weight_but_not_a_bias():
     driver = Scene("hidden=21,20", "parameters").driver
-    for source in ("14", "-1"):
-        driver.send("parameters:choose", "1", "3", source)
+    for source in ("14", "0 biases"):
+        driver.send("parameters:choose", "1", "3", *source.split())
         assert f'"parameters:choose 1 3 {source}" aria-pressed="true"' in driver.html("matrices")
         assert "from 11 from 12" in driver.text("matrices")
     driver.send("parameters:choose", "1", "3", "20")
     driver.enter("parameter-inputs", 0)
     driver.send("prediction:key", "ArrowRight")
     assert "from 1 from 2" in driver.text("matrices")
-    driver.send("parameters:choose", "0", "3", "-1")
+    driver.send("parameters:choose", "0", "3", "0", "biases")
     assert "x1 x2 bias" in driver.text("matrices")
     assert not driver.visible("parameter-inputs")
 

@@ -69,7 +69,7 @@ def test_the_first_screen_explains_itself_and_presents(visit):
     expect(meaning).to_contain_text("One pass through")
     page.get_by_role("combobox", name="Optimizer").focus()
     page.keyboard.press("Tab")
-    expect(meaning).to_contain_text("How far each step")
+    expect(meaning).to_contain_text("Sets how long each step")
 
     tab.button("Add a unit to layer 2").press("Enter")
     tab.until("s.settings.hidden.join() == '8,9'")
@@ -130,4 +130,4 @@ def test_a_finger_drags_a_weight_and_the_probe_and_taps_a_term(visit):
     expect(tab.page.locator("#value--1-1")).not_to_have_text("0")
     expect(tab.page.locator("#value--1-0")).to_contain_text("0")
     tab.page.get_by_text("Learning rate", exact=True).first.tap()
-    expect(tab.page.get_by_role("tooltip")).to_contain_text("How far each step")
+    expect(tab.page.get_by_role("tooltip")).to_contain_text("Sets how long each step")

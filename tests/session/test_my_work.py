@@ -232,6 +232,14 @@ def test_the_next_student_sees_whose_work_it_is_and_starts_afresh(monkeypatch):
     assert hand_in(again) == her_file and "handed in as Bo · set aside" in " ".join(listed(again).values())
 
 
+def test_a_fresh_start_in_one_tab_ends_the_lesson_in_another():
+    ada = did_the_homework()
+    bo = dropped(driver=ada.new_tab())
+    do(bo, "hand-in:afresh")
+    do(ada, "stored", sorted(bo.written))
+    assert ada.state.lesson is None and not dropped(driver=ada.new_tab()).state.lesson_progress.has_work
+
+
 def test_a_student_can_correct_their_name():
     driver = did_the_homework()
     hand_in(driver, "Ad")

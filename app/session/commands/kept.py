@@ -24,9 +24,17 @@ def set_records(state: State, changes: Mapping[str, Entry | Progress | None]) ->
     records |= {PROGRESS + each.key: each for each in state.all_progress}
     records |= changes
     runs = {key.removeprefix(ENTRY): each for key, each in records.items() if isinstance(each, Entry)}
-    return _with_all(
-        state.with_kept(runs=runs), (each for each in records.values() if isinstance(each, Progress))
-    )
+    progress = [each for each in records.values() if isinstance(each, Progress)]
+    after = _with_all(state.with_kept(runs=runs), progress)
+    if state.lesson_progress.key not in ("", after.lesson_progress.key):
+        # Another tab has started afresh. The run on screen must not earn the next student a tick.
+        return _with_all(_out_of_lesson(state).with_kept(runs=runs), progress)
+    return after
+
+
+def _out_of_lesson(state: State) -> State:
+    """With no way back by Undo."""
+    return replace(lessons.leave(state), past=(), future=())
 
 
 def _with_all(state: State, progress: Iterable[Progress]) -> State:
@@ -163,8 +171,8 @@ _NO_WORK = lessons.NOWHERE | DEFAULTS.values(["table", "dataset", "drawn", "weig
 @command("Starting afresh", control="hand-in")
 def start_afresh(state: State) -> State:
     """For the next student at a shared computer. The last one's progress stays in My work."""
-    name, state = state.settings.lesson, lessons.leave(state)
-    state = replace(_with_all(state, _setting_aside(state, name)), past=(), future=())
+    name, state = state.settings.lesson, _out_of_lesson(state)
+    state = _with_all(state, _setting_aside(state, name))
     return lessons.open_step(state, name, 1) if name else state
 
 
@@ -181,7 +189,7 @@ def _setting_aside(state: State, lesson: str, but: str = "") -> list[Progress]:
 def use_progress(state: State, progress: Progress) -> State:
     used = state.progress.get(progress.lesson)
     if state.settings.lesson == progress.lesson and used and used.key != progress.key:
-        state = replace(lessons.leave(state), past=(), future=())  # the run on screen is the other one's
+        state = _out_of_lesson(state)  # the run on screen is the other one's
     return _with_all(
         state,
         [

@@ -83,9 +83,12 @@ class Autosave:
         for key in old.keys() - self._records.keys():
             texts |= dict.fromkeys([key, key.replace(ENTRY, WORK, 1)])
             self._works.pop(key.removeprefix(ENTRY), None)
-        texts |= dict.fromkeys(FILE + key for key in _files(old) - _files(self._records))
+        needed = {file for _, file in _uses(self._records)}
+        texts |= dict.fromkeys(FILE + file for _, file in _uses(old) if file not in needed)
+        # Each new use stores its file again, because another tab may have just removed it with its own.
+        uses = _uses(self._records) - _uses(old)
         if texts:
-            self._store.write(texts, sorted(_files(self._records) - _files(old)))
+            self._store.write(texts, sorted({file for _, file in uses}))
         if texts and state.touched and not self._has_asked_to_persist:
             self._has_asked_to_persist = True
             self._ask_page("persist")
@@ -128,8 +131,9 @@ def _to_save(state: State) -> tuple[object, ...]:
     )
 
 
-def _files(records: Mapping[str, Entry | Progress]) -> set[str]:
-    return {key for each in records.values() if isinstance(each, Entry) for key in each.files}
+def _uses(records: Mapping[str, Entry | Progress]) -> set[tuple[str, str]]:
+    """The key of each entry, with each of its files."""
+    return {(key, file) for key, each in records.items() if isinstance(each, Entry) for file in each.files}
 
 
 def _bookmark(state: State) -> str:

@@ -19,7 +19,8 @@ export function offerFullSize(address, send) {
   /** @type {((text: string) => void)[]} */
   const waiting = [];
   link.target = shell.framed ? "_blank" : "";
-  link.addEventListener("click", (event) => {
+  link.onclick = link.onauxclick = (event) => {
+    if (event.button > 1) return; // The middle button opens a tab too.
     if (document.documentElement.dataset.status !== "ready") {
       const rest = address.fragment.split("&").filter((field) => !field.startsWith("layout=")).join("&");
       link.hash = `${rest}&layout=${shell.framed ? "auto" : "full"}`; // Python has written none yet.
@@ -31,7 +32,7 @@ export function offerFullSize(address, send) {
     import("../files/downloads.js").then(({ show }) =>
       show("This frame may not open a tab. Copy its address into a new one. Your work stays here.", link.href)
     );
-  });
+  };
   return (text) => waiting.splice(0).forEach((resolve) => resolve(text));
 }
 

@@ -110,7 +110,10 @@ export class Store {
     if (this.#isErased || !this.unwritten.size) return;
     const changes = [...this.unwritten].sort(([, a], [, b]) => Number(a !== null) - Number(b !== null));
     const outcomes = await Promise.allSettled(changes.map(async ([key, value]) => {
-      await inTime(() => value === null ? del(key, this.#database) : set(key, value, this.#database));
+      if (value === null) await inTime(() => del(key, this.#database));
+      else if (typeof value === "string" || !(await this.#keys()).includes(key)) { // A file never changes.
+        await inTime(() => set(key, value, this.#database));
+      }
       if (this.unwritten.get(key) === value) this.unwritten.delete(key);
       return key;
     }));

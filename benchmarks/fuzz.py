@@ -74,12 +74,13 @@ best: lowest parameters
 # All that a lesson's HTML may hold, besides MathML's elements, which begin with m.
 TAGS = (
     "p a span em strong code pre ul ol li blockquote hr br img table thead tbody tr th td h1 h2 h3 h4 h5 h6"
+    " details summary div"
 )
 ATTRIBUTES = {
     "src": r"data:image/[a-z+]+;base64,[\w+/=]+",
     "href": r"(?is)(https?:|mailto:).*|(?![a-z][a-z0-9+.-]*:)[^\s]*",
     "style": r"text-align:\w+|[a-z-]+:-?[\d.]+em",
-    "class": r"term|language-\S*",
+    "class": r"term|prose|language-\S*",
 }
 
 

@@ -144,7 +144,7 @@ def _written(condition: Condition, value: object) -> str:
     if condition is FINISHED:
         return "the run has reached its end" if value else "the run is not at its end"
     measure = MEASURES.get(condition.name)
-    label = "B’s " * condition.which + (measure.label if measure else condition.name)
+    label = ("B’s " if condition.which else "") + (measure.label if measure else condition.name)
     if value is None:
         return f"{label} is not measured"
     if measure and isinstance(value, float):

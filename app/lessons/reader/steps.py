@@ -158,7 +158,8 @@ def _prediction(line: int, tokens: Tokens, prose: Prose) -> tuple[str, list[str]
                 line_of(token), "An answer begins with “- [ ] ”, or “- [x] ” if it is the right one."
             )
         first.content = first.content[box.end() :]
-        marked += [len(options)] * bool(box[1].strip())
+        if box[1].strip():
+            marked.append(len(options))
         # An answer is a button, which cannot hold a link or a term.
         token.children = [each for each in token.children or [] if not each.type.startswith("link_")]
         options.append(prose.render([token]))

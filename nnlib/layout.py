@@ -18,11 +18,6 @@ def is_matrix(name: str) -> bool:
     return name.endswith("weights")
 
 
-def by_unit(name: str, array: Array) -> Array:
-    """A view of any of a layer's arrays, with a row for each unit."""
-    return array if is_matrix(name) else array.mT
-
-
 class Place(NamedTuple):
     layer: int
     name: str

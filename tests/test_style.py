@@ -8,23 +8,10 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 NOT_YET = [
-    "app/analysis",
-    "app/files/export",
     "app/lessons/judge.py",
     "app/lessons/reader/steps.py",
     "app/lessons/reader/tex",
-    "app/settings",
-    "app/training/selection.py",
-    "app/ui/cards/network",
-    "app/ui/inspector/backprop",
-    "app/ui/inspector/code",
-    "app/ui/inspector/compare",
-    "app/ui/inspector/gradients",
-    "app/ui/inspector/parameters",
-    "app/ui/inspector/space",
-    "app/ui/inspector/unit",
     "app/ui/shell/cards.py",
-    "nnlib",
 ]
 COUNT = re.compile(r"\b([A-Z_]+|len|max|count|depth|end|first|length|level|start|width)\b|^\d+$")
 

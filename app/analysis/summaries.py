@@ -6,7 +6,7 @@ from nnlib import Layer, Network
 from nnlib.arrays import Array
 from nnlib.extras.recording import fast_step
 from nnlib.layers import Add
-from nnlib.layout import by_unit, is_matrix
+from nnlib.layout import is_matrix
 from nnlib.network import unflatten
 
 from ..training.metrics import Metrics
@@ -49,7 +49,7 @@ def copies(network: Network, layer: int) -> list[list[int]]:
     """Groups of units that have the same parameters, and so compute the same thing."""
     if network.plans[layer].has(Add):  # each unit adds an input of its own
         return []
-    rows = np.hstack([by_unit(*each) for each in network.named()[layer].items()])
+    rows = np.hstack([each if is_matrix(name) else each.T for name, each in network.named()[layer].items()])
     groups: list[list[int]] = []
     # Sorted by an arbitrary weighted sum, copies become neighbours, even if rounding has parted them.
     sums = rows @ np.cos(np.arange(rows.shape[1]))

@@ -104,9 +104,7 @@ def _read_run(saved: JsonValue, settings: Settings, step: int) -> Run:
 
 
 def _write_record(record: Record) -> dict[str, object]:
-    deaths = [
-        [each.step, each.dead.tobytes().hex()[1::2]] for each in record.deaths
-    ]  # a 0 or 1 for each unit
+    deaths = [[each.step, each.dead.tobytes().hex()[1::2]] for each in record.deaths]  # 0 or 1 for a unit
     return {"history": packed(record.history), "ceiling": min(record.ceiling, 1e308), "deaths": deaths}
 
 

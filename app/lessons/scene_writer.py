@@ -5,7 +5,7 @@ import re
 from ..refusal import Refusal
 from ..settings.schema import FRAME_KEYS, PLACE_KEYS, Settings
 from ..training.experiment import Experiment
-from ..training.selection import BIAS, Selection
+from ..training.selection import Selection
 from .lesson import MAX_TRAINED
 from .own import Draft
 
@@ -74,8 +74,8 @@ def _chosen(selection: Selection) -> list[str]:
     parts = ["network B"] if selection.which else []
     if selection.layer is not None:
         parts += [f"layer {selection.layer + 1}", f"unit {selection.unit + 1}"]
-    if selection.source is not None and selection.source >= BIAS:
-        parts.append("bias" if selection.source == BIAS else f"weight {selection.source + 1}")
+    if selection.array in ("weights", "biases"):
+        parts.append("bias" if selection.array == "biases" else f"weight {selection.column + 1}")
     return parts + ([] if selection.point is None else [f"point {selection.point + 1}"])
 
 

@@ -12,8 +12,6 @@ from nnlib.layout import is_matrix
 from ..grammar import isolated
 from .run import Run
 
-BIAS = -1
-
 
 class Address(NamedTuple):
     """One parameter: a number in one of a layer's arrays."""
@@ -69,11 +67,6 @@ class Selection(NamedTuple):
         """The first layer and the first weight stand in for any that is not chosen."""
         unit = self.layer or 0, self.unit
         return Address(*unit, self.column, self.array) if self.array else Address(*unit)
-
-    @property
-    def source(self) -> int | None:
-        """As a lesson's scene counts: a weight's input, or BIAS."""
-        return {"weights": self.column, "biases": BIAS}.get(self.array or "")
 
     def within(self, runs: tuple[Run, ...]) -> "Selection":
         """Without whatever no longer exists."""

@@ -16,19 +16,15 @@ def _offsets(values: Values) -> Array:
     return values.get("shift", values["biases"])[0, :]
 
 
-def shift_unit(network: Network, layer: int, unit: int, amount: float) -> Network:
-    changed = network.copy()
-    _offsets(changed.named()[layer])[unit] += amount
-    return changed
-
-
 def kill(network: Network, x: Array, layer: int, unit: int) -> Network:
     """Lower a unit's bias or shift until its pre-activation is at most −1 on all the examples `x`."""
     traces = [forward(network, x)]
     if network.options.norm == "batch":  # training normalizes otherwise, and would wake the unit
         traces.append(forward_in_training(replace(network, options=network.options._replace(dropout=0)), x))
     highest = max(trace.pre[layer][:, unit].max() for trace in traces)
-    return shift_unit(network, layer, unit, min(0, -highest - 1))
+    killed = network.copy()
+    _offsets(killed.named()[layer])[unit] += min(0, -highest - 1)
+    return killed
 
 
 def waking_shift(pre: Array) -> Array:
@@ -55,21 +51,16 @@ def _wake(network: Network, x: Array, layer: int, units: slice) -> Network:
 
 
 def transplant(
-    vector: Array,
-    sizes: tuple[int, ...],
-    into: Array,
-    new_sizes: tuple[int, ...],
-    options: Options = PLAIN,
-    new_options: Options | None = None,
+    vector: Array, sizes: tuple[int, ...], into: Array, new_sizes: tuple[int, ...], options: Options = PLAIN
 ) -> Array:
     """A copy of `into` in which every unit that both shapes have takes its numbers from `vector`.
 
-    Such a unit gives weight 0 to the units that only the new shape has. Parameters that only
-    `new_options` brings stay as they are in `into`.
+    Such a unit gives weight 0 to the units that only the new shape has.
     """
     result = into.copy()
-    new_layout = parameter_layout(new_sizes, options if new_options is None else new_options)
-    _copy_shared(parameter_layout(sizes, options).split(vector), new_layout.split(result))
+    _copy_shared(
+        parameter_layout(sizes, options).split(vector), parameter_layout(new_sizes, options).split(result)
+    )
     return result
 
 

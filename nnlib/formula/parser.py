@@ -161,7 +161,7 @@ class _Parser:
             arguments.append(self.expression(0, level + 1))
         start, end, wanted = name.start, self.close(bracket), _ARGUMENTS[name.text]
         if len(arguments) != wanted:
-            reason = f"{name.text} takes {wanted} argument{'s' * (wanted > 1)}, not {len(arguments)}."
+            reason = f"{name.text} takes {wanted} argument{'s' if wanted > 1 else ''}, not {len(arguments)}."
             raise FormulaError(reason, self.text, start, end)
         if name.text == "clip":
             value, low, high = arguments

@@ -8,7 +8,6 @@ from nnlib import (
     ACTIVATIONS,
     HEADS,
     OPTIMIZERS,
-    Options,
     Recipe,
     State,
     diagnose,
@@ -19,7 +18,7 @@ from nnlib import (
     predict,
     train,
 )
-from nnlib.extras.surgery import can_collapse, collapse, kill, resize, revive, transplant
+from nnlib.extras.surgery import can_collapse, collapse, kill, resize, revive
 from tests.nnlib.cases import COMBINATIONS, EVERY_OPTION, QUICK, describe, random_examples, random_network
 
 XOR = make_dataset("xor").train
@@ -133,8 +132,6 @@ def test_options_can_be_turned_on_and_off_under_trained_weights():
     fresh = make_network(plain.sizes, plain.head, "tanh", options=EVERY_OPTION)
     full, count = resize(plain, fresh, x), len(plain.parameters)
     assert_array_equal(full.parameters, np.concatenate([plain.parameters, fresh.parameters[count:]]))
-    moved = transplant(plain.parameters, plain.sizes, fresh.parameters, plain.sizes, Options(), EVERY_OPTION)
-    assert_array_equal(moved, full.parameters)
     back = resize(full, make_network(plain.sizes, plain.head, "tanh"), x)
     assert_array_equal(predict(back, x), predict(plain, x))
 

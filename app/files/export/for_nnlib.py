@@ -9,15 +9,7 @@ from nnlib.layers import PLAIN
 from ...grammar import plural
 from ...settings.value_types import spell
 from ...training.run import Run
-from .common import (
-    array_lines,
-    batch_size,
-    data_cell,
-    docstring,
-    epochs,
-    listing,
-    steps_per_epoch,
-)
+from .common import array_lines, batch_size, data_cell, docstring, epochs, listing, steps_per_epoch
 from .script import Cell, Long, Script
 
 _IMPORTS = {

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from nnlib import Network
 from nnlib.activations import Activation
-from nnlib.core import Activate, Piece
 from nnlib.formula import parse
 from nnlib.layers import Plan
 
@@ -29,16 +28,14 @@ def array_name(network: Network, layer: int, name: str) -> str:
 
 def _kinds(plan: Plan) -> list[Kind]:
     """The entry of each of a layer's pieces, with its module spelt out."""
-
-    def spelt(piece: Piece) -> Kind:
-        if isinstance(piece, Activate) and plan.activation:
-            return _activation(kind_of(piece), plan.activation)
-        return kind_of(piece)._replace(module=kind_of(piece).module.format(piece))
-
-    return list(map(spelt, plan.pieces))
+    kinds = [kind_of(piece)._replace(module=kind_of(piece).module.format(piece)) for piece in plan.pieces]
+    return [
+        _spelt(kind, plan.activation) if plan.activation and kind.part == "activation" else kind
+        for kind in kinds
+    ]
 
 
-def _activation(kind: Kind, activation: Activation) -> Kind:
+def _spelt(kind: Kind, activation: Activation) -> Kind:
     if activation.torch:
         return kind._replace(module=activation.torch)
     name, result = _OWN_MODULES.get(activation.name) or ("Formula", parse(activation.formula).source("torch"))

@@ -26,7 +26,7 @@ Script = list[Cell]
 
 def outline(script: Script) -> Iterator[str | Long]:
     for index, cell in enumerate(script):
-        yield from ["", ""] * (index > 0)
+        yield from ["", ""] if index else []
         yield from cell.lines
 
 

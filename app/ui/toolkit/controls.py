@@ -61,11 +61,8 @@ class ControlSpec:
     def readout(self, settings: Settings, problem: Problem) -> str:
         """Beside the slider, where the label has said what is counted."""
         if self.key == "width":
-            return (
-                "–".join(map(str, sorted({min(settings.hidden), max(settings.hidden)})))
-                if settings.hidden
-                else "–"
-            )
+            ends = sorted({min(settings.hidden), max(settings.hidden)}) if settings.hidden else []
+            return "–".join(map(str, ends)) or "–"
         return str(self.value(settings)) if self.key == "depth" else self.words(settings, problem)
 
     def labels(self, settings: Settings) -> Mapping[str, str]:
@@ -81,6 +78,10 @@ class ControlSpec:
         return choice.labels
 
 
+def _depth(settings: Settings, *_: int) -> str:
+    return plural(len(settings.hidden), "hidden layer")
+
+
 def _width(settings: Settings, *_: int) -> str:
     low, high = min(settings.hidden, default=0), max(settings.hidden, default=0)
     return "no layers" if not high else plural(high, "unit") if low == high else f"{low} to {high} units"
@@ -91,13 +92,7 @@ _ALL = [
         "depth",
         "Depth",
         "How many hidden layers lie between the inputs and the output.",
-        Row(
-            "network",
-            "slider",
-            range(MAX_DEPTH + 1),
-            lambda s, *_: plural(len(s.hidden), "hidden layer"),
-            True,
-        ),
+        Row("network", "slider", range(MAX_DEPTH + 1), _depth, True),
     ),
     ControlSpec(
         "width",

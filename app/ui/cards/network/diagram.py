@@ -56,14 +56,9 @@ class Diagram:
     def hidden(self) -> slice:
         return slice(len(self.columns[0].x), len(self.x) - len(self.columns[-1].x))
 
-    @cached_property
-    def blocks(self) -> dict[str, Array]:
-        return {
-            "x": self.x - self.size / 2,
-            "y": self.y - self.size / 2,
-            "width": self.size,
-            "height": self.size,
-        }
+    def blocks(self, tiles: Indices | slice = slice(None), outset: float = 0) -> dict[str, Array]:
+        size = self.size[tiles] + 2 * outset
+        return {"x": self.x[tiles] - size / 2, "y": self.y[tiles] - size / 2, "width": size, "height": size}
 
     @cached_property
     def bars(self) -> dict[str, Array]:

@@ -13,19 +13,15 @@ from ...toolkit.figures import Figure, Tint
 from ...toolkit.view import Part, View, memoised
 from .diagram import Diagram
 from .layout import MOST_NUMBERED
+from .wiring import CURVE
 
 
 class NetworkLines(Part):
     def __init__(self, view: View, figure: Figure) -> None:
         super().__init__(view)
-        self._lines = figure.marks(Bezier, "x0 y0 cx0 cy0 cx1 cy1 x1 y1 line_color line_width")
+        self._lines = figure.marks(Bezier, f"{CURVE} line_color line_width")
         self._skips = figure.marks(
-            Bezier,
-            "x0 y0 cx0 cy0 cx1 cy1 x1 y1",
-            True,
-            line_color=Tint("good"),
-            line_width=1.5,
-            line_dash=[5, 2],
+            Bezier, CURVE, True, line_color=Tint("good"), line_width=1.5, line_dash=[5, 2]
         )
         self.shown: Indices = np.arange(0)  # those of the wiring's lines that are drawn
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from bokeh.models import Bezier, Block, Scatter, Segment, Text
 
-from nnlib.arrays import Array, Flags
+from nnlib.arrays import Flags
 
 from ....data.problem import Problem
 from ....training.selection import Selection
@@ -14,6 +14,7 @@ from ...toolkit.names import told_apart
 from ...toolkit.view import Part, View, memoised
 from .diagram import Diagram
 from .labels import Box
+from .wiring import CURVE
 
 _BLOCK = "x y width height"
 _CHARACTER = 0.5  # the width of an average one, in ems
@@ -23,10 +24,9 @@ class NetworkMarks(Part):
     def __init__(self, view: View, figure: Figure) -> None:
         super().__init__(view)
         self._figure = figure
-        curve = "x0 y0 cx0 cy0 cx1 cy1 x1 y1"
-        self._cuts = figure.marks(Bezier, curve, True, line_color=Tint("faint"), line_dash=[2, 4])
+        self._cuts = figure.marks(Bezier, CURVE, True, line_color=Tint("faint"), line_dash=[2, 4])
         self._chosen_line = figure.marks(
-            Bezier, curve, True, line_color=Tint("ink"), line_width=2, line_dash=[5, 3]
+            Bezier, CURVE, True, line_color=Tint("ink"), line_width=2, line_dash=[5, 3]
         )
         self._tracks = figure.marks(
             Segment, "x0 y0 x1 y1 line_width", True, line_color=Tint("faint"), line_alpha=0.35
@@ -84,10 +84,10 @@ class NetworkMarks(Part):
         for marks in (self._frames, self._saturated, self._dead):
             marks.glyph.border_radius = diagram.corner
         self._ring.glyph.border_radius = diagram.corner + 3
-        self._frames.show(**_blocks(diagram, tiles, 0.5), fill_alpha=veiled)
+        self._frames.show(**diagram.blocks(tiles, 0.5), fill_alpha=veiled)
         self._tracks.show(**diagram.bars)
-        self._saturated.show(**_blocks(diagram, hidden[saturated], 0.5))
-        self._dead.show(**_blocks(diagram, hidden[dead], 0), line_width=1 + (diagram.size[hidden[dead]] > 20))
+        self._saturated.show(**diagram.blocks(hidden[saturated], 0.5))
+        self._dead.show(**diagram.blocks(hidden[dead], 0), line_width=1 + (diagram.size[hidden[dead]] > 20))
         self._cuts.show(**wiring.curves(np.flatnonzero(cut)[:500]))
         self._draw_selection(diagram, selection)
         words = [self._word(*name, "ink") for name in _names(diagram, problem, self._figure.size[0], em)]
@@ -118,7 +118,7 @@ class NetworkMarks(Part):
         if selection is None or selection.layer is None:
             return
         tile = diagram.tile(selection.layer, selection.unit)
-        self._ring.show(**_blocks(diagram, np.array([tile]), 3.5 if diagram.usual_size > 20 else 2))
+        self._ring.show(**diagram.blocks(np.array([tile]), 3.5 if diagram.usual_size > 20 else 2))
         lines = diagram.wiring.into(selection.layer, selection.unit)
         is_chosen = [diagram.wiring.weight(line) == selection[1:5] for line in lines]
         self._chosen_line.show(**diagram.wiring.curves(lines[is_chosen]))
@@ -162,8 +162,3 @@ def _has_room_beside_tiles(diagram: Diagram, em: float) -> bool:
     return all(
         column.stacks == 1 and 0.8 * em <= column.size <= gap - 4 * em for column in diagram.columns[1:-1]
     )
-
-
-def _blocks(diagram: Diagram, tiles: np.ndarray, outset: float) -> dict[str, Array]:
-    size = diagram.size[tiles] + 2 * outset
-    return {"x": diagram.x[tiles] - size / 2, "y": diagram.y[tiles] - size / 2, "width": size, "height": size}

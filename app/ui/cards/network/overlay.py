@@ -26,11 +26,8 @@ class Overlay(Part):
         self.layout = NumberLayout()
 
     def draw_over(self, state: State, diagram: Diagram, run: Run) -> None:
-        settings, selection, is_inspected = (
-            state.settings,
-            state.selection,
-            state.selection.which == self._which,
-        )
+        settings, selection = state.settings, state.selection
+        is_inspected = selection.which == self._which
         probe = state.probe if is_inspected else None
         chosen = selection.weight if is_inspected and (probe or selection.layer is not None) else None
         self._draw_buttons(diagram, run.problem, _shape_controls(state), state.featured is None)

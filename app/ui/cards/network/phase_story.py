@@ -134,16 +134,11 @@ def _backward(probe: Probe, weight: Address) -> Markup:
     texts = operands([value for value, _ in factors], np.prod, gradient, short)
     named = (joined([f"{name} ", _factor(text)]) for (_, name), text in zip(factors, texts, strict=True))
     formula = [term("gradient"), " = ", Markup(" × ").join(named)]
-    effect = (
-        "raises this point’s loss"
-        if gradient > 0
-        else "lowers this point’s loss"
-        if gradient
-        else "a little does nothing to this point’s loss"
-    )
+    effect = "raises" if gradient > 0 else "lowers" if gradient else "a little does nothing to"
     measured = round(probe.finite_difference(weight.position(probe.run.network)), 8)
     remark = (
-        f"Raising the {parameter_name(probe.run, weight)} {effect}. Finite difference: {short(measured)}."
+        f"Raising the {parameter_name(probe.run, weight)} {effect} this point’s loss. "
+        f"Finite difference: {short(measured)}."
     )
     remark = f"{remark} {probe.caveat}".strip()
     return _lines([*formula, _result(gradient, "back")], remark)

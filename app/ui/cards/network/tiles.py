@@ -56,10 +56,8 @@ class NetworkTiles(Part):
         ones = np.ones((2, 2))
         outputs = output_pixels(palette, probe.run.problem, probe.prediction[:, None, None] * ones)
         self._curves.clear()
-        self.tiles.show(
-            **diagram.blocks,
-            pixels=np.concatenate([palette.unit_pixels(units[:, None, None] * ones), outputs]),
-        )
+        pixels = np.concatenate([palette.unit_pixels(units[:, None, None] * ones), outputs])
+        self.tiles.show(**diagram.blocks(), pixels=pixels)
 
     @memoised
     def _draw_images(self, diagram: Diagram, metrics: Metrics, image: Array) -> None:
@@ -70,7 +68,7 @@ class NetworkTiles(Part):
         inputs = np.broadcast_to(ink_pixels(palette, image)[:, None, None], (len(image), *[SIDE * zoom] * 2))
         units = [unit_tiles(palette, metrics, layer, zoom) for layer in range(len(diagram.columns) - 1)]
         self._curves.clear()
-        self.tiles.show(**diagram.blocks, pixels=np.concatenate([inputs, *units]))
+        self.tiles.show(**diagram.blocks(), pixels=np.concatenate([inputs, *units]))
 
     @memoised
     def _draw_tiles(self, diagram: Diagram, maps: Maps, at_rest: bool) -> None:
@@ -95,7 +93,7 @@ class NetworkTiles(Part):
             pixels = np.concatenate(
                 [palette.unit_pixels(np.concatenate(units)), output_pixels(palette, problem, outputs)]
             )
-        self.tiles.show(**diagram.blocks, pixels=pixels)
+        self.tiles.show(**diagram.blocks(), pixels=pixels)
 
     def _draw_curves(self, diagram: Diagram, units: list[Array], outputs: Array) -> None:
         """With one input, each unit is a curve. Its tile's middle is 0, and its edge is 1 or its peak."""
@@ -113,7 +111,7 @@ class NetworkTiles(Part):
     @memoised
     def _draw_dropped(self, diagram: Diagram, dropped: Flags) -> None:
         tiles = np.flatnonzero(dropped) + diagram.hidden.start
-        self._dropped.show(**{name: values[tiles] for name, values in diagram.blocks.items()})
+        self._dropped.show(**diagram.blocks(tiles))
 
 
 def _activity(figures: Metrics) -> Array:
@@ -129,9 +127,6 @@ def _excitement(run: Run, image: Array) -> Array:
 def _dropped(state: State, run: Run) -> Flags:
     """For the first point of the last batch. A change at this very step came after that batch."""
     step, changed = run.state.step, any(phase.step == run.state.step for phase in state.experiment.phases)
-    masks = (
-        dropped_units(run.network, run.settings.seed, step - 1)
-        if state.settings.show_dropped and step and not changed
-        else []
-    )
+    is_shown = state.settings.show_dropped and step and not changed
+    masks = dropped_units(run.network, run.settings.seed, step - 1) if is_shown else []
     return np.concatenate([np.zeros(0, bool), *masks])

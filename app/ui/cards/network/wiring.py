@@ -10,7 +10,7 @@ from nnlib.network import count_parameters, unflatten
 from ....training.selection import Address
 from .layout import Column
 
-_CURVE_COLUMNS = ("x0", "y0", "cx0", "cy0", "cx1", "cy1", "x1", "y1")
+CURVE = "x0 y0 cx0 cy0 cx1 cy1 x1 y1"
 _BEZIER = np.array(
     [[(1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t * t * (1 - t), t**3] for t in np.linspace(0, 1, 41)]
 )
@@ -76,14 +76,13 @@ class Wiring:
         weakness, chosen, first = -np.abs(weights), [], 0
         for count in self._counts:
             layer = weakness[first : first + count]
-            chosen.append(
-                first + (np.arange(count) if count <= quota else np.argpartition(layer, quota)[:quota])
-            )
+            kept = np.arange(count) if count <= quota else np.argpartition(layer, quota)[:quota]
+            chosen.append(first + kept)
             first += count
         return np.concatenate(chosen)
 
     def curves(self, lines: Indices) -> dict[str, Array]:
-        return dict(zip(_CURVE_COLUMNS, self._curves[:, lines], strict=True))
+        return dict(zip(CURVE.split(), self._curves[:, lines], strict=True))
 
     def line_at(self, lines: Indices, x: float, y: float) -> int | None:
         lines = lines[(self._curves[0, lines] <= x) & (x <= self._curves[6, lines])]

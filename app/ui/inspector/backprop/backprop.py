@@ -30,6 +30,13 @@ from .gradient_matrices import gradient_matrices
 
 _MOST_LISTED = 12
 _LARGEST_LIVE_BATCH = 5000
+_SECTIONS = [
+    ("1. Forward", "{} through every layer", "forward"),
+    ("2. Chain rule", "for this point’s loss", "chain-rule"),
+    ("3. The error arriving", "weight × error, summed over the next layer", None),
+    ("4. The next update", "from the next batch", "update"),
+    ("5. Every gradient", "for this point: each row’s error × each column’s input", "layer-gradients"),
+]
 
 
 def _n(value: float) -> str:
@@ -101,36 +108,16 @@ class BackpropView(View):
         # As many terms as fit side by side, so that what is in sight adds up.
         most_terms = max(2, int((self.frame.sizes["backprop"][0] / self.em - 19) / 5.5))
         (layer, unit, *_), index = weight, weight.position(example.run.network)
+        bodies = [
+            _forward(example, layer, unit, most_terms),
+            _chain(example, weight, index),
+            _arriving(example, layer, unit, opened, 0, most_terms),
+            _update(example, layer, index, replayed, playing),
+            gradient_matrices(example, weight),
+        ]
         parts = [
-            _section(
-                "1. Forward",
-                f"{_name(example)} through every layer",
-                _forward(example, layer, unit, most_terms),
-                "forward",
-            ),
-            _section(
-                "2. Chain rule",
-                "for this point’s loss",
-                _chain(example, weight, index),
-                "chain-rule",
-            ),
-            _section(
-                "3. The error arriving",
-                "weight × error, summed over the next layer",
-                _arriving(example, layer, unit, opened, 0, most_terms),
-            ),
-            _section(
-                "4. The next update",
-                "from the next batch",
-                _update(example, layer, index, replayed, playing),
-                "update",
-            ),
-            _section(
-                "5. Every gradient",
-                "for this point: each row’s error × each column’s input",
-                gradient_matrices(example, weight),
-                "layer-gradients",
-            ),
+            tag("div", tag("h3", title, tag("small", note.format(_name(example)))), body, cls=cls)
+            for (title, note, cls), body in zip(_SECTIONS, bodies, strict=True)
         ]
         caveats = [example.caveat] if example.caveat else []
         if example.place is not None:
@@ -208,13 +195,8 @@ def _arriving(
             factors = " × ".join(
                 f"{name} {_bracketed(_n(value))}" for value, name in example.error_factors(layer + 1, opened)
             )
-            parts.append(
-                tag(
-                    "p",
-                    f"Error of {unit_name(example.run, layer + 1, opened)} = {factors}, from:",
-                    cls="terms",
-                )
-            )
+            name = unit_name(example.run, layer + 1, opened)
+            parts.append(tag("p", f"Error of {name} = {factors}, from:", cls="terms"))
         parts.append(_arriving(example, layer + 1, opened, path, depth + 1, most_terms))
     return tag("div", *parts, cls="terms")
 
@@ -251,11 +233,9 @@ def _update(example: Probe, layer: int, index: int, replayed: Replayed | None, p
     later = replayed.run.network if replayed else None
     is_same_shape = later is not None and later.sizes == run.network.sizes
     is_overruled = later is not None and not (is_same_shape and later.parameters[index] == update.result)
+    rows = f"point {update.rows[0] + 1}" if batch == 1 else f"mean of {batch:,} points"
     steps = _factors(
-        (
-            update.gradient,
-            (f"point {update.rows[0] + 1}" if batch == 1 else f"mean of {batch:,} points") + penalty,
-        ),
+        (update.gradient, rows + penalty),
         "→",
         (change, "cut, so no change" if run.cut[index] else f"change: {rule}"),
         "+",
@@ -277,10 +257,6 @@ def _update(example: Probe, layer: int, index: int, replayed: Replayed | None, p
         f"· inputs ({batch} × {fan_in})."
     ]
     return joined([steps, tag("p", *notes, cls="hint")])
-
-
-def _section(title: str, note: str, body: Markup, cls: str | None = None) -> Markup:
-    return tag("div", tag("h3", title, tag("small", note)), body, cls=cls)
 
 
 def _bracketed(text: str) -> str:
@@ -334,9 +310,7 @@ def _forward(example: WorkedExample, layer: int, unit: int, most_terms: int) -> 
     terms = weights[unit] * inputs
     shown = _largest(terms, most_terms)
     names = (
-        told_apart(run.problem.inputs, 9)
-        if layer == 0
-        else [f"unit {index + 1}" for index in range(len(inputs))]
+        [f"unit {index + 1}" for index in range(len(inputs))] if layer else told_apart(run.problem.inputs, 9)
     )
     columns = [(names[index], inputs[index], weights[unit, index]) for index in shown]
     columns.append(("bias", 1.0, biases[unit]))
@@ -348,16 +322,11 @@ def _forward(example: WorkedExample, layer: int, unit: int, most_terms: int) -> 
     def listed(values: Array) -> str:
         return ",  ".join(map(_n, values[:_MOST_LISTED])) + (", …" if len(values) > _MOST_LISTED else "")
 
-    stages = [
-        ("inputs", inputs_) if index == 0 else (f"layer {index}", inputs_)
-        for index, [inputs_] in enumerate(trace.inputs)
-    ]
+    stages = [(f"layer {index}" if index else "inputs", each) for index, [each] in enumerate(trace.inputs)]
     stages += [("output z", trace.logits[0]), ("prediction", example.prediction), ("target", example.y[0])]
     stages.append(("loss", np.array([example.loss])))
     flow = tag("dl", *(joined([tag("dt", name), tag("dd", listed(values))]) for name, values in stages))
-    return joined(
-        [tag("div", tag("div", flow, cls="facts flow"), tag("div", own, cls="terms"), cls="columns")]
-    )
+    return tag("div", tag("div", flow, cls="facts flow"), tag("div", own, cls="terms"), cls="columns")
 
 
 def _chain(example: WorkedExample, at: Address, index: int) -> Markup:

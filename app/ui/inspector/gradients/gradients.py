@@ -117,10 +117,7 @@ def _copies(network: Network) -> str:
     found = []
     for layer, width in enumerate(network.sizes[1:-1]):
         for group in copies(network, layer):
-            units = (
-                f"all {width} units"
-                if len(group) == width
-                else "units " + ", ".join(str(unit + 1) for unit in group)
-            )
+            numbers = ", ".join(str(unit + 1) for unit in group)
+            units = f"all {width} units" if len(group) == width else f"units {numbers}"
             found.append(f"{units} of layer {layer + 1}")
     return f"Copies of each other: {'; '.join(found)}." if found else ""

@@ -229,16 +229,12 @@ def _collapsed(run: Run, inputs: range) -> list[Markup]:
         return []
     single = collapse(run.network)
     [(weights, biases)] = single.layers
-    gap = np.abs(forward(single, metrics_of(run).examples.x).logits - metrics_of(run).trace.logits).max(
-        initial=0
-    )
+    metrics = metrics_of(run)
+    gap = np.abs(forward(single, metrics.examples.x).logits - metrics.trace.logits).max(initial=0)
     names = told_apart(run.problem.inputs, 12)[inputs.start : inputs.stop]
+    last = len(run.network.plans) - 1
     rows = [
-        [
-            _unit_heading(run, len(run.network.layers) - 1, unit),
-            *map(fixed, weights[unit, inputs]),
-            fixed(bias),
-        ]
+        [_unit_heading(run, last, unit), *map(fixed, weights[unit, inputs]), fixed(bias)]
         for unit, bias in enumerate(biases)
     ]
     note = f"{len(weights)} × {len(weights.T)}; its outputs differ by at most {number(gap, 1)}"

@@ -99,7 +99,8 @@ class SpaceView(View):
         run, post, em = metrics.run, metrics.trace.post[layer], self.em
         projection, note = self._projection(post, coordinates)
         titles = [_labels(post.shape[1])[coordinate].lower() for coordinate in coordinates]
-        titles[1] *= post.shape[1] > 1
+        if post.shape[1] == 1:
+            titles[1] = ""
         places = post @ projection
         window = [bound for column in places.T for bound in _round_range(column)]
         self._figure.show_range(window, em, Borders(round(4.2 * em), 10, 5, round(2.6 * em)))
@@ -127,11 +128,9 @@ class SpaceView(View):
         self._chosen.show_rows([places[point].tolist()] if point is not None and point < len(places) else [])
         if len(shown) < len(run.problem.train.x):
             note += f" It shows {len(shown):,} of the {len(run.problem.train.x):,} training points."
-        note += (
-            " Grey: the input grid, warped." * has_grid
-            + " "
-            + self._draw_boundary(metrics, layer, projection, window)
-        )
+        if has_grid:
+            note += " Grey: the input grid, warped."
+        note += f" {self._draw_boundary(metrics, layer, projection, window)}"
         self.frame.text("space-note", note)
         spans = " and ".join(f"{number(column.min())} to {number(column.max())}" for column in places.T)
         self.describe("space-plot", lambda: f"Training points in hidden layer {layer + 1}, spanning {spans}.")

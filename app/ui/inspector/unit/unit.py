@@ -39,6 +39,11 @@ from ...toolkit.view import View, memoised
 from ...toolkit.widgets import Button, Select
 
 _BINS = 30
+_PEERS = {
+    "active": "training points on which z is above 0",
+    "gradient": "length of the gradient of its weights and bias",
+    "moved": "distance of its weights and bias from their start",
+}
 
 
 @dataclass(frozen=True)
@@ -291,35 +296,18 @@ class UnitView(View):
     def _draw_peers(self, figures: Metrics, layer: int, unit: int) -> None:
         active, about = figures.active[layer], figures.is_estimate
         gradients, moved = unit_lengths(figures.gradients[layer]), distances_moved(figures.run, layer)
-        charts = [
-            _bar_chart(
-                "active",
-                f"{active[unit]:,} of {figures.rows:,}" if about else f"{active[unit]:,}",
-                active * 1.0,
-                unit,
-                "training points on which z is above 0",
-            ),
-            _bar_chart(
-                "gradient",
-                estimated(number(gradients[unit], 2), about),
-                gradients,
-                unit,
-                "length of the gradient of its weights and bias",
-            ),
-            _bar_chart(
-                "moved",
-                number(moved[unit], 2),
-                moved,
-                unit,
-                "distance of its weights and bias from their start",
-            ),
+        count = f"{active[unit]:,} of {figures.rows:,}" if about else f"{active[unit]:,}"
+        rows = [
+            ("active", count, active * 1.0),
+            ("gradient", estimated(number(gradients[unit], 2), about), gradients),
+            ("moved", number(moved[unit], 2), moved),
         ]
-        self.frame.html("unit-peers", joined(charts))
+        self.frame.html("unit-peers", joined(_bar_chart(*row, unit) for row in rows))
 
 
-def _bar_chart(name: str, figure: str, values: Array, unit: int, meaning: str) -> Markup:
-    caption = tag("p", f"{name} ", tag("b", figure))
-    return tag("div", bars_among(values, unit), caption, title=f"The {meaning}, beside the rest of its layer")
+def _bar_chart(name: str, figure: str, values: Array, unit: int) -> Markup:
+    title = f"The {_PEERS[name]}, beside the rest of its layer"
+    return tag("div", bars_among(values, unit), tag("p", f"{name} ", tag("b", figure)), title=title)
 
 
 def _deaths(record: Record, units: int, chosen: int, now: int) -> Markup:

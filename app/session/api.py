@@ -88,9 +88,7 @@ class Api:
             # How long training lasts before it diverges would tell of the data, too.
             while session.state.pending_steps and not self._is_private(call):
                 yield WAIT
-                if any(
-                    later.method == "pause" for later in self._calls
-                ):  # it need not wait for a million steps
+                if any(later.method == "pause" for later in self._calls):  # it need not wait for all steps
                     session.do_unlocked(training.pause)
         elif call.method == "load":
             yield from self._load(call.from_host, *call.arguments)

@@ -55,7 +55,7 @@ def _left_out(work: Work) -> list[str]:
 
 
 def _at_risk(state: State) -> list[str]:
-    if state.can_store or state.opened is None:
+    if state.storage != "denied" or state.opened is None:
         return []
     work, opened = state.own_work, state.opened
     risks = {

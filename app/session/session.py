@@ -119,10 +119,8 @@ class Session:
         before = self._state
         if after is before:
             return
-        is_same_run, is_undoable = (
-            after.work.key == before.work.key,
-            command.undo and before.opened is not None,
-        )
+        is_same_run = after.work.key == before.work.key
+        is_undoable = command.undo and before.opened is not None
         lost = consequences.losses(before, after) if is_undoable and command.discards else []
         after = keys.with_keys(before, after, has_lost=bool(lost))
         if is_undoable:

@@ -26,7 +26,7 @@ from ..training.metrics import Metrics, metrics_of
 from ..training.run import Run
 from ..training.selection import Selection
 from .grading_state import Basis, Grading
-from .kept.index import Kept
+from .kept.index import ENTRY, PROGRESS, Entry, Kept
 from .notices import Notice
 from .table_state import Preview
 from .view_state import ViewState
@@ -123,8 +123,10 @@ class State:
         return (*self.kept.other_progress, *self.progress.values())
 
     @property
-    def can_store(self) -> bool:
-        return self.storage != "denied"
+    def records(self) -> dict[str, Entry | Progress]:
+        """The kept runs and all progress, by their keys in the store."""
+        entries = {ENTRY + key: each for key, each in self.kept.runs.items()}
+        return {**entries, **{PROGRESS + each.key: each for each in self.all_progress}}
 
     @property
     def running(self) -> bool:

@@ -23,7 +23,7 @@ class TableSource:
     @property
     def stored(self) -> list[object]:
         """All that it takes to read the same table again from the kept file."""
-        return [self.key, _choices_json(self.choices), self.by_host]
+        return [self.key, self.choices and _choices_json(self.choices), self.by_host]
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,16 +54,10 @@ class Preview:
 
     @property
     def stored(self) -> list[object] | None:
-        return (
-            TableSource(self.key, self.table, None, self.choices).stored
-            if self.table and self.choices
-            else None
-        )
+        return [self.key, _choices_json(self.choices), False] if self.table and self.choices else None
 
 
-def _choices_json(choices: "Choices | None") -> object:
-    if choices is None:
-        return None
+def _choices_json(choices: "Choices") -> object:
     from ..data.tables.stored import choices_to_json
 
     return choices_to_json(choices)

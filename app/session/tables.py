@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from ..data.tables.limits import MAX_BYTES, MEGABYTE
+from ..data.tables.limits import FILE_TOO_LARGE
 from ..files.run_file import FORMAT, read_run
 from ..grammar import isolated
 from ..jobs import Job
@@ -17,9 +17,7 @@ PREVIEW_JOB = "table preview"
 
 
 def _read_bytes(session: Session, upload: Upload) -> Job[bytes]:
-    data = yield from upload.decoded(
-        f"This file is larger than {MAX_BYTES // MEGABYTE} MB, the limit. Load a part of it."
-    )
+    data = yield from upload.decoded(FILE_TOO_LARGE)
     yield from session.bundles.fetch("tables")
     return data
 

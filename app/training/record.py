@@ -99,7 +99,6 @@ def _thinned(rows: Array) -> Array:
     for losses in rows[:, 1:3].T:
         for sign in (1, -1):
             kept[np.lexsort((sign * losses, bucket))[last_of_bucket]] = True
-    kept[np.lexsort((-np.nan_to_num(rows[:, 5], nan=np.inf), bucket))[last_of_bucket]] = (
-        True  # and the best step
-    )
+    validation = np.nan_to_num(rows[:, 5], nan=np.inf)
+    kept[np.lexsort((-validation, bucket))[last_of_bucket]] = True  # and the best step
     return rows[kept]

@@ -57,6 +57,10 @@ class Row:
         return [outcome for outcome in self.outcomes if outcome.score is not None]
 
     @property
+    def diverged(self) -> int:
+        return len(self.outcomes) - len(self.finished)
+
+    @property
     def middle(self) -> Outcome:
         """The run whose score lies in the middle, or the lower of two. Diverged runs count as the lowest."""
         ranked = sorted(
@@ -112,6 +116,11 @@ class Sweep:
     @property
     def checks(self) -> list[int]:
         return sorted({round(self.settings.sweep_steps * check / CHECKS) for check in range(CHECKS + 1)})
+
+    @property
+    def begun(self) -> list[Row]:
+        """The rows with results. They take turns, so these are the first."""
+        return [row for row in self.rows if row.outcomes]
 
     @property
     def done(self) -> int:

@@ -3,6 +3,7 @@
 MEGABYTE = 2**20
 
 MAX_BYTES = 25 * MEGABYTE
+FILE_TOO_LARGE = f"This file is larger than {MAX_BYTES // MEGABYTE} MB, the limit. Load a part of it."
 MAX_ROWS = 200_000
 MAX_COLUMNS = 1_000
 MAX_CELLS = 15_000_000  # more than a full table of MAX_BYTES has; short rows count as padded

@@ -10,9 +10,7 @@ from .numerals import COMMA, EITHER_WAY, POINT, proofs
 from .sheet import BETWEEN
 
 ENOUGH_PROOFS = 50
-ENOUGH_GROUPS = (
-    5  # among so many true decimals, one would have fewer than three places, or all would have them
-)
+ENOUGH_GROUPS = 5  # of so many true decimals, one would have under three places, or all would have three
 _BARE_HUNDREDS = re.compile(rf"(?:^|{BETWEEN})[^\d{BETWEEN}]*\d{{3}}[^\d{BETWEEN}]*(?:{BETWEEN}|$)")
 _DOLLAR_THOUSANDS = re.compile(r"[$£¥₹]\s?\d+,\d{3}")
 

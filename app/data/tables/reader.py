@@ -7,7 +7,7 @@ from .cells import tidied
 from .columns import understand
 from .delimited import open_text
 from .grid import gather
-from .limits import MAX_BYTES, MEGABYTE
+from .limits import FILE_TOO_LARGE, MAX_BYTES
 from .progress import stage
 from .reading import GUESS_ALL, Reading, Unreadable
 from .sheet import Sheet
@@ -17,7 +17,7 @@ from .workbook import OLD_OFFICE, ZIP, open_workbook
 def read_sheet(name: str, data: bytes, reading: Reading = GUESS_ALL) -> Generator[float, None, Sheet]:
     """A job that yields its progress from 0 to 1. The content decides the format, never the name."""
     if len(data) > MAX_BYTES:
-        raise Refusal(f"This file is larger than {MAX_BYTES // MEGABYTE} MB, the limit. Load a part of it.")
+        raise Refusal(FILE_TOO_LARGE)
     if not data:
         raise Refusal("This file is empty.")
     source = yield from (open_workbook if data.startswith((ZIP, OLD_OFFICE)) else open_text)(data, reading)

@@ -49,13 +49,8 @@ class Table:
         cut = min(max(1, round(train_share * len(order))), len(order) - (train_share < 1))
         train, test = rng.permutation(order[:cut]), rng.permutation(order[cut:])
         x_train, x_test = _filled(self.x[train], self.x[test])
-        return Dataset(
-            Examples(x_train, self.y[train]),
-            Examples(x_test, self.y[test]),
-            self.head,
-            self.inputs,
-            self.outputs,
-        )
+        splits = Examples(x_train, self.y[train]), Examples(x_test, self.y[test])
+        return Dataset(*splits, self.head, self.inputs, self.outputs)
 
 
 def _filled(train: Array, *others: Array) -> tuple[Array, ...]:

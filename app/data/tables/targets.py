@@ -73,11 +73,9 @@ def make_target(column: Column, task: str, keep: Flags) -> Target:
             "to learn. Keep the rows with missing values, or choose another target."
         )
     one_hot = (codes[:, None] == used).astype(float)
-    return (
-        Target(one_hot[:, 1:].copy(), BINARY, outputs)
-        if len(used) == 2
-        else Target(one_hot, SOFTMAX, outputs)
-    )
+    if len(used) == 2:
+        return Target(one_hot[:, 1:].copy(), BINARY, outputs)
+    return Target(one_hot, SOFTMAX, outputs)
 
 
 def _label_lists(column: Column) -> list[dict[str, str]]:

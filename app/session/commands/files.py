@@ -25,13 +25,12 @@ def show_preview(state: State, preview: Preview | None) -> State:
 def use_table(state: State, source: TableSource, with_notes: bool = False) -> State:
     """Other columns of the same file keep the split, the scaling and, if they still exist, the map's axes."""
     old, table, settings = state.work.source, source.table, state.settings
-    values: dict[str, object] = {"slice": tuple(column + 1 for column in table.telling_inputs())}
+    telling = tuple(column + 1 for column in table.telling_inputs())
+    values: dict[str, object] = {"slice": telling}
     if old and old.key == source.key:
         axes = [old.table.inputs[min(number, len(old.table.inputs)) - 1] for number in settings.slice]
         kept = [table.inputs.index(name) + 1 for name in dict.fromkeys(axes) if name in table.inputs]
-        values["slice"] = tuple(dict.fromkeys([*kept, *(column + 1 for column in table.telling_inputs())]))[
-            :2
-        ]
+        values["slice"] = tuple(dict.fromkeys([*kept, *telling]))[:2]
     else:
         values |= {"split": 80, "standardize": True}
     values = {key: value for key, value in values.items() if settings.allows(key)} | {"dataset": "table"}

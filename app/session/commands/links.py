@@ -93,9 +93,8 @@ def _open_lesson(state: State, settings: Settings, left: Work | None) -> State:
     if not is_stamped and state.settings.values(place) == settings.values(place):
         return state
     if left and is_stamped:
-        scene = lessons.check_place(state, settings.lesson, settings.lesson_step).steps[
-            settings.lesson_step - 1
-        ]
+        lesson = lessons.check_place(state, settings.lesson, settings.lesson_step)
+        scene = lesson.steps[settings.lesson_step - 1]
         if all(training_differences(settings, each) for each in (left.settings, scene.settings())):
             left = None  # the link is to a set-up of its own
     edited = settings if is_stamped else None

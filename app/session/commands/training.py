@@ -65,12 +65,8 @@ def take_steps(state: State, trained: Experiment) -> State:
 
 
 def with_word_of_failure(state: State) -> State:
-    failure = state.experiment.failure
-    return (
-        state.with_notice(Notice("diverged", failure, Until.OTHER_WEIGHTS, trouble=True))
-        if failure
-        else state
-    )
+    notice = Notice("diverged", state.experiment.failure, Until.OTHER_WEIGHTS, trouble=True)
+    return state.with_notice(notice) if notice.text else state
 
 
 def _stopped(state: State, reason: str) -> State:

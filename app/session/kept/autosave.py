@@ -15,7 +15,7 @@ from .. import history
 from ..state import State
 from ..view_state import IntroState
 from ..work import Work
-from .index import ENTRY, FILE, PROGRESS, WORK, Entry, write_entry
+from .index import ENTRY, FILE, WORK, Entry, write_entry
 from .store import Store
 from .work_json import VERSION, entry_of, write_work
 
@@ -73,8 +73,7 @@ class Autosave:
         if self._mirrored and all(new is old for new, old in zip(parts, self._mirrored, strict=True)):
             return
         old, self._mirrored = self._records, parts
-        self._records = {ENTRY + key: entry for key, entry in state.kept.runs.items()}
-        self._records |= {PROGRESS + each.key: each for each in state.all_progress}
+        self._records = state.records
         texts: dict[str, str | None] = {
             key: write_entry(each) if isinstance(each, Entry) else write_progress(each)
             for key, each in self._records.items()
@@ -121,14 +120,7 @@ class Autosave:
 
 
 def _to_save(state: State) -> tuple[object, ...]:
-    return (
-        state.works,
-        state.preview,
-        state.opened,
-        state.touched,
-        state.kept.touched,
-        state.view(IntroState).is_dismissed,
-    )
+    return state.works, state.preview, state.opened, state.touched, state.kept.touched, state.view(IntroState)
 
 
 def _uses(records: Mapping[str, Entry | Progress]) -> set[tuple[str, str]]:

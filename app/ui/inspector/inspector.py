@@ -43,13 +43,8 @@ class InspectorView(View):
     def draw(self, state: State) -> None:
         step, selection = state.lesson_step, state.selection
         is_needed = state.settings.focus == "inspector" or (step is not None and "inspector" in step.watch)
-        self._draw(
-            state.settings,
-            state.view(TallTabsState).tabs,
-            selection.which,
-            selection.layer is not None,
-            is_needed,
-        )
+        tall_tabs = state.view(TallTabsState).tabs
+        self._draw(state.settings, tall_tabs, selection.which, selection.layer is not None, is_needed)
         self.frame.aria("more-tabs", "expanded", state.view(InspectorState).shows_more)
 
     @memoised

@@ -24,7 +24,7 @@ class NoticesView(View):
     def draw(self, state: State) -> None:
         offers = [offer for offer, (_, control) in _OFFERS.items() if state.settings.allows(control)]
         self._draw(state.notices, offers)
-        self.frame.attribute("page", "data-no-storage", not state.can_store)
+        self.frame.attribute("page", "data-no-storage", state.storage == "denied")
 
     @memoised
     def _draw(self, notices: tuple[Notice, ...], offers: list[str]) -> None:

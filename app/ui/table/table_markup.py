@@ -66,7 +66,7 @@ def _row(index: int, column: Column, name: str, use: _Use) -> Markup:
         "table:input",
         index,
         role="checkbox",
-        aria_checked=str(is_input).lower(),
+        aria_checked=is_input,
         aria_label=f"Use {column.name} as an input",
         disabled=not column.usable and not is_input,
     )
@@ -107,7 +107,7 @@ def _kinds(index: int, column: Column, retyped: bool) -> Markup:
             "table:kind",
             index,
             kind,
-            aria_pressed=str(column.kind is kind and not column.problem).lower(),
+            aria_pressed=column.kind is kind and not column.problem,
             aria_label=f"Read {column.name} as {words}",
         )
         for kind, words in CHOSEN_KINDS.items()
@@ -123,12 +123,8 @@ def outcome(table: Table, remarks: list[str]) -> Markup:
         shown += ", …"
     size = f"{plural(len(table.x), 'row')}, {plural(len(table.inputs), 'input')} → "
     predicted = [f"{len(names)} {noun} (", shown, ")"] if noun else [shown]
-    summary = tag(
-        "p",
-        tag("b", size, *predicted),
-        " ",
-        tag("span", f"{head.output} output, {head.loss_name}", cls="hint"),
-    )
+    output = tag("span", f"{head.output} output, {head.loss_name}", cls="hint")
+    summary = tag("p", tag("b", size, *predicted), " ", output)
     notes = (
         tag("li", note, cls="error" if note.startswith(GIVEN_AWAY) else None)
         for note in (*table.notes, *remarks)

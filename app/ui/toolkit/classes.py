@@ -6,7 +6,7 @@ from os.path import commonprefix
 from markupsafe import Markup
 
 from ...data.tables.limits import FEW_CLASSES
-from .markup import joined, table, tag
+from .markup import table, tag
 from .names import told_apart
 from .palette import MARKER_SIGNS
 
@@ -20,14 +20,12 @@ def short_names(names: Sequence[str], limit: int) -> list[str]:
     return told_apart([name.removeprefix(shared) for name in names], limit)
 
 
+def class_sign(label: int) -> Markup:
+    return tag("i", MARKER_SIGNS[label], style=f"color:var(--class-{label})", aria_hidden=True)
+
+
 def key_entries(names: Sequence[str]) -> list[Markup]:
-    signs = (
-        tag("i", sign, style=f"color:var(--class-{index})", aria_hidden="true")
-        for index, sign in enumerate(MARKER_SIGNS)
-    )
-    return [
-        joined([sign, tag("bdi", name)]) for sign, name in zip(signs, short_names(names, 20), strict=False)
-    ]
+    return [class_sign(label) + tag("bdi", name) for label, name in enumerate(short_names(names, 20))]
 
 
 def confusion_table(names: Sequence[str], tally: list[list[int]]) -> Markup:

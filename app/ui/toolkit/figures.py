@@ -27,6 +27,7 @@ from .frame import Frame
 from .markup import brief, scientific
 
 FONT = "Inter, system-ui, sans-serif"
+ARROWS = {"ArrowLeft": (-1, 0), "ArrowRight": (1, 0), "ArrowUp": (0, 1), "ArrowDown": (0, -1)}
 
 
 class Tiles(Block):
@@ -75,6 +76,10 @@ class Marks:
         self.show(
             **{name: list(cells) if isinstance(cells[0], str) else np.array(cells) for name, cells in columns}
         )
+
+    def show_curves(self, x: Array, curves: Array) -> None:
+        """A line for each row of `curves`."""
+        self.show(x=broken_line(np.broadcast_to(x, curves.shape)), y=broken_line(curves))
 
     def clear(self) -> None:
         if self.data:

@@ -76,6 +76,9 @@ def sentence(text: str) -> str:
 
 def tag(name: str, *children: object, **attributes: object) -> Markup:
     """An element. Children that are not `Markup` are escaped; `data_x=` is `data-x`, `cls=` is `class`."""
+    for key, value in attributes.items():
+        if key.startswith("aria_") and isinstance(value, bool):  # these are words, and not flags
+            attributes[key] = str(value).lower()
     pairs = "".join(
         f' {"class" if key == "cls" else key.replace("_", "-")}="{escape("" if value is True else value)}"'
         for key, value in attributes.items()

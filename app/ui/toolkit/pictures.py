@@ -45,21 +45,13 @@ def activation_curve(
         return tag("polyline", points=points, cls=style)
 
     axes = tag("path", d=f"M0 {down(np.zeros(1))[0]:.1f}H220M110 0V48", cls="axis")
+    lines = [axes, line(slope, "slope"), line(value, "value")]
+    if check:
+        typed = np.clip(np.interp(z, check.z, check.typed), low, high)
+        lines.append(line(typed, "typed wrong" if check.ranges else "typed"))
     return tag(
         "svg",
-        axes,
-        line(slope, "slope"),
-        line(value, "value"),
-        *(
-            [
-                line(
-                    np.clip(np.interp(z, check.z, check.typed), low, high),
-                    "typed wrong" if check.ranges else "typed",
-                )
-            ]
-            if check
-            else []
-        ),
+        *lines,
         viewBox="0 0 220 48",
         cls="activation-curve",
         preserveAspectRatio="none",

@@ -6,9 +6,9 @@ from ....session.commands import drawing
 from ....session.session import Session
 from ....session.state import State
 from ....session.view_state import PenState
+from ...toolkit.classes import class_sign
 from ...toolkit.frame import Frame
-from ...toolkit.markup import action, joined, tag
-from ...toolkit.palette import MARKER_SIGNS
+from ...toolkit.markup import action, joined
 from ...toolkit.view import View, memoised
 from ...toolkit.widgets import Button
 
@@ -30,20 +30,13 @@ class DrawingView(View):
         held = pen and min(pen, classes - 1)
         pens = [
             action(
-                joined(
-                    [
-                        tag(
-                            "i", MARKER_SIGNS[label], style=f"color:var(--class-{label})", aria_hidden="true"
-                        ),
-                        label,
-                    ]
-                ),
+                class_sign(label) + str(label),
                 "drawing:pen",
                 label,
                 aria_label=f"Paint class {label}",
-                aria_pressed=str(held == label).lower(),
+                aria_pressed=held == label,
             )
             for label in range(classes)
         ]
-        eraser = action("Erase", "drawing:pen", "eraser", aria_pressed=str(held is None).lower())
+        eraser = action("Erase", "drawing:pen", "eraser", aria_pressed=held is None)
         self.frame.html("pens", joined([*pens, eraser]))

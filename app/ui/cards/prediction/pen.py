@@ -8,9 +8,9 @@ from ....session.commands.drawing import draw
 from ....session.session import Session
 from ....session.view_state import PenState
 from ....settings.schema import Settings
+from ...toolkit.figures import ARROWS
 
 _SPACING = 0.055  # between the points of a stroke
-_ARROWS = {"ArrowLeft": (-0.1, 0), "ArrowRight": (0.1, 0), "ArrowUp": (0, 0.1), "ArrowDown": (0, -0.1)}
 _KEYBOARD_REACH = 1.2
 
 
@@ -41,7 +41,7 @@ class Pen:
         if key == "Escape":
             self.cursor = None
             return ""
-        state, place = self._session.state, np.add(self.cursor or (0, 0), _ARROWS.get(key, (0, 0)))
+        state, place = self._session.state, 0.1 * np.array(ARROWS.get(key, (0, 0))) + (self.cursor or (0, 0))
         x, y = self.cursor = tuple(np.clip(place, -_KEYBOARD_REACH, _KEYBOARD_REACH).round(1).tolist())
         where = f"{x * state.settings.scale:g}, {y * state.settings.scale:g}"
         if key != "Enter":

@@ -12,10 +12,9 @@ from ....data.problem import Problem
 from ....session.commands.display import select
 from ....session.session import Session
 from ....session.state import State
-from ....session.view_state import DiagramState
 from ....settings.describe import network_name
 from ....settings.schema import Settings
-from ...toolkit.figures import Borders, Figure, Tiles, Tint, broken_line, round_ticks, tick_label
+from ...toolkit.figures import Borders, Figure, Tiles, Tint, round_ticks, tick_label
 from ...toolkit.frame import Frame
 from ...toolkit.names import told_apart
 from ...toolkit.points import POINT_COLUMNS, point_marks
@@ -63,12 +62,8 @@ class PredictionView(View):
         axes = maps.grid.axes
         self._draw_axes(problem, axes)
         self._draw_points(problem, axes, settings.test_points)
-        pointed = state.view(DiagramState).pointed  # the network can shrink under the pointer
-        tile = (
-            pointed[1:]
-            if pointed and pointed[0] == self._which and maps.has_hidden_unit(*pointed[1:])
-            else None
-        )
+        pointed = words.pointed_unit(state)
+        tile = pointed[1:] if pointed and pointed[0] == self._which else None
         self._draw_prediction(maps, settings.threshold, tile)
         is_inspected = selection.which == self._which
         self._draw_unit(maps, selection.layer if is_inspected and not tile else None, selection.unit)
@@ -119,7 +114,7 @@ class PredictionView(View):
             (x1 - dx, y0 + dy, f"{across} →", "right", "bottom"),
             (x0 + dx, y1 - dy, f"↑ {up}", "left", "top"),
         ]
-        self._names.show_rows(corners * roomy)
+        self._names.show_rows(corners if roomy else [])
 
     @memoised
     def _draw_points(self, problem: Problem, axes: tuple[int, ...], test_points: bool) -> None:
@@ -141,10 +136,7 @@ class PredictionView(View):
                 marks["line_color"] = np.where(is_hollow, marks["line_color"], marks["fill_color"])
             marks["size"] = marks["size"] * np.where(is_hollow, 1.15, 0.95)
         self._points.show(**marks)
-        x, y = places_of(axes, splits[-1]).T
-        self._held_out.show(x=x, y=y, size=np.full(len(x), max(2, 0.42 * size))) if len(
-            x
-        ) else self._held_out.clear()
+        self._held_out.show_rows([(*place, max(2, 0.42 * size)) for place in places_of(axes, splits[-1])])
 
     def _draw_probe(self, state: State, maps: Maps, is_inspected: bool) -> None:
         probe, place, slot = state.probe, probe_place(state), f"{self._slot}-probe"
@@ -203,12 +195,11 @@ class PredictionView(View):
         problem, x = maps.run.problem, maps.grid.ticks[0]
         self._show_background(maps, self.frame.palette.signed_pixels(np.zeros((1, 2, 2))))
         curves = problem.target_scaling.undo(maps.predictions).T
-        self._line.show(x=broken_line(np.broadcast_to(x, curves.shape)), y=broken_line(curves))
+        self._line.show_curves(x, curves)
         self._parts.clear()
         if problem.head is REGRESSION and maps.post:
             parts = _contributions(maps)
-            parts = parts[np.argsort(-np.ptp(parts, axis=1))[:_MOST_CONTRIBUTIONS]]
-            self._parts.show(x=broken_line(np.broadcast_to(x, parts.shape)), y=broken_line(parts))
+            self._parts.show_curves(x, parts[np.argsort(-np.ptp(parts, axis=1))[:_MOST_CONTRIBUTIONS]])
 
     @memoised
     def _draw_unit(self, maps: Maps, layer: int | None, unit: int) -> None:

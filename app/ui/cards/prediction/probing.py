@@ -9,13 +9,12 @@ from ....session.commands.display import select
 from ....session.commands.settings import change
 from ....session.session import Session
 from ....session.state import State
-from ...toolkit.figures import Figure
+from ...toolkit.figures import ARROWS, Figure
 from ...toolkit.markup import short
 
 _START = 20  # pixels to the side that a drag must go before it brings out the probe
 _SNAP = 0.012  # of the plot: so near a training point, the probe sits on it. More if the points are few.
 _KEY_STEP = 0.04  # of the plot
-_ARROWS = {"ArrowLeft": (-1, 0), "ArrowRight": (1, 0), "ArrowUp": (0, 1), "ArrowDown": (0, -1)}
 
 
 def probe_place(state: State) -> Array | None:
@@ -58,7 +57,7 @@ class Probing:
         else:
             low, high = problem.window[:, list(slice_axes(problem, state.settings.slice))]
             self._move_to(
-                np.clip(place + _KEY_STEP * (high - low) * _ARROWS[key][: len(place)], low, high), False
+                np.clip(place + _KEY_STEP * (high - low) * ARROWS[key][: len(place)], low, high), False
             )
         probe = self._session.state.probe
         assert probe

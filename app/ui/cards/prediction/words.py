@@ -21,10 +21,17 @@ from ...toolkit.sums import rounded_shares
 from .plot_window import window_of
 
 
-def remark(state: State) -> str:
+def pointed_unit(state: State) -> tuple[int, int, int] | None:
+    """The network can shrink under the pointer."""
     pointed, runs = state.view(DiagramState).pointed, state.experiment.runs
+    exists = pointed and pointed[0] < len(runs) and state.maps(runs[pointed[0]]).has_hidden_unit(*pointed[1:])
+    return pointed if exists else None
+
+
+def remark(state: State) -> str:
+    runs = state.experiment.runs
     on_a_line = runs[0].problem.kind == "line"
-    if pointed and pointed[0] < len(runs) and state.maps(runs[pointed[0]]).has_hidden_unit(*pointed[1:]):
+    if pointed := pointed_unit(state):
         return f"now showing {unit_name(runs[pointed[0]], *pointed[1:])}"
     if state.is_following:
         return "drag the ring"
@@ -44,15 +51,8 @@ def key(problem: Problem, test_points: bool, has_unit: bool, has_parts: bool) ->
         entries += key_entries(problem.classes)
     elif not on_a_line:
         low, high = problem.target_scaling.undo(np.array(target_range(problem)))
-        entries.append(
-            joined(
-                [
-                    f"{shortened(problem.outputs[0], 20)}: {number(low, 2)}",
-                    tag("i", cls="ramp"),
-                    number(high, 2),
-                ]
-            )
-        )
+        ramp = joined([number(low, 2), tag("i", cls="ramp"), number(high, 2)])
+        entries.append(joined([shortened(problem.outputs[0], 20), ": ", ramp]))
     train, test = problem.real.train.x[:5], problem.real.test.x[:5]
     if test_points and len(test) and not np.array_equal(train, test):
         entries.append(joined(["Hollow points are ", term("test points"), "."]))

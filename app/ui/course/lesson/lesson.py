@@ -119,11 +119,8 @@ class LessonView(View):
         self.frame.show("lesson-again", bool(objection) and not is_exploring)
 
     def _tell_news(self, place: object, step: Step, progress: Progress, index: int) -> None:
-        (was_at, was_explained, had_reached), explained, reached = (
-            self._told,
-            index in progress.explained,
-            index in progress.reached,
-        )
+        was_at, was_explained, had_reached = self._told
+        explained, reached = index in progress.explained, index in progress.reached
         self._told = (place, explained, reached)
         if place != was_at:
             self.frame.request("lesson", "top")
@@ -269,7 +266,7 @@ def _option(step: Step, option: int, chosen: int | None, explained: bool) -> Mar
         tag("span", Markup(step.options[option]), note),
         "lesson:predict",
         option,
-        aria_pressed=str(option == chosen).lower(),
+        aria_pressed=option == chosen,
         aria_disabled="true" if explained else None,  # not `disabled`, which would drop the focus
         data_outcome=outcome,
     )

@@ -91,9 +91,7 @@ def _labels(figures: Metrics) -> Markup:
             told_apart(figures.run.problem.outputs, 16), figures.tally.tolist(), strict=True
         )
     ]
-    return joined(
-        [tag("h3", "Each label", _counted_on(figures)), table(["", "right", "missed", "false"], rows)]
-    )
+    return tag("h3", "Each label", _counted_on(figures)) + table(["", "right", "missed", "false"], rows)
 
 
 def _truth_table(figures: Metrics) -> Markup:
@@ -153,7 +151,6 @@ def _point(run: Run, point: int) -> Markup:
     if problem.head is not MULTI_LABEL:
         name = problem.real.outputs[class_of(y[None])[0]].removeprefix("class ")
         truth = f"Its true class is {shortened(name, 40)}. "
-    note = {SOFTMAX: "Softmax makes them sum to 1.", MULTI_LABEL: "Separate sigmoids need not sum to 1."}.get(
-        problem.head, ""
-    )
-    return joined([title, table(["", "z", "p", "target"], chances), tag("p", truth + note, cls="hint")])
+    notes = {SOFTMAX: "Softmax makes them sum to 1.", MULTI_LABEL: "Separate sigmoids need not sum to 1."}
+    hint = tag("p", truth + notes.get(problem.head, ""), cls="hint")
+    return title + table(["", "z", "p", "target"], chances) + hint

@@ -1,12 +1,10 @@
 """“Many seeds”: the form, the progress, and the results as a table and a plot."""
 
-import math
 from collections.abc import Callable, Iterator
 from functools import partial
 from time import perf_counter
 
 import numpy as np
-from bokeh.models import Line, Patch
 
 from ....analysis.sweep import best_possible, bias_and_variance, rows_by_value, true_values
 from ....files.spreadsheet import to_csv
@@ -21,12 +19,13 @@ from ....settings.describe import file_stem
 from ....settings.schema import DECLARATIONS, SWEEPS, Settings
 from ....training.sweep import MOST_VALUES, Row, Sweep, parse_values, usual_values
 from ....training.sweep_runs import SOLVED
-from ...toolkit.figures import Borders, Figure, Tint, decade_label, decade_ticks, round_ticks
+from ...toolkit.figures import round_ticks
 from ...toolkit.frame import Frame
 from ...toolkit.markup import NOTHING, action, brief, joined, number, percent, stroke, table, tag
 from ...toolkit.palette import MARKERS
 from ...toolkit.view import View, memoised
 from ...toolkit.widgets import Button, Field, Select
+from .band_plot import BandPlot
 
 _SECONDS_BETWEEN_RESULTS = 0.5
 _DASHES = [("solid", []), ("dashed", [6, 3]), ("dotted", [2, 2])]
@@ -48,18 +47,9 @@ class SeedsView(View):
             for key in ("sweep-values", "sweep-seeds", "sweep-steps")
         }
         self._run = Button(frame, "sweep-run", "Run", self._start_or_cancel)
-        figure = self._figure = Figure(frame, "sweep-plot", log_y=True)
-        self._axes = figure.axis("below"), figure.axis("left", grid=True)
-        styles = [_style(index) for index in range(MOST_VALUES)]
-        self._bands = [
-            figure.marks(Patch, "x y", line_color=None, fill_color=Tint(colour), fill_alpha=0.16)
-            for colour, *_ in styles
-        ]
-        self._medians = [
-            figure.marks(Line, "x y", line_color=Tint(colour), line_width=2, line_dash=dash)
-            for colour, _, dash in styles
-        ]
-        figure.mount()
+        styles = [(colour, dash) for colour, _, dash in map(_style, range(MOST_VALUES))]
+        self._plot = BandPlot(frame, "sweep-plot", styles)
+        self._plot.figure.mount()
         self._was_running = False
         self._next_results = 0.0
 
@@ -87,31 +77,7 @@ class SeedsView(View):
 
     def on_csv(self) -> None:
         if sweep := self.session.state.work.sweep:
-            header = [sweep.settings.sweep, "seeds", "solved", "median steps to solve", "lowest test score"]
-            header += [
-                "median test score",
-                "highest test score",
-                "median dead units",
-                "diverged",
-                "seed of the median run",
-            ]
-            rows = [
-                [
-                    *(
-                        row.label,
-                        len(row.outcomes),
-                        row.solved,
-                        row.median_steps,
-                        *(row.scores or [None] * 3),
-                    ),
-                    *(row.median_dead, len(row.outcomes) - len(row.finished), row.middle.seed),
-                ]
-                for row in sweep.rows
-                if row.outcomes
-            ]
-            download(
-                self.session, f"{file_stem(sweep.settings)}-many-seeds.csv", "text/csv", to_csv(header, rows)
-            )
+            download(self.session, f"{file_stem(sweep.settings)}-many-seeds.csv", "text/csv", _csv(sweep))
 
     def draw(self, state: State) -> None:
         frame, sweep, running = self.frame, state.work.sweep, state.sweeping
@@ -128,7 +94,7 @@ class SeedsView(View):
         if sweep:
             frame.attribute("sweep-progress", "value", f"{sweep.done / sweep.total:.3f}")
         if sweep and sweep.done and (not running or perf_counter() > self._next_results):
-            self._next_results = perf_counter() + _SECONDS_BETWEEN_RESULTS * running
+            self._next_results = perf_counter() + (_SECONDS_BETWEEN_RESULTS if running else 0)
             self._draw_table(sweep, state.settings, running)
             self._draw_plot(sweep)
 
@@ -146,7 +112,7 @@ class SeedsView(View):
 
     @memoised
     def _draw_table(self, sweep: Sweep, settings: Settings, running: bool) -> None:
-        rows = [row for row in sweep.rows if row.outcomes]  # they take turns, so these are the first
+        rows = sweep.begun
         cells = [_cells(sweep, index) for index in range(len(rows))]
         scores = {"test R²" if row.is_regression else "test accuracy" for row in sweep.rows}
         header = ["", "solved", "steps", " or ".join(sorted(scores)), "range", "dead"]
@@ -165,35 +131,27 @@ class SeedsView(View):
 
     @memoised
     def _draw_plot(self, sweep: Sweep) -> None:
-        steps, em, (width, height) = np.array(sweep.checks, float), self.em, self._figure.size
-        bands = [np.maximum(row.band, 1e-12) for row in sweep.rows if row.outcomes]
+        steps, em = np.array(sweep.checks, float), self.em
+        bands = np.maximum([row.band for row in sweep.begun], 1e-12)
         # Runs that blew up leave the top of the plot; they must not flatten all the others.
-        high = 10.0 ** math.ceil(math.log10(max(band[1, 0] for band in bands)))
-        low = min(high / 10, 10.0 ** math.floor(math.log10(min(band.min() for band in bands))))
-        self._figure.show_range(
-            (0, steps[-1], low / 1.15, high * 1.15),
-            em,
-            Borders(round(4.6 * em), round(1.4 * em), 5, round(2.6 * em)),
-        )
-        self._axes[0].show(
-            round_ticks(0, steps[-1], max(2, int(width / (7 * em)))),
-            em,
-            "step",
-        )
-        ticks = decade_ticks(low, high, max(2, int(height / (2.6 * em))))
-        self._axes[1].show(ticks, em, "test loss", list(map(decade_label, ticks)))
-        for index, (area, line) in enumerate(zip(self._bands, self._medians, strict=True)):
-            if index < len(bands):
-                lower, median, upper = bands[index]
-                area.show(x=np.concatenate([steps, steps[::-1]]), y=np.concatenate([lower, upper[::-1]]))
-                line.show(x=steps, y=median)
-            else:
-                area.clear()
-                line.clear()
+        self._plot.show((0, steps[-1]), bands[:, 1, 0].max(), "test loss", steps, bands)
+        ticks = round_ticks(0, steps[-1], max(2, int(self._plot.figure.size[0] / (7 * em))))
+        self._plot.below.show(ticks, em, "step")
         ends = ", ".join(
             f"{row.label} {number(band[1, -1], 2)}" for row, band in zip(sweep.rows, bands, strict=False)
         )
         self.describe("sweep-plot", lambda: f"Median test loss by step. At the end: {ends}.")
+
+
+def _csv(sweep: Sweep) -> str:
+    scores = [f"{which} test score" for which in ("lowest", "median", "highest")]
+    header = [sweep.settings.sweep, "seeds", "solved", "median steps to solve", *scores]
+    header += ["median dead units", "diverged", "seed of the median run"]
+    rows = []
+    for row in sweep.begun:
+        cells = [row.label, len(row.outcomes), row.solved, row.median_steps, *(row.scores or [None] * 3)]
+        rows.append([*cells, row.median_dead, row.diverged, row.middle.seed])
+    return to_csv(header, rows)
 
 
 def _notes(sweep: Sweep, running: bool) -> Iterator[str]:
@@ -208,7 +166,7 @@ def _notes(sweep: Sweep, running: bool) -> Iterator[str]:
     yield "A row’s score is that of its middle run, which you can replay by selecting the row."
     goal = " or ".join(f"an R² of {SOLVED}" if kind else f"{SOLVED:.0%} accuracy" for kind in kinds)
     yield f"A run is solved if any of {len(sweep.checks) - 1} checks found {goal} on the whole test set."
-    if any(_limit(row) for row in sweep.rows if row.outcomes):
+    if any(_limit(row) for row in sweep.begun):
         yield "“Out of reach” means that the noise keeps even a perfect model below that."
     if _is_goal_in_doubt(sweep):
         yield "No run got there, and these data may not allow it, so compare the scores."
@@ -242,20 +200,14 @@ def _solved(sweep: Sweep, row: Row) -> object:
 def _cells(sweep: Sweep, index: int) -> list[object]:
     row, (colour, line, _) = sweep.rows[index], _style(index)
     score: Callable[[float], str] = number if row.is_regression else percent
-    diverged = len(row.outcomes) - len(row.finished)
-    middle, scores = row.middle, row.scores
+    middle, scores, diverged = row.middle, row.scores, row.diverged
+    result = tag("b", "diverged" if middle.score is None else score(middle.score))
     can_die = row.settings.activation_function.can_die
     return [
         action(joined([stroke(colour, line), row.label]), "seeds:replay", index, middle.seed),
         joined([_solved(sweep, row), tag("div", f"{diverged} diverged", cls="trouble") if diverged else ""]),
         NOTHING if row.median_steps is None else brief(round(row.median_steps)),
-        joined(
-            [
-                tag("b", "diverged" if middle.score is None else score(middle.score)),
-                " ",
-                tag("small", f"seed {middle.seed}"),
-            ]
-        ),
+        joined([result, " ", tag("small", f"seed {middle.seed}")]),
         f"{score(scores[0]).removesuffix('%')} to {score(scores[2])}" if scores else NOTHING,
         brief(row.median_dead) if can_die and row.median_dead is not None else NOTHING,
     ]

@@ -11,7 +11,7 @@ from ....session.session import Session
 from ....session.state import State
 from ....session.view_state import ViewState
 from ....training.sweep import Sweep
-from ...toolkit.figures import Borders, Figure, Tint, broken_line, round_ticks
+from ...toolkit.figures import Borders, Figure, Tint, round_ticks
 from ...toolkit.frame import Frame
 from ...toolkit.markup import number
 from ...toolkit.view import View, memoised
@@ -56,7 +56,7 @@ class SweepFitsView(View):
         self._axes[1].show(round_ticks(low, high, 4), em, "y")
         self._truth.show(x=x, y=truth)
         if len(fits := fits_of(row)):
-            self._fits.show(x=broken_line(np.broadcast_to(x, fits.shape)), y=broken_line(fits))
+            self._fits.show_curves(x, fits)
             self._mean.show(x=x, y=fits.mean(axis=0))
         else:
             self._fits.clear()

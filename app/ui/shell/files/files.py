@@ -32,12 +32,8 @@ class FilesView(View):
         start_download(self.session, name, "application/json", write_run(state.experiment, state.settings))
 
     def on_save_dataset(self) -> None:
-        start_download(
-            self.session,
-            self._name("data.csv"),
-            "text/csv",
-            dataset_csv(self.session.state.experiment.runs[0]),
-        )
+        run = self.session.state.experiment.runs[0]
+        start_download(self.session, self._name("data.csv"), "text/csv", dataset_csv(run))
 
     def on_save_history(self) -> None:
         download(self.session, self._name("loss.csv"), "text/csv", history_csv(self.session.state.experiment))

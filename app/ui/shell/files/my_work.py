@@ -20,13 +20,17 @@ from ....session.state import State
 from ....session.uploads import Upload
 from ....session.view_state import MyWorkState
 from ...toolkit.frame import Frame
-from ...toolkit.markup import action, joined, tag
+from ...toolkit.markup import action, joined, sentence, tag
 from ...toolkit.view import View, memoised
 
 _STORAGE = {
     "full": "This browser has no room left, so your latest work is not stored. Delete something to go on.",
     "denied": "This browser stores nothing here, so all this goes when the page closes. Save it as a file.",
 }
+_NAME_FIELD = Markup(
+    '<input type="text" value="{name}" maxlength="{most}" aria-label="Name" dir="auto" title="Rename" '
+    'data-change="my-work:rename {key}">'
+)
 _LARGE = 500_000  # bytes, from which a size is worth showing
 
 
@@ -90,12 +94,7 @@ class MyWorkView(View):
     @memoised
     def _draw_list(self, sections: dict[str, list[Row]], deleting: str) -> None:
         parts = [
-            joined(
-                [
-                    tag("h3", title),
-                    tag("ul", *(_item(row, row.key == deleting) for row in sorted(rows)[::-1])),
-                ]
-            )
+            tag("h3", title) + tag("ul", *(_item(row, row.key == deleting) for row in sorted(rows)[::-1]))
             for title, rows in sections.items()
             if rows
         ]
@@ -104,7 +103,7 @@ class MyWorkView(View):
 
 
 def _run_row(state: State, key: str, entry: Entry) -> Row:
-    details = [entry.detail[:1].upper() + entry.detail[1:]]
+    details = [sentence(entry.detail)]
     if entry.size > _LARGE:
         details.append(f"{entry.size / 2**20:.1f} MB")
     if key == state.work.key:
@@ -145,18 +144,7 @@ def _item(row: Row, is_deleting: bool) -> Markup:
         )
 
     if row.can_rename:
-        field = {
-            "type": "text",
-            "value": row.name,
-            "maxlength": MAX_NAME,
-            "aria_label": "Name",
-            "dir": "auto",
-        }
-        name = Markup(
-            tag("input", **field, title="Rename", data_change=f"my-work:rename {row.key}").removesuffix(
-                "</input>"
-            )
-        )
+        name = _NAME_FIELD.format(name=row.name, most=MAX_NAME, key=row.key)
     else:
         name = tag("b", isolated(row.name))
     # Keep takes the very place of Delete, so that a double click deletes nothing and the focus stays.
@@ -164,11 +152,8 @@ def _item(row: Row, is_deleting: bool) -> Markup:
         first, last = Markup("Delete it for good?"), action("Keep", "my-work:ask", cls="quiet")
         middle = button("Delete", "delete", "danger")
     else:
-        first, middle, last = (
-            button("Open", "open", None),
-            button("Save as file", "save"),
-            button("Delete", "ask"),
-        )
+        first, last = button("Open", "open", None), button("Delete", "ask")
+        middle = button("Save as file", "save")
         if row.key == GRADES:  # its own dialog saves it, once it is graded
             first, middle = tag("button", "Open", type="button", data_open="grades"), Markup()
     buttons = [tag("span", first), tag("span", middle), last]
@@ -179,12 +164,8 @@ def _item(row: Row, is_deleting: bool) -> Markup:
 def _picture(cells: str) -> Markup:
     side = isqrt(len(cells))
     if not side:  # a sheet of paper
-        return tag(
-            "svg",
-            tag("path", d="M7 8h10M7 12h10M7 16h6", stroke="var(--faint)"),
-            viewBox="0 0 24 24",
-            aria_hidden="true",
-        )
+        lines = tag("path", d="M7 8h10M7 12h10M7 16h6", stroke="var(--faint)")
+        return tag("svg", lines, viewBox="0 0 24 24", aria_hidden="true")
     paths = []
     for letter in sorted(set(cells) & set(PALE + STRONG)):
         rows = (re.finditer(f"{letter}+", cells[top * side : (top + 1) * side]) for top in range(side))

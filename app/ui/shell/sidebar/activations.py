@@ -24,16 +24,10 @@ class ActivationsView(View):
     def _draw(self, chosen: str, formula: str, allowed: bool) -> None:
         buttons = (
             action(
-                joined(
-                    [
-                        tag("b", each.label),
-                        activation_curve(each, _SCALE),
-                        tag("span", each.formula, cls="hint"),
-                    ]
-                ),
+                tag("b", each.label) + activation_curve(each, _SCALE) + tag("span", each.formula, cls="hint"),
                 "activations:choose",
                 name,
-                aria_pressed=str(name == chosen).lower(),
+                aria_pressed=name == chosen,
                 disabled=not allowed,
             )
             for name, each in (ACTIVATIONS | {"custom": custom_activation(formula)}).items()

@@ -96,17 +96,14 @@ class SidebarView(View):
     def draw(self, state: State) -> None:
         run, featured = state.experiment.runs[0], state.featured
         is_strip = state.environment.layout == "compact" or state.settings.focused_card is not None
-        self._draw_rows(state.settings, run.problem, featured, is_strip, state.view(SidebarState).shows_more)
-        shows_more = state.view(SidebarState).shows_more and featured is None and not is_strip
-        self.frame.show("start-here-row", shows_more and state.settings.offers("edit"))
+        shows_more, has_room = state.view(SidebarState).shows_more, featured is None and not is_strip
+        self._draw_rows(state.settings, run.problem, featured, is_strip, shows_more)
+        self.frame.show("start-here-row", shows_more and has_room and state.settings.offers("edit"))
         can_start_here = state.experiment.step > 0 and state.settings.allows("edit")
         self.frame.attribute("start-here", "disabled", not can_start_here)
-        self._draw_summary(
-            state.settings, run.network.sizes, len(run.network.parameters), featured is None and not is_strip
-        )
-        self._draw_activation(
-            state.settings.activation_function, state.settings.slope * state.settings.applies("slope")
-        )
+        self._draw_summary(state.settings, run.network.sizes, len(run.network.parameters), has_room)
+        typed_slope = state.settings.slope if state.settings.applies("slope") else ""
+        self._draw_activation(state.settings.activation_function, typed_slope)
 
     @memoised
     def _draw_rows(
@@ -139,11 +136,8 @@ class SidebarView(View):
         self._dataset.update(disabled=not settings.allows("dataset"))
         self._new_seed.update(disabled=not settings.allows("seed"))
         frame.show("fresh-row", featured is None and not compact and settings.offers("seed"))
-        self._new_data.update(
-            disabled=not (
-                settings.allows("seed") and (settings.applies("noise") or settings.applies("split"))
-            )
-        )
+        is_random = settings.applies("noise") or settings.applies("split")
+        self._new_data.update(disabled=not (settings.allows("seed") and is_random))
         self._new_weights.update(disabled=not settings.allows("seed"))
         if show_row("slice", not compact):
             self._draw_slice(settings, problem)

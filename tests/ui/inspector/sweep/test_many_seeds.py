@@ -79,7 +79,7 @@ def test_the_table_matches_runs_of_nnlib_and_a_row_opens_its_middle_run():
         max(accuracies),
     ]
     assert numbers(wide)[:7] == pytest.approx(expected, abs=0.06)
-    assert driver.view("seeds")._medians[1].data["y"][-1] == pytest.approx(statistics.median(losses))
+    assert driver.view("seeds")._plot.medians[1].data["y"][-1] == pytest.approx(statistics.median(losses))
     driver.send("seeds:replay", "1", str(seed))
     driver.settle()
     state = driver.call("state")
@@ -129,7 +129,7 @@ def test_bias_variance_and_the_curve_of_errors_match_runs_made_one_by_one():
     for each in (driver, driver.reloaded()):
         each.reveal("seeds", "sweep-values-plot", "sweep-fits")
         assert numbers(each.text("sweep-parts"))[-2:] == pytest.approx(parts, rel=0.05)
-        medians = [line.data["y"][1] for _, line, _ in each.view("sweep-values-plot")._splits]
+        medians = [line.data["y"][1] for line in each.view("sweep-values-plot")._plot.medians]
         assert medians == pytest.approx(np.median([bench.metrics[0].losses for bench in benches], axis=0))
 
 

@@ -92,10 +92,10 @@ def test_the_error_of_many_units_is_variance_which_more_points_lower():
 def test_no_width_is_always_the_best(learn):
     student = learn("capacity", 5)
     student.reads(
-        "0.11 for one unit, 0.06 for 3 units and 0.09 for 64", "0.31, 0.12 and 0.08", "one unit wins"
+        "0.11 for one unit, 0.06 for 3 units and 0.09 for 64", "0.3, 0.12 and 0.08", "one unit wins"
     )
     relu = list(map(bias_and_variance, student.sweep().values()))
-    assert list(map(sum, relu)) == approx([0.31, 0.12, 0.08], abs=0.006) and student.answer == "No"
+    assert list(map(sum, relu)) == approx([0.3, 0.12, 0.08], rel=0.04) and student.answer == "No"
     assert relu[2].variance < relu[0].variance
 
     def totals(steps, **changes):

@@ -25,7 +25,9 @@ def test_batch_norm_keeps_the_gradient(learn):
 @pytest.mark.full
 def test_batch_norm_standardises_each_units_sums():
     scene = says("normalization", 1, "about 2,000 times smaller", "32 weighted sums", "start at 1 and 0")
-    assert 1 / first_over_last(trained(scene, 0)) == approx(2000, rel=0.1)
+    says("normalization", 1, "bar is at 0.007")
+    first, *_, last = gradient_sizes(trained(scene, 0))
+    assert (last, last / first) == approx((0.007, 2000), rel=0.1)
     run = start(scene.changed({"norm": "batch"}))
     for values in forward_in_training(run.network, run.problem.train.x[: scene.batch], ()).values[:-1]:
         sums = values["normalized"]

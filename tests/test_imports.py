@@ -35,7 +35,19 @@ def imports(module):
 GRAPH = {module: imports(module) for module in FILES}
 
 
-LAYERS = ["settings", "data", "training", "code", "analysis", "files", "lessons", "session", "ui", "site"]
+LAYERS = [
+    "settings",
+    "sandbox",
+    "data",
+    "code",
+    "training",
+    "analysis",
+    "files",
+    "lessons",
+    "session",
+    "ui",
+    "site",
+]
 
 
 @pytest.mark.parametrize(

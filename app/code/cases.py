@@ -14,7 +14,7 @@ from .reference import reference
 from .shapes import SHAPES
 
 HUGE = 1000.0
-_RATE = 0.1
+_RATE = 0.35  # unlike any constant of an optimizer
 # Examples, then the widths of a network. No count in the first is 2, which would pass for a missing factor.
 _SIZES = ((3, 4, 5, 6), (7, 4, 6, 3, 5, 2), (5, 3, 1), (1, 2, 4, 3))
 

@@ -32,6 +32,10 @@ _NOT_CODE = re.compile(r'''#.*|"""[\s\S]*?"""|'{3}[\s\S]*?'{3}|".*?"|'.*?\'''')
 Cases = Mapping[str, Sequence[Case]]  # by the function that they check
 
 
+class BrokenSolution(Refusal):
+    """The fault is the lesson's, so it is held against no student."""
+
+
 def check(sandbox: Sandbox, source: str, settings: Settings, head: Head) -> Job[Feedback]:
     with sandbox.fresh() as python:
         return (yield from check_freely(python, source, design_of(settings, head)))
@@ -167,7 +171,7 @@ def _sound(results: dict[str, list[Result]]) -> dict[str, list[Result]]:
         for result in each:
             if result.failure or result.value is None:
                 reason = result.failure.text if result.failure else "Nothing is returned."
-                raise Refusal(f"The lesson’s own solution or inputs for {name} do not work. {reason}")
+                raise BrokenSolution(f"The lesson’s own solution or inputs for {name} do not work. {reason}")
     return results
 
 

@@ -38,7 +38,12 @@ class Design(NamedTuple):
 
 def design_of(settings: Settings, head: Head) -> Design:
     formula = settings.formula if settings.activation == "custom" else ""
-    choices = settings.loss == "squared", settings.optimizer, settings.resolved_init, settings["shapes"]
+    choices = (
+        settings.loss == "squared",
+        settings.optimizer,
+        settings.resolved_init,
+        getattr(settings, "shapes", "rows"),
+    )
     return Design(settings.activation, formula, head.name, *choices)
 
 

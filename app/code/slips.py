@@ -22,16 +22,24 @@ def _slip(mistake: str, message: str, explanation: str, *versions: str) -> Slip:
 
 
 def wrong_versions(function: str, design: Design) -> Iterator[tuple[Diagnosis, str]]:
-    right = parts_of(design).get(function, "")
+    right = parts_of(design).get(function) or _OF_THE_COURSE.get(function, "")
     for diagnosis, versions in SLIPS.get(function, ()):
         for version in versions:
             old, arrow, new = version.partition(" => ")
             if not arrow:
-                yield diagnosis, f"right = {function}\n{right.splitlines()[0]} return {version}"
+                yield (
+                    diagnosis,
+                    f"right = globals().get({function!r})\n{right.splitlines()[0]} return {version}",
+                )
             elif old in right:
                 yield diagnosis, right.replace(old, new)
 
 
+# The course's first exercises ask for two functions that the program lacks.
+_OF_THE_COURSE = {
+    "neuron": "def neuron(x, weights, bias):",
+    "line_gradient": "def line_gradient(w, b, x, y):",
+}
 _SLOPE = "grad * activation_slope(sums[i - 1])"
 _EACH_EXAMPLE = "Each example has probabilities of its own, which add up to 1. Check each `axis`."
 _CORRECTION = "Divide `m` by `1 - 0.9**t` and `v` by `1 - 0.999**t`, where `t` is 1 at the first step."
@@ -39,6 +47,36 @@ _STEP = "rate * gradient"
 
 # fmt: off
 SLIPS: dict[str, list[Slip]] = {
+    "neuron": [
+        _slip("bias", "The bias is left out.", "Add it to the sum of the products.", "x @ weights"),
+        _slip("bias", "The bias is added once for each input.", "Add it once, after the sum.",
+              "np.sum(x * weights + bias)", "np.sum(x * (weights + bias))"),
+        _slip("bias", "The bias is not added.", "Add it to the sum of the products.",
+              "x @ weights - bias", "x @ weights * bias"),
+        _slip("loop", "Not every input is counted.", "There may be any number of inputs. Add up all products.",
+              *(f"np.sum((x * weights)[{part}]) + bias" for part in (":1", ":2", ":3", "1:", ":-1", "-1:"))),
+        _slip("plus for times", "The inputs are not multiplied by their own weights.",
+              "Multiply pair by pair first, and then add up.",
+              "np.sum(x + weights) + bias", "x.sum() * weights.sum() + bias", "x.sum() + bias",
+              "weights.sum() + bias"),
+        _slip("mean for sum", "It takes the mean of the products.", "Add them up.",
+              "np.mean(x * weights) + bias"),
+        _slip("activation", "It applies an activation too.", "Return the sum as it is.",
+              "sigmoid(x @ weights + bias)", "max(0, x @ weights + bias)"),
+    ],
+    "line_gradient": [
+        _slip("input", "A gradient has the wrong last factor.",
+              "For the weight, multiply each error by its `x` before the mean. The bias has no factor.",
+              *(f"np.mean(2 * (e := w * x + b - y) * {by}), np.mean(2 * e * {other})"
+                for by, other in (("1", "x"), ("w", "b"), ("x.mean()", "w"), ("y", "y"), ("w * x", "x")))),
+        _slip("error", "The errors are wrong.", "Each is the line’s answer, `weight * x + bias`, minus `y`.",
+              *(f"np.mean(2 * (e := {error}) * x), np.mean(2 * e)"
+                for error in ("w * x - y", "w * x + b", "w * x + b + y", "w * x - b - y", "w * (x + b) - y",
+                              "y - w * x + b", "b * x + w - y", "w + x + b - y"))),
+        _slip("value", "The errors are squared, or have lost their signs.", "The slope of e² is just 2e.",
+              *(f"np.mean((e := {error}) * x), np.mean(e)"
+                for error in ("(w * x + b - y) ** 2", "2 * (w * x + b - y) ** 2", "2 * abs(w * x + b - y)"))),
+    ],
     "activation": [
         _slip("minimum", "It keeps the negative numbers and drops the positive ones.",
               "A ReLU gives the larger of z and 0.", "np.minimum(z, 0)"),

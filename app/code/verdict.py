@@ -82,6 +82,11 @@ def _of_arguments(trial: Trial) -> Iterator[Diagnosis]:
         if name not in _MAY_CHANGE and agrees(right, given) and not agrees(after, given):
             advice = "Its caller still needs it. `a -= b` and `a[i] = b` change `a`, but `a - b` is new."
             yield Diagnosis("in place", f"It changes `{name}` in place.", advice)
+        if name == "memory" and right and agrees(after, {}):
+            advice = (
+                'The next step needs this one’s values. Store each with a line such as `memory["m"] = m`.'
+            )
+            yield Diagnosis("memory", "Nothing is kept in `memory`.", advice)
         if name == "memory" and not (isinstance(after, dict) and all(map(is_numeric, after.values()))):
             advice = "Give each number or array a name of its own, so that the page can keep it."
             yield Diagnosis("memory", "`memory` holds something other than numbers and arrays.", advice)
@@ -131,13 +136,19 @@ def _diagnoses(function: str, trial: Trial, path: Path, design: Design) -> Itera
             ).value
             # Several steps tell more mistakes apart than the first wrong one does.
             ours, theirs = (each if function == "update" else part_at(each, path) for each in (found, slip))
-            if _is_same(ours, theirs, trial.tolerance):
+            if _is_same(ours, theirs, trial.tolerance) and not agrees(slip, expected):
                 yield diagnosis
+    if function == "backward" and path[1:] == (0,) and is_numeric(own := part_at(found, path)):
+        shape = part_at(expected, path).shape
+        if np.ndim(own) == 2 and sorted(np.shape(own)) != sorted(shape) and set(np.shape(own)) & set(shape):
+            message = f"The gradient of layer {path[0] + 1}’s weights is made from another layer’s inputs."
+            advice = "The first layer read `x`. Each later one read the activation of the sums before it."
+            yield Diagnosis("wrong inputs", message, advice)
 
 
 def _is_same(found: Any, slip: Any, tolerance: float) -> bool:
     ours, theirs = ([np.nan_to_num(leaf) for leaf in leaves(each)] for each in (found, slip))
-    return any(leaf.any() for leaf in theirs) and agrees(ours, theirs, tolerance)
+    return is_like(found, slip) and any(leaf.any() for leaf in theirs) and agrees(ours, theirs, tolerance)
 
 
 _LAYERED = ("forward", "backward", "train_step")

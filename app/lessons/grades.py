@@ -7,10 +7,13 @@ from collections.abc import Mapping, Sequence
 from hashlib import sha256
 from typing import NamedTuple
 
+from ..code.checker import BrokenSolution
 from ..files.spreadsheet import to_csv
 from ..grammar import isolated
 from ..jobs import Job
 from ..refusal import Refusal, quoted
+from ..sandbox.interpreter import Sandbox
+from .code_marks import marked_code
 from .hand_in import HandIn, fingerprint, read_hand_in
 from .judge import Outcome, Verdict, is_counted
 from .lesson import Lesson
@@ -36,7 +39,7 @@ class Grade(NamedTuple):
     file: str
     hand_in: HandIn
     lesson: Lesson
-    verdicts: dict[int, Verdict]  # by step, for each that has a goal
+    verdicts: dict[int, Verdict]  # by step, for each that has a goal or an exercise
     note: str
 
     def goals(self, outcome: Outcome) -> int:
@@ -67,7 +70,7 @@ class Grade(NamedTuple):
         reasons = [
             f"Step {at + 1}: {each.reason}"
             for at, each in self.verdicts.items()
-            if each.outcome is Outcome.FAILED
+            if each.outcome in (Outcome.FAILED, Outcome.SOLUTION_TAKEN)
             or each.is_within_margin
             or (each.outcome is Outcome.REPORTED and is_counted(self.lesson.steps[at]))
         ]
@@ -103,7 +106,9 @@ def read_paper(file: str, data: bytes) -> Paper:
         return Paper(file, None, str(reason))
 
 
-def grade_all(papers: Sequence[Paper], lessons: Mapping[str, Lesson]) -> Job[Grades]:
+def grade_all(
+    papers: Sequence[Paper], lessons: Mapping[str, Lesson], sandbox: Sandbox | None = None
+) -> Job[Grades]:
     """The goals are those of `lessons`, never those of a file. It yields its progress."""
     graded: list[Grade] = []
     refused: list[Paper] = []
@@ -128,7 +133,15 @@ def grade_all(papers: Sequence[Paper], lessons: Mapping[str, Lesson]) -> Job[Gra
                 if step.goal:
                     yield done / len(papers)
                     verdicts[index] = yield from replays.judged(step, hand_in.solutions.get(index))
-            graded.append(Grade(paper.file, hand_in, lesson, verdicts, ""))
+            if lesson.has_exercise:
+                assert sandbox
+                yield done / len(papers)
+                try:
+                    verdicts |= yield from marked_code(sandbox, lesson, hand_in)
+                except BrokenSolution as fault:
+                    refused.append(paper._replace(problem=str(fault)))
+                    continue
+            graded.append(Grade(paper.file, hand_in, lesson, dict(sorted(verdicts.items())), ""))
     return Grades(_with_notes(graded), sorted(refused, key=lambda paper: paper.file))
 
 
@@ -136,7 +149,7 @@ def _identity(file: str, hand_in: HandIn) -> bytes:
     """What a file shares only with its copies. Students who follow the same steps have the same work."""
     solutions = {index: each.value for index, each in hand_in.solutions.items()}
     parts = [_AGAIN.sub("", file), hand_in.visit, hand_in.name.casefold(), hand_in.lesson]
-    work = [hand_in.answers, solutions]
+    work = [hand_in.answers, solutions, {index: each.value for index, each in hand_in.code.items()}]
     return sha256(json.dumps([parts, work], sort_keys=True).encode()).digest()
 
 

@@ -16,7 +16,7 @@ MAX_NAME = 100
 FORMAT = JsonFormat(
     "nn-playground-hand-in",
     noun="hand-in file",
-    version=2,
+    version=3,
     megabytes=20,
     origin="Students save those with Hand in, at the foot of a lesson.",
 )
@@ -33,6 +33,7 @@ class HandIn(NamedTuple):
     titles: list[str]  # of the steps
     answers: dict[int, int]
     solutions: dict[int, JsonValue]  # read only when they are judged, so that a bad one costs only its goal
+    code: dict[int, JsonValue]  # the answers to exercises, likewise
 
     def following(self, lesson: Lesson) -> "HandIn":
         """With each step where this version of the lesson has it."""
@@ -40,6 +41,7 @@ class HandIn(NamedTuple):
         return self._replace(
             answers={places[old]: each for old, each in self.answers.items() if old in places},
             solutions={places[old]: each for old, each in self.solutions.items() if old in places},
+            code={places[old]: each for old, each in self.code.items() if old in places},
         )
 
 
@@ -47,6 +49,7 @@ def fingerprint(lesson: Lesson) -> str:
     """Of all that grading depends on. The prose is left out."""
     graded = [[step.scene, step.free, step.goal, step.best, step.right] for step in lesson.steps]
     graded += [[*step.allowed] for step in lesson.steps if step.allowed != ALLOWED_UNSAID]
+    graded += [[*step.exercise.task] for step in lesson.steps if step.exercise]
     return sha256(json.dumps(graded, sort_keys=True).encode()).hexdigest()[:12]
 
 
@@ -70,6 +73,7 @@ def write_hand_in(name: str, lesson: Lesson, progress: Progress, visit: str = ""
             "title": title,
             "answer": progress.answers[index] + 1 if index in progress.answers else None,
             "goal": progress.solutions[index].saved if index in progress.solutions else None,
+            "code": progress.attempts[index].handed_in() if index in progress.attempts else None,
         }
         for index, title in enumerate(lesson.titles)
     ]
@@ -92,4 +96,5 @@ def read_hand_in(data: bytes) -> HandIn:
         [step["title"].text(200) for step in steps.values()],
         {at: step["answer"].whole(1, 9999) - 1 for at, step in steps.items() if step["answer"].value},
         {at: step["goal"] for at, step in steps.items() if step["goal"].value is not None},
+        {at: step["code"] for at, step in steps.items() if step["code"].value is not None},
     )

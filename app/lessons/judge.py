@@ -40,6 +40,7 @@ class Outcome(Enum):
     MET = "met"
     REPORTED = "reported"  # it holds in the file, but nothing can confirm it, so it is not counted
     FAILED = "not met"
+    SOLUTION_TAKEN = "solution taken"  # in an exercise. It earns no mark.
     MISSING = "not handed in"
 
 

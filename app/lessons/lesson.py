@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from ..code.exercise import Exercise
+from ..code.program import Design
 from ..settings.schema import DEFAULTS, Settings
 from ..training.experiment import Experiment
 from ..training.selection import Selection
@@ -53,6 +55,11 @@ class Step(NamedTuple):
     right: int | None  # among the options
     task: str
     why: str
+    exercise: Exercise | None = None
+
+    @property
+    def is_marked(self) -> bool:
+        return bool(self.goal or self.exercise)
 
     def settings(self) -> Settings:
         return _settings(tuple(self.scene.items()))
@@ -102,6 +109,14 @@ class Lesson(NamedTuple):
         return self.id.startswith(OWN_PREFIX)
 
     @property
+    def is_exercise(self) -> bool:
+        return all(step.exercise for step in self.steps)
+
+    @property
+    def has_exercise(self) -> bool:
+        return any(step.exercise for step in self.steps)
+
+    @property
     def titles(self) -> tuple[str, ...]:
         return tuple(step.title[:200] for step in self.steps)
 
@@ -126,4 +141,12 @@ def to_json(lessons: Iterable[Lesson]) -> str:
 def from_json(text: str) -> dict[str, Lesson]:
     """By id, in teaching order."""
     lessons = map(Lesson._make, json.loads(text))
-    return {lesson.id: lesson._replace(steps=list(map(Step._make, lesson.steps))) for lesson in lessons}
+    return {lesson.id: lesson._replace(steps=list(map(_step, lesson.steps))) for lesson in lessons}
+
+
+def _step(fields: Iterable[Any]) -> Step:
+    step = Step._make(fields)
+    if step.exercise is None:
+        return step
+    exercise = Exercise._make(step.exercise)
+    return step._replace(exercise=exercise._replace(design=Design._make(exercise.design)))

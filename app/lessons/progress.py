@@ -8,13 +8,14 @@ from secrets import token_hex
 from typing import Any, NamedTuple
 from zlib import crc32
 
+from .attempt import Attempt
 from .judge import would_fail
 from .lesson import Lesson, Step
 from .solution import Solution, task_of
 
 SETS = ("visited", "reached", "explained")
 CHOICES = ("predictions", "answers")
-_BY_STEP = (*CHOICES, "solutions", "runs", "times")
+_BY_STEP = (*CHOICES, "solutions", "attempts", "runs", "times")
 
 
 class StepDigest(NamedTuple):
@@ -28,6 +29,8 @@ class StepDigest(NamedTuple):
     @staticmethod
     def of(title: str, step: Step) -> "StepDigest":
         task = json.dumps([step.scene, step.goal, step.best], sort_keys=True)
+        if step.exercise:
+            task = json.dumps(step.exercise.task)
         question, task_digest, *options = (
             crc32(each.encode()) for each in (step.question, task, *step.options)
         )
@@ -64,15 +67,16 @@ class Progress:
     explained: frozenset[int] = frozenset()  # the steps whose answer is out
     predictions: dict[int, int] = field(default_factory=dict)  # the option chosen, by step
     runs: dict[int, str] = field(default_factory=dict)  # the key of the run that the student left there
-    # The next two are handed in. They outlast a restart of their step.
+    # The next three are handed in. They outlast a restart of their step.
     answers: dict[int, int] = field(default_factory=dict)  # the latest prediction
     solutions: dict[int, Solution] = field(default_factory=dict)
-    times: dict[int, float] = field(default_factory=dict)  # when either of those last changed
+    attempts: dict[int, Attempt] = field(default_factory=dict)
+    times: dict[int, float] = field(default_factory=dict)  # when one of those last changed
 
     @property
     def marked(self) -> int:
         """How many things there are to hand in."""
-        return len(self.answers) + len(self.solutions)
+        return len(self.answers) + len(self.solutions) + len(self.attempts)
 
     @property
     def has_work(self) -> bool:
@@ -137,6 +141,8 @@ class Progress:
         }
         kept = {name: getattr(self, name) for name in holds if holds[name] and old in getattr(self, name)}
         parts = {name: True if name in SETS else each[old] for name, each in kept.items()}
+        if (attempt := self.attempts.get(old)) and step.exercise:  # the text stays, whatever is asked now
+            parts["attempts"] = attempt if has_same_task else Attempt(attempt.source, attempt.hints)
         return parts | {name: option for name, option in chosen.items() if option is not None}
 
     def merged(self, other: "Progress") -> "Progress":
@@ -148,6 +154,10 @@ class Progress:
         }
         for name in _BY_STEP:
             parts[name] |= {step: each for step, each in getattr(older, name).items() if step in later}
+        for step in older.attempts.keys() & newer.attempts.keys():
+            parts["attempts"][step] = parts["attempts"][step].merged(
+                (newer if step in later else older).attempts[step]
+            )
         return replace(newer, **parts, student=newer.student or older.student)
 
     def adding(self, index: int, *sets: str) -> "Progress":
@@ -160,7 +170,7 @@ class Progress:
 
     def is_done(self, lesson: Lesson, index: int) -> bool:
         step = lesson.steps[index]
-        if step.goal:
+        if step.is_marked:
             return index in self.reached
         return index in (self.explained if step.why or step.options else self.visited)
 
@@ -191,6 +201,8 @@ def where_to_continue(
     last, names = max(begun, key=lambda name: progress[name].time), list(course)
     for name in names[names.index(last) :]:
         lesson = course[name]
+        if lesson.is_exercise and name != last:  # they can be skipped
+            continue
         done = progress_in(lesson, progress)
         if not all(done.is_done(lesson, index) for index in range(done.latest, len(lesson.steps))):
             return name, done.latest + 1

@@ -6,10 +6,11 @@ from typing import Any
 
 from ..dates import LATEST
 from ..files.json_reader import JsonValue
+from .attempt import read_attempt
 from .progress import CHOICES, SETS, Progress, StepDigest
 from .solution import Solution
 
-VERSION = 2
+VERSION = 3
 _TEXTS = ("key", "lesson", "site", "name", "student")
 _MOST = 9999
 
@@ -21,7 +22,8 @@ def write_progress(progress: Progress) -> str:
     content |= {name: sorted(getattr(progress, name)) for name in SETS}
     content |= {name: sorted(getattr(progress, name).items()) for name in (*CHOICES, "runs", "times")}
     solutions = [[index, *solution] for index, solution in progress.solutions.items()]
-    return json.dumps({"version": VERSION} | content | {"solutions": solutions})
+    attempts = [[index, attempt._asdict()] for index, attempt in progress.attempts.items()]
+    return json.dumps({"version": VERSION} | content | {"solutions": solutions, "attempts": attempts})
 
 
 def read_progress(text: str) -> Progress:
@@ -46,7 +48,8 @@ def read_progress(text: str) -> Progress:
         for step, (task, best, kept) in by_step("solutions", 3).items()
     }
     progress = Progress(**parts, latest=saved["latest"].whole(0, _MOST))
-    if saved["version"].whole(1, VERSION) == 1:
+    version = saved["version"].whole(1, VERSION)
+    if version == 1:
         steps = tuple(StepDigest(each.text()) for each in listed("titles"))
         return replace(progress, steps=steps, time=saved["turn"].whole(0, LATEST))
     texts: dict[str, Any] = {name: saved[name].text() for name in _TEXTS}
@@ -55,6 +58,9 @@ def read_progress(text: str) -> Progress:
         **texts,
         time=saved["time"].number(0, LATEST),
         steps=tuple(map(_read_digest, listed("steps"))),
+        attempts={step: read_attempt(each) for step, [each] in by_step("attempts").items()}
+        if version > 2
+        else {},
         runs={step: key.text() for step, [key] in by_step("runs").items()},
         times={step: time.number(0, LATEST) for step, [time] in by_step("times").items()},
     )

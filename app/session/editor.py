@@ -8,6 +8,7 @@ from functools import partial
 
 from ..grammar import stem_of
 from ..jobs import Job
+from ..lessons.exercise_writer import NEW_EXERCISE, as_new_step, with_format_for_exercises
 from ..lessons.own import TOO_LARGE, Draft, KeptLesson, Reading, own_id, pack
 from ..lessons.reader.pictures import (
     TYPES,
@@ -122,6 +123,15 @@ def inserting_scene(session: Session) -> Job[None]:
     reading, state = (yield from _read(session)), session.state
     scene = scene_text(state.settings, state.experiment, state.selection, DEFAULTS.changed(reading.shared))
     _insert(session, *placed(_draft(session), scene))
+
+
+def inserting_exercise(session: Session) -> Job[None]:
+    """As a new step. The header must then name a format that has exercises."""
+    yield from _read(session)
+    if (words := with_format_for_exercises(_draft(session).words)) != _draft(session).words:
+        session.ask_page("editor", "set", words)
+        session.do(change_draft, words=words)
+    _insert(session, *as_new_step(_draft(session), NEW_EXERCISE))
 
 
 def _insert(session: Session, line: int, text: str) -> None:

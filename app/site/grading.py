@@ -4,6 +4,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from ..jobs import Job
 from ..lessons.grades import Grades, Paper, grade_all, grades_csv, read_paper
 from ..lessons.hand_in import FORMAT, fingerprint
 from ..lessons.judge import Outcome
@@ -11,6 +12,7 @@ from ..lessons.lesson import Lesson
 from ..lessons.own import own_id
 from .course import BUILT_IN, read_course, read_file
 from .errors import BuildError
+from .sandbox import deno_sandbox
 
 
 def grade(folder: Path, sources: Sequence[Path], csv: Path) -> None:
@@ -21,19 +23,23 @@ def grade(folder: Path, sources: Sequence[Path], csv: Path) -> None:
     papers = [_paper(path, folder) for path in sorted(folder.rglob("*")) if _is_handed_in(path, folder, csv)]
     if not papers:
         raise BuildError(f"{folder} holds no files.")
-    job = grade_all(papers, lessons)
-    try:
-        while True:
-            share = next(job)
-            if sys.stderr.isatty():
-                print(f"Grading: {share:.0%}", end="\r", file=sys.stderr)
-    except StopIteration as end:
-        grades: Grades = end.value
+    with deno_sandbox() as sandbox:
+        grades = _with_progress(grade_all(papers, lessons, sandbox))
     # Without the mark, Excel reads a CSV file in the system's old encoding.
     csv.write_text(grades_csv(grades), encoding="utf-8-sig", errors="replace", newline="")
     encoding = sys.stdout.encoding  # which on Windows may lack the letters of a name
     print("\n".join(_table(grades)).encode(encoding, "replace").decode(encoding))
     print(f"\n{grades.summary} The details are in {csv}")
+
+
+def _with_progress(job: Job[Grades]) -> Grades:
+    try:
+        while True:
+            if isinstance(share := next(job), float) and sys.stderr.isatty():
+                print(f"Grading: {share:.0%}", end="\r", file=sys.stderr)
+    except StopIteration as end:
+        grades: Grades = end.value
+        return grades
 
 
 def _lessons(sources: Sequence[Path]) -> dict[str, Lesson]:

@@ -38,6 +38,10 @@ _ANY_TERM = re.compile(
 
 
 def prose(step):
+    if step.exercise:  # an argument's name, such as `logits`, is no use of the term
+        return re.sub(
+            "<code>.*?</code>", "", " ".join([step.intro, step.task, *step.exercise.hints, step.why])
+        )
     return " ".join([step.intro, step.question, step.task, step.why])
 
 
@@ -54,9 +58,10 @@ def used(markup):
 def test_no_term_is_used_before_the_step_that_defines_it():
     known = set()
     for lesson in built_in().values():
+        met = set(known) if lesson.is_exercise else known  # exercises can be skipped
         for step in lesson.steps:
-            known |= linked(" ".join(re.findall('<span class="term"[^>]*><strong>', prose(step))))
-            assert used(" ".join([step.title, prose(step), *step.options])) - known == set(), step.title
+            met |= linked(" ".join(re.findall('<span class="term"[^>]*><strong>', prose(step))))
+            assert used(" ".join([step.title, prose(step), *step.options])) - met == set(), step.title
     assert known == set(TERMS)
 
 

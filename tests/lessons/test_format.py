@@ -39,7 +39,8 @@ def test_every_key_is_in_the_manual():
 def test_every_step_has_its_claims_tested():
     tests = "".join(path.read_text(encoding="utf-8") for path in Path(__file__).parent.glob("**/test_*.py"))
     tested = {(name, int(number)) for name, number in re.findall(r'learn\("([a-z-]+)", (\d+)\)', tests)}
-    assert tested == {(name, n + 1) for name, lesson in built_in().items() for n in range(len(lesson.steps))}
+    lessons = [each for each in built_in().values() if not each.is_exercise]  # test_exercises.py does those
+    assert tested == {(lesson.id, n + 1) for lesson in lessons for n in range(len(lesson.steps))}
 
 
 def test_a_folded_part_holds_prose_and_its_title_stays_text():
@@ -100,8 +101,8 @@ def test_files_read_the_same_however_they_were_saved(saved):
     [
         ("---\nformat", "format", 1, "begins with a header"),
         ("0.3\n---", "0.3", 1, "no closing line"),
-        ("format: 3", "colour: red\nformat: 4", 3, "reads formats 1 to 3"),
-        ("format: 3\n", "", 1, "format: 3"),
+        ("format: 3", "colour: red\nformat: 5", 3, "reads formats 1 to 4"),
+        ("format: 3\n", "", 1, "format: 4"),
         ("title: Overfitting", "title:", 3, "needs a line"),
         ("summary:", "sumary:", 4, "Did you mean “summary”"),
         ("summary: A", "title: A", 4, "twice: see line 3"),

@@ -17,7 +17,7 @@ from .pictures import split_pictures
 from .prose import Prose, words_of
 from .steps import line_of, read_step, split_at
 
-FORMATS = ("1", "2", "3")
+FORMATS = ("1", "2", "3", "4")
 HEADER_KEYS = ("format", "title", "summary", "chapter", "minutes", "order", "settings")
 _ORDER = Number(-1e6, 1e6)
 _MINUTES = Number(1, 999, whole=True)
@@ -114,7 +114,9 @@ def _header(lines: list[str]) -> tuple[Fields, int]:
     for line, text in enumerate(lines[first + 1 : last], first + 2):
         key, _, value = text.partition(":")
         if key.strip().lower() == "format" and value.strip(" \t\"'") not in FORMATS:
-            raise Mistake(line, f"This version reads formats 1 to 3, not {quoted(value.strip())}.")
+            raise Mistake(
+                line, f"This version reads formats 1 to {FORMATS[-1]}, not {quoted(value.strip())}."
+            )
     header = Fields(lines[first + 1 : last], first + 2, HEADER_KEYS)
     for key, example in (("format", FORMATS[-1]), ("title", "My lesson")):
         if not header[key].text:

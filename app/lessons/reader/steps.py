@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from markdown_it.token import Token
 
+from ...code.program import design_of
 from ...refusal import Refusal
 from ...settings.schema import ROWS, SECOND_KEYS
 from ...settings.value_types import Number
@@ -12,6 +13,7 @@ from ...training.experiment import Experiment
 from ...training.sweep import parse_values
 from ..goals import FINISHED, Situation, parse_best, parse_goal
 from ..lesson import ALLOWED_UNSAID, CARDS, MAX_TRAINED, PARTS, Step
+from .exercises import read_exercise, read_hints, take_blocks
 from .fields import Fields, names, one_of, read_selection, read_settings
 from .mistake import Mistake, blaming
 from .prose import Prose
@@ -49,7 +51,8 @@ def read_step(
     if not name.text:
         raise Mistake(line, "A step needs a title after ##.")
     scene, tokens = _take_scene(tokens, line)
-    intro, sections = _sections(tokens)
+    blocks, tokens = take_blocks(tokens, version)
+    intro, sections = _sections(tokens, (*SECTIONS, "hints") if blocks else SECTIONS)
     question, options, right = (
         _prediction(*sections["predict"], prose) if "predict" in sections else ("", [], None)
     )
@@ -94,7 +97,12 @@ def read_step(
     )
     if not (step.intro or question or task):
         raise Mistake(line, "This step has no text.")
-    _try_out(step, scene, scene.settings[-1].line if scene.settings else line)
+    experiment = _try_out(step, scene, scene.settings[-1].line if scene.settings else line)
+    if blocks:
+        if step.goal:
+            raise Mistake(scene["goal"].line, "The goal of an exercise is right code, so it takes no other.")
+        run, hints = experiment.runs[0], read_hints(*sections["hints"], prose) if "hints" in sections else []
+        step = step._replace(exercise=read_exercise(blocks, design_of(run.settings, run.problem.head), hints))
     return step._replace(allowed=list(dict.fromkeys([*step.allowed, *_implied(step, version)])))
 
 
@@ -129,12 +137,12 @@ def _check_fence(token: Token, is_scene: bool) -> None:
         raise Mistake(line_of(token), "This looks like a scene. Begin it with ```scene.")
 
 
-def _sections(tokens: Tokens) -> tuple[Tokens, dict[str, tuple[int, Tokens]]]:
+def _sections(tokens: Tokens, known: Sequence[str]) -> tuple[Tokens, dict[str, tuple[int, Tokens]]]:
     intro, parts = split_at("h3", tokens)
     sections: dict[str, tuple[int, Tokens]] = {}
     for heading, body in parts:
         line = line_of(heading)
-        name = one_of(heading.content.lower(), SECTIONS, "section", line)
+        name = one_of(heading.content.lower(), known, "section", line)
         if name in sections:
             raise Mistake(line, f"This step has a “{heading.content}” section already.")
         if not body:
@@ -168,7 +176,7 @@ def _prediction(line: int, tokens: Tokens, prose: Prose) -> tuple[str, list[str]
     return prose.render(tokens[: lists[-1]]), options, marked[0]
 
 
-def _try_out(step: Step, scene: Fields, settings_line: int) -> None:
+def _try_out(step: Step, scene: Fields, settings_line: int) -> Experiment:
     """Find now what would otherwise go wrong, or silently do nothing, in front of a class."""
     with blaming(settings_line):
         settings = step.settings()
@@ -192,6 +200,7 @@ def _try_out(step: Step, scene: Fields, settings_line: int) -> None:
         best = parse_best(step.best)
         if best and best.now(Situation(experiment.metrics, step.selected())) is None:
             raise Refusal(f"{best.name} is not measured in this step.")
+    return experiment
 
 
 def _try_settings(step: Step, experiment: Experiment) -> None:

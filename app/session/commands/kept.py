@@ -211,8 +211,8 @@ def add_progress(state: State, new: Progress, is_chosen: bool) -> State:
         same = used  # the same browser, so the same student
     if same and same.steps == new.steps:
         merged = replace(same.merged(new), key=same.key)
-        # A challenge's best may be the earlier network, so that one is not lost.
-        outdone = [each for each in (same, new) if _has_other_best(each, merged)]
+        # A challenge's best may be the earlier network, and code may differ, so that one is not lost.
+        outdone = [each for each in (same, new) if _has_other_work(each, merged)]
         state = _with_all(state, [*state.all_progress, *map(Progress.copy_set_aside, outdone)])
         new = replace(merged, site=same.site or new.site)
     elif same:
@@ -223,8 +223,10 @@ def add_progress(state: State, new: Progress, is_chosen: bool) -> State:
     return _with_all(state, [*others, replace(new, site="")]) if new.has_work else state
 
 
-def _has_other_best(progress: Progress, merged: Progress) -> bool:
-    return any(each.best != merged.solutions[step].best for step, each in progress.solutions.items())
+def _has_other_work(progress: Progress, merged: Progress) -> bool:
+    bests = (each.best != merged.solutions[step].best for step, each in progress.solutions.items())
+    sources = (each.source != merged.attempts[step].source for step, each in progress.attempts.items())
+    return any(bests) or any(sources)
 
 
 @command()

@@ -46,7 +46,8 @@ def with_time_of_work(before: State, after: State) -> State:
         return after
     old, new, index = before.lesson_progress, after.lesson_progress, after.step_index
     is_same = all(
-        getattr(old, name).get(index) == getattr(new, name).get(index) for name in ("answers", "solutions")
+        getattr(old, name).get(index) == getattr(new, name).get(index)
+        for name in ("answers", "solutions", "attempts")
     )
     if is_same or old.key not in ("", new.key) or old.times != new.times:  # it may be another tab's doing
         return after

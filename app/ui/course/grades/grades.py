@@ -17,7 +17,13 @@ from ....session.uploads import Upload
 from ...toolkit.markup import action, joined, number, sentence, table, tag
 from ...toolkit.view import View, memoised
 
-_MARKS = {Outcome.MET: "✓", Outcome.REPORTED: "?", Outcome.FAILED: "✗", Outcome.MISSING: "–"}
+_MARKS = {
+    Outcome.MET: "✓",
+    Outcome.REPORTED: "?",
+    Outcome.FAILED: "✗",
+    Outcome.SOLUTION_TAKEN: "S",
+    Outcome.MISSING: "–",
+}
 
 
 class _Versions(NamedTuple):

@@ -53,7 +53,7 @@ SLIPS: dict[str, list[Slip]] = {
               "np.sum(x * weights + bias)", "np.sum(x * (weights + bias))"),
         _slip("bias", "The bias is not added.", "Add it to the sum of the products.",
               "x @ weights - bias", "x @ weights * bias"),
-        _slip("loop", "Not every input is counted.", "There may be any number of inputs. Add up all products.",
+        _slip("loop", "Not every input is counted.", "There may be any number of inputs.",
               *(f"np.sum((x * weights)[{part}]) + bias" for part in (":1", ":2", ":3", "1:", ":-1", "-1:"))),
         _slip("plus for times", "The inputs are not multiplied by their own weights.",
               "Multiply pair by pair first, and then add up.",

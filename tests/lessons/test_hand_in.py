@@ -213,7 +213,7 @@ def test_a_bad_file_is_listed_with_its_reason_and_stops_nothing():
         "photo": (b"\x89PNG\xff", "not a hand-in file"),
         "all.zip": (b"PK\x03\x04", "Unpack it"),
         "nested": ('{"format":"nn-playground-hand-in","a":' + "[" * 9000, "nested too deeply"),
-        "newer": (altered(lambda c: c.update(version=3)), "version 3"),
+        "newer": (altered(lambda c: c.update(version=4)), "version 4"),
         "nameless": (altered(lambda c: c.update(name=" ")), "name should be"),
         "other": (altered(lambda c: c["lesson"].update(id="own_1")), "Give that lesson’s file"),
         "a (1)": (altered(lambda c: c.update(name="ADA")).encode("utf-16"), "a copy of a."),

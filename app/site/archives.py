@@ -55,10 +55,7 @@ def zip_file(files: Files) -> bytes:
     with zipfile.ZipFile(packed, "w") as archive:
         for name, content in sorted(files.items()):
             member = zipfile.ZipInfo(name)
-            member.create_system, member.external_attr = (
-                3,
-                0o100644 << 16,
-            )  # A plain Unix file, on any machine.
+            member.create_system, member.external_attr = 3, 0o100644 << 16  # A plain Unix file, anywhere.
             archive.writestr(member, content, zipfile.ZIP_DEFLATED)
     return packed.getvalue()
 

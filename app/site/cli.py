@@ -8,6 +8,7 @@ import tempfile
 import threading
 import webbrowser
 from pathlib import Path
+from typing import Any
 
 from .builder import build
 from .course import BUILT_IN
@@ -31,26 +32,15 @@ def parse_arguments() -> argparse.Namespace:
     serving.add_argument("folder", type=Path, nargs="?", help="where to build (default: a temporary folder)")
     serving.add_argument("--port", type=port_number, default=8000, help="the first port to try (8000)")
     serving.add_argument("--no-browser", action="store_true", help="only print the address")
+    paths: dict[str, Any] = {"type": Path, "action": "append", "default": []}
     for command in (building, serving):
-        command.add_argument(
-            "--lessons",
-            type=Path,
-            action="append",
-            default=[],
-            metavar="FOLDER",
-            help="add the lessons in this folder; each replaces a built-in one of the same name",
-        )
+        about = "add the lessons in this folder; each replaces a built-in one of the same name"
+        command.add_argument("--lessons", **paths, metavar="FOLDER", help=about)
         command.add_argument("--no-built-in-lessons", action="store_true", help="offer only those")
     grading = commands.add_parser("grade", help="grade a folder of hand-in files")
     grading.add_argument("folder", type=Path, help="the students' files; folders inside it are searched too")
-    grading.add_argument(
-        "--lessons",
-        type=Path,
-        action="append",
-        default=[],
-        metavar="PATH",
-        help="your own lesson's file, or a folder of lessons",
-    )
+    about = "your own lesson's file, or a folder of lessons"
+    grading.add_argument("--lessons", **paths, metavar="PATH", help=about)
     grading.add_argument("--csv", type=Path, help="the table to write (default: grades.csv in the folder)")
     options = parser.parse_args()
     if options.command != "grade" and options.no_built_in_lessons and not options.lessons:

@@ -21,8 +21,6 @@ PANEL_MODELS = {
     "Button": "button",
     "CheckboxButtonGroup": "checkbox_button_group",
     "CustomSelect": "customselect",
-    "RadioButtonGroup": "radio_button_group",
-    "TextAreaInput": "textarea_input",
     "TextInput": "text_input",
 }
 

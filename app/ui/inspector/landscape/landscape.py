@@ -28,7 +28,7 @@ from ....settings.schema import LANDSCAPES, Settings
 from ....training.experiment import NAMES, Experiment
 from ....training.run import Run
 from ....training.selection import address_at, addresses, parameter_name
-from ...toolkit.figures import Borders, Figure, Tiles, Tint, round_ticks
+from ...toolkit.figures import ARROWS, Borders, Figure, Tiles, Tint, round_ticks
 from ...toolkit.frame import Frame
 from ...toolkit.markup import brief, joined, number, percent, stroke, tag
 from ...toolkit.shading import zero_lines
@@ -40,7 +40,6 @@ _CONTOURS = np.arange(0.5, 10) / 10
 _MOST_CHOICES = 200  # in a menu of parameters. A larger network lists those of the selected unit.
 _MOST_DOTS = 60
 _ENDS = {"start": ("start", "now"), "mirror": ("now", "reversed"), "pair": ("A", "B")}
-_NUDGES = {"ArrowLeft": (-1, 0), "ArrowRight": (1, 0), "ArrowUp": (0, 1), "ArrowDown": (0, -1)}
 
 
 class LandscapeView(View):
@@ -88,8 +87,8 @@ class LandscapeView(View):
 
     def on_key(self, key: str) -> None:
         state = self.session.state
-        if key in _NUDGES and _can_drag(state):
-            weight, bias = np.round(state.run.origin + 0.1 * np.array(_NUDGES[key]), 2).tolist()
+        if key in ARROWS and _can_drag(state):
+            weight, bias = np.round(state.run.origin + 0.1 * np.array(ARROWS[key]), 2).tolist()
             self.session.do(move_start, weight, bias)
             self.frame.request("announce", f"It starts at weight {brief(weight)} and bias {brief(bias)}.")
 

@@ -1,4 +1,4 @@
-"""A way to each challenge's goal. Its record is in test_claims_challenges.py."""
+"""A way to each challenge's goal. Its record is in claims/test_challenges.py."""
 
 from tests.addresses import BIAS
 from tests.lessons.moves import choose, play, write

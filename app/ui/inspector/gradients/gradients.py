@@ -88,6 +88,8 @@ class GradientsView(View):
             chart.show(names, values, about, self.em)
             self.describe(chart.figure.slot, partial(_in_words, what, names, values))
         rows = f"a sample of {figures.rows:,} training rows" if about else "all training points"
+        if network.statistics is not None:
+            rows += ", with batch norm’s running statistics, which lag behind those that a step uses"
         ratio = ""
         if hidden and sizes[-1]:
             quotient, spell = sizes[0] / sizes[-1], partial(number, digits=2)

@@ -9,6 +9,7 @@ A sixth must be trained again. It differs in every file, so replays take all the
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 from time import perf_counter
 
@@ -41,29 +42,31 @@ def solved(seed: int) -> Progress:
     return Progress(solutions=solutions)
 
 
-def main() -> int:
+def is_in_time(text: str, progress_of: Callable[[int], Progress], most: float) -> bool:
+    """Grades a file for each seed, on the command line and then in the page."""
+    homework = as_own(read_lesson("", text), text)
     with tempfile.TemporaryDirectory() as scratch, playground() as (browser, url):
         lesson, folder = Path(scratch, "homework.md"), Path(scratch, "files")
-        lesson.write_text(TEXT, encoding="utf-8")
+        lesson.write_text(text, encoding="utf-8")
         folder.mkdir()
         files = [folder / f"{seed}.hand-in.json" for seed in range(FILES)]
         for seed, file in enumerate(files):  # each with other data and weights, so that no cache helps
-            file.write_text(write_hand_in(f"Student {seed}", LESSON, solved(seed)), encoding="utf-8")
+            file.write_text(write_hand_in(f"Student {seed}", homework, progress_of(seed)), encoding="utf-8")
 
         start = perf_counter()
         command: list[str | Path] = [sys.executable, "-m", "nn_playground.site", "grade", folder]
         print(subprocess.check_output([*command, "--lessons", lesson], text=True).splitlines()[-1])
-        met = [report("on the command line, s", perf_counter() - start, most=MOST_SECONDS)]
+        met = [report("on the command line, s", perf_counter() - start, most=most)]
 
         page = open_page(browser, url)
         page.locator("#lesson-picker").set_input_files(lesson)
         page.locator("[data-slot=lesson-own]").wait_for()
         start = perf_counter()
         page.locator("#grades-picker").set_input_files(files)
-        page.get_by_text(f"Files graded: {FILES}.").wait_for(timeout=300_000)
-        met.append(report("in the page, s", perf_counter() - start, most=MOST_SECONDS))
-    return not all(met)
+        page.get_by_text(f"Files graded: {FILES}.").wait_for(timeout=600_000)
+        met.append(report("in the page, s", perf_counter() - start, most=most))
+    return all(met)
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(not is_in_time(TEXT, solved, MOST_SECONDS))

@@ -43,7 +43,7 @@ class _Draw:
 
     def numbers(self, *shape: int) -> Array:
         if self.is_round:
-            return self.rng.integers(1, 16, shape) * self.rng.choice([-0.1, 0.1], shape)
+            return np.round(self.rng.integers(1, 16, shape) * self.rng.choice([-0.1, 0.1], shape), 1)
         return self.rng.normal(size=shape)
 
     def rows(self, width: int) -> Array:
@@ -118,7 +118,9 @@ def _of_update(draws: list[_Draw], function: str) -> list[Case]:
 def _of_train_step(draws: list[_Draw], function: str) -> list[Case]:
     def batch(draw: _Draw) -> dict[str, Any]:
         draw.sizes = (*draw.sizes[:-1], draw.outputs(draw.sizes[-1]))
-        return draw.forward() | {"y": draw.targets(draw.sizes[-1])}
+        given = draw.forward() | {"y": draw.targets(draw.sizes[-1])}
+        # Large logits would leave gradients that are mere rounding, which Adam then magnifies.
+        return given | {"layers": [(weights / 2, biases) for weights, biases in given["layers"]]}
 
     first = batch(draws[0])
     memories: list[Any] = [({}, {}) for _ in first["layers"]]

@@ -81,7 +81,10 @@ def reference(design: Design, change: str = "") -> dict[str, Any]:
 
 @np.errstate(all="ignore")
 def result_of(names: dict[str, Any], function: str, arguments: Iterable[Any]) -> Result:
-    given = [
-        np.random.default_rng(each.seed) if isinstance(each, Rng) else deepcopy(each) for each in arguments
-    ]
+    given = list(map(_as_received, arguments))
     return Result(names[function](*given), tuple(given))
+
+
+def _as_received(argument: Any) -> Any:
+    is_seed = isinstance(argument, Rng) and isinstance(argument.seed, int)
+    return np.random.default_rng(argument.seed) if is_seed else deepcopy(argument)

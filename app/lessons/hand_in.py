@@ -47,9 +47,11 @@ class HandIn(NamedTuple):
 
 def fingerprint(lesson: Lesson) -> str:
     """Of all that grading depends on. The prose is left out."""
-    graded = [[step.scene, step.free, step.goal, step.best, step.right] for step in lesson.steps]
+    graded: list[object] = [
+        [each.scene, each.free, each.goal, each.best, each.right] for each in lesson.steps
+    ]
     graded += [[*step.allowed] for step in lesson.steps if step.allowed != ALLOWED_UNSAID]
-    graded += [[*step.exercise.task] for step in lesson.steps if step.exercise]
+    graded += [step.exercise.task for step in lesson.steps if step.exercise]
     return sha256(json.dumps(graded, sort_keys=True).encode()).hexdigest()[:12]
 
 

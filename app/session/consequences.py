@@ -136,7 +136,7 @@ def lesson_messages(before: State, after: State) -> Iterator[dict[str, object]]:
         if (choice := new.predictions.get(index)) not in (None, old.predictions.get(index)):
             yield lesson_message(after, "prediction", choice=(choice or 0) + 1, right=choice == step.right)
         if index in new.reached - old.reached:
-            goals = [number for number, each in enumerate(lesson.steps) if each.goal]
+            goals = [number for number, each in enumerate(lesson.steps) if each.is_marked]
             yield lesson_message(
                 after, "goal", reached=len(new.reached.intersection(goals)), goals=len(goals)
             )

@@ -26,6 +26,9 @@ class Activation:
     can_die: bool = False  # whether value and slope are both exactly 0 for every z ≤ 0, and only there
 
 
+Activations = Activation | tuple[Activation, ...]  # one for all hidden layers, or one for each
+
+
 def sigmoid(z: Array) -> Array:
     """1 / (1 + exp(-z)), written with tanh so that a large z cannot overflow."""
     centred: Array = np.tanh(0.5 * z)

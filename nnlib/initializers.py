@@ -72,17 +72,22 @@ INITIALIZERS = {initializer.name: initializer for initializer in _ALL}
 def make_network(
     sizes: Sequence[int],
     head: Head,
-    activation: str | Activation = "relu",
-    init: str = "auto",
+    activation: str | Activation | Sequence[str | Activation] = "relu",
+    init: str | Sequence[str] = "auto",
     seed: int = 1,
     options: Options = PLAIN,
 ) -> Network:
-    """An untrained network. `init="auto"` takes the initializer that suits the activation."""
-    chosen = ACTIVATIONS[activation] if isinstance(activation, str) else activation
+    """An untrained network. `activation` and `init` are one for all hidden layers, or one for each.
+
+    `init="auto"` takes the initializer that suits each activation. The output layer takes the last one.
+    """
+    names = [activation] if isinstance(activation, str | Activation) else activation
+    chosen = tuple(ACTIVATIONS[each] if isinstance(each, str) else each for each in names)
+    inits = [each.init for each in chosen] if init == "auto" else [init] if isinstance(init, str) else init
     start = parameter_layout(tuple(sizes), options).start()
-    network = Network(tuple(sizes), start, chosen, head, options).copy()
-    initializer = INITIALIZERS[chosen.init if init == "auto" else init]
+    network = Network(tuple(sizes), start, chosen[0] if len(chosen) == 1 else chosen, head, options).copy()
     for index, (plan, values) in enumerate(zip(network.plans, network.named(), strict=True)):
+        initializer = INITIALIZERS[inits[min(index, len(inits) - 1)]]
         # A gate has random numbers of its own, so turning it on leaves the other weights as they were.
         for _, weights, biases in (piece.reads for piece in plan.pieces if isinstance(piece, Linear)):
             rng = stream(seed, weights, index)

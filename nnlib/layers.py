@@ -11,7 +11,7 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from .activations import Activation
+from .activations import Activation, Activations
 from .arrays import Array
 from .core import Activate, Gradients, Linear, Parameter, Piece, Values
 
@@ -178,12 +178,14 @@ class Plan:
 
 
 @lru_cache(maxsize=64)  # every step asks again
-def make_plans(sizes: tuple[int, ...], activation: Activation, options: Options) -> list[Plan]:
+def make_plans(sizes: tuple[int, ...], activation: Activations, options: Options) -> list[Plan]:
     """`sizes` counts the inputs, and then each layer's units."""
     if not 0 <= options.dropout < 1:
         raise ValueError(f"Dropout must be at least 0 and below 1, not {options.dropout}.")
-    plans = []
-    for layer, own in enumerate([*[activation] * (len(sizes) - 2), None]):
+    plans, each = [], activation if isinstance(activation, tuple) else (activation,) * (len(sizes) - 2)
+    if len(each) != len(sizes) - 2:
+        raise ValueError(f"There are {len(sizes) - 2} hidden layers, but {len(each)} activations.")
+    for layer, own in enumerate([*each, None]):
         inputs, width = sizes[layer : layer + 2]
         pieces = _pieces(own, options, layer == 0, inputs == width)
         kept = _pieces(own, options._replace(dropout=0), layer == 0, inputs == width)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .activations import ACTIVATIONS, Activation
+from .activations import ACTIVATIONS, Activations
 from .arrays import Array
 from .core import Layers, Parameter, Piece, Values, forward_pass
 from .heads import Head
@@ -32,11 +32,11 @@ class Layer(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Network:
-    """The hidden layers share an activation and options; the last layer feeds the head."""
+    """The hidden layers share their options; the last layer feeds the head."""
 
     sizes: tuple[int, ...]  # units in each layer: inputs, hidden layers, outputs
     parameters: Array  # end to end in one vector; `layout` knows where each lies
-    activation: Activation
+    activation: Activations
     head: Head
     options: Options = PLAIN
     statistics: Array | None = None  # batch norm's running statistics in one vector; None means their start

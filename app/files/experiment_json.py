@@ -5,7 +5,7 @@ import numpy as np
 from nnlib import Network
 from nnlib.training import next_batch
 
-from ..settings.schema import TRAINING_KEYS, Settings
+from ..settings.schema import TRAINING_KEYS, Settings, parse
 from ..training.dead_units import DeadUnits
 from ..training.experiment import Experiment, Previous
 from ..training.metrics import metrics_of
@@ -28,7 +28,7 @@ def write_settings(settings: Settings, base: Settings) -> dict[str, object]:
 
 
 def read_settings(saved: JsonValue, base: Settings) -> Settings:
-    return base.changed(saved.of_type(dict, "an object"))
+    return base.with_values({key: parse(key, raw) for key, raw in saved.of_type(dict, "an object").items()})
 
 
 def write_experiment(experiment: Experiment, base: Settings) -> dict[str, object]:

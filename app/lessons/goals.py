@@ -93,7 +93,7 @@ class Condition(NamedTuple):
         return any(self._holds_for(self._setting(each)) for each in settings.per_network()[self.which :][:1])
 
     def _setting(self, settings: Settings) -> Any:
-        return settings.resolved_init if self.name == "init" else settings[self.name]
+        return settings.in_effect(self.name)
 
     def _holds_for(self, now: Any) -> bool:
         if now is None or (isinstance(now, str) and self.sign not in ("=", "!=")):  # batch=full has no order

@@ -58,7 +58,8 @@ def _of_one_network(old: Settings, new: Settings, keys: list[str]) -> Iterator[s
     follow = {"seed", "weight-seed", "init", "hidden", "norm", "gated", "inputs", "classes", "dataset"} & set(
         keys
     ) or old.table is not new.table
-    for key in keys:
+    followed = old.adjusted({"hidden": new.hidden})  # what is set for each layer follows the depth
+    for key in (key for key in keys if new[key] != followed[key]):
         if (
             key in CONTROL_OF
             and key not in ("hidden", "versus")

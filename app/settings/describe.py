@@ -26,12 +26,13 @@ def describe_one(settings: Settings, key: str) -> str:
 
 
 def describe(settings: Settings, keys: Iterable[str]) -> str:
-    return ", ".join(describe_one(settings, key) for key in keys)
+    return ", ".join(dict.fromkeys(describe_one(settings, key) for key in keys))
 
 
 def training_words(settings: Settings) -> dict[str, str]:
-    """All that one network is trained with, by key."""
-    return {key: describe_one(settings, key) for key in _OF_ONE_NETWORK if settings.applies(key)}
+    """All that one network is trained with, by key. The words for `activation` cover each layer's."""
+    keys = (key for key in _OF_ONE_NETWORK if settings.applies(key) and key != "activations")
+    return {key: describe_one(settings, key) for key in keys}
 
 
 def network_name(settings: Settings, which: int) -> str:

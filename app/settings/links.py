@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, quote
 from zlib import crc32
 
 from ..refusal import Refusal, quoted
 from .migration import from_version_1
+from .per_layer import check_fit
 from .schema import DECLARATIONS, DEFAULTS, DISPLAY, Settings, parse
 from .tf_links import is_tf_link, translate
 
@@ -59,19 +60,21 @@ def read_link(link: str, base: Settings = DEFAULTS, earlier: Iterable[Settings] 
     unknown = [key for key in fields if key not in DECLARATIONS]
     if unknown:
         notices.append(f"The link has keys that mean nothing here: {quoted(', '.join(unknown), 120)}.")
-    for key in DECLARATIONS.keys() & fields.keys():
+    for key in filter(fields.__contains__, DECLARATIONS):  # in this order, `hidden` is known in time
         try:
-            values[key] = parse(key, fields[key])
+            value = parse(key, fields[key])
+            check_fit(key, value, len(values.get("hidden", base.hidden)))
+            values[key] = value
         except Refusal as reason:
             notices.append(f"In the link, {reason} Using the default, {DEFAULTS.text(key) or 'none'}.")
     if values.get("dataset") == "table" and base.table is None:
         del values["dataset"]
         notices.append("This link was made with a table, which links do not carry. Load it, or its run file.")
-    settings = base.with_values(values)
+    settings = base.adjusted(values)
     return Opened(from_version_1(settings) if version == "1" else settings, sorted(notices))
 
 
-def _left_out_values(ticket: str, earlier: Iterable[Settings]) -> dict[str, object]:
+def _left_out_values(ticket: str, earlier: Iterable[Settings]) -> dict[str, Any]:
     for settings in earlier:
         if (link := write_link(settings)).ticket == ticket:
             return settings.values([key for key in link.left_out if key != "table"])

@@ -17,7 +17,19 @@ from ..refusal import Refusal, quoted
 from . import datasets
 from .declaration import Declaration, Effect, Row, setting
 from .formulas import FormulaText
-from .value_types import Choice, Flag, Number, Pattern, PerParameter, Series, Shaped, ValueType, spell
+from .per_layer import with_followers
+from .value_types import (
+    Choice,
+    Choices,
+    Flag,
+    Number,
+    Pattern,
+    PerParameter,
+    Series,
+    Shaped,
+    ValueType,
+    spell,
+)
 
 if TYPE_CHECKING:
     from ..data.tables.table import Table
@@ -96,7 +108,11 @@ def _dataset_words(settings: "Settings") -> str:
 
 
 def _has_own_activation(settings: "Settings") -> bool:
-    return settings.activation == "custom"
+    return "custom" in (settings.activation, *settings.activations)
+
+
+def _activation_words(settings: "Settings") -> str:
+    return " + ".join(_ACTIVATIONS.labels[name] for name in settings.activations or [settings.activation])
 
 
 def _shape_words(settings: "Settings") -> str:
@@ -125,6 +141,7 @@ def _penalty(key: str, help: str, usual: str) -> Any:
 
 DATA, NETWORK, LIVE, DISPLAY = Effect
 _ACTIVATIONS = Choice({**menu(ACTIVATIONS).labels, "custom": "Your own"})
+INITS = Choices({"auto": "Auto", **menu(INITIALIZERS).labels})
 _DATASETS = Choice(
     {**menu(DATASETS).labels, "digits": "Digits", "curve": "Your own curve"}
     | {"drawn": "Drawn by hand", "table": "Your table"}
@@ -182,7 +199,11 @@ class Settings:
     activation: str = setting("relu", _ACTIVATIONS, NETWORK,
         "Activation", "What each hidden unit does to its weighted sum z.",
         Row("network", "slider", list(_ACTIVATIONS.labels), compact=True), second=True, keeps_weights=True,
-        usual="sigmoid,tanh,relu,leaky-relu,gelu")
+        words=_activation_words, usual="sigmoid,tanh,relu,leaky-relu,gelu")
+    activations: tuple[str, ...] = setting((), Series(_ACTIVATIONS, MAX_DEPTH), NETWORK,
+        "Activation of each layer", "One for each hidden layer. Setting “activation” sets them all.",
+        control="activation", second=True, keeps_weights=True, optional=True, words=_activation_words,
+        usual="relu+relu,tanh+relu,relu+tanh,tanh+tanh")
     formula: str = setting("z * sin(z)", FormulaText("z", custom_activation), NETWORK,
         "Formula", "Your own activation, as a NumPy expression in z. The page works out its slope.",
         Row("network", "field", compact=True), applies=_has_own_activation, words=lambda s: s.formula,
@@ -190,9 +211,9 @@ class Settings:
     slope: str = setting("", FormulaText("z", parse_formula, can_be_empty=True), DISPLAY,
         "Check a slope", "An exercise: type the formula’s slope, and the page checks it.",
         Row("network", "field"), applies=_has_own_activation)
-    init: str = setting("auto", menu(INITIALIZERS, auto="Auto"), NETWORK,
+    init: str = setting("auto", INITS, NETWORK,
         "Start weights", "How the weights are drawn before training; Auto suits the activation.",
-        Row("more", "select"), second=True, words=lambda s: f"{INITIALIZERS[s.resolved_init].label} start",
+        Row("more", "select"), second=True, words=lambda s: f"{INITS.label(s.resolved_init)} start",
         usual="he,xavier,pytorch,zero,small,large")
     weights: Shaped = setting(Shaped(), PerParameter(positions=False), NETWORK,
         "Hand-set weights", "Starting values for every weight and bias, in place of random ones.",
@@ -381,12 +402,22 @@ class Settings:
     def __getitem__(self, key: str) -> Any:
         return getattr(self, key.replace("-", "_"))
 
+    def in_effect(self, key: str) -> Any:
+        """A setting's value, with Auto worked out, and with what the layers have where they differ."""
+        if key == "activation" and self.activations:
+            return "mixed"
+        return self[{"init": "resolved_init", "activations": "layer_activations"}.get(key, key)]
+
     def values(self, keys: "tuple[str, ...] | list[str]") -> dict[str, Any]:
         return {key: self[key] for key in keys}
 
     def with_values(self, values: Mapping[str, Any]) -> "Settings":
         """A copy with values that are already known to be valid, by link key."""
         return replace(self, **{key.replace("-", "_"): value for key, value in values.items()})
+
+    def adjusted(self, values: Mapping[str, Any]) -> "Settings":
+        """The same, as a user means it: what is set for each layer follows along."""
+        return self.with_values(with_followers(self, values))
 
     def with_table(self, table: "Table | None") -> "Settings":
         """With the table gone, a set-up that learned from it goes back to the default dataset."""
@@ -395,7 +426,7 @@ class Settings:
 
     def changed(self, raw: Mapping[str, object]) -> "Settings":
         """A copy with the given values, as a link or JSON spells them. Refuses all if one is bad."""
-        return self.with_values({key: parse(key, value) for key, value in raw.items()})
+        return self.adjusted({key: parse(key, value) for key, value in raw.items()})
 
     def differences(self, other: "Settings") -> list[str]:
         return [key for key in DECLARATIONS if self[key] != other[key]]
@@ -417,11 +448,22 @@ class Settings:
     def allows(self, control: str) -> bool:
         return control not in self.hide and control not in self.lock
 
+    def _function(self, name: str) -> Activation:
+        return custom_activation(self.formula) if name == "custom" else ACTIVATIONS[name]
+
     @property
     def activation_function(self) -> Activation:
-        if self.activation == "custom":
-            return custom_activation(self.formula)
-        return ACTIVATIONS[self.activation]
+        """The one to show, where there is room for only one."""
+        return self._function("custom" if _has_own_activation(self) else self.activation)
+
+    @property
+    def layer_activations(self) -> tuple[str, ...]:
+        return self.activations or (self.activation,) * len(self.hidden)
+
+    @property
+    def activation_functions(self) -> tuple[Activation, ...]:
+        """One for all the hidden layers, or one for each if they differ."""
+        return tuple(map(self._function, self.activations or [self.activation]))
 
     @cached_property
     def options(self) -> Options:
@@ -429,7 +471,11 @@ class Settings:
 
     @property
     def resolved_init(self) -> str:
-        return self.activation_function.init if self.init == "auto" else self.init
+        return self.suited_init if self.init == "auto" else self.init
+
+    @property
+    def suited_init(self) -> str:
+        return INITS.parse([each.init for each in self.activation_functions])
 
     @property
     def focused_card(self) -> str | None:
@@ -452,13 +498,17 @@ class Settings:
         It takes the first one's initializer even on Auto, or a race between two activations
         would also be a race between two sets of starting weights.
         """
-        return self.with_values({"init": self.resolved_init, **dict(self.versus)})
+        return self.adjusted({"init": self.resolved_init, **dict(self.versus)})
 
     def for_network(self, which: int, values: Mapping[str, Any]) -> "Settings":
         """A copy in which one of the networks has the given values."""
         if which == 0:
-            return self.with_values(values)
-        overrides = dict(self.versus) | dict(values)
+            return self.adjusted(values)
+        own, followers = dict(self.versus), with_followers(self.second, values)
+        overrides = own | {key: followers[key] for key in followers if key in own or key in values}
+        if overrides.get("activations") == ():  # B's layers are alike again
+            overrides["activation"] = followers.get("activation", self.second.activation)
+            del overrides["activations"]
         return replace(self, versus=tuple((key, overrides[key]) for key in SECOND_KEYS if key in overrides))
 
     def per_network(self) -> tuple["Settings", ...]:

@@ -64,6 +64,22 @@ class Choice(ValueType):
         return "one of " + ", ".join(filter(None, self.labels))
 
 
+class Choices(Choice):
+    """One choice for all layers, or one for each, which stays a text with commas."""
+
+    def parse(self, raw: object) -> str:
+        names = Series(Choice(self.labels), most=100).parse(raw)
+        if not names or ("auto" in names and len(names) > 1):
+            raise self.refusal(raw)
+        return ",".join(names if len(set(names)) > 1 else names[:1])
+
+    def describe(self) -> str:
+        return f"{super().describe()}; or one for each hidden layer, with commas"
+
+    def label(self, value: str) -> str:
+        return " + ".join(self.labels[name] for name in value.split(","))
+
+
 @dataclass(frozen=True)
 class Number(ValueType):
     low: float

@@ -78,7 +78,8 @@ def cut_flags(settings: Settings, network: Network) -> Flags:
 def _untrained(settings: Settings, problem: Problem, init: str) -> Network:
     head = with_squared_loss(problem.head) if settings.loss == "squared" else problem.head
     sizes, seed = problem.sizes(settings.hidden), settings.resolved_weight_seed
-    return make_network(sizes, head, settings.activation_function, init, seed, settings.options)
+    inits = init.split(",") if "," in init else init
+    return make_network(sizes, head, settings.activation_functions, inits, seed, settings.options)
 
 
 def start(settings: Settings) -> Run:
@@ -111,7 +112,9 @@ def retune(run: Run, settings: Settings) -> Run:
     if settings.optimizer != run.settings.optimizer:
         state = state._replace(memory=Memory(), optimizer=None)
     uncut = run.uncut
-    network = replace(run.network, activation=settings.activation_function, options=settings.options)
+    functions = settings.activation_functions
+    activation = functions if settings.activations else functions[0]
+    network = replace(run.network, activation=activation, options=settings.options)
     tuned = Run(settings, problem, state._replace(network=network), run.origin, uncut, run.is_edited)
     if problem.sizes(settings.hidden) != network.sizes:
         return _resized(tuned)

@@ -26,6 +26,7 @@ _SHAPES = {
     "width": (Number(1, MAX_WIDTH, whole=True), "1,2,3,4,8"),
     "depth": (Number(0, MAX_DEPTH, whole=True), "0,1,2,4,8"),
 }
+_ACTIVATIONS = ("activation", "activations")
 _NEEDS_BOTH = "“Many seeds” needs both training points and test points. Change Train share or Test share."
 _MOST_AT_ONCE = 20  # seeds. More gain little, and would delay the first results.
 
@@ -134,11 +135,12 @@ class Sweep:
         """In words, what the runs were trained with and the page no longer has."""
         base = self.settings
         varied = {"weights", "cut", "seed", "weight-seed", "hidden" if base.sweep in _SHAPES else base.sweep}
+        varied.update(_ACTIVATIONS if base.sweep in _ACTIVATIONS else ())
 
         def words(then: Settings, now: Settings) -> list[str]:
             stops = [key for key in STOP_KEYS if then[key] != now[key] and then.applies(key)]
             keys = training_differences(then, now) + stops
-            return [describe_one(then, key) for key in keys if key not in varied]
+            return [*dict.fromkeys(describe_one(then, key) for key in keys if key not in varied)]
 
         of_second = words(base.second, now.second) if base.sweep == "compare" and now.compare else []
         return words(base, now) or [f"B: {each}" for each in of_second]
@@ -204,15 +206,11 @@ def _separated(text: str) -> list[str]:
 def _row(base: Settings, value: Any) -> Row:
     key = base.sweep
     if key == "width":
-        return Row(plural(value, "unit"), base.with_values({"hidden": with_width(base.hidden, value)}), value)
+        return Row(plural(value, "unit"), base.adjusted({"hidden": with_width(base.hidden, value)}), value)
     if key == "depth":
-        return Row(
-            plural(value, "layer"), base.with_values({"hidden": with_depth(base.hidden, value)}), value
-        )
+        return Row(plural(value, "layer"), base.adjusted({"hidden": with_depth(base.hidden, value)}), value)
     # As in a comparison, every activation starts from the same weights.
-    settings = base.with_values(
-        {"init": base.resolved_init if key == "activation" else base.init, key: value}
-    )
+    settings = base.adjusted({"init": base.resolved_init if key in _ACTIVATIONS else base.init, key: value})
     # A table is kept and dropped with the set-up that learns from it.
     if settings.dataset == "table" != base.dataset:
         raise Refusal("To have your table among the datasets, first choose it in the Dataset menu.")

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
 
-from ..activations import ACTIVATIONS, Activation
+from ..activations import ACTIVATIONS, Activations
 from ..arrays import Array
 from ..datasets import Examples
 from ..gaussian import normal_cdf
@@ -45,7 +45,7 @@ def _replayed_gradient(
 @lru_cache(maxsize=16)
 def _record(
     sizes: tuple[int, ...],
-    activation: Activation,
+    activation: Activations,
     head: Head,
     options: Options,
     shapes: tuple[tuple[int, ...], ...],

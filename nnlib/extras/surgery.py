@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..activations import ACTIVATIONS
 from ..arrays import Array
 from ..core import Values
 from ..layers import PLAIN, Add, LayerNorm, Multiply, Options, spread_of
@@ -103,7 +104,9 @@ def collapse(network: Network) -> Network:
     total, *rest = [_as_one_product(network, index) for index in range(len(network.layers))]
     for layer in rest:
         total = Layer(layer.weights @ total.weights, layer.weights @ total.biases + layer.biases)
-    return Network((network.sizes[0], network.sizes[-1]), flatten([total]), network.activation, network.head)
+    return Network(
+        (network.sizes[0], network.sizes[-1]), flatten([total]), ACTIVATIONS["identity"], network.head
+    )
 
 
 def _as_one_product(network: Network, index: int) -> Layer:

@@ -111,3 +111,10 @@ def test_the_script_learns_when_run_by_itself(tmp_path):
         [sys.executable, "moons.py"], cwd=tmp_path, capture_output=True, text=True, check=True
     )
     assert float(re.search(r"test: .* accuracy ([\d.]+)%", result.stdout)[1]) > 97
+
+
+@pytest.mark.parametrize("options", ["", "norm=batch&gated=1", "residual=1"])
+@pytest.mark.parametrize("activations", ["tanh,relu,tanh", "abs,custom,step", "gelu,abs,abs"])
+def test_an_activation_for_each_layer(activations, options):
+    link = f"hidden=4,4,4&activations={activations}&{options}&points=30&batch=full&lr=0.01&optimizer=momentum"
+    assert_trains_alike(experiment_on(link))

@@ -33,6 +33,7 @@ SET_UPS += [
     "hidden=2&dataset=curve&activation=custom&dropout=0.1&validation=20",
 ]
 OTHER = {
+    "activations": "tanh,relu",
     **{
         "drawn": "gAgAA",
         "hidden": "3",

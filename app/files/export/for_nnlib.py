@@ -42,12 +42,14 @@ def nnlib_script(run: Run, trained: bool) -> Script:
 def _set_up(run: Run) -> Iterator[str | Long]:
     settings, network = run.settings, run.network
     head = f'HEADS["{network.head.name}"]'
+    names = [
+        f"custom_activation({settings.formula!r})" if name == "custom" else f'"{name}"'
+        for name in settings.activations or [settings.activation]
+    ]
     parts = [
         str(network.sizes),
         head if network.head is run.problem.head else f"with_squared_loss({head})",
-        f"custom_activation({settings.formula!r})"
-        if settings.activation == "custom"
-        else f'"{settings.activation}"',
+        f"[{', '.join(names)}]" if settings.activations else names[0],
     ]
     if chosen := [
         f"{key}={value!r}" for key, value in network.options._asdict().items() if value != getattr(PLAIN, key)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from ...grammar import plural
 from ...settings.architecture import matched
+from ...settings.per_layer import check_fit
 from ...settings.schema import parse
 from ..command import command
 from ..notices import Notice, Until
@@ -40,7 +41,10 @@ def change_second(state: State, raw: Mapping[str, object]) -> State:
             {"versus": tuple(pair for pair in settings.versus if pair[0] != "activation")}
         )
     values = {key: parse(key, value) for key, value in raw.items()}
-    state = with_settings(state, settings.for_network(1, values))
+    changed = settings.for_network(1, values)
+    for key, value in values.items():
+        check_fit(key, value, len(changed.second.hidden))
+    state = with_settings(state, changed)
     return state.with_work(replace(state.work, suggested=False))
 
 

@@ -7,7 +7,8 @@ from nnlib import DATASETS
 from nnlib.heads import BINARY, SOFTMAX
 
 from ...data.drawing import trace_over
-from ...settings.schema import DEFAULTS, Settings
+from ...settings.per_layer import check_fit
+from ...settings.schema import DEFAULTS, Settings, parse
 from ...settings.value_types import Shaped
 from ..command import command
 from ..state import State
@@ -31,6 +32,8 @@ def without_hand_set_weights(settings: Settings) -> Settings:
 def change(state: State, raw: Mapping[str, object]) -> State:
     """By link keys: all of them, or none."""
     old, new = state.settings, state.settings.changed(raw)
+    for key in raw:
+        check_fit(key, parse(key, raw[key]), len(new.hidden))
     if old.hidden:
         state = state.with_view(DiagramState, last_width=old.hidden[-1])
     if "weights" not in raw and old.random_start != new.random_start:
@@ -86,8 +89,12 @@ def choose_dataset(state: State, name: str) -> State:
 
 @command("Leaky ReLU", control="edit", undo=True)
 def try_leaky(state: State) -> State:
-    """Swap the activation under the present weights, whether or not "Keep weights" is on."""
-    settings = state.settings.for_network(state.selection.which, {"activation": "leaky-relu"})
+    """Swap each activation that can die under the present weights, whether or not "Keep weights" is on."""
+    names = tuple(
+        "leaky-relu" if plan.can_die else name
+        for plan, name in zip(state.run.network.plans, state.run.settings.layer_activations, strict=False)
+    )
+    settings = state.settings.for_network(state.selection.which, {"activations": names})
     work = state.work.changed(settings.with_values({"keep": True}))
     return state.with_work(replace(work, settings=work.settings.with_values({"keep": settings.keep})))
 

@@ -4,6 +4,8 @@ from nnlib.features import FEATURES
 
 from ...refusal import Refusal
 from ...settings.architecture import with_depth
+from ...settings.per_layer import without_layer
+from ...settings.schema import Settings
 from ..command import command
 from ..state import State
 from ..view_state import DiagramState
@@ -11,35 +13,41 @@ from .compare import change_second
 from .settings import change
 
 
-def _with_hidden(state: State, which: int, hidden: tuple[int, ...]) -> State:
-    return (change_second if which else change)(state, {"hidden": hidden})
+def _changed(state: State, which: int, values: dict[str, object]) -> State:
+    return (change_second if which else change)(state, values)
 
 
-def _hidden(state: State, which: int) -> tuple[int, ...] | None:
+def _network(state: State, which: int) -> Settings | None:
     """A click can arrive just after network B has gone."""
-    networks = state.settings.per_network()
-    return networks[which].hidden if which < len(networks) else None
+    return next(iter(state.settings.per_network()[which:]), None)
 
 
 @command("Resizing a layer", control="width", undo=True, discards=True)
 def resize_layer(state: State, which: int, layer: int, by: int) -> State:
     """A layer that loses its last unit goes."""
-    hidden = _hidden(state, which)
-    if hidden is None or layer >= len(hidden):
+    settings = _network(state, which)
+    if settings is None or layer >= len(settings.hidden):
         return state
-    width = hidden[layer] + by
-    kept = [width] if width > 0 else []
-    return _with_hidden(state, which, (*hidden[:layer], *kept, *hidden[layer + 1 :]))
+    hidden = list(settings.hidden)
+    hidden[layer] += by
+    return _changed(state, which, {"hidden": hidden} if hidden[layer] > 0 else without_layer(settings, layer))
 
 
 @command("Adding a layer", undo=True, discards=True)
 def add_layer(state: State, which: int) -> State:
-    hidden = _hidden(state, which)
-    if hidden is None:
+    if (settings := _network(state, which)) is None:
         return state
-    return _with_hidden(
-        state, which, with_depth(hidden, len(hidden) + 1, state.view(DiagramState).last_width)
-    )
+    hidden = with_depth(settings.hidden, len(settings.hidden) + 1, state.view(DiagramState).last_width)
+    return _changed(state, which, {"hidden": hidden})
+
+
+@command("A layer’s activation", undo=True, discards=True)
+def set_activation(state: State, which: int, layer: int, name: str) -> State:
+    settings = _network(state, which)
+    if settings is None or layer >= len(settings.hidden):
+        return state
+    names = settings.layer_activations
+    return _changed(state, which, {"activations": (*names[:layer], name, *names[layer + 1 :])})
 
 
 @command("Switching an input", undo=True, discards=True)

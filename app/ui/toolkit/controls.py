@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from nnlib import INITIALIZERS
 from nnlib.features import FEATURES
 
 from ...data.problem import Problem, feature_label
@@ -12,7 +11,7 @@ from ...grammar import plural
 from ...settings.architecture import with_depth, with_width
 from ...settings.declaration import Row
 from ...settings.formulas import FormulaText
-from ...settings.schema import DECLARATIONS, DEFAULTS, MAX_DEPTH, Settings
+from ...settings.schema import DECLARATIONS, DEFAULTS, INITS, MAX_DEPTH, Settings
 from ...settings.value_types import Choice
 from .markup import brief
 
@@ -42,7 +41,7 @@ class ControlSpec:
             return len(settings.hidden)
         if self.key == "width":
             return max(settings.hidden, default=DEFAULTS.hidden[0])
-        return settings[self.key]
+        return settings.in_effect(self.key) if self.key == "activation" else settings[self.key]
 
     def changes(self, settings: Settings, value: Any, last_width: int) -> dict[str, Any]:
         """`last_width` is for new layers when there are none to copy."""
@@ -71,10 +70,12 @@ class ControlSpec:
         choice = DECLARATIONS[self.key].type
         assert isinstance(choice, Choice)
         if self.key == "init":
-            return {
-                **choice.labels,
-                "auto": f"Auto ({INITIALIZERS[settings.activation_function.init].label})",
-            }
+            auto = (
+                f"Auto ({INITS.label(settings.suited_init)})" if "," not in settings.suited_init else "Auto"
+            )
+            return {**choice.labels, settings.init: INITS.label(settings.init), "auto": auto}
+        if self.key == "activation" and settings.activations:
+            return {**choice.labels, "mixed": "Mixed"}
         return choice.labels
 
 

@@ -42,7 +42,8 @@ class SettingControl:
         spec, value = self._spec, self._spec.value(settings)
         for control in self._controls:
             if isinstance(control, Slider):
-                control.show(value, spec.words(settings, problem))
+                place = settings.activation if spec.key == "activation" else value  # "mixed" has none
+                control.show(place, spec.words(settings, problem))
                 self._frame.text(f"{self._slot}-value", spec.readout(settings, problem))
             elif isinstance(control, Select | Toggles):
                 control.show(value, spec.labels(settings))

@@ -61,6 +61,7 @@ class NetworkCaptions(Part):
         network, is_image = run.network, run.problem.kind == "image"
         lacks_skips = run.settings.residual and len(network.sizes) > 3 and not network.has(Add)
         needed = {
+            f"Activations: {describe_one(run.settings, 'activation')}.": bool(run.settings.activations),
             "Hatched squares are dead.": is_hatched,
             "Dashed squares are saturated.": is_saturated,
             "No skips: the widths differ.": lacks_skips,

@@ -30,8 +30,9 @@ class Overlay(Part):
         is_inspected = selection.which == self._which
         probe = state.probe if is_inspected else None
         chosen = selection.weight if is_inspected and (probe or selection.layer is not None) else None
-        self._draw_buttons(diagram, run.problem, _shape_controls(state), state.featured is None)
-        letters = 8 + max(len(activation_name(run, layer)) for layer in range(len(run.network.plans)))
+        names = [activation_name(run, layer) for layer in range(len(run.network.plans))]
+        self._draw_buttons(diagram, run.problem, names[:-1], _shape_controls(state), state.featured is None)
+        letters = 8 + max(map(len, names))
         self._place(diagram, run.problem, self._buttons, chosen and chosen[:2], bool(probe), letters)
         weight = chosen if probe or selection.array else None
         replayed = state.experiment.replayed(self._which)
@@ -39,10 +40,15 @@ class Overlay(Part):
 
     @memoised
     def _draw_buttons(
-        self, diagram: Diagram, problem: Problem, usable: dict[str, bool], can_fold: bool
+        self,
+        diagram: Diagram,
+        problem: Problem,
+        activations: list[str],
+        usable: dict[str, bool],
+        can_fold: bool,
     ) -> None:
         buttons = ShapeButtons(diagram, self.frame.sizes[self._slot], self.em, self._which, usable)
-        buttons.add_layers()
+        buttons.add_layers(activations)
         if "inputs" in usable and can_fold:
             buttons.add_input_button()
         buttons.add_end_headings()
@@ -93,9 +99,14 @@ class Overlay(Part):
 def _shape_controls(state: State) -> dict[str, bool]:
     """Those that are on offer, and whether each is unlocked."""
     settings, featured = state.settings, state.featured
-    names = ["width", "depth", *(["inputs"] if settings.applies("inputs") and not settings.compare else [])]
+    names = [
+        "width",
+        "depth",
+        "activation",
+        *(["inputs"] if settings.applies("inputs") and not settings.compare else []),
+    ]
     return {
-        name: settings.allows(name) and (name == "inputs" or "hidden" not in settings.lock)
+        name: settings.allows(name) and (name not in ("width", "depth") or "hidden" not in settings.lock)
         for name in names
         if settings.offers(name) and (not state.is_following if featured is None else name in featured)
     }

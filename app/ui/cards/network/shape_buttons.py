@@ -22,7 +22,7 @@ class ShapeButtons:
     def __init__(
         self, diagram: Diagram, size: tuple[int, int], em: float, which: int, usable: Mapping[str, bool]
     ) -> None:
-        """`usable` has those of "width", "depth" and "inputs" that are offered, and which are unlocked."""
+        """`usable` has those of the shape's controls that are offered, and which are unlocked."""
         self.parts: list[Markup] = []
         self.boxes: list[Box] = []
         self._diagram, self._em, self._which, self._usable = diagram, em, which, usable
@@ -30,15 +30,21 @@ class ShapeButtons:
         self._pitch = (diagram.columns[1].centre - diagram.columns[0].centre) / em
         self._of_network = " of network B" if which else ""
 
-    def add_layers(self) -> None:
+    def add_layers(self, activations: list[str]) -> None:
+        """Where the hidden layers differ in their activations, each heading names its own."""
         _, *hidden, last = columns = self._diagram.columns
-        is_wordy = self._pitch > _WORDY + _ADD + 0.6
-        for layer, column in enumerate(hidden):
-            fits = "width" in self._usable and self._pitch > _PLAIN + 0.1
-            if fits and (style := self._place(column.centre, _WORDY if is_wordy else _PLAIN)):
-                self.parts.append(self._resizer(layer, len(column.x), is_wordy, style))
+        is_wordy, is_mixed = self._pitch > _WORDY + _ADD + 0.6, len(set(activations)) > 1
+        for layer, (column, name) in enumerate(zip(hidden, activations, strict=True)):
+            units = len(column.x)
+            sizes = {f"{units} {name}": _PLAIN + _LETTER * (len(name) + 2)} if is_mixed else {}
+            sizes |= {plural(units, "unit"): _WORDY} if is_wordy else {str(units): _PLAIN}
+            for text, width in sizes.items() if "width" in self._usable else ():
+                if self._pitch > width + 0.1 and (style := self._place(column.centre, width)):
+                    self.parts.append(self._resizer(layer, units, self._chooser(text, layer, name), style))
+                    break
             else:
-                self._heading(column.centre, f"Hidden {layer + 1}", f"H{layer + 1}", str(layer + 1))
+                names = [name] if is_mixed else [f"Hidden {layer + 1}"]
+                self._heading(column.centre, *names, f"H{layer + 1}", str(layer + 1), of=(layer, name))
         if "depth" in self._usable and len(hidden) < MAX_DEPTH:
             # Between the last two layers if there is room, and otherwise in place of the output's heading.
             shift = bool(hidden) * ((_WORDY if is_wordy else _PLAIN) - 3.2) / 4 * self._em
@@ -86,12 +92,14 @@ class ShapeButtons:
         self.boxes += [box] if box else []
         return box.style if box else ""
 
-    def _heading(self, x: float, *names: str) -> None:
+    def _heading(self, x: float, *names: str, of: tuple[int, str] | None = None) -> None:
         """The longest of the names that fits."""
         for name in names:
             fits = len(name) * _LETTER < self._pitch or name == names[-1]
             if fits and (style := self._place(x, len(name) * _LETTER)):
-                self.parts.append(tag("span", name, cls="heading", style=style))
+                self.parts.append(
+                    tag("span", self._chooser(name, *of) if of else name, cls="heading", style=style)
+                )
                 return
 
     def _add_button(
@@ -102,7 +110,15 @@ class ShapeButtons:
             action(text, event, *arguments, aria_label=name, disabled=not self._usable[control], **looks)
         )
 
-    def _resizer(self, layer: int, units: int, is_wordy: bool, style: str) -> Markup:
+    def _chooser(self, text: str, layer: int, activation: str) -> object:
+        """A heading's words open the gallery of activations, for its layer alone."""
+        if not self._usable.get("activation"):
+            return text
+        title = f"Change the activation of layer {layer + 1}{self._of_network}, which is {activation}"
+        looks = {"cls": "chooser", "title": title, "aria_label": f"{text}. {title}"}
+        return action(text, "activations:layer", self._which, layer, data_open="activations", **looks)
+
+    def _resizer(self, layer: int, units: int, words: object, style: str) -> Markup:
         name, usable = f"layer {layer + 1}{self._of_network}", self._usable
 
         def button(sign: str, by: int, label: str, enabled: bool) -> Markup:
@@ -114,7 +130,7 @@ class ShapeButtons:
         return tag(
             "div",
             button("−", -1, fewer, usable["width"] and (units > 1 or usable.get("depth", False))),
-            plural(units, "unit") if is_wordy else units,
+            words,
             button("+", 1, f"Add a unit to {name}", usable["width"] and units < MAX_WIDTH),
             id=f"layer-{self._which}-{layer}",
             cls="layer",

@@ -174,7 +174,7 @@ def _notes(sweep: Sweep, running: bool) -> Iterator[str]:
     yield "A band holds the middle half of the seeds."
     if base.sweep in ("loss", "dataset", "target") or (base.sweep == "standardize" and any(kinds)):
         yield "The rows’ losses are of different kinds, so compare their scores."
-    if base.sweep == "activation":
+    if base.sweep in ("activation", "activations"):
         yield "All activations start from the same weights."
 
 
@@ -202,7 +202,7 @@ def _cells(sweep: Sweep, index: int) -> list[object]:
     score: Callable[[float], str] = number if row.is_regression else percent
     middle, scores, diverged = row.middle, row.scores, row.diverged
     result = tag("b", "diverged" if middle.score is None else score(middle.score))
-    can_die = row.settings.activation_function.can_die
+    can_die = any(each.can_die for each in row.settings.activation_functions)
     return [
         action(joined([stroke(colour, line), row.label]), "seeds:replay", index, middle.seed),
         joined([_solved(sweep, row), tag("div", f"{diverged} diverged", cls="trouble") if diverged else ""]),

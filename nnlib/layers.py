@@ -133,13 +133,14 @@ class Rescale(Piece):
 
 
 class Options(NamedTuple):
-    """What each hidden layer has beyond its weighted sum and its activation."""
+    """What each hidden layer has beyond its weighted sum and its activation, and which layers are frozen."""
 
     dropout: float = 0.0  # the chance that training drops a unit, for each example anew
     norm: str = "none"  # or "batch", or "layer"
     residual: bool = False
     gated: bool = False
     extra: tuple[Piece, ...] = ()  # pieces of your own, which follow the activation
+    frozen: tuple[int, ...] = ()  # the layers that training leaves as they are, counted from 0
 
 
 PLAIN = Options()
@@ -154,6 +155,7 @@ class Plan:
     activation: Activation | None  # the output layer has none: its sums are the logits
     pieces: list[Piece]  # in order, as in training
     evaluated: list[Piece]  # the same outside training
+    frozen: bool
 
     def has(self, *kinds: type[Piece]) -> bool:
         return any(isinstance(piece, kinds) for piece in self.pieces)
@@ -189,7 +191,8 @@ def make_plans(sizes: tuple[int, ...], activation: Activations, options: Options
         inputs, width = sizes[layer : layer + 2]
         pieces = _pieces(own, options, layer == 0, inputs == width)
         kept = _pieces(own, options._replace(dropout=0), layer == 0, inputs == width)
-        plans.append(Plan(inputs, width, own, pieces, in_place_of_batch_norm(WITH_STATISTICS, kept)))
+        evaluated = in_place_of_batch_norm(WITH_STATISTICS, kept)
+        plans.append(Plan(inputs, width, own, pieces, evaluated, layer in options.frozen))
     return plans
 
 

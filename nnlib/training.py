@@ -126,6 +126,10 @@ def apply_gradient(
     memory = state.memory if state.optimizer in (None, recipe.optimizer) else Memory()
     change, memory = OPTIMIZERS[recipe.optimizer].update(g, memory, recipe.rate_at(state.step))
     parameters = state.network.parameters + change
+    if frozen := state.network.options.frozen:
+        for place in state.network.layout.places:
+            if place.layer in frozen:
+                parameters[..., place.span] = state.network.parameters[..., place.span]
     if recipe.cut is not None:
         parameters = np.where(recipe.cut, 0.0, parameters)
     network = state.network.with_parameters(parameters, statistics)

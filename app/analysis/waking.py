@@ -37,8 +37,14 @@ def whether_it_can_wake(figures: Metrics, layer: int, unit: int) -> str:
         return "Batch norm’s running statistics go on changing, so it may wake."
     if run.recipe.rate_at(run.state.step) == 0:
         return "With a learning rate of 0 nothing moves, so it cannot wake."
+    if all(plan.frozen for plan in plans[: layer + 1]):
+        return "Its layer is frozen and its inputs never change, so it cannot wake."
+    if plans[layer].frozen:
+        return "Its layer is frozen, so it can wake only if the layers before it change."
     if plans[layer].has(LayerNorm):
         return "Layer norm ties it to the other units of its layer, so it can wake if they change."
+    if layer > 0 and all(plan.frozen for plan in plans[:layer]):
+        return "The layers before it are frozen, so only a penalty or stored momentum could wake it."
     # What follows counts on inputs that are never negative, and on there being no way round a dead layer.
     if layer > 0 and not (
         plans[layer - 1].activation is ACTIVATIONS["relu"] and all(plan.is_plain for plan in plans)

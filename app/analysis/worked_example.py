@@ -19,7 +19,7 @@ from nnlib.training import apply_gradient, gradient, next_batch
 
 from ..training.pieces import kind_of
 from ..training.run import Run
-from ..training.selection import Address
+from ..training.selection import Address, address_at
 
 NUDGE = 1e-6
 
@@ -45,6 +45,7 @@ class Update(NamedTuple):
     gradient: float  # the mean over the batch, plus any penalty
     change: float
     result: float
+    held: str  # "cut" or "frozen", if that is why nothing changes
 
 
 @dataclass(frozen=True, eq=False)
@@ -173,6 +174,6 @@ def next_update(run: Run, index: int) -> Update:
         run.network, x[rows], y[rows], recipe, dropout_masks(run.network, recipe.seed, state.step, len(rows))
     )
     result = apply_gradient(state, slopes, waiting, recipe).network.parameters[index]
-    return Update(
-        rows.tolist(), float(slopes[index]), float(result - run.network.parameters[index]), float(result)
-    )
+    frozen = "frozen" if run.network.plans[address_at(run.network, index).layer].frozen else ""
+    change, held = float(result - run.network.parameters[index]), "cut" if run.cut[index] else frozen
+    return Update(rows.tolist(), float(slopes[index]), change, float(result), held)

@@ -1,6 +1,6 @@
 """The settings that say something of each layer follow a change of the layers."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ..grammar import plural
@@ -21,17 +21,30 @@ def with_followers(old: Any, values: Mapping[str, Any]) -> dict[str, Any]:
         names = for_each(asked, depth)
         new["activations"] = names if len(set(names)) > 1 else ()
         new |= {"activation": names[-1]} if names else {}
+    if "frozen" in values or old.frozen:
+        layers = values.get("frozen", _moved(old, range(1, min(depth, len(old.hidden)) + 1), depth))
+        new["frozen"] = tuple(sorted(layer for layer in layers if layer <= depth + 1))
     return new
+
+
+def _moved(old: Any, kept: Sequence[int], depth: int) -> list[int]:
+    """The new numbers of the frozen layers, if only these hidden layers stay. The output layer stays last."""
+    numbers = {layer: new for new, layer in enumerate(kept, 1)} | {len(old.hidden) + 1: depth + 1}
+    return [numbers[layer] for layer in old.frozen if layer in numbers]
 
 
 def without_layer(settings: Any, layer: int) -> dict[str, Any]:
     """The values that take one hidden layer out, counted from 0."""
     lists = {key: settings[key] for key in ("hidden", "activations") if settings[key]}
-    return {key: each[:layer] + each[layer + 1 :] for key, each in lists.items()}
+    values = {key: each[:layer] + each[layer + 1 :] for key, each in lists.items()}
+    kept = [number for number in range(1, len(settings.hidden) + 1) if number != layer + 1]
+    return values | {"frozen": _moved(settings, kept, len(kept))} if settings.frozen else values
 
 
 def check_fit(key: str, value: Any, depth: int) -> None:
     """Refuses a value that was meant for a network with another number of hidden layers."""
+    if key == "frozen" and max(value, default=0) > depth + 1:
+        raise Refusal(f"frozen: there is no layer {max(value)}, as the output layer is number {depth + 1}.")
     if key == "activations" and len(value) not in (0, depth):
         raise Refusal(
             f"activations: this network has {plural(depth, 'hidden layer')}, and needs one entry for each."

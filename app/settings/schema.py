@@ -12,7 +12,7 @@ from nnlib.formula import custom_activation, parse_target
 from nnlib.formula import parse as parse_formula
 from nnlib.layers import Options
 
-from ..grammar import isolated, plural
+from ..grammar import and_list, isolated, plural
 from ..refusal import Refusal, quoted
 from . import datasets
 from .declaration import Declaration, Effect, Row, setting
@@ -115,6 +115,11 @@ def _activation_words(settings: "Settings") -> str:
     return " + ".join(_ACTIVATIONS.labels[name] for name in settings.activations or [settings.activation])
 
 
+def _frozen_words(settings: "Settings") -> str:
+    noun = "layers" if len(settings.frozen) > 1 else "layer"
+    return f"{noun} {and_list(map(str, settings.frozen))} frozen" if settings.frozen else "no layer frozen"
+
+
 def _shape_words(settings: "Settings") -> str:
     hidden = settings.hidden
     if len(set(hidden)) == 1:
@@ -152,6 +157,7 @@ _LESSON_FILE = Pattern(
     "the path of a .md or .txt file on this host, such as lessons/week-1.md",
 )
 _LESSON_TEXT = Pattern(rf"[\w-]{{0,{MAX_LESSON_TEXT}}}", "a lesson as the page packs it")
+_LAYER_NUMBERS = Series(Number(1, MAX_DEPTH + 1, whole=True), MAX_DEPTH + 1, distinct=True)
 _CONTROL_NAMES = Series(Choice(CONTROLS), most=100, distinct=True)
 _LAYOUTS = Choice({name: name.capitalize() for name in ("auto", "full", "compact", "phone", "projector")})
 _RATES = [float(f"{digit}e{power}") for power in range(-4, 1) for digit in (1, 2, 3, 5)] + [10.0]
@@ -239,6 +245,9 @@ class Settings:
         "Dropout", "The chance that a step of training silences a hidden unit, for each point anew.",
         Row("more", "slider", [tenth / 10 for tenth in range(10)], lambda s, *_: f"{s.dropout or 'off'}"),
         option=True, second=True, optional=True, usual="0,0.1,0.3,0.5,0.7")
+    frozen: tuple[int, ...] = setting((), _LAYER_NUMBERS, LIVE,
+        "Frozen layers", "The layers that training leaves alone, counted from 1, the output layer last.",
+        Row("more", "field"), second=True, optional=True, words=_frozen_words, usual="none,1,1+2")
     show_dropped: bool = setting(False, Flag(), DISPLAY,
         "Show dropped units", "Fade the units that the last step dropped for the first point of its batch.",
         Row("more", "checkbox"), applies=lambda s: any(each.dropout for each in s.per_network()))
@@ -467,7 +476,8 @@ class Settings:
 
     @cached_property
     def options(self) -> Options:
-        return Options(**{key: self[key] for key, declared in DECLARATIONS.items() if declared.option})
+        flags = {key: self[key] for key, declared in DECLARATIONS.items() if declared.option}
+        return Options(**flags, frozen=tuple(layer - 1 for layer in self.frozen))
 
     @property
     def resolved_init(self) -> str:

@@ -130,7 +130,7 @@ class Series(ValueType):
     distinct: bool = False
 
     def parse(self, raw: object) -> tuple[Any, ...]:
-        parts = items(raw)
+        parts = [] if raw == "none" else items(raw)
         if not self.least <= len(parts) <= self.most:
             raise self.refusal(raw)
         values = [self.item.parse(part) for part in parts]

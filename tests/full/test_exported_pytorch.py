@@ -118,3 +118,10 @@ def test_the_script_learns_when_run_by_itself(tmp_path):
 def test_an_activation_for_each_layer(activations, options):
     link = f"hidden=4,4,4&activations={activations}&{options}&points=30&batch=full&lr=0.01&optimizer=momentum"
     assert_trains_alike(experiment_on(link))
+
+
+@pytest.mark.parametrize("optimizer", OPTIMIZERS)
+@pytest.mark.parametrize("options", ["frozen=1,2", "frozen=2&norm=batch&gated=1", "frozen=3", "frozen=1,2,3"])
+def test_frozen_layers(options, optimizer):
+    link = f"hidden=4,4&{options}&optimizer={optimizer}&l1=0.003&l2=0.02&points=30&batch=full&lr=0.01"
+    assert_trains_alike(experiment_on(link))

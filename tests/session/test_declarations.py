@@ -33,7 +33,8 @@ SET_UPS += [
     "hidden=2&dataset=curve&activation=custom&dropout=0.1&validation=20",
 ]
 OTHER = {
-    "activations": "tanh,relu",
+    "activations": "tanh",
+    "frozen": "1",
     **{
         "drawn": "gAgAA",
         "hidden": "3",

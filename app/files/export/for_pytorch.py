@@ -75,7 +75,8 @@ def _training(run: Run) -> Iterator[str]:
         yield "            penalty = sum(p.abs().sum() for p in model.parameters())"
         yield f"            loss = loss + {spell(settings.l1)} * penalty  # L1"
     yield "            optimizer.zero_grad()"
-    yield "            loss.backward()"
+    if not all(plan.frozen for plan in run.network.plans):  # PyTorch refuses if nothing needs a gradient
+        yield "            loss.backward()"
     yield "            optimizer.step()"
     if settings.decay:
         yield "            schedule.step()"
@@ -127,6 +128,10 @@ def _weights(run: Run, trained: bool) -> Iterator[str | Long]:
 def _main(run: Run) -> Iterator[str]:
     yield "model = Net()"
     yield "model.load_state_dict({name: torch.tensor(values) for name, values in WEIGHTS.items()})"
+    for layer, plan in enumerate(run.network.plans):
+        if plan.frozen:
+            index = 2 * layer if run.network.is_plain else layer
+            yield f"model.layers[{index}].requires_grad_(False)  # frozen"
     yield 'report("train, before", model, x_train, y_train)'
     yield f"train(model, x_train, y_train, epochs={epochs(run)})"
     yield 'report("train", model, x_train, y_train)'

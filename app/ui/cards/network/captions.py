@@ -7,7 +7,7 @@ from ....analysis.probe import Probe
 from ....glossary import TERMS
 from ....grammar import plural
 from ....session.state import State
-from ....settings.describe import describe_one, network_name
+from ....settings.describe import describe, describe_one, network_name
 from ....settings.schema import PHASES, Settings
 from ....training.experiment import NAMES, Replayed
 from ....training.metrics import Metrics
@@ -114,10 +114,11 @@ def _status(figures: Metrics, dead: Flags, saturated: Flags, counted_at: int | N
 
 
 def _in_words(name: str, figures: Metrics, status: str) -> str:
-    network, activations = figures.run.network, describe_one(figures.run.settings, "activation")
+    network, settings = figures.run.network, figures.run.settings
+    layers = describe(settings, ["activation", "frozen"] if settings.frozen else ["activation"])
     activity = ", ".join(percent(float(health.active.mean())) for health in figures.health)
     return (
-        f"{name} of {', '.join(map(str, network.sizes))} units, {activations}. "
+        f"{name} of {', '.join(map(str, network.sizes))} units, {layers}. "
         + (f"{status}. " if status else "")
         + (f"Share active in each hidden layer: {activity}. " if activity else "")
         + "Arrow keys choose a unit."

@@ -31,7 +31,14 @@ class Overlay(Part):
         probe = state.probe if is_inspected else None
         chosen = selection.weight if is_inspected and (probe or selection.layer is not None) else None
         names = [activation_name(run, layer) for layer in range(len(run.network.plans))]
-        self._draw_buttons(diagram, run.problem, names[:-1], _shape_controls(state), state.featured is None)
+        self._draw_buttons(
+            diagram,
+            run.problem,
+            names[:-1],
+            run.settings.frozen,
+            _shape_controls(state),
+            state.featured is None,
+        )
         letters = 8 + max(map(len, names))
         self._place(diagram, run.problem, self._buttons, chosen and chosen[:2], bool(probe), letters)
         weight = chosen if probe or selection.array else None
@@ -44,6 +51,7 @@ class Overlay(Part):
         diagram: Diagram,
         problem: Problem,
         activations: list[str],
+        frozen: tuple[int, ...],
         usable: dict[str, bool],
         can_fold: bool,
     ) -> None:
@@ -52,6 +60,7 @@ class Overlay(Part):
         if "inputs" in usable and can_fold:
             buttons.add_input_button()
         buttons.add_end_headings()
+        buttons.add_frozen(frozen)
         buttons.add_input_switches(input_names(diagram, problem))
         self._buttons = buttons.boxes
         self.frame.html(f"{self._slot}-shape", joined(buttons.parts))

@@ -160,16 +160,19 @@ def _update(probe: Probe, weight: Address, replayed: Replayed | None) -> Markup:
             remark = f"Training alone would give {_precise(update.result)}, but {repeats}."
             return _lines([name, tag("b", _precise(result), cls="back")], remark)
     now, new = run.network.parameters[index], _precise(update.result)
-    if isclose(update.change, -rate * update.gradient, rel_tol=1e-6) and settings.optimizer == "sgd":
+    if (
+        settings.optimizer == "sgd"
+        and not update.held
+        and isclose(update.change, -rate * update.gradient, rel_tol=1e-6)
+    ):
         old, slope = enough_digits(
             [now, update.gradient], lambda each: _precise(each[0] - rate * each[1]) == new, short
         )
         change = [" − rate ", tag("b", brief(rate)), " × mean gradient ", _factor(slope)]
     else:
         old, step = enough_digits([now, update.change], lambda each: _precise(each.sum()) == new, short)
-        source = (
-            "nothing, as it is cut," if run.cut[index] else f"{OPTIMIZERS[settings.optimizer].label}’s change"
-        )
+        optimizer = OPTIMIZERS[settings.optimizer].label
+        source = f"nothing, as it is {update.held}," if update.held else f"{optimizer}’s change"
         change = [f" + {source} ", _factor(step)]
     batch = plural(len(update.rows), "point") + (" and the penalty" if settings.l1 or settings.l2 else "")
     remark = (

@@ -14,6 +14,7 @@ from .labels import Box, Room
 _HEIGHT = 1.9
 _WORDY, _PLAIN, _ADD = 8.0, 4.6, 4.4  # the widths of “− 8 units +”, “− 8 +” and “+ layer”
 _LETTER = 0.52
+_FROZEN = 3.6  # the width of that word
 
 
 class ShapeButtons:
@@ -26,7 +27,7 @@ class ShapeButtons:
         self.parts: list[Markup] = []
         self.boxes: list[Box] = []
         self._diagram, self._em, self._which, self._usable = diagram, em, which, usable
-        self._room = Room(size, [])
+        self._room, self._height = Room(size, []), size[1]
         self._pitch = (diagram.columns[1].centre - diagram.columns[0].centre) / em
         self._of_network = " of network B" if which else ""
 
@@ -84,6 +85,19 @@ class ShapeButtons:
         first, *_, last = self._diagram.columns
         self._heading(first.centre, "Inputs", "In")
         self._heading(last.centre, "Output" if len(last.x) == 1 else "Outputs", "Out")
+
+    def add_frozen(self, layers: tuple[int, ...]) -> None:
+        """A named band over the weights of each frozen layer. `layers` counts from 1."""
+        top, bottom, em = (_HEIGHT + 0.3) * self._em, self._height, self._em
+        for before, after in (self._diagram.columns[layer - 1 : layer + 1] for layer in layers):
+            left, right = before.x.max() + before.size / 2 + 3, after.x.min() - after.size / 2 - 3
+            band = Box((left + right) / 2, (top + bottom) / 2, right - left, bottom - top)
+            is_narrow = band.width < _FROZEN * em
+            width, height = (1.2, _FROZEN) if is_narrow else (_FROZEN, 1.2)
+            self.boxes.append(Box(band.x, bottom - height * em / 2, width * em, height * em))
+            self.parts.append(
+                tag("div", tag("span", "frozen"), cls="frozen", style=band.style, data_narrow=bool(is_narrow))
+            )
 
     def _place(self, x: float, width: float, y: float | None = None) -> str:
         """The style that puts it there, or nothing if the place is taken."""

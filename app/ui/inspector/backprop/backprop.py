@@ -237,7 +237,7 @@ def _update(example: Probe, layer: int, index: int, replayed: Replayed | None, p
     steps = _factors(
         (update.gradient, rows + penalty),
         "→",
-        (change, "cut, so no change" if run.cut[index] else f"change: {rule}"),
+        (change, f"{update.held}, so no change" if update.held else f"change: {rule}"),
         "+",
         (before, "now"),
         "=",

@@ -214,7 +214,8 @@ def _matrix(run: Run, columns: list[Address], chosen: int | None, editable: int 
     header = "".join(f'<th scope="col">{escape(_column_heading(run, at))}</th>' for at in columns)
     grid = tag("table", Markup(f"<thead><tr><td></td>{header}</tr></thead>{''.join(rows)}"), cls="matrix")
     title = layer_name(network.sizes, layer, columns[0].array)
-    return tag("div", tag("h3", title, tag("small", f"{fan_out} × {fan_in}")), grid)
+    shape = f"{fan_out} × {fan_in}, frozen" if network.plans[layer].frozen else f"{fan_out} × {fan_in}"
+    return tag("div", tag("h3", title, tag("small", shape)), grid)
 
 
 def _column_heading(run: Run, at: Address) -> str:

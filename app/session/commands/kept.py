@@ -8,7 +8,7 @@ from ...lessons.progress import Progress
 from ...refusal import Refusal
 from ...settings.schema import DEFAULTS, FRAME_KEYS, Settings
 from ..command import command
-from ..kept.index import ENTRY, MAX_NAME, PROGRESS, Entry
+from ..kept.index import ENTRY, MAX_NAME, Entry
 from ..kept.keys import new_key
 from ..state import State
 from ..view_state import IntroState, MyWorkState
@@ -20,9 +20,7 @@ from .training import with_word_of_failure
 @command()
 def set_records(state: State, changes: Mapping[str, Entry | Progress | None]) -> State:
     """By their keys in the store. None is a removal."""
-    records: dict[str, Entry | Progress | None] = {ENTRY + key: each for key, each in state.kept.runs.items()}
-    records |= {PROGRESS + each.key: each for each in state.all_progress}
-    records |= changes
+    records = {**state.records, **changes}
     runs = {key.removeprefix(ENTRY): each for key, each in records.items() if isinstance(each, Entry)}
     progress = [each for each in records.values() if isinstance(each, Progress)]
     after = _with_all(state.with_kept(runs=runs), progress)
@@ -89,10 +87,8 @@ def resume(
 def open_run(state: State, work: Work) -> State:
     """What was on screen stays in My work. A table is the visitor's now, whichever host once sent it."""
     settings, source = work.settings, work.source and replace(work.source, by_host=False)
-    work, state = (
-        replace(work, source=source),
-        state.without_notice("earlier").with_view(IntroState, is_dismissed=True),
-    )
+    work = replace(work, source=source)
+    state = state.without_notice("earlier").with_view(IntroState, is_dismissed=True)
     state = state.with_kept(chosen=state.kept.chosen | {work.key})
     if settings.lesson:
         return lessons.open_step(state, settings.lesson, settings.lesson_step, left=work)
@@ -190,13 +186,8 @@ def use_progress(state: State, progress: Progress) -> State:
     used = state.progress.get(progress.lesson)
     if state.settings.lesson == progress.lesson and used and used.key != progress.key:
         state = _out_of_lesson(state)  # the run on screen is the other one's
-    return _with_all(
-        state,
-        [
-            *_setting_aside(state, progress.lesson, progress.key),
-            replace(progress, site=state.environment.site),
-        ],
-    )
+    others = _setting_aside(state, progress.lesson, progress.key)
+    return _with_all(state, [*others, replace(progress, site=state.environment.site)])
 
 
 @command()

@@ -12,7 +12,7 @@ from PIL import Image
 from playwright.sync_api import Page
 
 from benchmarks.harness import playground
-from nn_playground.settings.schema import DECLARATIONS, DEFAULTS
+from nn_playground.settings.schema import DECLARATIONS, DEFAULTS, PLACE_KEYS
 
 DOCS = Path(__file__).parent
 TABLE_MARK = "<!-- The rest is written by docs/make.py. -->\n"
@@ -35,11 +35,40 @@ PICTURES = {
 }
 
 
+# What the table of keys says beyond the help beside each control.
+NOTES = {
+    "dataset": "`table` works only in a tab that has a table loaded.",
+    "classes": "It applies to blobs, spirals and drawn points.",
+    "noise": "For regression, it is the target that is shifted.",
+    "points": "Any validation points are among them.",
+    "standardize": "`target` does so for the target alone.",
+    "weights": "A norm’s or a gate’s parameters follow after the last layer.",
+    "loss": "`auto` is cross-entropy.",
+    "l1": "It acts on a norm’s and a gate’s parameters too.",
+    "l2": "It acts on a norm’s and a gate’s parameters too.",
+    "split": "Generated data have at most 2,000 test points.",
+    "speed": "`max` trains as many as there is time for.",
+    "sweep-values": "It takes up to 14. A value that is itself a list has + between its parts.",
+}
+
+
+def effect_of(key: str) -> str:
+    declared = DECLARATIONS[key]
+    if key == "versus":
+        return "acts as the keys inside it do"
+    if key in PLACE_KEYS:
+        return "opens a lesson’s own run"
+    return (
+        f"{declared.effect.value}, unless `keep` is on" if declared.keeps_weights else declared.effect.value
+    )
+
+
 def settings_table() -> str:
     rows = ["| Key | Default | Values | A change | Meaning |", "|---|---|---|---|---|"]
     for key, declared in DECLARATIONS.items():
         default = f"`{DEFAULTS.text(key)}`" if DEFAULTS.text(key) else "none"
-        cells = [f"`{key}`", default, declared.type.describe(), declared.effect.value, declared.help]
+        meaning = " ".join(filter(None, [declared.help, NOTES.get(key)]))
+        cells = [f"`{key}`", default, declared.type.describe(), effect_of(key), meaning]
         rows.append(f"| {' | '.join(cells)} |")
     return "\n" + "\n".join(rows) + "\n"
 

@@ -33,6 +33,7 @@ _OF_TEST_POINTS: dict[str, Callable[[Score, Array], float | None]] = {
 }
 # Weights show what a network is and does, but not how it was trained.
 _PROVABLE = {*MEASURES, "dataset", "inputs", "hidden", "activation", "formula", "norm", "gated", "residual"}
+_PROVABLE |= {"activations"}
 _PROVABLE -= {"step", "epoch", "sweep-runs"}
 
 

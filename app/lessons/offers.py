@@ -79,12 +79,9 @@ def _keys(scene: Settings, settings: Settings, offers: set[str]) -> list[str]:
         changed = [key for key in changed if key != "init"]
     # Hand-set weights and cuts fit one network. With another, they are put aside or carried along.
     if any(DECLARATIONS[key].effect is not LIVE for key in changed if key != "weights"):
-        own = [
-            key
-            for key in _BY_HAND
-            if settings[key].values and not (scene[key].values and "hidden" in changed)
-        ]
-        changed = [key for key in changed if key not in _BY_HAND or key in own]
+        carried = [key for key in _BY_HAND if scene[key].values and "hidden" in changed]
+        put_aside = [key for key in _BY_HAND if not settings[key].values]
+        changed = [key for key in changed if key not in carried + put_aside]
     return [key for key in changed if not _is_offered(key, scene, settings, offers)]
 
 

@@ -12,7 +12,7 @@ class Effect(Enum):
     DATA = "new data, restarts"
     NETWORK = "new network, restarts"
     LIVE = "acts in mid-run"
-    DISPLAY = "leaves training alone"
+    DISPLAY = "changes no step of training"
 
 
 @dataclass(frozen=True)

@@ -137,7 +137,8 @@ class Series(ValueType):
         return tuple(dict.fromkeys(values) if self.distinct else values)
 
     def describe(self) -> str:
-        return f"a list of {self.least} to {self.most} values with commas, each {self.item.describe()}"
+        count = f"{self.least} to {self.most} " if self.least < self.most else f"{self.most} "
+        return f"a list of {'' if self.distinct else count}values with commas, each {self.item.describe()}"
 
     def text(self, value: tuple[Any, ...]) -> str:
         return ",".join(map(self.item.text, value))

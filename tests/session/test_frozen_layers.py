@@ -9,6 +9,8 @@ from nn_playground.files.export.script import as_python
 from nn_playground.files.run_file import read_run, write_run
 from nn_playground.jobs import finish
 from nn_playground.lessons.goals import parse_goal
+from nn_playground.lessons.reader.file import read_lesson
+from nn_playground.lessons.reader.mistake import Mistake
 from nn_playground.settings.links import read_link
 from nn_playground.training.sweep import Sweep
 from nn_playground.training.sweep_runs import train_seeds
@@ -153,3 +155,13 @@ def test_many_seeds_varies_it_and_each_seed_gives_what_it_gives_alone():
         bench.advance(20)
         alone = evaluate(bench.runs[0].network, bench.runs[0].problem.test)
         assert outcome.losses[-1] == pytest.approx(alone.loss, rel=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("settings", "words"), [("frozen=4", "no layer 4"), ("compare=1&versus=activations:tanh", "one entry")]
+)
+def test_a_lesson_whose_layers_do_not_fit_is_a_mistake(settings, words):
+    with pytest.raises(Mistake, match=words):
+        read_lesson(
+            "", f"---\nformat: 3\ntitle: T\n---\n\n## S\n\n```scene\nsettings: {settings}\n```\n\nText.\n"
+        )

@@ -7,7 +7,8 @@ from markdown_it.token import Token
 
 from ...code.program import design_of
 from ...refusal import Refusal
-from ...settings.schema import ROWS, SECOND_KEYS
+from ...settings.per_layer import check_fit
+from ...settings.schema import ROWS, SECOND_KEYS, parse
 from ...settings.value_types import Number
 from ...training.experiment import Experiment
 from ...training.sweep import parse_values
@@ -208,6 +209,9 @@ def _try_settings(step: Step, experiment: Experiment) -> None:
     settings = experiment.settings
     stated = step.scene if step.changes is None else step.changes
     for run, keys in zip(experiment.runs, (stated, dict(settings.versus)), strict=False):
+        for key in keys:
+            asked = parse(key, stated[key]) if keys is stated else keys[key]
+            check_fit(key, asked, len(run.settings.hidden))
         for key in ("weights", "cut"):
             if key in keys and run.settings[key].values and run.settings[key].sizes != run.network.sizes:
                 shape = "-".join(map(str, run.network.sizes))

@@ -48,7 +48,7 @@ class NetworkCaptions(Part):
             replayed = state.experiment.replayed(state.selection.which)
             self._draw_story(state.probe, state.selection.weight, settings.phase, replayed)
             is_hatched = bool(dead.any()) and diagram.usual_size < 2.4 * self.em
-            self._draw_key(run, is_hatched, bool(saturated.any()), settings.show_dropped)
+            self._draw_key(run, is_hatched, bool(saturated.any()), settings)
         total = len(diagram.wiring.positions)
         if run.problem.kind == "image":
             total = int((diagram.wiring.start >= run.network.sizes[0]).sum())
@@ -57,15 +57,16 @@ class NetworkCaptions(Part):
         name = f"Network {NAMES[self._which]}" if settings.compare else "Network"
         self.describe(self._slot, lambda: _in_words(name, figures, status))
 
-    def _draw_key(self, run: Run, is_hatched: bool, is_saturated: bool, shows_dropped: bool) -> None:
+    def _draw_key(self, run: Run, is_hatched: bool, is_saturated: bool, settings: Settings) -> None:
         network, is_image = run.network, run.problem.kind == "image"
+        is_mixed = bool(settings.activations) and not settings.compare  # there, the names tell
         lacks_skips = run.settings.residual and len(network.sizes) > 3 and not network.has(Add)
         needed = {
-            f"Activations: {describe_one(run.settings, 'activation')}.": bool(run.settings.activations),
+            f"Activations: {describe_one(settings, 'activation')}.": is_mixed,
             "Hatched squares are dead.": is_hatched,
             "Dashed squares are saturated.": is_saturated,
             "No skips: the widths differ.": lacks_skips,
-            "Faded squares were just dropped.": shows_dropped and network.has(Dropout),
+            "Faded squares were just dropped.": settings.show_dropped and network.has(Dropout),
             **{kind_of(piece).legend: True for plan in network.plans for piece in plan.pieces},
             _ABOUT_IMAGES: is_image,
         }

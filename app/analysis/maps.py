@@ -12,7 +12,8 @@ from nnlib.core import Piece, Values, forward_pass
 from nnlib.network import Trace
 
 from ..data.problem import Problem
-from ..training.metrics import Metrics, metrics_of
+from ..training.metrics import Metrics, metrics_of, trace_of
+from ..training.readings import Own, Pass, Points
 from ..training.run import Run
 
 # (most parameters, grid points along a side while training, and at rest). The cells along a side
@@ -55,6 +56,22 @@ class Grid:
         return values.T.reshape(-1, *[self.side] * len(self.axes))
 
 
+@dataclass(frozen=True)
+class Picture:
+    """One image, which stands where other data have a grid."""
+
+    problem: Problem
+    pixels: tuple[float, ...]
+
+    @staticmethod
+    def of(run: Run, image: Array) -> "Picture":
+        return Picture(run.problem, tuple(image.tolist()))
+
+    @property
+    def inputs(self) -> Array:
+        return self.problem.encode(np.array([self.pixels]))
+
+
 @dataclass(frozen=True, eq=False)
 class Maps:
     run: Run
@@ -63,6 +80,9 @@ class Maps:
     @cached_property
     def outputs(self) -> list[Array]:
         """The inputs, and then what each layer puts out. A whole trace is up to seven times as large."""
+        if self.run.own & Own.FORWARD:
+            trace = trace_at(self.run, self.grid)
+            return [*trace.inputs, trace.logits]
         outputs = [self.grid.inputs]
         for pieces, parameters in self._layers:
             outputs.append(forward_pass([pieces], [parameters], outputs[-1])[0][pieces[-1].makes])
@@ -111,14 +131,34 @@ def _grid(problem: Problem, axes: tuple[int, ...], side: int) -> Grid:
 _MAPS = WeakKeyDictionary[Metrics, Maps]()  # As large as a run's metrics, so they go when those do.
 
 
-def maps_of(run: Run, wanted_axes: tuple[int, ...], paused: bool, at_rest: bool) -> Maps:
+def grid_of(run: Run, wanted_axes: tuple[int, ...], paused: bool, at_rest: bool) -> Grid:
     """Coarse while the run changes, and sharp when there is time."""
     axes, count = slice_axes(run.problem, wanted_axes), len(run.network.parameters)
     _, coarse, sharp = next(row for row in _SIDES if count <= row[0])
     # A small network need not wait for a rest, except after a restart, which a moving slider repeats.
     has_time = paused and (at_rest or (count <= _SIDES[0][0] and run.state.step > 0))
     side = _POINTS_ON_A_LINE if len(axes) == 1 else sharp if has_time else coarse
-    known = _MAPS.get(metrics := metrics_of(run))
-    if known is None or known.grid.axes != axes or known.grid.side < side:
-        known = _MAPS[metrics] = Maps(run, _grid(run.problem, axes, side))
+    return _grid(run.problem, axes, side)
+
+
+def maps_of(run: Run, wanted_axes: tuple[int, ...], paused: bool, at_rest: bool) -> Maps:
+    metrics, grid = metrics_of(run), grid_of(run, wanted_axes, paused, at_rest)
+    if metrics.reading and isinstance(read := metrics.reading.wants.points, Grid) and covers(read, grid):
+        grid = read  # A student's code has given its answers for this one only.
+    known = _MAPS.get(metrics)
+    if known is None or not covers(known.grid, grid, is_sharp=True):
+        known = _MAPS[metrics] = Maps(run, grid)
     return known
+
+
+def covers(points: Points | None, wanted: Points, is_sharp: bool = False) -> bool:
+    if isinstance(points, Grid) and isinstance(wanted, Grid):
+        return points.axes == wanted.axes and (points.side >= wanted.side or not is_sharp)
+    return points == wanted
+
+
+def trace_at(run: Run, points: Points) -> Trace:
+    reading = metrics_of(run).reading
+    return trace_of(
+        run, points.inputs, reading.points if reading and reading.wants.points == points else Pass()
+    )

@@ -9,7 +9,7 @@ from nnlib.layers import Add
 from nnlib.layout import is_matrix
 from nnlib.network import unflatten
 
-from ..training.metrics import Metrics
+from ..training.metrics import READINGS, Metrics
 from ..training.run import Run
 
 NEAR_ZERO = 0.01
@@ -22,7 +22,11 @@ def gradient_sizes(figures: Metrics) -> list[float]:
 
 def update_ratios(run: Run) -> list[float]:
     """For each layer: the length of the next step's change to its weights, over their own length."""
-    after = fast_step(run.state, run.problem.train, run.recipe).network
+    reading = READINGS.get(run)
+    if reading and reading.next_parameters is not None:
+        after = run.network.with_parameters(reading.next_parameters)
+    else:
+        after = fast_step(run.state, run.problem.train, run.recipe).network
     pairs = zip(run.network.layers, after.layers, strict=True)
     return [
         float(np.linalg.norm(new.weights - old.weights) / np.linalg.norm(old.weights)) for old, new in pairs

@@ -6,6 +6,7 @@ from nnlib import forward
 from nnlib.arrays import Array
 
 from ..data.problem import Problem
+from ..training.readings import Own
 from ..training.run import Run
 from .maps import Grid, slice_axes
 
@@ -26,12 +27,15 @@ def thumbnail(run: Run, wanted_axes: tuple[int, ...]) -> str:
     predictions = problem.head.predict(forward(run.network, grid.inputs).logits)
     y, (low, high) = problem.target_scaling.apply(y), problem.window[:, grid.axes]
     places = _cells(x[:, grid.axes], low, high)
+    cells, is_known = np.full((SIDE, SIDE), BLANK), not (run.own & Own.FORWARD or run.awaits_start)
     if len(grid.axes) == 1:
-        cells, ends = np.full((SIDE, SIDE), BLANK), (y.min(initial=0), y.max(initial=1))
+        ends = y.min(initial=0), y.max(initial=1)
         cells[_cells(y[:, 0], *ends), places[:, 0]] = PALE[5]
-        cells[_cells(predictions[:, 0], *ends), np.arange(SIDE)] = STRONG[1]
+        if is_known:
+            cells[_cells(predictions[:, 0], *ends), np.arange(SIDE)] = STRONG[1]
     else:
-        cells = np.array(list(PALE))[_classes(problem, predictions, y)].reshape(SIDE, SIDE)
+        if is_known:
+            cells = np.array(list(PALE))[_classes(problem, predictions, y)].reshape(SIDE, SIDE)
         cells[places[:, 1], places[:, 0]] = np.array(list(STRONG))[_classes(problem, y, y)]
     return "".join(cells[::-1].ravel())
 

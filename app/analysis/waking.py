@@ -33,6 +33,8 @@ def _inputs_can_wake(figures: Metrics, layer: int, unit: int) -> bool:
 def whether_it_can_wake(figures: Metrics, layer: int, unit: int) -> str:
     run, settings = figures.run, figures.run.settings
     optimizer, plans = OPTIMIZERS[settings.optimizer].label, run.network.plans
+    if settings.code:
+        return "Whether it can wake depends on your code."
     if plans[layer].has(BatchNorm):
         return "Batch norm’s running statistics go on changing, so it may wake."
     if run.recipe.rate_at(run.state.step) == 0:

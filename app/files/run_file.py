@@ -27,7 +27,7 @@ from .table_json import read_table, write_table
 FORMAT = JsonFormat(
     "nn-playground-run",
     noun="run file",
-    version=2,
+    version=3,
     megabytes=80,  # the largest table, packed, with two of the largest networks
     origin="Those are saved from the playground, under Files.",
 )

@@ -16,6 +16,7 @@ from typing import Any
 import numpy as np
 
 from . import wire
+from .trainer import Mistake, Trainer
 
 MODULES = (
     *("numpy", "math", "random", "itertools", "functools", "operator"),
@@ -50,6 +51,7 @@ class Guest:
     def __init__(self) -> None:
         self._sources: list[str] | None = None
         self._names: dict[str, Any] = {}
+        self._trainer = Trainer()
         self._defined: list[list[str]] = []
 
     def handle(self, text: str) -> str:
@@ -72,7 +74,7 @@ class Guest:
             exec(compile(tree, _file(index), "exec"), self._names)
             changed = {name: value for name, value in self._names.items() if value is not before.get(name)}
             self._defined.append([name for name, value in changed.items() if callable(value)])
-        self._sources = sources
+        self._sources, self._trainer.names = sources, self._names
 
     def _call(
         self, function: str, arguments: list[Any], is_watched: bool, with_shapes: bool
@@ -81,10 +83,12 @@ class Guest:
         shapes: dict[tuple[int, int, str], tuple[int, ...]] = {}
 
         def call() -> wire.Written:
-            if function not in self._names:
+            owner, _, name = function.rpartition(".")
+            found = getattr(self._trainer, name) if owner == "trainer" else self._names.get(function)
+            if found is None:
                 raise NameError(f"the function {function} is not defined")
             with _noting(shapes if with_shapes else None):
-                value = self._names[function](*arguments)
+                value = found(*arguments)
             # At once, because a later call may change what this one returned.
             return wire.Written(wire.write((value, arguments if is_watched else [])))
 
@@ -109,6 +113,8 @@ def _fault(error: BaseException) -> Fault:
         places.append((_source(code.co_filename), trace.tb_lineno or 0, code.co_name))
         trace = trace.tb_next
     message = f"{type(error).__name__}: {error}".removesuffix(": ")
+    if isinstance(error, Mistake):
+        message = str(error)
     if isinstance(error, SyntaxError):
         message = f"{type(error).__name__}: {error.msg}"
         places.append((_source(error.filename or ""), error.lineno or 0, ""))

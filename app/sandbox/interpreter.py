@@ -130,6 +130,7 @@ class Sandbox:
         self._send = send
         self._numbers = count()
         self._kept: dict[str, tuple[str, Interpreter]] = {}
+        self.is_warm = False  # whether a job of `warm_up` has ended
 
     def fresh(self) -> Interpreter:
         return Interpreter(self._send, next(self._numbers))
@@ -142,9 +143,13 @@ class Sandbox:
             self._kept[role] = owner, self.fresh()
         return self._kept[role][1]
 
-    def warm_up(self) -> Job[object]:
+    def warm_up(self) -> Job[None]:
         """Start Python, and run no code. The job, which need not be run, ends when Python is ready."""
-        return _unless_refused(self._send({"warm": True}))
+        return self._warming(self._send({"warm": True}))
+
+    def _warming(self, asking: Job[dict[str, str]]) -> Job[None]:
+        yield from _unless_refused(asking)
+        self.is_warm = True
 
     def stop(self) -> None:
         """End every interpreter that is running code."""

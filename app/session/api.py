@@ -8,17 +8,19 @@ from ..files.layers_json import write_layers
 from ..jobs import WAIT, Job
 from ..refusal import Refusal, quoted
 from ..settings.links import write_link
-from ..settings.schema import DEFAULTS, Settings
+from ..settings.schema import DEFAULTS, Settings, parse
 from ..settings.value_types import Number, Shaped
 from ..training.dead_units import DeadUnits, dead_flags
+from ..training.readings import Own
 from ..training.totals import add_up
-from . import history
-from .commands import files, links, training
+from . import coding, history
+from .commands import code, files, links, training
 from .commands.settings import without_hand_set_weights
 from .kept.loading import run_left_in
 from .opening import fetch_lesson, opening_step
 from .own_lessons import take_in, text_of_files
 from .session import Session
+from .state import State
 from .tables import load_table
 from .uploads import Upload
 
@@ -26,6 +28,7 @@ _JOB = "calls"
 _STEPS = Number(0, 1_000_000, whole=True)
 _NUMBERS_AT_ONCE = 20_000
 _PRIVATE = "The visitor loaded this table, so it is not handed to the embedding page."
+_NO_CODE = "The visitor loaded this table, so the embedding page cannot run code on it."
 _COMMANDS = {
     "play": training.play,
     "pause": training.pause,
@@ -79,6 +82,10 @@ class Api:
     def _answer(self, call: Call) -> Job[object]:
         session, argument = self._session, call.arguments[0] if call.arguments else None
         yield from self._await_scene()
+        if call.method in ("play", "step") and not self._is_private(call):
+            session.do_unlocked(code.allow)
+        if self._is_private(call) and (call.method == "code" or _names_code(argument)):
+            raise Refusal(_NO_CODE)
         if call.method in _COMMANDS:
             session.do_for_script(_COMMANDS[call.method])
         elif call.method == "set":
@@ -90,6 +97,8 @@ class Api:
                 yield WAIT
                 if any(later.method == "pause" for later in self._calls):  # it need not wait for all steps
                     session.do_unlocked(training.pause)
+        elif call.method == "code":
+            return (yield from self._code(call, parse("code", argument)))
         elif call.method == "load":
             yield from self._load(call.from_host, *call.arguments)
         elif call.method == "link":
@@ -115,6 +124,21 @@ class Api:
             left = yield from run_left_in(session, name, wanted.lesson_step if "lesson-step" in values else 1)
         session.do_for_script(links.set_by_script, values, left)
         yield from self._await_scene()
+
+    def _code(self, call: Call, source: str) -> Job[dict[str, object]]:
+        session, checks = self._session, []
+        if source:
+            feedback = yield from coding.with_status(session, source, coding.checking(session, source))
+            if feedback.failure:
+                raise Refusal(feedback.failure.text)
+            checks = [
+                {"function": each.function, "passed": each.passed, "message": each.message}
+                for each in feedback.checks
+            ]
+        if self._is_private(call):  # the visitor has loaded a table meanwhile
+            raise Refusal(_NO_CODE)
+        session.do_for_script(code.use, source)
+        return {"checks": checks}
 
     def _load(self, by_host: bool, file: list[Any], target: object, kind: str = "table") -> Job[None]:
         session = self._session
@@ -146,11 +170,7 @@ class Api:
 
     def _state(self, call: Call) -> Job[dict[str, object]]:
         session = self._session
-        while (
-            not self._is_private(call)
-            and not session.state.running
-            and session.state.figures(session.state.experiment.runs[0]).is_estimate
-        ):
+        while not self._is_private(call) and _awaits_figures(session.state):
             yield WAIT  # the screen is waiting for the same figures
         state, run = session.state, session.state.experiment.runs[0]
         known = {
@@ -160,8 +180,10 @@ class Api:
         if self._is_private(call):
             return dict.fromkeys(_COMPUTED) | known
         figures = state.figures(run)
-        if figures.is_estimate:
-            figures = yield from add_up(run)
+        if figures.is_estimate and coding.can_measure(state, run, Own.GRADIENTS):
+            figures = (
+                yield from coding.guarded(session, add_up(run, session.code_trainer.measure))
+            ) or figures
         train, test = figures.train, figures.test
         return known | {
             "step": run.state.step,
@@ -187,3 +209,15 @@ class Api:
                 self._session.ask_page("replyRows", call.id, name, x[rows].tolist(), y[rows].tolist())
                 yield WAIT if len(x) > size else None
         return {name: {"x": [], "y": []} for name in ("train", "test")}
+
+
+def _names_code(values: object) -> bool:
+    return isinstance(values, dict) and ("code" in values or "code" in str(values.get("versus")))
+
+
+def _awaits_figures(state: State) -> bool:
+    run = state.experiment.runs[0]
+    if state.running:
+        return state.may_run_code and not state.experiment.is_measured
+    is_adding_up = state.figures(run).is_estimate and coding.can_measure(state, run, Own.GRADIENTS)
+    return is_adding_up or coding.is_reading(state)

@@ -7,8 +7,11 @@ from ..analysis.importance import importance_of
 from ..jobs import IDLE, WAIT, Job
 from ..settings.schema import DEFAULTS
 from ..training.dead_units import scan_dead_units
+from ..training.metrics import measure_here
+from ..training.readings import Own
 from ..training.run import Run
 from ..training.totals import add_up
+from . import coding
 from .commands import display, goals, sweeps, training
 from .landscape_job import map_landscape
 from .scheduler import as_long_as
@@ -20,6 +23,7 @@ _AS_MANY_AS_FIT = 10**9
 
 def start_background_jobs(session: Session) -> None:
     session.jobs.keep_running(_train(session))
+    session.jobs.keep_running(_whenever(session, coding.read_code))
     session.jobs.keep_running(_whenever(session, _scan_dead_units), share=0.3)
     session.jobs.keep_running(_whenever(session, _add_up))
     session.jobs.keep_running(_whenever(session, _sweep))
@@ -45,8 +49,11 @@ def _train(session: Session) -> Job[None]:
             shown = experiment.runs  # so after a restart, step 0 gets a frame of its own
         if steps:
             is_wanted = partial(_is_at, session, experiment.runs, running=True)
-            job = experiment.trained(
-                steps, session.jobs.deadline, state.settings if state.playing else DEFAULTS
+            wishes = state.settings if state.playing else DEFAULTS
+            job = (
+                coding.trained(session)
+                if experiment.has_code
+                else experiment.trained(steps, session.jobs.deadline, wishes)
             )
             if trained := (yield from as_long_as(is_wanted, job)):
                 session.do_unlocked(training.take_steps, trained)
@@ -77,10 +84,13 @@ def _scan_dead_units(session: Session) -> Job[bool]:
     behind = [
         which
         for which, record in enumerate(experiment.records)
-        if not record.dead or record.dead.step != experiment.step
+        if (not record.dead or record.dead.step != experiment.step)
+        and coding.can_measure(session.state, experiment.runs[which], Own.FORWARD)
     ]
     for which in behind:
-        if found := (yield from as_long_as(is_same_history, scan_dead_units(experiment.runs[which]))):
+        run = experiment.runs[which]
+        job = scan_dead_units(run, session.code_trainer.measure if run.own & Own.FORWARD else measure_here)
+        if found := (yield from as_long_as(is_same_history, coding.guarded(session, job))):
             session.do_unlocked(training.record_dead_units, which, found)
     return bool(behind)
 
@@ -88,15 +98,19 @@ def _scan_dead_units(session: Session) -> Job[bool]:
 def _add_up(session: Session) -> Job[bool]:
     runs = session.state.experiment.runs
     run = next((run for run in runs if _needs_totals(session.state, run)), None)
-    if run and (
-        totals := (yield from as_long_as(partial(_is_at, session, runs, running=False), add_up(run)))
-    ):
+    if run is None:
+        return False
+    job = coding.guarded(session, add_up(run, session.code_trainer.measure))
+    if totals := (yield from as_long_as(partial(_is_at, session, runs, running=False), job)):
         session.do_unlocked(training.record_totals, totals)
-    return run is not None
+    return True
 
 
 def _needs_totals(state: State, run: Run) -> bool:
-    return run.problem.sampled and not state.running and not any(totals.run is run for totals in state.totals)
+    is_due = (
+        run.problem.sampled and not state.running and not any(totals.run is run for totals in state.totals)
+    )
+    return is_due and coding.can_measure(state, run, Own.GRADIENTS)
 
 
 def _sweep(session: Session) -> Job[bool]:
@@ -115,7 +129,7 @@ def _sweep(session: Session) -> Job[bool]:
 
 def _measure_importance(session: Session) -> Job[bool]:
     state, run = session.state, session.state.run
-    is_shown = state.prediction_view == "answers"
+    is_shown = state.prediction_view == "answers" and not run.own & Own.FIGURES
     if not is_shown or (state.importance and state.importance.run is run):
         if state.importance and not is_shown:
             session.do_unlocked(display.record_importance, None)

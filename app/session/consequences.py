@@ -33,6 +33,8 @@ def tidied(before: State, after: State) -> State:
         after = replace(after, notices=tuple(notice for notice in after.notices if id(notice) not in stale))
     if moved and _has_put_weights_aside(before, after):
         after = after.with_notice(Notice("put aside", _PUT_ASIDE, Until.NEXT_CHANGE))
+    if moved and after.coding.failure and not new.experiment.failure:
+        after = replace(after, coding=replace(after.coding, failure=None, is_unreadable=False))
     if moved and (after.totals or after.at_rest):
         after = replace(after, totals=(), at_rest=False)
     if old.settings is not new.settings and (lost := _left_out(new)) != _left_out(old):
@@ -63,6 +65,7 @@ def _at_risk(state: State) -> list[str]:
         "the points that you draw": work.settings.drawn not in ("", opened.drawn),
         "your hand-set weights": work.settings.cut != opened.cut
         or any(each not in (opened.weights, opened.second.weights) for each in work.hand_set_weights),
+        "your code": work.code_text.strip() not in ("", opened.code.strip()),
         "your training": state.touched and work.experiment.records[0].last_step > 0,
         "the results of Many seeds": work.sweep,
         "your progress in the lessons": state.touched
@@ -85,6 +88,7 @@ def losses(before: State, after: State) -> list[str]:
         "drawing": old.drawing and old.drawing != new.drawing,
         "hand-set weights": not are_kept
         and any(each not in new.hand_set_weights for each in old.hand_set_weights),
+        "code": old.code_text.strip() and old.code_text != new.code_text and old.key != new.key,
         "table": old.source and new.source and old.source.key != new.source.key,
         "trained network": before.opened is not after.opened
         and new.experiment.step == 0 < old.experiment.step,

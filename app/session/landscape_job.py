@@ -2,6 +2,7 @@
 
 from ..analysis.landscape import Subject, Surface, holds, lay_out, measured, subject_of
 from ..jobs import Job
+from ..training.readings import Own
 from .commands.landscape import record_surface
 from .scheduler import as_long_as
 from .session import Session
@@ -39,6 +40,7 @@ def map_landscape(session: Session) -> Job[bool]:
 
 def _subject(state: State) -> Subject | None:
     is_open = state.settings.tab == "landscape" and len(state.run.problem.train.x)
+    is_open = is_open and not (state.run.own & Own.FIGURES or state.run.awaits_start)
     return subject_of(state.experiment, state.selection.which, state.settings) if is_open else None
 
 

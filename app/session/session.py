@@ -7,7 +7,9 @@ from functools import partial
 from typing import Literal
 
 from ..refusal import Refusal
+from ..sandbox.interpreter import Sandbox
 from ..settings.schema import DEFAULTS
+from ..training.own_code import CodeTrainer
 from . import consequences, history
 from .bundles import Bundles
 from .command import Arguments, Command
@@ -41,6 +43,8 @@ class Session:
         self.jobs = Scheduler(self.report)
         self.questions = Questions(partial(self.ask_page, "question"))
         self.bundles = Bundles(self.questions)
+        self.sandbox = Sandbox(partial(self.questions.ask, "sandbox"))
+        self.code_trainer = CodeTrainer(self.sandbox, "training")
         self.store = Store(self.questions, partial(self.ask_page, "store"))
         self.autosave = Autosave(self.store, self.ask_page)
 

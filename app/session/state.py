@@ -23,8 +23,10 @@ from ..lessons.progress import Progress, progress_in
 from ..settings.schema import Settings
 from ..training.experiment import Experiment
 from ..training.metrics import Metrics, metrics_of
+from ..training.readings import Own
 from ..training.run import Run
 from ..training.selection import Selection
+from .coding_state import Coding
 from .grading_state import Basis, Grading
 from .kept.index import ENTRY, PROGRESS, Entry, Kept
 from .notices import Notice
@@ -87,6 +89,7 @@ class State:
     kept_lessons: dict[str, KeptLesson] = field(default_factory=dict)  # by key, the newest last
     draft: Draft | None = None
     grading: Grading = field(default_factory=Grading)
+    coding: Coding = field(default_factory=Coding)
     kept: Kept = field(default_factory=Kept)
 
     notices: tuple[Notice, ...] = ()
@@ -144,7 +147,12 @@ class State:
     @property
     def is_following(self) -> bool:
         """Whether one point is followed through the network."""
-        return self.settings.phase != "none"
+        return self.settings.phase != "none" and not self.run.own & Own.STEP
+
+    @property
+    def may_run_code(self) -> bool:
+        """Whether the user has asked for all the code in use to run."""
+        return all(run.settings.code in ("", *self.coding.allowed) for run in self.experiment.runs)
 
     @cached_property
     def probe(self) -> Probe | None:
@@ -178,7 +186,12 @@ class State:
         return next((totals for totals in self.totals if totals.run is run), None) or metrics_of(run)
 
     def maps(self, run: Run) -> Maps:
-        return maps_of(run, self.settings.slice, not (self.running or self.is_moving_weight), self.at_rest)
+        return maps_of(run, *self.sharpness)
+
+    @property
+    def sharpness(self) -> tuple[tuple[int, ...], bool, bool]:
+        """What chooses the grid of the maps."""
+        return self.settings.slice, not (self.running or self.is_moving_weight), self.at_rest
 
     @property
     def lesson(self) -> Lesson | None:

@@ -21,10 +21,11 @@ class Work:
     selection: Selection = field(default_factory=Selection)
     suggested: bool = False  # whether B's activation is only the page's suggestion
     key: str = ""  # under which the browser keeps it. A command leaves it empty to begin a new run.
+    code_text: str = ""  # in the editor. `settings.code` is the source in use.
 
     @staticmethod
     def start(settings: Settings, source: TableSource | None = None) -> "Work":
-        return Work(settings, Experiment.start(settings), source)
+        return Work(settings, Experiment.start(settings), source, code_text=settings.code)
 
     @property
     def is_private(self) -> bool:
@@ -65,6 +66,10 @@ class Work:
         _, spare = follow_shape(self.settings, settings, self.spare, carry=False)
         return self._with(settings, spare, experiment or self.experiment.restarted(settings))
 
+    def begun(self) -> "Work":
+        """As a new run that a link or a file has brought. Its code can be read before it is run."""
+        return replace(self, suggested=False, key="", code_text=self.settings.code or self.code_text)
+
     def with_source(self, source: TableSource | None, values: dict[str, object]) -> "Work":
         settings = self.settings.with_table(source.table if source else None).with_values(values)
         return replace(self.changed(settings), source=source)
@@ -87,6 +92,15 @@ class Work:
             sweep = None
         if settings.dataset != self.settings.dataset:
             selection = selection._replace(point=None, place=None)
+        # The editor shows code that arrives, unless it holds other text that was never put in use.
+        is_spent = self.code_text.strip() in ("", self.settings.code.strip())
+        text = settings.code if settings.code and is_spent and not settings.lesson else self.code_text
         return replace(
-            self, settings=settings, experiment=experiment, spare=spare, sweep=sweep, selection=selection
+            self,
+            settings=settings,
+            experiment=experiment,
+            spare=spare,
+            sweep=sweep,
+            selection=selection,
+            code_text=text,
         )

@@ -108,4 +108,5 @@ def _in_use(key: str, settings: Settings) -> bool:
 
 def describe_left_out(keys: list[str]) -> str:
     words = {"table": "a loaded table", "drawn": "this many drawn points", "cut": "this many cut connections"}
+    words["code"] = "this much code"
     return " or ".join(dict.fromkeys(words.get(key, "this many hand-set weights") for key in keys))

@@ -15,6 +15,7 @@ from nnlib.layers import Options
 from ..grammar import and_list, isolated, plural
 from ..refusal import Refusal, quoted
 from . import datasets
+from .code import CodeText
 from .declaration import Declaration, Effect, Row, setting
 from .formulas import FormulaText
 from .per_layer import with_followers
@@ -39,6 +40,8 @@ MAX_WIDTH = 64
 MAX_POINTS = 2000
 MAX_DRAWN = 2000
 MAX_LESSON_TEXT = 8000  # characters, packed
+# The program that a student's code is part of has only plain layers.
+NOT_WITH_CODE = ("activations", "norm", "residual", "gated", "dropout", "frozen")
 
 TABS = {
     "compare": "Network B",
@@ -158,6 +161,13 @@ _LESSON_FILE = Pattern(
 )
 _LESSON_TEXT = Pattern(rf"[\w-]{{0,{MAX_LESSON_TEXT}}}", "a lesson as the page packs it")
 _LAYER_NUMBERS = Series(Number(1, MAX_DEPTH + 1, whole=True), MAX_DEPTH + 1, distinct=True)
+_SHAPES = Choice(
+    {
+        "rows": "Examples as rows",
+        "columns": "Examples as columns",
+        "inputs-first": "Weights as (inputs, units)",
+    }
+)
 _CONTROL_NAMES = Series(Choice(CONTROLS), most=100, distinct=True)
 _LAYOUTS = Choice({name: name.capitalize() for name in ("auto", "full", "compact", "phone", "projector")})
 _RATES = [float(f"{digit}e{power}") for power in range(-4, 1) for digit in (1, 2, 3, 5)] + [10.0]
@@ -254,6 +264,14 @@ class Settings:
     keep: bool = setting(False, Flag(), DISPLAY,
         "Keep weights", "Change the activation or a width without restarting.",
         Row("more", "checkbox"))
+
+    code: str = setting("", CodeText(), NETWORK,
+        "Your code", "Python whose functions replace the built-in ones. It runs only when asked to.",
+        control="code", second=True, optional=True,
+        words=lambda s: "your code" if s.code else "built-in code")
+    shapes: str = setting("rows", _SHAPES, NETWORK,
+        "Shapes", "How the arrays that your code is given are laid out.",
+        control="code", optional=True, applies=lambda s: any(each.code for each in s.per_network()))
 
     optimizer: str = setting("adam", menu(OPTIMIZERS), LIVE,
         "Optimizer", "The rule that turns a gradient into an update.",
@@ -408,6 +426,13 @@ class Settings:
     table: "Table | None" = None  # the rows of `dataset=table`, which no link can hold
     # fmt: on
 
+    def __post_init__(self) -> None:
+        if self.code:
+            for key in NOT_WITH_CODE:
+                object.__setattr__(self, key, getattr(Settings, key))
+            if self.init not in INITIALIZERS:  # one for each layer
+                object.__setattr__(self, "init", "auto")
+
     def __getitem__(self, key: str) -> Any:
         return getattr(self, key.replace("-", "_"))
 
@@ -449,6 +474,8 @@ class Settings:
 
     def applies(self, key: str) -> bool:
         """Whether a setting means anything for the present dataset and network."""
+        if self.code and key in NOT_WITH_CODE:
+            return False
         return key not in DECLARATIONS or DECLARATIONS[key].applies(self)
 
     def offers(self, control: str) -> bool:
@@ -539,7 +566,7 @@ ROWS |= {key: declared.label for key, declared in DECLARATIONS.items() if declar
 SWEEPS |= {
     key: DECLARATIONS[key].label
     for key in TRAINING_KEYS + STOP_KEYS
-    if DECLARATIONS[key].control not in ("edit", "draw", "compare")
+    if DECLARATIONS[key].control not in ("edit", "draw", "compare", "code")
 } | {"compare": "A against B"}
 # These belong to whoever made the link, so they outlast Undo and every step of a lesson.
 FRAME_KEYS = ("layout", "theme", "hide", "lock")

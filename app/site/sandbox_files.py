@@ -7,7 +7,11 @@ from .libraries import PACKAGES
 from .paths import APP, STATIC
 from .scripts import bundle
 
-_GUEST = ("guest.py", "wire.py")  # Nothing else of ours is in the sandbox, and so no solution is.
+_GUEST = (
+    "guest.py",
+    "trainer.py",
+    "wire.py",
+)  # Nothing else of ours is in the sandbox, and so no solution is.
 
 
 def guest_archive() -> bytes:

@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nnlib import diagnose, forward
+from nnlib import Examples
 from nnlib.arrays import Flags
 from nnlib.diagnostics import Health
 
 from ..jobs import Job
 from .chunks import chunks
-from .metrics import Metrics
+from .metrics import Measure, Metrics, measure_here
 from .run import Run
 
 
@@ -30,14 +30,14 @@ def dead_flags(health: list[Health]) -> Flags:
 def known_dead_units(metrics: Metrics) -> DeadUnits | None:
     """None if a unit is silent on the sample, but might wake on a row outside it."""
     dead = dead_flags(metrics.health)
-    return None if metrics.is_estimate and dead.any() else DeadUnits(metrics.run.state.step, dead)
+    is_unknown = not metrics.is_measured or (metrics.is_estimate and dead.any())
+    return None if is_unknown else DeadUnits(metrics.run.state.step, dead)
 
 
-def scan_dead_units(run: Run) -> Job[DeadUnits]:
-    dead = np.array([plan.can_die for plan in run.network.plans[:-1] for _ in range(plan.width)], bool)
+def scan_dead_units(run: Run, measure: Measure = measure_here) -> Job[DeadUnits]:
+    dead = np.ones(sum(run.settings.hidden), bool)
     for chunk in chunks(run.network, run.problem.train):
         if not dead.any():
             break
-        yield
-        dead &= dead_flags(diagnose(run.network, forward(run.network, chunk.x)))
+        dead &= dead_flags((yield from measure(run, chunk, Examples(chunk.x[:0], chunk.y[:0]))).health)
     return DeadUnits(run.state.step, dead)

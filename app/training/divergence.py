@@ -7,6 +7,7 @@ import numpy as np
 from nnlib.formula import FormulaError, parse
 
 from .metrics import Metrics
+from .readings import Own
 from .run import Run
 
 GROWTH = 1e6
@@ -30,6 +31,8 @@ def has_diverged(metrics: Metrics, limit: float) -> bool:
 
 def likely_cause(run: Run) -> str:
     settings = run.settings
+    if run.own & Own.STEP:
+        return f"a mistake in your code, or too high a learning rate ({settings.lr:g}). Look at both"
     if settings.optimizer in ("sgd", "momentum") and settings.lr * settings.l2 > 2:
         return (
             f"learning rate × L2 penalty is {settings.lr * settings.l2:g}; above 2, each step throws the "

@@ -17,6 +17,7 @@ from ..settings.schema import DEFAULTS, Settings
 from . import divergence
 from .metrics import Metrics, metrics_of, sample_metrics
 from .phases import Phase, Phases, with_phase
+from .readings import Own
 from .record import Record
 from .run import Run, advance, must_restart, retune, start
 from .stopping import reason_to_stop, steps_between_measurements, steps_until_judged
@@ -81,6 +82,18 @@ class Experiment:
     def metrics(self) -> tuple[Metrics, ...]:
         return tuple(map(metrics_of, self.runs))
 
+    @property
+    def has_code(self) -> bool:
+        """Then own_code.py trains it."""
+        return any(run.settings.code for run in self.runs)
+
+    @property
+    def is_measured(self) -> bool:
+        return all(each.is_measured for each in self.metrics)
+
+    def remeasured(self) -> "Experiment":
+        return replace(self, records=tuple(map(Record.completed, self.records, self.metrics)))
+
     def restarted(self, settings: Settings) -> "Experiment":
         fresh, last = Experiment.start(settings), self.records[0].last_step
         old, new = self.runs[0].problem, fresh.runs[0].problem
@@ -89,6 +102,7 @@ class Experiment:
             or self.settings.table is not settings.table
         )
         other_loss = self.runs[0].network.head is not fresh.runs[0].network.head
+        other_loss |= Own.LOSS in self.runs[0].own | fresh.runs[0].own and self.settings.code != settings.code
         if other_data or other_loss or old.has_scaled_target != new.has_scaled_target:
             return fresh  # a loss on other data, or in other units, is no yardstick
         if last < (min(_BRIEF, self.previous.losses[-1, 0]) if self.previous else 1):
@@ -132,7 +146,7 @@ class Experiment:
             return replace(self, failure="There is nothing to learn from yet. Draw some points first.")
         now, goal = self, self.step + steps
         while now.step < goal:
-            stride = min(goal - now.step, now._stride(wishes))
+            stride = min(goal - now.step, now.stride(wishes))
             change = now.timeline.next_change(now.step)
             metrics_of.cache_clear()  # first, as WebAssembly never gives memory back
             runs = yield from advance(
@@ -140,7 +154,7 @@ class Experiment:
             )
             if now._culprit(runs) is not None:
                 return (yield from now._up_to_divergence())
-            now = now._at(change) if change and change.step == runs[0].state.step else now._reached(runs)
+            now = now.arrived(runs)
             if perf_counter() > deadline or now.reason_to_stop(wishes):
                 break
         return now
@@ -152,10 +166,22 @@ class Experiment:
             return ""
         return reason_to_stop(run, metrics_of(run).losses[0], self.records[0].validation, wishes)
 
-    def _stride(self, wishes: Settings) -> int:
+    def stride(self, wishes: Settings) -> int:
         if wishes.stop_loss or len(self.runs[0].problem.held_out.x):
             return min(map(steps_until_judged, self.runs))
         return steps_between_measurements(self.runs[0])
+
+    def arrived(self, runs: tuple[Run, ...]) -> "Experiment":
+        """At the next step to measure, or at what the user made of that step before a rewind."""
+        change = self.timeline.next_change(self.step)
+        return self._at(change) if change and change.step == runs[0].state.step else self._reached(runs)
+
+    def divergence(self, good: tuple[Run, ...], runs: tuple[Run, ...]) -> str:
+        """What went wrong in the step between these, if anything did."""
+        if (culprit := self._culprit(runs)) is None:
+            return ""
+        name = f" of network {NAMES[culprit]}" if len(runs) > 1 else ""
+        return divergence.explain(metrics_of(runs[culprit]), name, sample_metrics(good[culprit]))
 
     def _reached(self, runs: tuple[Run, ...]) -> "Experiment":
         records = tuple(map(Record.measured, self.records, map(metrics_of, runs)))
@@ -174,11 +200,9 @@ class Experiment:
     def _up_to_divergence(self) -> Job["Experiment"]:
         """Go over the same ground a step at a time, to find the very step."""
         good = self.runs
-        while (culprit := self._culprit(runs := (yield from advance(good, 1)))) is None:
+        while not (failure := self.divergence(good, runs := (yield from advance(good, 1)))):
             good = runs
             yield
-        name = f" of network {NAMES[culprit]}" if len(runs) > 1 else ""
-        failure = divergence.explain(metrics_of(runs[culprit]), name, sample_metrics(good[culprit]))
         return replace(self._reached(good), failure=failure)
 
     @np.errstate(all="ignore")  # overflow is looked for, and reported

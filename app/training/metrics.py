@@ -1,19 +1,27 @@
 """What is measured about a run at one step, for all the views to share."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from nnlib import Examples, Layer, backprop, diagnose, evaluate, forward
+from nnlib import ACTIVATIONS, Examples, Layer, backprop, diagnose, forward
 from nnlib.arrays import Array, Indices
-from nnlib.diagnostics import Health
+from nnlib.diagnostics import Health, layer_health
 from nnlib.heads import MULTI_LABEL, Head
-from nnlib.network import Trace
+from nnlib.network import Trace, unflatten
 from nnlib.training import Score, score
 
 from ..data.drawing import class_of
+from ..jobs import Job
+from .readings import Own, Pass, Reading
 from .run import Run
+
+READINGS = WeakKeyDictionary[Run, Reading]()  # of the samples, for the latest runs with a student's code
+_IDENTITY = ACTIVATIONS["identity"]
+Measure = Callable[[Run, Examples, Examples], Job["Metrics"]]  # given training rows and test rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +31,16 @@ class Metrics:
     run: Run
     examples: Examples
     test_examples: Examples
+    reading: Reading | None = None  # what the student's code made of those rows
+
+    @property
+    def is_measured(self) -> bool:
+        """Until it is, there are no scores, and all else is NaN."""
+        return not self.run.awaits_start and (self.reading is not None or not self.run.own & Own.FIGURES)
+
+    @property
+    def _read(self) -> Reading:
+        return self.reading or Reading()
 
     def of_all_rows(self, **figures: object) -> "Metrics":
         """With figures that totals.py has added up. `examples` and `trace` stay those of the sample."""
@@ -39,25 +57,30 @@ class Metrics:
 
     @cached_property
     def trace(self) -> Trace:
-        return forward(self.run.network, self.examples.x)
+        return trace_of(self.run, self.examples.x, self._read.train)
 
     @cached_property
     def test_logits(self) -> Array:
-        return forward(self.run.network, self.test_examples.x).logits
+        return trace_of(self.run, self.test_examples.x, self._read.test).logits
 
     @cached_property
     def train(self) -> Score | None:
-        return score(self.run.network, self.trace.logits, self.examples.y) if self.rows else None
+        return self._score(self.trace.logits, self.examples.y, self._read.train)
 
     @cached_property
     def test(self) -> Score | None:
-        y = self.test_examples.y
-        return score(self.run.network, self.test_logits, y) if len(y) else None
+        return self._score(self.test_logits, self.test_examples.y, self._read.test)
 
     @cached_property
     def validation(self) -> Score | None:
-        held_out = self.run.problem.sample(self.run.problem.validation)
-        return evaluate(self.run.network, held_out) if len(held_out.x) else None
+        (x, y), found = self.run.problem.sample(self.run.problem.validation), self._read.validation
+        return self._score(trace_of(self.run, x, found).logits, y, found) if len(x) else None
+
+    def _score(self, logits: Array, y: Array, found: Pass) -> Score | None:
+        if not len(y) or not self.is_measured:
+            return None
+        result = score(self.run.network, logits, y)
+        return result if found.loss is None else result._replace(loss=found.loss)
 
     @cached_property
     def train_score(self) -> float | None:
@@ -74,6 +97,12 @@ class Metrics:
 
     @cached_property
     def health(self) -> list[Health]:
+        if self.rows and Own.ACTIVATION in self.run.own:  # Of such a function, only its values are known.
+            pairs = zip(self.trace.pre, self.trace.post, strict=False)
+            return [
+                layer_health(_IDENTITY, pre, post)._replace(dead=(post == 0).all(axis=0))
+                for pre, post in pairs
+            ]
         if self.rows:
             return diagnose(self.run.network, self.trace)
         network = self.run.network
@@ -97,6 +126,9 @@ class Metrics:
     @cached_property
     def gradients(self) -> list[Layer]:
         """Of the mean data loss over the training rows."""
+        if self.run.own & Own.GRADIENTS:
+            found, network = self._read.train.gradients, self.run.network
+            return unflatten(np.nan * network.parameters if found is None else found, network.sizes)
         return backprop(self.run.network, self.trace, self.examples.y)
 
     @cached_property
@@ -109,7 +141,24 @@ class Metrics:
 
 def sample_metrics(run: Run) -> Metrics:
     """Exact for built-in data. On a large table they cover the problem's sample of each split."""
-    return Metrics(run, run.problem.sample(run.problem.train), run.problem.sample(run.problem.test))
+    problem = run.problem
+    return Metrics(run, problem.sample(problem.train), problem.sample(problem.test), READINGS.get(run))
+
+
+def measure_here(run: Run, examples: Examples, test_examples: Examples) -> Job[Metrics]:
+    yield
+    return Metrics(run, examples, test_examples)
+
+
+def trace_of(run: Run, x: Array, found: Pass) -> Trace:
+    """The page's own forward pass, unless that is the student's. What `found` lacks is then NaN."""
+    if not run.own & Own.FORWARD:
+        return forward(run.network, x)
+    *unknown, logits = (np.broadcast_to(np.nan, (len(x), units)) for units in run.network.sizes[1:])
+    outputs, logits = found.outputs or unknown, logits if found.logits is None else found.logits
+    layers = zip([x, *outputs], [*(found.sums or unknown), logits], [*outputs, logits], strict=True)
+    values = [{"input": inputs, "sum": sums, "activation": made} for inputs, sums, made in layers]
+    return Trace([plan.pieces for plan in run.network.plans], values)
 
 
 # For the runs on screen. A trace can be tens of megabytes, so no state or history holds one.

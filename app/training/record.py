@@ -53,6 +53,14 @@ class Record:
         history = with_row(self.history, step, *_figures(metrics)) if step > self.last_step else self.history
         return Record(history, self.ceiling, self.deaths, self.dead).with_dead(known_dead_units(metrics))
 
+    def completed(self, metrics: Metrics) -> "Record":
+        """With the figures for this step that a student's code has only now given."""
+        step, history = metrics.run.state.step, self.history.copy()
+        history[(history[:, 0] == step) & np.isnan(history[:, 1])] = step, *_figures(metrics)
+        is_new = history.tobytes() != self.history.tobytes()
+        ceiling = max(self.ceiling, divergence.ceiling(metrics)) if is_new else self.ceiling
+        return replace(self, history=history, ceiling=ceiling).with_dead(known_dead_units(metrics))
+
     def revisited(self, metrics: Metrics) -> "Record":
         """At a step that the timeline has jumped to."""
         return replace(self, dead=None).with_dead(known_dead_units(metrics))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 from time import perf_counter
+from typing import Any
 
 import numpy as np
 
@@ -21,7 +22,10 @@ from ..jobs import Job
 from ..settings.schema import DATA, DECLARATIONS, NETWORK, Settings
 from ..settings.value_types import Shaped
 from .chunks import chunk_size, is_too_much_at_once
+from .readings import Own, own_parts
 
+Memories = tuple[dict[str, Any], ...]
+MOST_KEPT = 16  # numbers and arrays in the memory that a student's `update` has for each array
 # A loss cannot grow a millionfold unless the weights grow first, and they are far cheaper to watch.
 _SUSPECT_GROWTH = 1.2
 _RECIPE_KEYS = {declared.recipe: key for key, declared in DECLARATIONS.items() if declared.recipe}
@@ -35,10 +39,24 @@ class Run:
     origin: Array  # the parameters at step 0, to tell how far they have moved
     parked: Array  # what each cut parameter gets back when it is reconnected
     is_edited: bool = False  # whether its weights were changed by hand since it started
+    # For a student's code: the memory of each layer's weights and biases. None until that code has run.
+    memories: Memories | None = None
 
     @property
     def network(self) -> Network:
         return self.state.network
+
+    @cached_property
+    def own(self) -> Own:
+        return own_parts(self.settings, self.problem.head)
+
+    @property
+    def awaits_start(self) -> bool:
+        """Whether its weights only stand in for those that the student's code will draw."""
+        is_untouched = self.memories is None and not self.state.step
+        return (
+            is_untouched and Own.START in self.own and not self.settings.weights.for_shape(self.network.sizes)
+        )
 
     @cached_property
     def cut(self) -> Flags:
@@ -62,7 +80,9 @@ class Run:
         return np.where(self.cut, self.parked, self.network.parameters)
 
     def at(self, state: State) -> "Run":
-        return Run(self.settings, self.problem, state, self.origin, self.parked, self.is_edited)
+        return Run(
+            self.settings, self.problem, state, self.origin, self.parked, self.is_edited, self.memories
+        )
 
     def with_parameters(self, parameters: Array, statistics: Array | None = None) -> "Run":
         network = self.network.with_parameters(np.where(self.cut, 0.0, parameters), statistics)
@@ -115,7 +135,12 @@ def retune(run: Run, settings: Settings) -> Run:
     functions = settings.activation_functions
     activation = functions if settings.activations else functions[0]
     network = replace(run.network, activation=activation, options=settings.options)
-    tuned = Run(settings, problem, state._replace(network=network), run.origin, uncut, run.is_edited)
+    tuned = Run(
+        settings, problem, state._replace(network=network), run.origin, uncut, run.is_edited, run.memories
+    )
+    has_other_rule = settings.optimizer != run.settings.optimizer and Own.UPDATE not in run.own
+    if run.memories and (has_other_rule or settings.hidden != run.settings.hidden):
+        tuned = replace(tuned, memories=())
     if problem.sizes(settings.hidden) != network.sizes:
         return _resized(tuned)
     return tuned.with_parameters(uncut)

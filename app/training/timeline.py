@@ -32,6 +32,7 @@ class Moment:
             arrays = [
                 run.network.parameters,
                 *run.state.memory[:2],
+                *(each for memory in run.memories or () for each in memory.values()),
                 waiting if waiting.base is None else waiting.base,
             ]
             total += _OVERHEAD_BYTES + sum(np.asarray(array).nbytes for array in arrays) + len(run.origin)

@@ -10,11 +10,11 @@ from nnlib.training import Score, score
 
 from ..jobs import Job
 from .chunks import chunks
-from .metrics import Metrics, merit, sample_metrics
+from .metrics import Measure, Metrics, measure_here, merit, sample_metrics
 from .run import Run
 
 
-def add_up(run: Run) -> Job[Metrics]:
+def add_up(run: Run, measure: Measure = measure_here) -> Job[Metrics]:
     """Each chunk is measured as a sample is, and the figures take the place of the sample's."""
     network, train, test = run.network, run.problem.train, run.problem.test
     rows, none = len(train.x), Examples(train.x[:0], train.y[:0])
@@ -28,8 +28,7 @@ def add_up(run: Run) -> Job[Metrics]:
     ranges: list[tuple[Array, Array]] = [(np.full(n, np.inf), np.full(n, -np.inf)) for n in network.sizes[1:]]
     tallies: list[Indices] = []
     for chunk in chunks(network, train):
-        yield
-        part, share = Metrics(run, chunk, none), len(chunk.x) / rows
+        part, share = (yield from measure(run, chunk, none)), len(chunk.x) / rows
         scores.append((share, part.train))
         tallies += [] if len(test.x) else [part.tally]
         gradient += share * flatten(part.gradients)
@@ -44,20 +43,21 @@ def add_up(run: Run) -> Job[Metrics]:
     ]
     test_scores = []
     for chunk in chunks(network, test):
-        yield
-        part = Metrics(run, none, chunk)
+        part = yield from measure(run, none, chunk)
         test_scores.append((len(chunk.x) / len(test.x), part.test))
         tallies.append(part.tally)
     test_score = _mean(test_scores) if test_scores else None
     held_out = run.problem.validation
-    validation = (yield from score_in_chunks(network, held_out)) if len(held_out.x) else None
+    held_out_scores = []
+    for chunk in chunks(network, held_out):
+        held_out_scores.append((len(chunk.x) / len(held_out.x), (yield from measure(run, none, chunk)).test))
     return sample_metrics(run).of_all_rows(
         rows=rows,
         train=_mean(scores),
         train_score=merit(_mean(scores), train.y),
         test=test_score,
         test_score=merit(test_score, test.y),
-        validation=validation,
+        validation=_mean(held_out_scores) if held_out_scores else None,
         health=health,
         active=active,
         sum_ranges=ranges,

@@ -64,5 +64,5 @@ def with_experiment(state: State, saved: Settings, experiment: Experiment) -> St
     if not settings.allows("slice"):
         settings = settings.with_values({"slice": work.settings.slice})
     selection = work.selection._replace(point=None, place=None)
-    work = replace(work.restarted(settings, experiment), suggested=False, selection=selection, key="")
+    work = replace(work.restarted(settings, experiment).begun(), selection=selection)
     return state.with_work(work).paused()

@@ -111,9 +111,7 @@ def _open_settings(state: State, settings: Settings) -> State:
     settings = keeping_unused(state.settings, settings)
     if all(settings[key] == state.settings[key] for key in TRAINING_KEYS):
         return with_settings(state, settings)
-    return replace(
-        state, work=replace(state.work.restarted(settings), suggested=False, key=""), pending_steps=0
-    )
+    return replace(state, work=state.work.restarted(settings).begun(), pending_steps=0)
 
 
 @command(undo=True)

@@ -7,9 +7,11 @@ from nnlib import DATASETS
 from nnlib.heads import BINARY, SOFTMAX
 
 from ...data.drawing import trace_over
+from ...refusal import Refusal
 from ...settings.per_layer import check_fit
-from ...settings.schema import DEFAULTS, Settings, parse
+from ...settings.schema import DECLARATIONS, DEFAULTS, NOT_WITH_CODE, Settings, parse
 from ...settings.value_types import Shaped
+from ...training.readings import Own
 from ..command import command
 from ..state import State
 from ..view_state import DiagramState
@@ -34,6 +36,13 @@ def change(state: State, raw: Mapping[str, object]) -> State:
     old, new = state.settings, state.settings.changed(raw)
     for key in raw:
         check_fit(key, parse(key, raw[key]), len(new.hidden))
+    for key in NOT_WITH_CODE:
+        if new.code and key in raw and parse(key, raw[key]) != new[key]:
+            raise Refusal(
+                f"“{DECLARATIONS[key].label}” works only with the built-in functions, not with your code."
+            )
+    if "phase" in raw and new.phase != "none" and state.run.own & Own.STEP:
+        raise Refusal("Following a point works only with the built-in functions, not with your code.")
     if old.hidden:
         state = state.with_view(DiagramState, last_width=old.hidden[-1])
     if "weights" not in raw and old.random_start != new.random_start:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from ...refusal import Refusal
 from ...settings.schema import STOP_KEYS, TRAINING_KEYS
 from ...training.sweep import Sweep
 from ...training.sweep_runs import Outcome
@@ -13,6 +14,8 @@ from .settings import without_hand_set_weights
 
 @command("Many seeds", undo=True)
 def start(state: State) -> State:
+    if state.experiment.has_code:
+        raise Refusal("Many seeds works only with the built-in functions, not with your code.")
     sweep = Sweep.plan(state.settings)
     return replace(state.paused(), work=replace(state.work, sweep=sweep), sweeping=True)
 

@@ -9,6 +9,7 @@ from ...files.experiment_json import read_experiment, read_settings, read_sweep,
 from ...files.json_reader import JsonValue
 from ...grammar import plural
 from ...refusal import Refusal
+from ...settings.code import MAX_CODE
 from ...settings.describe import describe_one
 from ...settings.schema import DECLARATIONS, DEFAULTS, Settings, parse
 from ...settings.value_types import Shaped
@@ -37,6 +38,7 @@ def write_work(work: Work, source: TableSource | None) -> str:
         "sweep": work.sweep and write_sweep(work.sweep, settings),
         "selection": work.selection,
         "suggested": work.suggested,
+        "code": work.code_text,
     }
     return json.dumps(saved, separators=(",", ":"))
 
@@ -49,6 +51,8 @@ def entry_of(work: Work, text: str, source: TableSource | None, picture: str = "
     detail = detail_of(settings, work.experiment.step)
     if source and not title:
         detail += f", with the table {source.table.name[:100]}"
+    if settings.code or work.code_text.strip():
+        detail += ", with your code"
     files = (source.key,) if source else ()
     return Entry(title[:100] or describe_one(settings, "dataset"), detail, picture, now(), size, files, False)
 
@@ -81,7 +85,11 @@ def read_work(saved: JsonValue, source: TableSource | None, key: str = "") -> Wo
     if saved["failure"].value:
         experiment = replace(experiment, failure=saved["failure"].text())
     selection = _read_selection(saved["selection"])
-    return Work(settings, experiment, source, spare, sweep, selection, bool(saved["suggested"].value), key)
+    suggested, text = (
+        bool(saved["suggested"].value),
+        saved["code"].text(MAX_CODE) if saved["code"].value else "",
+    )
+    return Work(settings, experiment, source, spare, sweep, selection, suggested, key, text)
 
 
 def _read_selection(saved: JsonValue) -> Selection:

@@ -19,6 +19,7 @@ from ...session.session import Session
 from ...session.state import Environment, Storage
 from ..toolkit.frame import Frame
 from ..toolkit.view import View
+from .blanks import draw_blanks
 
 # By name: its module in `ui`, its class, and the arguments. A view is imported and made when it is first
 # needed. It draws only while the region of its name is on screen, unless it is in _ALWAYS.
@@ -58,6 +59,12 @@ _ALWAYS = ("transport", "sidebar", "inspector", "notices", "address", "cards", "
 _FIRST_SIZES = {"network": (680, 640), "prediction": (385, 385), "loss": (385, 210)}
 
 
+def _card_of(view: str) -> str:
+    """Or the tab."""
+    area, _, rest = VIEWS[view][0].partition(".")
+    return rest.partition(".")[0].replace("sweep", "seeds") if area in ("cards", "inspector") else ""
+
+
 class Page:
     """The page's event `some-event` calls the method `on_some_event`."""
 
@@ -92,7 +99,8 @@ class Page:
             session.do_unlocked(display.come_to_rest)
         speed = state.settings.speed
         has_input = any(
-            not name.endswith(":pointer") or arguments[0] != "hover" for name, *arguments in events
+            name != "answer" and (not name.endswith(":pointer") or arguments[0] != "hover")
+            for name, *arguments in events
         )
         self.frame.begin(hurried=state.playing and not has_input and (isinstance(speed, str) or speed >= 1))
         is_saved = session.save(rested)
@@ -119,8 +127,10 @@ class Page:
         shown = [*(name for name in self.frame.sizes if name in VIEWS), *_ALWAYS]
         if state.lesson or "lesson" in self.views:
             shown.append("lesson")
+        blank = draw_blanks(self.frame, state)
         for name in shown:
-            self.view(name).draw(state)
+            if _card_of(name) not in blank:
+                self.view(name).draw(state)
         self.frame.finish_mounting()
         self.frame.put_controls_back()
 

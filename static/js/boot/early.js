@@ -159,7 +159,7 @@
   /** @type {Record<string, unknown>} */
   var playground = self.playground = { ready: connected.then(function () {}) };
   /** @type {Promise<void>} */ (playground.ready).catch(function () {}); // The page itself shows the reason.
-  "state data set play pause step reset undo redo link load".split(" ").forEach(function (method) {
+  "state data set play pause step reset undo redo link load code".split(" ").forEach(function (method) {
     /** @type {Record<string, unknown>} */ (playground)[method] = function () {
       var args = Array.prototype.slice.call(arguments);
       noteCall();

@@ -3,13 +3,12 @@
 import numpy as np
 from bokeh.models import Block, Line, Segment
 
-from nnlib import forward
 from nnlib.arrays import Array, Flags
 from nnlib.dropout import dropped_units
 from nnlib.features import expand
 from nnlib.heads import REGRESSION
 
-from ....analysis.maps import Maps
+from ....analysis.maps import Maps, Picture, trace_at
 from ....analysis.probe import Probe
 from ....data.digits import SIDE
 from ....session.state import State
@@ -120,7 +119,7 @@ def _activity(figures: Metrics) -> Array:
 
 def _excitement(run: Run, image: Array) -> Array:
     """Each hidden unit's output for the image, as a share of the largest in its layer."""
-    outputs = [np.abs(post[0]) for post in forward(run.network, run.problem.encode(image[None])).post]
+    outputs = [np.abs(post[0]) for post in trace_at(run, Picture.of(run, image)).post]
     return np.concatenate([np.zeros(0), *(each / (each.max() or 1) for each in outputs)])
 
 

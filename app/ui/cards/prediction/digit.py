@@ -3,10 +3,10 @@
 import numpy as np
 from bokeh.models import Block, Line, Text
 
-from nnlib import predict
 from nnlib.arrays import Array
 
 from ....analysis.images import misread
+from ....analysis.maps import Picture, trace_at
 from ....data.digits import SIDE, is_blank, strokes_as_pixels
 from ....grammar import plural
 from ....session.commands.display import select
@@ -149,7 +149,7 @@ class DigitView(View):
 
 
 def _chances(run: Run, image: Array) -> Array:
-    return np.asarray(predict(run.network, run.problem.encode(image[None]))[0])
+    return np.asarray(run.network.head.predict(trace_at(run, Picture.of(run, image)).logits)[0])
 
 
 def _owner(state: State) -> str:

@@ -10,6 +10,8 @@ from ....session.session import Session
 from ....session.state import State
 from ....training.experiment import NAMES
 from ....training.metrics import Metrics
+from ....training.readings import Own
+from ....training.run import Run
 from ...toolkit.classes import short_names
 from ...toolkit.figures import Borders, Figure, Tint
 from ...toolkit.fit import Fit
@@ -45,7 +47,7 @@ class TableAnswersView(View):
         whose = f"network {NAMES[state.selection.which]}’s" if state.settings.compare else "the network’s"
         self.frame.text("prediction-head", f"{whose} answers against the true ones")
         self._draw_answers(state.figures(run))
-        self._draw_importance(found if found and found.run.problem is run.problem else None, run.state.step)
+        self._draw_importance(found if found and found.run.problem is run.problem else None, run)
 
     @memoised
     def _draw_answers(self, figures: Metrics) -> None:
@@ -81,18 +83,21 @@ class TableAnswersView(View):
         )
         self.describe("confusion", lambda: f"Confusion matrix of {split} rows. Right answers: {rights}.")
 
-    def _draw_importance(self, found: Importance | None, step: int) -> None:
+    def _draw_importance(self, found: Importance | None, run: Run) -> None:
         if found is None:
             self._bars.clear()
             self._rises.clear()
             self._input_axis.show([], self.em)
-            self.frame.text("importance-note", "Working out which inputs matter…")
+            own = "This chart needs the built-in functions, so with your code it stays blank."
+            self.frame.text(
+                "importance-note", own if run.own & Own.FIGURES else "Working out which inputs matter…"
+            )
             return
         inputs, then = found.run.problem.inputs, found.run.state.step
         self._draw_bars(found.rises, inputs)
         split = "test" if len(found.run.problem.test.x) else "training"
         note = f"How much the loss rises when one input is shuffled among {found.rows:,} {split} rows"
-        note += f", at step {then:,}." if then != step else "."
+        note += f", at step {then:,}." if then != run.state.step else "."
         if self.frame.is_due(SHEET):
             self.frame.text("importance-note", note + " Inputs that say the same can hide each other.")
 

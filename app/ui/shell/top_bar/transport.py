@@ -3,7 +3,7 @@
 from functools import partial
 
 from ....session import history
-from ....session.commands import compare, training
+from ....session.commands import code, compare, training
 from ....session.commands.settings import new_seed, use_control
 from ....session.session import Session
 from ....session.state import State
@@ -40,6 +40,8 @@ class TransportView(View):
 
     def on_shortcut(self, name: str) -> None:
         session, state = self.session, self.session.state
+        if name in ("play", "step") and not state.playing:
+            session.do_unlocked(code.allow)
         if name == "play":
             session.do(training.pause if _is_running(state) else training.play)
         elif name == "step":
@@ -67,6 +69,7 @@ class TransportView(View):
 
     def on_play_early(self) -> None:
         """Play was pressed while Python loaded."""
+        self.session.do_unlocked(code.allow)
         self.session.do(training.play)
 
     def on_compare(self) -> None:

@@ -128,7 +128,7 @@ class Trainer:
             if self._l2:
                 gradient = gradient + self._l2 * old
             new = update(old, gradient, self._memories[index], rate)
-            if is_careful or type(new) is not np.ndarray:
+            if is_careful or type(new) is not np.ndarray or new.shape != old.shape:
                 new = _like(new, old, "update")
             arrays[index] = np.where(self._cuts[index], 0.0, new) if self._cuts else new
 

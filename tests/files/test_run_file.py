@@ -123,7 +123,7 @@ def with_value(content, path, value):
 @pytest.mark.parametrize(
     ("path", "value", "reason"),
     [
-        (["version"], 3, "has version 3"),
+        (["version"], 4, "has version 4"),
         (["format"], "nn-playground-runner", "not a run file"),
         (["settings", "lr"], None, "settings.lr is missing"),
         (["settings", "lr"], -1, "in its settings, lr"),

@@ -13,8 +13,7 @@ def update(parameter, gradient, memory, rate):
     t = memory["t"] = memory.get("t", 0) + 1
     m = memory["m"] = 0.9 * memory.get("m", 0) + 0.1 * gradient
     v = memory["v"] = 0.999 * memory.get("v", 0) + 0.001 * gradient**2
-    parameter -= rate * (m / (1 - 0.9**t)) / (np.sqrt(v / (1 - 0.999**t)) + 1e-8)
-    return parameter
+    return parameter - rate * (m / (1 - 0.9**t)) / (np.sqrt(v / (1 - 0.999**t)) + 1e-8)
 """
 
 RELU = """

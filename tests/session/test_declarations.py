@@ -44,6 +44,7 @@ OTHER = {
     },
     **{"versus": "lr:1", "slice": "2,3", "sweep-values": "relu", "hide": "lr", "lock": "lr"},
     **{"controls": "lr", "target": "x", "formula": "z", "slope": "1", "landscape-axes": "2,3"},
+    "code": "x = 2",
 }
 DRAWN_IN_OTHER_TEMPLATES = {"address", "sweep_fits", "sweep_values"}
 SOURCES = {path: path.read_text() for path in (APP / "ui").rglob("*.py")}
@@ -65,7 +66,10 @@ def other_value(key):
 
 @pytest.mark.parametrize("key", [key for key in DECLARATIONS if key not in PLACE_KEYS])
 def test_each_setting_restarts_the_run_or_not_as_declared(key):
-    set_ups = [*(read_link(link).settings for link in SET_UPS), table_settings(flowers())]
+    set_ups = [
+        *(read_link(link).settings for link in (*SET_UPS, "compare=1&versus=code:x")),
+        table_settings(flowers()),
+    ]
     bench = Bench(next(each for each in set_ups if each.applies(key)))
     bench.advance(5)
     effect, before = DECLARATIONS[key].effect, bench.state.experiment

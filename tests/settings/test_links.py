@@ -102,7 +102,8 @@ def test_an_oversized_link_is_refused():
 @pytest.mark.parametrize("filler", ["1", "1,", "1-", "A", "lr:1;", "%", "<b>"])
 def test_the_longest_values_get_a_short_notice(filler):
     for key in DECLARATIONS:
-        found, (notice,) = read_link(f"#{key}=" + (filler * MAX_LINK)[: MAX_LINK - 30] + "!")
+        start = "~" if key == "code" else ""  # Any other text is a program, if a wrong one.
+        found, (notice,) = read_link(f"#{key}={start}" + (filler * MAX_LINK)[: MAX_LINK - 30] + "!")
         assert found == DEFAULTS
         assert len(notice) < 700
 

@@ -42,7 +42,7 @@ def design_of(settings: Settings, head: Head) -> Design:
         settings.loss == "squared",
         settings.optimizer,
         settings.resolved_init,
-        getattr(settings, "shapes", "rows"),
+        settings.shapes,
     )
     return Design(settings.activation, formula, head.name, *choices)
 

@@ -157,7 +157,7 @@ def _grade(session: Session) -> Job[None]:
     for name, text in basis.texts.items():
         if lesson := (yield from read_text(session, text)).lesson:
             lessons[name] = as_own(lesson, text)
-    table = yield from grade_all(papers, lessons)
+    table = yield from grade_all(papers, lessons, session.sandbox)
     session.do_unlocked(grades.set_marks, Marks(basis, table, frozenset(basis.texts.keys() - lessons.keys())))
 
 

@@ -27,7 +27,7 @@ from .work import Work
 
 # What Python can ask of the page's scripts. js/boot/page.js has a function for each.
 Request = Literal[
-    "address", "announce", "appearance", "bookmark", "close", "copy", "copyField", "download",
+    "address", "announce", "appearance", "bookmark", "close", "codeBox", "copy", "copyField", "download",
     "dropOldRecords", "editor", "erase", "focus", "fullSize", "lesson", "open", "persist", "post",
     "question", "reply", "replyRows", "revealChosen", "revealSettings", "started", "store",
 ]  # fmt: skip

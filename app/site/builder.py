@@ -21,7 +21,7 @@ from .sandbox_files import sandbox_files
 from .scripts import bundle
 from .vendor import third_party_assets
 
-ENTRY_POINTS = ["js/boot/page.js", "js/worker/main.js"]
+ENTRY_POINTS = ["js/boot/page.js", "js/worker/main.js", "js/code/editor.js"]
 AS_THEY_ARE = ["js/boot/early.js", "icon.png"]
 
 

@@ -38,7 +38,7 @@ def fetch_npm(pins: Path = NPM_PINS) -> Path:
     """Return a folder that holds each npm package under its name in npm.json, and esbuild in bin/."""
 
     def download(folder: Path) -> None:
-        log.info("Downloading Pyodide, esbuild and the font (13 MB, first time only)")
+        log.info("Downloading Pyodide, esbuild, CodeMirror and the fonts (14 MB, first time only)")
         with tempfile.TemporaryDirectory() as scratch:
             project, modules = Path(scratch), Path(scratch, "node_modules")
             shutil.copyfile(NPM_PACKAGES, project / "deno.json")

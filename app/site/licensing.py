@@ -17,6 +17,7 @@ FROM_NPM = {
     "morphdom": "morphdom/LICENSE",
     "zstddec and Zstandard": "zstddec/LICENSE",
 }
+IN_EDITOR = ("@codemirror/*", "@lezer/*", "@marijn/*", "crelt", "style-mod", "w3c-keyname")
 RULE = "=" * 79
 
 
@@ -43,6 +44,9 @@ def licence_text(npm: Path, wheels: Path) -> str:
         sections[title] = text
     for title, name in FROM_NPM.items():
         sections[title] = (npm / name).read_text(encoding="utf-8")
+    for package in sorted(found for pattern in IN_EDITOR for found in npm.glob(pattern)):
+        title = f"CodeMirror: {package.relative_to(npm).as_posix()}"
+        sections[title] = (package / "LICENSE").read_text(encoding="utf-8")
     for wheel in sorted(wheels.glob("*.whl")):
         package = " ".join(wheel.name.split("-")[:2])
         licences = read_zip(wheel, IN_WHEEL)

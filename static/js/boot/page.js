@@ -1,6 +1,7 @@
 // Start-up: put the parts together, and start them again if Python stops.
 import { Address } from "../dom/address.js";
 import { Calls } from "../bridge/calls.js";
+import { CodeBoxes } from "../code/boxes.js";
 import { offerDownloads } from "../files/files.js";
 import { offerNnlib } from "../files/nnlib.js";
 import { offerFullSize, workFromFrame } from "../dom/full-size.js";
@@ -40,6 +41,7 @@ const address = new Address((link, isReturn) => {
 const environment = new Environment(send, () => loop?.wake());
 const calls = new Calls(send);
 const sandbox = sandboxOnDemand(manifest.python);
+const codeBoxes = new CodeBoxes(send, bookmark);
 /** @type {number[]} */
 let restarts = [];
 let onStarted = () => {};
@@ -61,6 +63,7 @@ const commands = {
   revealChosen,
   revealSettings,
   copyField,
+  codeBox: codeBoxes.take.bind(codeBoxes),
   address: (fragment) => address.write(fragment),
   announce: (text) => byId("announcer").textContent = text,
   appearance: shell.setAppearance,
@@ -99,7 +102,13 @@ async function arrive(isRestart, stopped) {
   const first = isRestart ? {} : { old_records: await old, carried: await carried };
   try {
     send("storage", bookmark.works ? store.status : "denied");
-    send("start", { link: address.fragment, is_restart: isRestart, ...bookmark.parts, ...first });
+    send("start", {
+      link: address.fragment,
+      is_restart: isRestart,
+      ...bookmark.parts,
+      typed: undefined,
+      ...first,
+    });
     await Promise.race([new Promise((resolve) => onStarted = () => resolve(null)), stopped]);
     bookmark.update({ uses_preview: false });
   } catch (error) {
@@ -146,6 +155,7 @@ async function start(notice = "") {
   if (shell.wantsPlay) send("transport:play-early");
   shell.wantsPlay = false;
   calls.resume();
+  codeBoxes.resume();
   shell.connect((method, args, fromHost) => {
     wakePython();
     store.reportChanges();

@@ -21,6 +21,7 @@ const moves = {
       /** @type {HTMLElement[]} */ ([...document.querySelectorAll('.resume, [data-open="lessons"]')]);
     ways.find((button) => button.offsetWidth)?.focus();
   },
+  hinted: () => scrollTo(/** @type {HTMLElement} */ (byId("exercise-hints").parentElement)),
   explained() {
     const why = byId("lesson-why");
     if (why.hidden) return;
@@ -53,7 +54,7 @@ export const lessonCommands = {
 export function listenToClicker(send) {
   addEventListener("keydown", (event) => {
     const by = { PageDown: 1, PageUp: -1 }[event.key];
-    const isTaken = document.querySelector("dialog[open], .matrix button:focus-visible");
+    const isTaken = document.querySelector("dialog[open], .matrix button:focus-visible, .code-box :focus");
     if (!by || byId("lesson").hidden || isTaken || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     event.stopPropagation();

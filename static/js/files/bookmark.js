@@ -19,7 +19,10 @@ function place() {
 }
 
 export class Bookmark {
-  /** The parts of an Arrival in app/session/kept/resuming.py. @type {{bookmark?: string, later_link?: string, uses_preview?: boolean}} */
+  /**
+   * The parts of an Arrival in app/session/kept/resuming.py, and what was `typed` in a code editor since the last save.
+   * @type {{bookmark?: string, later_link?: string, uses_preview?: boolean, typed?: string[]}}
+   */
   parts = {};
   works = true;
   // A frame comes back with its first address, and no history, when its host is reloaded.

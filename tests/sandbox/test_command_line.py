@@ -55,9 +55,11 @@ def test_stop_ends_the_code_at_once(box):
 
 def test_a_script_in_the_process_reaches_nothing(tmp_path):
     (secret := tmp_path / "secret.json").write_text("1")
+    # Deno loads a module that its main script names literally, and a student's code is never that script.
     more = f"""
       read: () => Deno.readTextFile({json.dumps(str(secret))}),
-      module: () => import({json.dumps(secret.as_uri())}, {{ with: {{ type: "json" }} }}),
+      module: () => import(String("{secret.as_uri()}"), {{ with: {{ type: "json" }} }}),
+      nested: () => import(String('data:text/javascript,import "{secret.as_uri()}" with {{ type: "json" }}')),
       write: () => Deno.writeTextFile("written", ""),
       environment: () => Deno.env.toObject(),
       program: () => new Deno.Command(Deno.execPath(), {{ args: ["--version"] }}).output(),

@@ -16,6 +16,7 @@ from .commands import display, goals, sweeps, training
 from .landscape_job import map_landscape
 from .scheduler import as_long_as
 from .session import Session
+from .solution_curve import follow_wrong_code
 from .state import State
 
 _AS_MANY_AS_FIT = 10**9
@@ -29,6 +30,7 @@ def start_background_jobs(session: Session) -> None:
     session.jobs.keep_running(_whenever(session, _sweep))
     session.jobs.keep_running(_whenever(session, map_landscape))
     session.jobs.keep_running(_whenever(session, _measure_importance))
+    session.jobs.keep_running(follow_wrong_code(session))
     session.jobs.keep_running(_check_goal(session))
 
 

@@ -21,7 +21,7 @@ from .scheduler import as_long_as
 from .session import Session
 from .state import State
 
-_JOB = "check"
+CHECK = "check"  # the name of its job
 _PATIENCE = 0.4  # seconds for which the last pictures may stand
 _STOPPED = Failure("stopped", "The code was stopped.")
 
@@ -43,8 +43,8 @@ def start_check(session: Session, source: str, job: Job[Feedback]) -> None:
         if not feedback.failure and session.state.work.key == key:
             session.do(code.use, source)
 
-    session.jobs.cancel(_JOB)
-    session.jobs.start(_JOB, using())
+    session.jobs.cancel(CHECK)
+    session.jobs.start(CHECK, using())
 
 
 def with_status(session: Session, source: str, job: Job[Feedback]) -> Job[Feedback]:
@@ -63,7 +63,7 @@ def with_status(session: Session, source: str, job: Job[Feedback]) -> Job[Feedba
 
 
 def stop(session: Session) -> None:
-    session.jobs.cancel(_JOB)
+    session.jobs.cancel(CHECK)
     session.sandbox.stop()
     session.do_unlocked(training.pause)
     session.do_unlocked(code.note, status="idle")

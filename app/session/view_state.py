@@ -6,6 +6,8 @@ A feature declares its own beside its view. Those here are the ones that command
 from dataclasses import dataclass
 from typing import ClassVar
 
+from ..training.record import Record
+
 
 @dataclass(frozen=True)
 class ViewState:
@@ -48,6 +50,19 @@ class LessonState(ViewState):
     all_cards: bool = False  # rather than only those that the step needs
     is_folded: bool = False  # on a phone, down to its task
     left_step: tuple[str, int] | None = None  # the lesson and the step that were last left
+
+
+@dataclass(frozen=True)
+class WritingState(ViewState):
+    in_code_tab: bool | None = None  # whether that tab shows Your code. None shows it if there is any.
+    is_edited: bool = False  # whether its text has been typed in since the last check
+    checked: str | None = None  # the text for which Check was last pressed
+    shows_picture: bool = False  # of an exercise, in a window with no room for the code beside it
+
+
+@dataclass(frozen=True)
+class SolutionCurve(ViewState):
+    record: Record | None = None  # of the solution's training, while wrong code is in use
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,9 @@ from nnlib.heads import REGRESSION
 
 from ...glossary import TERMS
 from ...session.commands.settings import change
+from ...session.commands.writing import wrong_arrays
 from ...session.state import State
-from ...session.view_state import LessonState
+from ...session.view_state import LessonState, WritingState
 from ...settings.schema import CARDS, Settings
 from ..toolkit.view import View, memoised
 
@@ -32,6 +33,10 @@ class CardsView(View):
     def draw(self, state: State) -> None:
         step = state.lesson_step
         self._draw_cards(state.settings, shown_cards(state), step.watch if step else [], bool(state.featured))
+        side = "picture" if state.view(WritingState).shows_picture else "code"
+        has_exercise = bool(step and step.exercise) and not state.settings.focused_card
+        self.frame.attribute("page", "data-exercise", has_exercise and side)
+        self.frame.show("exercise", has_exercise)
         self._draw_loss_card(state.settings, state.run.problem.head is REGRESSION, state.probe is not None)
         self._draw_prediction_card(state.settings, state.prediction_view)
 
@@ -91,6 +96,10 @@ def shown_cards(state: State) -> list[str] | None:
     settings, step = state.settings, state.lesson_step
     if focus := settings.focused_card:
         return [focus]
+    if step and step.exercise:
+        # Wrong gradients are marked on the diagram, which gives way when the student plays.
+        is_marked = wrong_arrays(state) and not state.view(WritingState).shows_picture
+        return ["exercise", "network" if is_marked or "network" in step.watch else "prediction", "loss"]
     if step is None or state.view(LessonState).all_cards:
         return None
     watched = [
@@ -100,6 +109,5 @@ def shown_cards(state: State) -> list[str] | None:
         return watched or ["prediction", "loss"]
     wanted = set([*watched, *step.show] or ["network", "prediction", "loss"]).union(step.veil) - {"inspector"}
     has_inspector = settings.tab != "none" or "inspector" in watched
-    return [card for card in CARDS if card in wanted] + ["inspector"] * (
-        has_inspector and settings.offers("inspector")
-    )
+    cards = [card for card in CARDS if card in wanted]
+    return [*cards, "inspector"] if has_inspector and settings.offers("inspector") else cards

@@ -25,7 +25,7 @@ from .blanks import draw_blanks
 # needed. It draws only while the region of its name is on screen, unless it is in _ALWAYS.
 _TABS = ("unit", "output", "gradients", "histogram", "space", "backprop", "parameters", "landscape", "loops")
 _FOLDERS = {
-    "shell": ("address", "cards", "intro", "notices"),
+    "shell": ("address", "cards", "intro", "notices", "whose-code"),
     "shell.top_bar": ("transport",),
     "shell.sidebar": ("sidebar", "activations"),
     "shell.share": ("share",),
@@ -34,9 +34,11 @@ _FOLDERS = {
     "cards.prediction": ("prediction", "digit", "drawing", "table-answers"),
     "cards.loss": ("loss", "weight-loss"),
     "inspector": ("inspector",),
-    **{f"inspector.{tab}": (tab,) for tab in (*_TABS, "compare", "code")},
+    **{f"inspector.{tab}": (tab,) for tab in (*_TABS, "compare")},
     "inspector.sweep": ("seeds", "sweep-fits"),
+    "inspector.code": ("code", "your-code"),
     "course.lesson": ("lesson",),
+    "course.exercise": ("exercise", "program"),
     "course.editor": ("editor",),
     "course.hand_in": ("hand-in",),
     "course.grades": ("grades",),
@@ -53,7 +55,7 @@ VIEWS: dict[str, tuple[str, str, tuple[int, ...]]] = {
     "accuracy": ("cards.loss.loss", "LossView", (1,)),
     "lessons": ("course.lesson.lesson_list", "LessonListView", ()),
 }
-_ALWAYS = ("transport", "sidebar", "inspector", "notices", "address", "cards", "intro")
+_ALWAYS = ("transport", "sidebar", "inspector", "notices", "address", "cards", "intro", "whose-code")
 
 # The picture made at build time is for a window of 1440 × 900.
 _FIRST_SIZES = {"network": (680, 640), "prediction": (385, 385), "loss": (385, 210)}

@@ -8,7 +8,7 @@ from .markup import joined, tag
 
 _TOKENS = re.compile(
     r"""(?P<string>"{3}.*|"[^"]*"|'(?:\\.|[^'\\])*')|(?P<comment>\#.*)"""
-    r"|(?P<keyword>\b(?:class|def|for|from|import|in|return|with)\b)"
+    r"|(?P<keyword>\b(?:and|as|class|def|else|for|from|if|import|in|not|or|return|with)\b)"
 )
 
 
@@ -19,3 +19,7 @@ def coloured(code: str) -> Markup:
         parts += [code[end : token.start()], tag("span", token[0], cls=token.lastgroup)]
         end = token.end()
     return joined([*parts, code[end:]])
+
+
+def code_block(code: str) -> Markup:
+    return tag("pre", tag("code", coloured(code.strip())), cls="code")

@@ -12,9 +12,11 @@ from nnlib.arrays import Array
 from nnlib.heads import REGRESSION
 
 from ....grammar import and_list
+from ....session.commands.exercises import exercise_of
 from ....session.commands.training import go_to_best
 from ....session.session import Session
 from ....session.state import State
+from ....session.view_state import SolutionCurve
 from ....settings.describe import training_words
 from ....settings.schema import Settings
 from ....training.experiment import NAMES
@@ -44,6 +46,7 @@ class LossView(View):
         figure = self._figure = Figure(frame, "accuracy" if of_scores else "loss", log_y=not of_scores)
         self._axes = figure.axis("below"), figure.axis("left", grid=True)
         self._previous = figure.marks(Line, "x y", line_color=Tint("faint"))
+        self._solution = figure.marks(Line, "x y", line_color=Tint("good"), line_width=1.6, line_dash=[6, 3])
         self._ahead = figure.marks(Line, "x y", line_color=Tint("ink"), line_alpha=0.2)
         self._curves = [
             (
@@ -73,23 +76,32 @@ class LossView(View):
     def draw(self, state: State) -> None:
         experiment, settings = state.experiment, state.settings
         networks = list(map(state.figures, experiment.runs))
-        previous = None if settings.compare or self._of_scores else experiment.previous
+        solution = None if self._of_scores else state.view(SolutionCurve).record
+        solved = solution.losses[solution.losses[:, 0] <= experiment.step] if solution else _NO_LOSSES
+        previous = None if settings.compare or self._of_scores or solution else experiment.previous
         self._draw_curves(
             experiment.step,
             experiment.records,
             experiment.phases,
             previous.losses if previous else _NO_LOSSES,
+            solved,
             *networks,
         )
         self._draw_figures(experiment.records[0].losses[0], *networks)
-        self._draw_key(settings, previous and previous.phases)
+        self._draw_key(settings, previous and previous.phases, _solution_words(state, solved))
         best = best_of(experiment.records[0].validation) if networks[0].validation else None
         self._draw_guides(networks[0], best, settings.allows("timeline"))
         self.frame.text("loss-note", " ".join(_notes(networks, state.running)))
 
     @memoised
     def _draw_curves(
-        self, step: int, records: tuple[Record, ...], phases: Phases, previous: Array, *networks: Metrics
+        self,
+        step: int,
+        records: tuple[Record, ...],
+        phases: Phases,
+        previous: Array,
+        solved: Array,
+        *networks: Metrics,
     ) -> None:
         of_scores, floor = self._of_scores, -math.inf if self._of_scores else _FLOOR
         histories = [record.scores if of_scores else record.losses for record in records]
@@ -110,23 +122,20 @@ class LossView(View):
             bottom, top = low - 0.04 * (high - low), high + 0.04 * (high - low)
         else:
             others = [*(loss for _, loss, _ in dots), networks[0].run.problem.noise_floor or math.nan]
-            curves = [*histories, *(record.validation for record in records)]
+            curves = [*histories, solved, *(record.validation for record in records)]
             low, high = _loss_range(curves, previous[previous[:, 0] <= last], others)
             bottom, top = low / _MARGIN, high * _MARGIN
         self._draw_axes(last, (low, high), (bottom, top), networks[0].run.problem.head is REGRESSION)
         self._draw_previous(previous)
+        _show(self._solution, solved, 1, _FLOOR)
         for index, (test, train) in enumerate(self._curves):
             rows = histories[index] if index < len(histories) else previous[:0]
             past = rows[: np.searchsorted(rows[:, 0], step, side="right")]
             _show(train, past, 1, floor)
             _show(test, past, 2, floor)
             if index == 0:
-                _show(
-                    self._ahead,
-                    rows[max(0, len(past) - 1) :] if len(past) < len(rows) else rows[:0],
-                    1,
-                    floor,
-                )
+                ahead = rows[max(0, len(past) - 1) :] if len(past) < len(rows) else rows[:0]
+                _show(self._ahead, ahead, 1, floor)
         self._dots.show_rows(dots)
         self._draw_changes(phases, last, bottom, top)
         if not of_scores:
@@ -236,12 +245,19 @@ class LossView(View):
         self.describe(self._figure.slot, lambda: f"{start} At step {run.state.step}: {'. '.join(spoken)}.")
 
     @memoised
-    def _draw_key(self, settings: Settings, previous: Phases | None) -> None:
+    def _draw_key(self, settings: Settings, previous: Phases | None, solution: str) -> None:
+        if solution:
+            return self.frame.html("loss-key", tag("span", stroke("good", "dashed"), solution))
         name = name_curve(previous, training_words(settings)) if previous else ""
         entries = [[stroke("faint", "solid"), "The previous run"]]
         if name:
             entries.append([f"{name}."])
         self.frame.html("loss-key", joined(tag("span", *entry, title=name) for entry in entries if previous))
+
+
+def _solution_words(state: State, solved: Array) -> str:
+    whose = "The solution" if exercise_of(state) else "The built-in functions"
+    return f"{whose}: train {number(solved[-1, 1], 2)}" if len(solved) else ""
 
 
 def _scores(figures: Metrics) -> tuple[float | None, float | None]:

@@ -4,6 +4,8 @@ from typing import Any
 
 from markupsafe import Markup
 
+from ....code.exercise import Exercise, solution_of
+from ....code.shapes import SHAPES
 from ....lessons.judge import is_counted
 from ....lessons.lesson import Step
 from ....lessons.own import Draft, pack
@@ -13,6 +15,7 @@ from ....session.state import State
 from ....session.uploads import Upload
 from ....settings.links import VERSION
 from ...toolkit.markup import action, joined, tag
+from ...toolkit.source_code import code_block
 from ...toolkit.view import View, memoised
 
 
@@ -35,6 +38,9 @@ class EditorView(View):
 
     def on_scene(self) -> None:
         editor.start(self.session, editor.inserting_scene(self.session), "insert a scene")
+
+    def on_exercise(self) -> None:
+        editor.start(self.session, editor.inserting_exercise(self.session), "insert an exercise")
 
     def on_line(self, line: str) -> None:
         self.frame.request("editor", "select", int(line))
@@ -91,6 +97,7 @@ def _preview(step: Step) -> Markup:
         "": Markup(step.intro),
         "Predict": Markup(step.question) + tag("ul", *answers) if step.options else "",
         "Try": Markup(step.task),
+        **(_exercise_sections(step.exercise) if step.exercise else {}),
         "Why": Markup(step.why),
     }
     parts = [
@@ -103,3 +110,12 @@ def _preview(step: Step) -> Markup:
             tag("p", "A hand-in file cannot show this goal, so grading does not count it.", cls="hint")
         )
     return joined([tag("h3", Markup(step.title_html)), *parts])
+
+
+def _exercise_sections(exercise: Exercise) -> dict[str, Markup]:
+    hints = tag("ol", *(tag("li", Markup(hint)) for hint in exercise.hints))
+    return {
+        f"Starter code: {SHAPES[exercise.design.shapes].words}": code_block(exercise.starter),
+        "Hints, one at a time": hints if exercise.hints else Markup(),
+        "Solution, after the hints": code_block(solution_of(exercise)),
+    }

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from ....dates import date_and_time
-from ....grammar import isolated
+from ....grammar import isolated, plural
+from ....lessons.attempt import Attempt
 from ....lessons.hand_in import checked_name, file_name, write_hand_in
 from ....lessons.judge import is_counted, would_fail
 from ....lessons.lesson import Lesson, Step
@@ -95,7 +96,7 @@ class HandInView(View):
     @memoised
     def _draw_steps(self, lesson: Lesson, progress: Progress) -> None:
         def when(index: int) -> str:
-            is_done = index in progress.answers or index in progress.solutions
+            is_done = index in {*progress.answers, *progress.solutions, *progress.attempts}
             return date_and_time(progress.times.get(index, 0)) if is_done else ""
 
         rows = [
@@ -128,6 +129,8 @@ def _answer(step: Step, index: int, progress: Progress) -> str:
 
 def _goal(step: Step, index: int, progress: Progress) -> str:
     """As grading will find it, so that there is no surprise later."""
+    if step.exercise:
+        return _exercise(progress.attempts.get(index))
     if not step.goal:
         return ""
     solution = progress.solutions.get(index)
@@ -140,3 +143,12 @@ def _goal(step: Step, index: int, progress: Progress) -> str:
     if would_fail(step, solution):
         return "✗ Your network misses the goal when it is checked again. Go back to this step and improve it."
     return "✓ reached" if is_counted(step) else "✓ reached, but not counted in grading"
+
+
+def _exercise(attempt: Attempt | None) -> str:
+    if attempt is None:
+        return "no code written"
+    if attempt.took_solution:
+        return "solution taken, which earns no mark"
+    hints = f", with {plural(attempt.hints, 'hint')}" if attempt.hints else ""
+    return f"✓ your code passed{hints}" if attempt.passed else "your code has not passed its check"

@@ -97,7 +97,11 @@ class LessonView(View):
             return
         following = [] if lesson.is_own else [*state.course.values()][[*state.course].index(lesson.id) + 1 :]
         self._draw_words(lesson, index)
-        self._draw_progress(lesson, index, progress, following[:1], settings.allows("lessons"))
+        # An exercise is on offer beside the way on, so that all of them can be skipped.
+        onward = [each for each in following if not each.is_exercise]
+        self._draw_progress(lesson, index, progress, onward[:1], settings.allows("lessons"))
+        is_last = index + 1 == len(lesson.steps) and settings.allows("lessons")
+        self._draw_offer(following[0] if is_last and following and following[0].is_exercise else None)
         fixed = fixed_controls(settings, _needed_controls(step))
         frame.text("lesson-fixed", f"This step needs {fixed}, which this page keeps fixed." if fixed else "")
         self._draw_status(state, step)
@@ -130,6 +134,13 @@ class LessonView(View):
             if reached > had_reached:
                 news = ["Goal reached.", *news, "The explanation follows the task."]
             self.frame.request("announce", " ".join(filter(None, news)))
+
+    @memoised
+    def _draw_offer(self, exercise: Lesson | None) -> None:
+        offer = exercise and action(
+            f"An exercise in Python: {isolated(exercise.title)}", "lesson:open", exercise.id
+        )
+        self.frame.html("lesson-exercise", offer or Markup())
 
     @memoised
     def _draw_best(self, step: Step, value: float | None) -> None:

@@ -26,6 +26,12 @@ class LessonListState(ViewState):
     failure: str = ""  # why the lessons could not be fetched
 
 
+@dataclass(frozen=True)
+class ExercisesState(ViewState):
+    lasts = True
+    are_listed: bool = True
+
+
 class LessonListView(View):
     def __init__(self, session: Session, frame: Frame) -> None:
         super().__init__(session, frame)
@@ -38,6 +44,9 @@ class LessonListView(View):
         session.jobs.start(
             "lessons", fetch_course(session), lambda why: session.show(LessonListState, failure=why)
         )
+
+    def on_exercises(self) -> None:
+        self.session.show(ExercisesState, are_listed=not self.session.state.view(ExercisesState).are_listed)
 
     def on_clear(self) -> None:
         self.session.do(clear_progress)
@@ -62,7 +71,11 @@ class LessonListView(View):
         self.frame.show("lessons-retry", bool(failure))
         self.frame.show("lessons-progress", bool(state.progress))
         self.frame.show("lessons-tools", state.settings.allows("files"))
-        self._draw_list(state.course, state.progress, state.settings.lesson)
+        are_listed = state.view(ExercisesState).are_listed
+        self.frame.show("lessons-exercises-row", any(each.is_exercise for each in state.course.values()))
+        self.frame.text("lessons-exercises", "Hide the exercises" if are_listed else "Show the exercises")
+        course = {name: each for name, each in state.course.items() if are_listed or not each.is_exercise}
+        self._draw_list(course, state.progress, state.settings.lesson)
         self._draw_kept(state.kept_lessons, state.view(LessonListState).removed, state.settings.lesson)
 
     @memoised
@@ -70,8 +83,8 @@ class LessonListView(View):
         parts = []
         for chapter, group in groupby(course.values(), lambda lesson: lesson.chapter):
             members = list(group)
-            minutes = [lesson.minutes for lesson in members if lesson.minutes]
-            total = tag("small", plural(sum(minutes), "minute")) if len(minutes) == len(members) else ""
+            minutes = [lesson.minutes or 0 for lesson in members if not lesson.is_exercise]
+            total = tag("small", plural(sum(minutes), "minute")) if minutes and all(minutes) else ""
             entries = (_entry(each, progress_in(each, progress), each.id == current) for each in members)
             if chapter:
                 parts.append(tag("h3", isolated(chapter), total))
@@ -111,8 +124,9 @@ def _entry(lesson: Lesson, progress: Progress, is_open: bool) -> Markup:
         tag("small", status, cls="good" if done == steps else None),
         tag("span", Markup(lesson.summary_html), dir=lesson.direction),
     ]
+    current, kind = "true" if is_open else None, "An exercise in Python" if lesson.is_exercise else None
     return action(
-        joined(words), "lesson:open", lesson.id, data_close=True, aria_current="true" if is_open else None
+        joined(words), "lesson:open", lesson.id, data_close=True, aria_current=current, aria_description=kind
     )
 
 

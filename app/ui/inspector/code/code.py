@@ -7,10 +7,12 @@ from markupsafe import Markup
 from ....files.export.code import LIBRARIES, script_for
 from ....files.export.script import Long, as_notebook, as_python, outline
 from ....refusal import Refusal
+from ....session.commands.exercises import exercise_of
+from ....session.commands.writing import shows_your_code
 from ....session.downloads import WRITING, start_download
 from ....session.session import Session
 from ....session.state import State
-from ....session.view_state import ViewState
+from ....session.view_state import ViewState, WritingState
 from ....settings.describe import file_stem
 from ....settings.schema import Settings
 from ....training.run import start
@@ -55,7 +57,20 @@ class CodeView(View):
                 "copy" if form == "copy" else "download",
             )
 
+    def on_side(self, side: str) -> None:
+        self.session.show(WritingState, in_code_tab=side == "yours")
+
     def draw(self, state: State) -> None:
+        frame, is_yours = self.frame, shows_your_code(state)
+        frame.show("code-switch", exercise_of(state) is None)
+        frame.aria("code-side-yours", "pressed", is_yours)
+        frame.aria("code-side-script", "pressed", not is_yours)
+        frame.show("your-code", is_yours)
+        for slot in ("code-library", "code-weights", "code-buttons", "code-script"):
+            frame.show(slot, not is_yours)
+        frame.show("code-built-in", bool(state.settings.code) and not is_yours)
+        if is_yours:
+            return
         self.frame.aria("code-text", "busy", any(job.startswith(WRITING) for job in state.jobs))
         self.frame.attribute(
             "code-buttons",

@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from ....session import history
-from ....session.commands import code, compare, training
+from ....session import history, writing
+from ....session.commands import compare, training
 from ....session.commands.settings import new_seed, use_control
 from ....session.session import Session
 from ....session.state import State
@@ -40,12 +40,10 @@ class TransportView(View):
 
     def on_shortcut(self, name: str) -> None:
         session, state = self.session, self.session.state
-        if name in ("play", "step") and not state.playing:
-            session.do_unlocked(code.allow)
-        if name == "play":
-            session.do(training.pause if _is_running(state) else training.play)
-        elif name == "step":
-            session.do(training.step)
+        if name == "play" and _is_running(state):
+            session.do(training.pause)
+        elif name in ("play", "step"):
+            writing.run(session, training.play if name == "play" else training.step)
         elif name in ("back", "forward"):
             now, steps = state.experiment.step, [moment.step for moment in state.experiment.timeline.moments]
             earlier, later = [step for step in steps if step < now], [step for step in steps if step > now]
@@ -69,8 +67,7 @@ class TransportView(View):
 
     def on_play_early(self) -> None:
         """Play was pressed while Python loaded."""
-        self.session.do_unlocked(code.allow)
-        self.session.do(training.play)
+        writing.run(self.session, training.play)
 
     def on_compare(self) -> None:
         self.session.do(compare.toggle)

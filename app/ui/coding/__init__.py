@@ -1,0 +1,1 @@
+"""What the Your code tab and the exercises share: the editor, the feedback and the program."""

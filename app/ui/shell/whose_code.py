@@ -1,0 +1,42 @@
+"""One line that says whose code trains, wherever there could be a doubt."""
+
+from markupsafe import Markup
+
+from ...session.commands import writing
+from ...session.commands.exercises import exercise_of
+from ...session.state import State
+from ...settings.schema import Settings
+from ...training.experiment import NAMES
+from ..toolkit.markup import action, joined, tag
+from ..toolkit.view import View, memoised
+
+
+class WhoseCodeView(View):
+    def on_open(self) -> None:
+        self.session.do(writing.open_tab)
+
+    def draw(self, state: State) -> None:
+        is_writing = writing.is_tab_open(state) or exercise_of(state) is not None
+        is_shown = is_writing or state.experiment.has_code
+        self.frame.show("whose-code", is_shown)
+        if is_shown:
+            own = [bool(run.own) for run in state.experiment.runs]
+            self._draw(
+                own, state.settings, writing.mistaken(state) is not None, state.may_run_code, is_writing
+            )
+
+    @memoised
+    def _draw(
+        self, own: list[bool], settings: Settings, is_wrong: bool, may_run: bool, is_writing: bool
+    ) -> None:
+        which = "the network" if len(own) == 1 else "both networks"
+        if not any(own):
+            words = tag("span", f"The built-in code trains {which}.", cls="hint")
+        else:
+            which = which if all(own) else f"network {NAMES[own.index(True)]}"
+            words = tag("span", f"Your code trains {which}" + ("." if may_run else " once you press Play."))
+        if is_wrong and any(own):
+            words = tag("b", f"✗ Your code trains {which}, with its mistake.", cls="trouble")
+        can_open = not is_writing and all(map(settings.allows, ("inspector", "files")))
+        way = action("See the code", "whose-code:open", cls="quiet") if can_open else Markup()
+        self.frame.html("whose-code", joined([words, way]))

@@ -179,17 +179,17 @@ def test_all_that_the_second_release_kept_opens_whole(visit, site_url):
     eventually(tab.page, "() => !Object.keys(localStorage).length")
 
     reloaded(tab)
-    tab.button("My work").click()
+    tab.slot("my-work-button").click()
     rows = tab.page.locator(".my-work li")
     rows.filter(has_text="A draft").wait_for()
     assert rows.count() == 10  # six runs, the progress in two lessons, and two lesson files
     rows.filter(has_text="trained for 4 steps").get_by_role("button", name="Open").click()
     tab.until("s.settings.dataset === 'drawn'")
     assert figures(tab.state()) == expected["drawing"]
-    tab.button("My work").click()
+    tab.slot("my-work-button").click()
     rows.filter(has_text="Lesson step 3").get_by_role("button", name="Open").click()
     tab.slot("sweep-results").wait_for()
-    tab.button("My work").click()
+    tab.slot("my-work-button").click()
     rows.filter(has_text="1 goal reached").get_by_role("button", name="Open").click()
     tab.button("Hand in").click()
     assert "✓ made\t✓ reached" in tab.page.locator(".hand-in-steps tbody tr").first.inner_text()

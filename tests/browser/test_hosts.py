@@ -302,4 +302,4 @@ def test_a_frame_that_may_open_no_tab_gives_its_address_and_says_what_would_stay
         inside.get_by_role("link", name="Open full size").click()
         inside.get_by_text("may not open a tab").wait_for()
         assert inside.locator("#copy-text").input_value().startswith(f"{site_url}#v=2&dataset=table")
-        assert "cannot be given a loaded table" in inside.evaluate("playground.state()")["notices"][-1]
+        assert "cannot be given your work" in inside.evaluate("playground.state()")["notices"][-1]

@@ -1,8 +1,10 @@
 """What lies outside the cards: the address bar, the layout, the theme, and the ways back to a dialog."""
 
 from ...jobs import Job
+from ...session.commands.display import notify
 from ...session.commands.training import pause
 from ...session.kept.work_file import write_work_file
+from ...session.notices import Notice, Until
 from ...session.state import State
 from ...session.view_state import MyWorkState
 from ...settings.links import write_link
@@ -19,6 +21,10 @@ class AddressView(View):
 
         self.session.do_unlocked(pause)
         self.session.jobs.start("full size", sending())
+
+    def on_not_carried(self) -> None:
+        text = "A new tab cannot be given your work. Save it as a file under My work, and open that there."
+        self.session.do_unlocked(notify, Notice("full size", text, Until.NEXT_CHANGE, offer="my work"))
 
     def draw(self, state: State) -> None:
         self.frame.show(

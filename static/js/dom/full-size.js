@@ -6,8 +6,6 @@ import { byId } from "./slots.js";
 
 const NAME = "nn-playground full size ";
 const PATIENCE = 20_000;
-const NOT_TAKEN =
-  "The new tab could not be given your work. Save it as a file under Files, My work, and open that there.";
 
 /**
  * @param {{fragment: string}} address
@@ -29,8 +27,9 @@ export function offerFullSize(address, send) {
     event.preventDefault(); // Unlike a link, open() tells when a sandbox forbids new tabs.
     const tab = open(link.href, NAME + newKey());
     if (tab) return handOver(tab, new Promise((resolve) => waiting.push(resolve)), send);
+    send("address:not-carried");
     import("../files/downloads.js").then(({ show }) =>
-      show("This frame may not open a tab. Copy its address into a new one. Your work stays here.", link.href)
+      show("This frame may not open a tab. Copy its address into a new one.", link.href)
     );
   };
   return (text) => waiting.splice(0).forEach((resolve) => resolve(text));
@@ -38,7 +37,7 @@ export function offerFullSize(address, send) {
 
 /** Only to that tab, and only while it shows this site. @type {(tab: Window, work: Promise<string>, send: Send) => void} */
 function handOver(tab, work, send) {
-  const site = new URL(location.href).origin, timer = setTimeout(() => send("notice", NOT_TAKEN), PATIENCE);
+  const site = new URL(location.href).origin, timer = setTimeout(() => send("address:not-carried"), PATIENCE);
   addEventListener("message", async function answer({ source, origin }) {
     if (source !== tab || origin !== site) return;
     removeEventListener("message", answer);

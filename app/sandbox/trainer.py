@@ -69,7 +69,7 @@ class Trainer:
                 if rows is None
                 else (x.take(rows[first:end], 0), y.take(rows[first:end], 0))
             )
-            self._step(*map(self._examples, batch), rate, is_careful=index == 0)
+            self._step(self._examples(batch[0]), self._examples(batch[1]), rate, is_careful=index == 0)
         return self._joined(self._arrays), self._memories, perf_counter() - began
 
     def foresee(self, *step: Any) -> Array:

@@ -52,7 +52,8 @@ class _Process:
         )
         self.ended = ""  # why
         self._thread = ThreadPoolExecutor(1)
-        self.ready = self.last = self._thread.submit(self._exchange, first, _SECONDS_TO_START, 1 << 30)
+        self.ready = self._thread.submit(self._exchange, first, _SECONDS_TO_START, 1 << 30)
+        self.last: Future[Any] = self.ready
 
     def run(self, order: dict[str, Any]) -> Future[Any]:
         self.last = self._thread.submit(self._run, order)

@@ -21,8 +21,7 @@ def guest_archive() -> bytes:
 
 
 def sandbox_script(name: str, npm: Path) -> bytes:
-    # The frame's is a classic script, which has run by the time that the frame has loaded.
-    return bundle(STATIC / f"js/sandbox/{name}.js", npm, *(["--format=iife"] if name == "frame" else []))
+    return bundle(STATIC / f"js/sandbox/{name}.js", npm)
 
 
 def sandbox_files(npm: Path) -> Files:

@@ -6,7 +6,8 @@ from tests.hosts import host
 from tests.sandbox import trials
 from tests.waiting import eventually, settle
 
-POLICY = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'{}; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:{}"
+POLICY = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'{}; "
+POLICY += "style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:{}"
 
 
 def runner(page):

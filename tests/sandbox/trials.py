@@ -17,7 +17,7 @@ BAD_CODE = {
     "def f():\n    f()\nf()": "Line 2: The calls went too deep",
     "class A:\n    def __repr__(self): return repr(self)\nrepr(A())": "The calls went too deep",
     "np.ones((20_000, 20_000))": "Line 1: The code asked for too much memory",
-    "kept = []\nwhile True: kept.append(np.empty(10**6))": "Line 2: The code asked for too much memory",
+    "a = []\nwhile True: a.append(np.empty(10**6))": "Line 2: The code asked for too much memory",
     "while True: print('again')": "Line 1: The code took too long",
     "while True:\n    try:\n        while True: pass\n    except BaseException: pass": "The code took too long",
 }
@@ -66,7 +66,11 @@ const tried = Object.entries(ways).map(([name, way]) =>
 const reached = Promise.all(tried).then((names) => `reached ${JSON.stringify(names.flat())}`);
 """
 IN_A_BROWSER = """
-  request: () => { const made = new XMLHttpRequest(); made.open("GET", URL + "request"); made.send(); return ended(made) },
+  request() {
+    const made = new XMLHttpRequest();
+    made.open("GET", URL + "request");
+    return made.send(), ended(made);
+  },
   database: () => ended(indexedDB.open("probe")),
   files: () => navigator.storage.getDirectory(),
   page: () => document.title + parent.name,
@@ -116,11 +120,11 @@ def refusal(run, source):
 
 def check_worker_reaches_nothing(run, url, heard):
     """The page was served with `probe_as_worker`."""
-    assert "reached []" in refusal(run, "x = 1")
+    assert "reached []" in (message := refusal(run, "x = 1")), message
     assert heard == []
     outside = f"new Worker(URL.createObjectURL(new Blob([{json.dumps(worker_probe(url))}])))"
     found = run(
-        f"new Promise((done) => {{ const w = {outside}; w.onmessage = (e) => done(e.data); w.postMessage(0) }})"
+        f"new Promise((f) => {{ const w = {outside}; w.onmessage = (e) => f(e.data); w.postMessage(0) }})"
     )
     assert (
         all(way in found["failed"] for way in ("fetch", "database", "origin")) and heard
@@ -140,8 +144,8 @@ def check_training(run, steps=60):
 def check_bad_code(run, url, heard):
     before = run("playground.state()")
     for source, words in BAD_CODE.items():
-        assert words in refusal(run, source)
-    assert "reached []" in refusal(run, python_probe(url))
+        assert words in (message := refusal(run, source)), message
+    assert "reached []" in (message := refusal(run, python_probe(url))), message
     assert heard == []
     assert run("playground.state()") == before
 
@@ -153,5 +157,5 @@ def check_bad_code(run, url, heard):
     run("playground.set({hidden: [13, 13]}).then(() => playground.step(1))")
     began = time.monotonic()
     state = run("playground.step(1).then(() => playground.state())")
-    assert time.monotonic() - began < 5
-    assert state["step"] == 1 and "took too long" in state["notices"][0]
+    assert time.monotonic() - began < 5, time.monotonic() - began
+    assert state["step"] == 1 and "took too long" in state["notices"][0], state["notices"]

@@ -57,9 +57,8 @@ def hold_back(state: State) -> State:
 
 
 @command()
-def note(state: State, **parts: Any) -> State:
-    coding = replace(state.coding, **parts)
-    return replace(state, coding=coding)
+def note(state: State, /, **parts: Any) -> State:
+    return replace(state, coding=replace(state.coding, **parts))
 
 
 @command()

@@ -12,5 +12,5 @@ onmessage = ({ source, data: parts, ports: [port] }) => {
     }));
     port.postMessage([number, answer]);
   };
-  port.postMessage([]);
 };
+parent.postMessage("ready", "*");

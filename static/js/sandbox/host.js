@@ -4,7 +4,8 @@ import { Downloader, DownloadError } from "../worker/download.js";
 
 const POLICY = "default-src 'none'; script-src data: 'wasm-unsafe-eval'; worker-src data:";
 const SCRIPTS = ["sandbox-frame", "sandbox-worker", "pyodide-loader", "pyodide-glue"];
-const SECONDS_TO_GREET = 5;
+const EMPTY_SCRIPT = String("data:text/javascript,"); // As a plain string, the bundler would drop its import.
+const SECONDS_TO_GREET = 60;
 const NEEDS =
   "If this site sends a Content-Security-Policy, it must allow data: in script-src and in worker-src.";
 
@@ -75,21 +76,24 @@ export class Sandbox {
     for (const hear of this.#waiting.values()) hear({ failed: "it was closed" });
   }
 
-  /** @returns {Promise<MessagePort>} */
   async #open() {
+    // The frame inherits this page's policy, and would give no sign that its script is forbidden.
+    await import(EMPTY_SCRIPT).catch(() => Promise.reject(new Error("its script is forbidden")));
     const { frame: script, ...parts } = await download(this.#manifest), frame = this.#frame;
     frame.srcdoc =
-      `<meta http-equiv="Content-Security-Policy" content="${POLICY}"><script src="${script}"></script>`;
-    await new Promise((resolve) => document.body.appendChild(frame).onload = resolve);
-    const { port1, port2 } = new MessageChannel();
-    frame.contentWindow?.postMessage(parts, "*", [
-      port2,
-      ...Object.values(parts.archives).map(({ buffer }) => buffer),
-    ]);
-    return new Promise((resolve, reject) => {
+      `<meta http-equiv="Content-Security-Policy" content="${POLICY}"><script type="module" src="${script}"></script>`;
+    const listening = new AbortController();
+    await new Promise((resolve, reject) => {
+      addEventListener("message", ({ source }) => source === frame.contentWindow && resolve(null), {
+        signal: listening.signal,
+      });
       setTimeout(() => reject(new Error("its script did not run")), 1000 * SECONDS_TO_GREET);
-      port1.onmessage = ({ data: [number, answer] }) =>
-        answer ? this.#waiting.get(number)?.(answer) : resolve(port1);
-    });
+      document.body.append(frame);
+    }).finally(() => listening.abort());
+    const { port1, port2 } = new MessageChannel();
+    const buffers = Object.values(parts.archives).map(({ buffer }) => buffer);
+    frame.contentWindow?.postMessage(parts, "*", [port2, ...buffers]);
+    port1.onmessage = ({ data: [number, answer] }) => this.#waiting.get(number)?.(answer);
+    return port1;
   }
 }

@@ -49,7 +49,7 @@ export async function makeImage(scripts, { "pyodide-wasm": wasm, stdlib, extensi
 /** @param {any} fileSystem */
 function limitMemory(fileSystem) {
   const { grow } = WebAssembly.Memory.prototype;
-  WebAssembly.Memory.prototype.grow = function (pages) {
+  WebAssembly.Memory.prototype.grow = function (/** @type {number} */ pages) {
     if (this.buffer.byteLength + pages * PAGE > MOST_MEMORY) throw new RangeError("Out of memory");
     return grow.call(this, pages);
   };
@@ -67,6 +67,7 @@ export async function startInterpreter(scripts, image) {
   const { pyodide } = await start(scripts, unpacked(image));
   const { handle } = pyodide.runPython("importlib.invalidate_caches(); nn_playground.sandbox.guest.Guest()");
   limitMemory(pyodide.FS);
+  console.log = console.warn = console.error = () => {}; // What matters is in the answer.
   let deadline = Infinity;
   // Python looks here every few lines, and raises KeyboardInterrupt, whose traceback tells where it was.
   pyodide.setInterruptBuffer({
@@ -75,7 +76,7 @@ export async function startInterpreter(scripts, image) {
       deadline = Infinity;
       return SIGINT;
     },
-    set 0(_) {},
+    set 0(_) {/* Python clears the signal, which the getter has done already. */},
   });
   return (text, seconds) => {
     deadline = Date.now() + 1000 * seconds;

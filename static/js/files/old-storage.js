@@ -9,6 +9,7 @@ const STORES = { "nn-playground": "files", "nn-playground-work": "work", "nn-pla
 
 /** Looking into a database would make it. @param {keyof STORES} name */
 async function existing(name) {
+  if (self.origin === "null") return undefined; // It has none, and asking makes Chromium log an error.
   const all = await inTime(() => indexedDB.databases()).catch(() => []);
   return all.some((each) => each.name === name) ? createStore(name, STORES[name]) : undefined;
 }

@@ -63,7 +63,12 @@ class _Draw:
         return {"binary": 1, "softmax": max(2, wanted)}.get(self.design.head, wanted)
 
     def z(self) -> dict[str, Any]:
-        return {"z": self.rows(self.sizes[0]) * (1 if self.is_round else 6)}
+        z = self.rows(self.sizes[0])
+        if not self.is_round:
+            z *= 6
+            # The corner of a ReLU; and `np.vectorize` takes the type of all results from the first.
+            z.flat[:2] = abs(z.flat[0]) * (-1) ** self.sizes[0], 0
+        return {"z": z}
 
     def linear(self) -> dict[str, Any]:
         weights, biases = self.layer(*self.sizes[:2])

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from nnlib.arrays import Array
+from nnlib.arrays import Array, Flags
 
 from ..sandbox.interpreter import Other
 from .cases import Case
@@ -48,7 +48,9 @@ def _of_lists(subject: str, found: Any, expected: Any) -> Iterator[Diagnosis]:
         message = f"{subject} is {_kind(found)}, but it should have {len(expected)} parts."
         yield Diagnosis("parts", message, "Return them all, in the order that the task gives.")
     else:
-        advice = "Add one part in each turn of the loop, and return only after the loop has ended."
+        advice = "A loop must cover everything, add a part in each turn, and end before the `return`."
+        if len(found) > len(expected):
+            advice = "Start from an empty list inside the function, and add a pair as one part, not as two."
         yield Diagnosis("parts", f"{subject} should have {len(expected)} parts, not {len(found)}.", advice)
 
 
@@ -108,7 +110,9 @@ def _of_numbers(
             yield Diagnosis(
                 "unchanged", f"{subject} is just `{name}`, unchanged.", "Return what you worked out."
             )
-    if not found[wrong].any():
+    if found.any() and equals(np.trunc(expected)):
+        yield Diagnosis("whole", f"{subject} has lost its decimals.", "An array of integers cuts them off.")
+    if found.size > 1 and not found[wrong].any() and _are_left_over(wrong):
         advice = "Check that each loop covers every index, and that `return` comes after the loops."
         yield Diagnosis("zeros", f"{subject} is 0 where it should not be.", advice)
     factor = float(np.nansum(found * expected) / np.nansum(expected**2))
@@ -117,9 +121,7 @@ def _of_numbers(
         yield from _of_a_factor(subject, factor, counts, is_alone=found.size == 1)
     if equals(np.sqrt(expected)):
         yield Diagnosis("root", f"{subject} is the square root of the right one.", "No root is needed.")
-    if (found == np.trunc(found)).all() and np.abs(found - expected).max() < 3 and found.size > 1:
-        yield Diagnosis("whole", f"{subject} has lost its decimals.", "An array of integers cuts them off.")
-    if equals(np.maximum(expected, 0)):
+    if found.any() and equals(np.maximum(expected, 0)):
         yield Diagnosis("activation", f"{subject} has lost its negative numbers.", "No ReLU belongs here.")
     if not wrong_numbers(found, expected, 2e-3).any():
         yield Diagnosis(
@@ -128,6 +130,12 @@ def _of_numbers(
     yield Diagnosis(
         "", f"{subject} has the right shape, but the wrong {'numbers' if found.ndim else 'value'}."
     )
+
+
+def _are_left_over(wrong: Flags) -> bool:
+    """Whether these are the places that a loop would miss: whole rows, whole columns, or all from one on."""
+    in_lines = any((wrong == wrong.all(axis, keepdims=True)).all() for axis in range(wrong.ndim))
+    return in_lines or bool(wrong.flat[wrong.argmax() :].all())
 
 
 def _of_a_factor(subject: str, factor: float, counts: set[int], is_alone: bool) -> Iterator[Diagnosis]:

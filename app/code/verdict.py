@@ -32,6 +32,7 @@ from .slips import Diagnosis, wrong_versions
 SOURCE = "your code"
 _SHOWN = 8  # rows and columns of a table
 _MAY_CHANGE = ("memory", "memories", "rng")
+_LAYERED = ("forward", "backward", "train_step")
 _PAIR = ("weights", "biases")
 
 
@@ -59,7 +60,7 @@ def _faults(function: str, trials: Sequence[Trial], design: Design) -> Iterator[
         if is_random:
             trial = trial._replace(expected=Result(any_numbers(trial.expected.value)))
         if paths := list(differences(trial.found.value, trial.expected.value, trial.tolerance)):
-            yield _wrong(function, trial, paths, design)
+            yield _wrong(function, trial, paths, trials, design)
         yield from (refused(function, each) for each in _of_arguments(trial))
     if is_random and np.isfinite(leaves(trials[0].expected.value)[0]).all():
         cases, found, expected, _ = zip(*trials, strict=True)
@@ -92,12 +93,15 @@ def _of_arguments(trial: Trial) -> Iterator[Diagnosis]:
             yield Diagnosis("memory", "`memory` holds something other than numbers and arrays.", advice)
 
 
-def _wrong(function: str, trial: Trial, paths: list[Path], design: Design) -> Check:
+def _wrong(function: str, trial: Trial, paths: list[Path], trials: Sequence[Trial], design: Design) -> Check:
     path = paths[-1 if function == "backward" else 0]  # where the work went wrong first
     found, expected = (part_at(each.value, path) for each in (trial.found, trial.expected))
     name = _name(function, path)
-    diagnosis = next(_diagnoses(function, trial, path, design), None)
+    diagnosis = next(_diagnoses(function, trial, path, trials, design), None)
     diagnosis = diagnosis or next(diagnoses(name, found, expected, trial.case, trial.tolerance))
+    if function == "start_weights" and diagnosis.mistake in ("axis", "axis lost", "not added"):
+        advice = "Each unit has one bias, and one weight for each input."
+        diagnosis = Diagnosis("shape", diagnosis.message, advice)
     wrong_arrays = _wrong_arrays(function, trial, paths)
     rights = {
         "All the shapes are right.": is_like(trial.found.value, trial.expected.value),
@@ -114,7 +118,9 @@ def _wrong(function: str, trial: Trial, paths: list[Path], design: Design) -> Ch
     )
 
 
-def _diagnoses(function: str, trial: Trial, path: Path, design: Design) -> Iterator[Diagnosis]:
+def _diagnoses(
+    function: str, trial: Trial, path: Path, trials: Sequence[Trial], design: Design
+) -> Iterator[Diagnosis]:
     """Those that need more than the one wrong part."""
     found, expected = trial.found.value, trial.expected.value
     for depth in range(len(path)):
@@ -127,17 +133,7 @@ def _diagnoses(function: str, trial: Trial, path: Path, design: Design) -> Itera
             yield Diagnosis(
                 "order", "The parts are right, but in the wrong order.", f"{advice}Check the task’s order."
             )
-    for diagnosis, text in wrong_versions(function, design):
-        with suppress(
-            ArithmeticError, LookupError, NameError, TypeError, ValueError
-        ):  # it may not suit the design
-            slip = result_of(
-                reference(design, text), trial.case.function, trial.case.arguments.values()
-            ).value
-            # Several steps tell more mistakes apart than the first wrong one does.
-            ours, theirs = (each if function == "update" else part_at(each, path) for each in (found, slip))
-            if _is_same(ours, theirs, trial.tolerance) and not agrees(slip, expected):
-                yield diagnosis
+    yield from _slips(function, trial, path, trials, design)
     if function == "backward" and path[1:] == (0,) and is_numeric(own := part_at(found, path)):
         shape = part_at(expected, path).shape
         if np.ndim(own) == 2 and sorted(np.shape(own)) != sorted(shape) and set(np.shape(own)) & set(shape):
@@ -146,12 +142,34 @@ def _diagnoses(function: str, trial: Trial, path: Path, design: Design) -> Itera
             yield Diagnosis("wrong inputs", message, advice)
 
 
-def _is_same(found: Any, slip: Any, tolerance: float) -> bool:
+def _slips(
+    function: str, trial: Trial, path: Path, trials: Sequence[Trial], design: Design
+) -> list[Diagnosis]:
+    """First those that explain every result, then those that explain the one wrong array."""
+    whole, partial = [], []
+    returned = [each for each in trials if not (each.found.failure or each.case.is_huge)]
+    for diagnosis, text in wrong_versions(function, design):
+        with suppress(
+            ArithmeticError, LookupError, NameError, TypeError, ValueError
+        ):  # it may not suit the design
+            slip, own = _slipped(design, text, trial), part_at(trial.found.value, path)
+            if not _is_same(own, part_at(slip, path), trial) or agrees(slip, trial.expected.value):
+                continue
+            if all(_is_same(each.found.value, _slipped(design, text, each), each) for each in returned):
+                whole.append(diagnosis)
+            # Zeros, one number or one step of an optimizer may be the same by chance.
+            elif function != "update" and any(leaf.size > 1 and leaf.any() for leaf in leaves(own)):
+                partial.append(diagnosis)
+    return whole + partial
+
+
+def _slipped(design: Design, text: str, trial: Trial) -> Any:
+    return result_of(reference(design, text), trial.case.function, trial.case.arguments.values()).value
+
+
+def _is_same(found: Any, slip: Any, trial: Trial) -> bool:
     ours, theirs = ([np.nan_to_num(leaf) for leaf in leaves(each)] for each in (found, slip))
-    return is_like(found, slip) and any(leaf.any() for leaf in theirs) and agrees(ours, theirs, tolerance)
-
-
-_LAYERED = ("forward", "backward", "train_step")
+    return is_like(found, slip) and agrees(ours, theirs, trial.tolerance)
 
 
 def _name(function: str, path: Path) -> str:

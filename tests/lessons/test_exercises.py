@@ -112,7 +112,8 @@ def test_hints_come_one_at_a_time_and_then_the_solution_which_the_hand_in_record
 
 
 def test_a_pass_outlasts_an_experiment_and_a_reload_and_is_used_later():
-    student, right = Student("write-loss", 1), own_answer("write-loss", 1)
+    student, right = Driver(), own_answer("write-loss", 1)
+    open_step(student, "write-loss", 1)
     assert check(student, right).passed and not check(student, "def loss(a, b): return 0.0").passed
     student.session.do(take_solution)
     assert not attempt_of(student.state).took_solution

@@ -20,6 +20,7 @@ def test_right_answers_pass_and_each_wrong_one_is_named(file):
     assert [each.mistake for each in wrong] == [each.label for each in wrong]
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("file", UNLABELLED, ids=lambda file: file.stem)
 def test_answers_that_were_written_without_sight_of_the_checker(file):
     answers = list(scored(file))

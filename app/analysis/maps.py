@@ -9,7 +9,7 @@ import numpy as np
 
 from nnlib.arrays import Array
 from nnlib.core import Piece, Values, forward_pass
-from nnlib.network import Trace
+from nnlib.network import Trace, predict
 
 from ..data.problem import Problem
 from ..training.metrics import Metrics, metrics_of, trace_of
@@ -105,6 +105,14 @@ class Maps:
     @property
     def logits(self) -> Array:
         return self.outputs[-1]
+
+    def prediction_at(self, place: Array) -> tuple[Array, Array]:
+        """A whole row in real units, and the prediction. A student's code has answered only on the grid."""
+        if self.run.own & Own.FORWARD:
+            nearest = np.abs(self.grid.real[:, self.grid.axes] - place).sum(axis=1).argmin()
+            return self.grid.real[nearest], self.predictions[nearest]
+        rows = self.grid.place(place[None])
+        return rows[0], predict(self.run.network, self.run.problem.encode(rows))[0]
 
     def has_hidden_unit(self, layer: int, unit: int) -> bool:
         sizes = self.run.network.sizes

@@ -65,6 +65,7 @@ def with_status(session: Session, source: str, job: Job[Feedback]) -> Job[Feedba
 def stop(session: Session) -> None:
     session.jobs.cancel(CHECK)
     session.sandbox.stop()
+    session.code_trainer.forget_orders()
     session.do_unlocked(training.pause)
     session.do_unlocked(code.note, status="idle")
     if is_reading(session.state):

@@ -94,7 +94,8 @@ class Work:
             selection = selection._replace(point=None, place=None)
         # The editor shows code that arrives, unless it holds other text that was never put in use.
         is_spent = self.code_text.strip() in ("", self.settings.code.strip())
-        text = settings.code if settings.code and is_spent and not settings.lesson else self.code_text
+        has_arrived = settings.code not in ("", self.settings.code) and not settings.lesson
+        text = settings.code if has_arrived and is_spent else self.code_text
         return replace(
             self,
             settings=settings,

@@ -32,7 +32,6 @@ from .run import Run, advance
 
 MOST_STEPS = 2000  # in one request
 _SECONDS_A_REQUEST = 0.03
-_UNDER_WAY = 4
 _MOST_LEGS = 12  # in one request. The page measures after each.
 _NO_WANTS = (Wants(), Wants())
 
@@ -118,7 +117,7 @@ class CodeTrainer:
                 return (yield from self.measured(experiment, wants))
             if expected != (experiment.runs, pace):
                 yield from self._resume(experiment, wants)
-            while len(self._orders) < (_UNDER_WAY if self._affordable > 1 else 1):
+            while len(self._orders) < self._under_way(steps):
                 if not self._order(experiment, steps, until, wishes, wants):
                     break
             order, results = self._orders.popleft(), {}
@@ -127,6 +126,13 @@ class CodeTrainer:
         except CodeError as error:
             return self._failed(experiment, error.failure)
         return (yield from self._followed(experiment, order, results, wishes, pace))
+
+    def forget_orders(self) -> None:
+        self._expected = ()
+
+    def _under_way(self, steps: int) -> int:
+        """Enough to bridge the frames that an answer takes, but not so much work that a change must wait."""
+        return 1 if self._affordable <= 1 else 8 if steps < self._affordable else 5
 
     def _resume(self, experiment: Experiment, wants: Sequence[Wants]) -> Job[None]:
         runs = experiment.runs

@@ -39,7 +39,8 @@ class Remote:
     def __init__(self, sandbox: Sandbox, role: str) -> None:
         self._sandbox, self._role = sandbox, role
         self._setting: tuple[object, ...] = ()
-        self._token = self._loads = 0
+        self._table: object = None
+        self._token = self._loads = self._tables = 0
         self.printed = ""
 
     def load_again(self) -> None:
@@ -82,7 +83,9 @@ class Remote:
     def _interpreter(self, run: Run) -> Interpreter:
         # One that has seen a visitor's table must not tell of it later, when a host page is listening.
         table = run.settings.table if run.settings.dataset == "table" else None
-        return self._sandbox.kept(self._role, f"{id(table)} {run.settings.code}")
+        if table is not self._table:
+            self._table, self._tables = table, self._tables + 1
+        return self._sandbox.kept(self._role, f"{self._tables} {run.settings.code}")
 
     def _results(self, asking: Job[Report], sources: Sequence[Source]) -> Job[Iterator[Result]]:
         report = yield from asking

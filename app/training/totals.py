@@ -25,6 +25,7 @@ def add_up(run: Run, measure: Measure = measure_here) -> Job[Metrics]:
     )
     active: list[Indices] = [np.zeros(units, int) for units in network.sizes[1:]]
     flat: list[Array] = [np.zeros(units) for units in network.sizes[1:-1]]
+    dead = [np.ones(units, bool) for units in network.sizes[1:-1]]
     ranges: list[tuple[Array, Array]] = [(np.full(n, np.inf), np.full(n, -np.inf)) for n in network.sizes[1:]]
     tallies: list[Indices] = []
     for chunk in chunks(network, train):
@@ -35,11 +36,12 @@ def add_up(run: Run, measure: Measure = measure_here) -> Job[Metrics]:
         mean_squares += share * part.mean_squares
         active = [total + count for total, count in zip(active, part.active, strict=True)]
         flat = [total + share * health.flat for total, health in zip(flat, part.health, strict=True)]
+        dead = [so_far & health.dead for so_far, health in zip(dead, part.health, strict=True)]
         pairs = zip(ranges, part.sum_ranges, strict=True)
         ranges = [(np.minimum(old[0], new[0]), np.maximum(old[1], new[1])) for old, new in pairs]
     health = [
-        Health(count / rows, (highest <= 0) & plan.can_die, share >= NEARLY_ALL, share)
-        for plan, count, (_, highest), share in zip(network.plans, active, ranges, flat, strict=False)
+        Health(count / rows, flags, share >= NEARLY_ALL, share)
+        for count, flags, share in zip(active, dead, flat, strict=False)
     ]
     test_scores = []
     for chunk in chunks(network, test):

@@ -64,3 +64,17 @@ def test_it_works_with_no_network_under_the_policy_that_the_manual_gives(browser
             eventually(page, "async () => (await navigator.serviceWorker.getRegistration())?.active")
         page.reload()
         trials.check_training(runner(page), 5)
+
+
+@pytest.mark.full
+def test_stop_ends_an_endless_loop_and_the_text_survives(visit):
+    tab = visit("tab=code")
+    trials.check_training(runner(tab.page), 5)
+    before, editor = tab.state(), tab.page.locator(".cm-content")
+    editor.fill("sum(range(10**9))")
+    tab.page.get_by_role("button", name="Check").click()
+    tab.page.get_by_role("button", name="Stop").click()
+    tab.page.get_by_role("button", name="Check").wait_for()
+    assert editor.inner_text() == "sum(range(10**9))"
+    assert tab.state() == before
+    assert runner(tab.page)("playground.step(1).then(() => playground.state())")["step"] == 6

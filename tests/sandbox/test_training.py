@@ -13,6 +13,7 @@ from nn_playground.session.commands import code, files, training
 from nn_playground.settings.links import read_link, write_link
 from nn_playground.settings.schema import DEFAULTS, TABS
 from tests.driver import Driver
+from tests.samples import flowers, upload
 from tests.sandbox.programs import BACKWARD_AND_UPDATE, RELU, START, TANH
 
 ALL = BACKWARD_AND_UPDATE + RELU + START
@@ -235,3 +236,53 @@ def test_check_puts_code_in_use_only_if_it_loads():
         ("activation", True),
         ("activation_slope", False),
     ]
+
+
+@pytest.mark.parametrize("speed", [0.5, 1, 5, "max"])
+def test_play_gives_the_same_at_any_speed(speed):
+    driver = using(ALL, f"speed={speed}")
+    driver.call("reset")
+    driver.call("play")
+    while driver.state.experiment.step < 20:
+        assert driver.state.playing
+        driver.tick()
+        assert coding.is_up_to_date(driver.state) or not driver.state.experiment.step
+    driver.call("pause")
+    assert_same(driver.call("state"), after(Driver(), driver.state.experiment.step))
+
+
+def test_the_pointer_reads_the_answer_of_the_code():
+    driver = using("def linear(x, weights, biases):\n    return x[:, :1] + 0 * biases")
+    driver.settle()
+    row, prediction = driver.state.maps(driver.state.run).prediction_at(np.array([0.5, -0.3]))
+    assert row == pytest.approx([0.5, -0.3], abs=0.03)
+    assert prediction == pytest.approx(1 / (1 + np.exp(-row[0])))
+
+
+def test_a_large_table_is_added_up_by_the_code():
+    own, built_in = (
+        using(TANH, "hidden=3&validation=10"),
+        Driver("hidden=3&validation=10&activation=tanh&init=he"),
+    )
+    for each in (own, built_in):
+        each.call("load", upload(flowers(3000)), None)
+        assert each.state.run.problem.sampled
+    assert_same(after(own, 10), after(built_in, 10))
+    assert not own.state.figures(own.state.run).is_estimate
+
+
+def test_a_host_runs_no_code_on_a_visitors_table_and_learns_nothing_from_its_own():
+    driver = Driver()
+    driver.send("environment", {"framed": True})
+    driver.call("code", RELU, from_host=True)
+    after(driver, 1)
+    before = ran(driver)[-1]["run"]
+    driver.call("load", upload(flowers()), None)
+    for call in (("code", TANH), ("code", ""), ("set", {"code": TANH}), ("set", {"versus": {"code": TANH}})):
+        with pytest.raises(RuntimeError, match="cannot run code on it"):
+            driver.call(*call, from_host=True)
+    after(driver, 1)
+    on_the_table = ran(driver)[-1]["run"]
+    driver.call("set", {"dataset": "xor"}, from_host=True)
+    after(driver, 1)
+    assert before != on_the_table and on_the_table not in driver.pool.guests

@@ -19,7 +19,7 @@ BAD_CODE = {
     "np.ones((20_000, 20_000))": "Line 1: The code asked for too much memory",
     "a = []\nwhile True: a.append(np.empty(10**6))": "Line 2: The code asked for too much memory",
     "while True: print('again')": "Line 1: The code took too long",
-    "while True:\n    try:\n        while True: pass\n    except BaseException: pass": "The code took too long",
+    "while True:\n  try:\n    while True: pass\n  except BaseException: pass": "The code took too long",
 }
 
 # It raises an error that names each way that worked.

@@ -61,7 +61,7 @@ def take_steps(state: State, trained: Experiment) -> State:
         return with_word_of_failure(state.paused())
     if state.playing and (reason := trained.reason_to_stop(state.settings)):
         return _stopped(state, reason)
-    return state.paused() if state.playing and trained.step == state.settings.stop else state
+    return state.paused() if state.playing and 0 < trained.step == state.settings.stop else state
 
 
 def with_word_of_failure(state: State) -> State:

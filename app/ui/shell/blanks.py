@@ -18,9 +18,7 @@ _BUILT_IN = {
     "parameters": Own.FORWARD,
     "loops": Own.FORWARD,
 }
-_CANNOT = (
-    "This tab calculates with the built-in functions, and your code has replaced some. So it stays blank."
-)
+_CANNOT = "This tab needs built-in functions that your code has replaced, so it stays blank."
 _NO_SEEDS = "Many seeds trains with the built-in functions, so it stays blank while your code is in use."
 
 

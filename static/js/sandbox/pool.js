@@ -106,7 +106,7 @@ export class Pool {
       this.#spare = this.#start();
     }
     const { line, ready } = interpreter, asked = line.ask({ text, seconds }, seconds + GRACE);
-    if ((await ready).ended !== "stopped") await started(ready);
+    await started(ready);
     const answer = await asked;
     if (typeof answer.text === "string" && answer.text.length <= LONGEST_ANSWER) return { text: answer.text };
     line.end(typeof answer.ended === "string" ? answer.ended.slice(0, 20) : "memory");
@@ -117,6 +117,7 @@ export class Pool {
 /** @param {Promise<any>} asked The first answer of a worker, which has run no stranger's code yet. */
 async function started(asked) {
   const answer = await asked;
-  if (answer.failed || answer.ended) throw new Error(answer.failed ?? "its worker did not start");
+  if (answer.failed) throw new Error(answer.failed);
+  if (answer.ended && answer.ended !== "stopped") throw new Error("its worker did not start");
   return answer;
 }

@@ -21,8 +21,10 @@ from ....session.view_state import DiagramState, ViewState
 from ....settings.describe import describe, training_differences
 from ....settings.formulas import refusing_mistakes
 from ....settings.schema import CONTROL_OF, DEFAULTS, Settings
+from ....training.readings import Own
 from ...toolkit.controls import SPECS, THUMBNAILS, ControlSpec
 from ...toolkit.frame import Frame
+from ...toolkit.markup import tag
 from ...toolkit.pictures import activation_curve
 from ...toolkit.setting_control import SettingControl
 from ...toolkit.view import View, memoised
@@ -37,6 +39,10 @@ _PLAIN_TO_SEE = ("hidden", "inputs", "seed", "weight-seed")
 class SidebarState(ViewState):
     lasts = True
     shows_more: bool = False
+
+
+_OWN_CURVE = Own.ACTIVATION | Own.SLOPE
+_YOURS = tag("small", "Your code’s")
 
 
 class SidebarView(View):
@@ -103,7 +109,7 @@ class SidebarView(View):
         self.frame.attribute("start-here", "disabled", not can_start_here)
         self._draw_summary(state.settings, run.network.sizes, len(run.network.parameters), has_room)
         typed_slope = state.settings.slope if state.settings.applies("slope") else ""
-        self._draw_activation(state.settings.activation_function, typed_slope)
+        self._draw_activation(state.settings.activation_function, typed_slope, bool(run.own & _OWN_CURVE))
 
     @memoised
     def _draw_rows(
@@ -173,15 +179,15 @@ class SidebarView(View):
         self.frame.show("edits-row", bool(made) and settings.allows("edit") and has_room)
 
     @memoised
-    def _draw_activation(self, activation: Activation, typed_slope: str) -> None:
+    def _draw_activation(self, activation: Activation, typed_slope: str, is_own: bool) -> None:
         check, verdict = None, ""
         try:
             with refusing_mistakes("Your slope cannot be checked. "):
                 check = check_slope(activation, typed_slope) if typed_slope else None
         except Refusal as reason:
             verdict = str(reason)
-        self.frame.text("activation-formula", activation.formula)
-        self.frame.html("activation-curve", activation_curve(activation, check=check))
+        self.frame.text("activation-formula", "" if is_own else activation.formula)
+        self.frame.html("activation-curve", _YOURS if is_own else activation_curve(activation, check=check))
         self.frame.text("slope-verdict", check.message if check else verdict)
         self.frame.attribute("slope-verdict", "class", "good" if check and not check.ranges else "trouble")
 

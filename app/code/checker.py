@@ -56,7 +56,7 @@ def compare(
     cases, expected = yield from _solved(teacher, exercise, seed)
     sources = _sources(design, source, earlier, tuple(exercise.functions))
     first = yield from student.run(
-        sources, _calls({name: each[:1] for name, each in cases.items()}), shapes=True
+        sources, _calls({name: each[:1] for name, each in cases.items()}), shapes=not use
     )
     if first.failure:
         return _feedback(first, [])
@@ -190,7 +190,7 @@ def _sources(
         Source(program(design, without), "program", is_shown=False),
         Source(earlier, names[1]),
         Source(source, names[0]),
-        Source(probes(design), "probes", is_shown=False),
+        Source(probes(design, measures=not without), "probes", is_shown=False),
     ]
 
 

@@ -13,7 +13,7 @@ from .program import Design, excerpt, program
 from .shapes import SHAPES
 
 # These also run in the sandbox, after the code that is checked, and save round trips.
-PROBES = '''
+_PROBES = """
 def _updates(parameter, gradients, rate):
     memory, found = {}, []
     for gradient in gradients:
@@ -26,7 +26,9 @@ def _steps(layers, x, y, rate):
     for _ in range(3):
         layers = train_step(layers, memories, x, y, rate)
     return layers
-
+"""
+# Only checks outside an exercise need these, and loading takes much of the time of grading.
+_MEASURES = '''
 def _both_passes(layers, x, sums, grad):
     return backward(layers, x, forward(layers, x), grad)
 
@@ -60,8 +62,9 @@ def _measured_backward(layers, x, sums, grad):
 '''
 
 
-def probes(design: Design) -> str:
-    return f"{PROBES}\n_ACROSS = {SHAPES[design.shapes].example_axis}\n_WITHIN = 1 - _ACROSS\n"
+def probes(design: Design, measures: bool = True) -> str:
+    text = _PROBES + _MEASURES if measures else _PROBES
+    return f"{text}\n_ACROSS = {SHAPES[design.shapes].example_axis}\n_WITHIN = 1 - _ACROSS\n"
 
 
 @lru_cache(maxsize=8)

@@ -214,9 +214,11 @@ def _tables(function: str, name: str, trial: Trial, path: Path) -> Iterator[Tabl
         return
     if function == "backward" and path:
         given = {f"The sums of layer {path[0] + 1}": given["sums"][path[0]]}
-    yield from (Table(title, numbers(each)) for title, each in given.items() if is_small(each))
+    inputs = [Table(title, numbers(each)) for title, each in given.items() if is_small(each)]
     found, expected = numbers(found), numbers(expected)
     wrong = wrong_numbers(found, expected, trial.tolerance) if found.shape == expected.shape else None
-    yield Table(f"Yours: {name.replace('`', '')}", found, wrong)
+    results = [Table(f"Yours: {name.replace('`', '')}", found, wrong)]
     if not np.isnan(expected).all():
-        yield Table("Expected", expected)
+        results.append(Table("Expected", expected))
+    # Several inputs would push the results out of sight.
+    yield from inputs + results if len(inputs) == 1 else results + inputs

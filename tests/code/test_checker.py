@@ -193,7 +193,7 @@ def test_a_solution_runs_in_an_interpreter_of_its_own():
 def test_any_function_of_arrays_can_be_asked_for():
     [check] = finish(check_exercise(sandbox(), SPREAD, SPREAD.solution.replace("a.max", "-a.max"))).checks
     assert check.message == "Part 'high' of the result has the wrong sign."
-    assert [table.title for table in check.tables[:2]] == ["a", "axis"]
+    assert [table.title for table in check.tables[2:]] == ["a", "axis"]
     with pytest.raises(Refusal, match=r"lesson’s own solution.*Line 2: NameError"):
         finish(check_exercise(sandbox(), SPREAD._replace(solution="def spread(a, b):\n return c"), ""))
 

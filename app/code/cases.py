@@ -43,7 +43,8 @@ class _Draw:
 
     def numbers(self, *shape: int) -> Array:
         if self.is_round:
-            return np.round(self.rng.integers(1, 16, shape) * self.rng.choice([-0.1, 0.1], shape), 1)
+            tenths: Array = self.rng.integers(1, 16, shape) * self.rng.choice([-1.0, 1.0], shape)
+            return tenths / 10
         return self.rng.normal(size=shape)
 
     def rows(self, width: int) -> Array:

@@ -40,7 +40,8 @@ def do(student, moves):
         student.settle()
 
 
-@pytest.mark.parametrize("name", built_in())
+# test_exercises.py does the same for the exercises.
+@pytest.mark.parametrize("name", [name for name, lesson in built_in().items() if not lesson.is_exercise])
 def test_a_student_who_does_every_step_gets_full_marks(name):
     student, steps = Student(name, 1), built_in()[name].steps
     for number in range(1, len(steps) + 1):

@@ -81,7 +81,7 @@ def test_every_lesson_from_the_list_to_the_end_and_back(visit):
     before = tab.state()
     tab.button("Lessons").click()
     tab.page.get_by_role("button", name="One neuron").click()
-    for lesson in built_in().values():
+    for lesson in (each for each in built_in().values() if not each.is_exercise):  # Next lesson skips those
         for step in lesson.steps:
             heading_is(tab, step)
             if step.options:

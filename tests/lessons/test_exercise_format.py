@@ -85,7 +85,12 @@ def test_in_an_earlier_format_the_blocks_stay_listings():
         ("write: activation_slope", "uses: loss", "```exercise", "Say which function"),
         ("write: activation_slope", "write: slope", "write: slope", "needs a ```solution and an ```inputs"),
         ("write: activation_slope", "write: loss", "```starter", "begins with “def loss(”"),
-        ("write: activation_slope", "write: activation_slope\nforbid: for while", "forbid: for while", "one word"),
+        (
+            "write: activation_slope",
+            "write: activation_slope\nforbid: for while",
+            "forbid: for while",
+            "one word",
+        ),
         (
             "write: standardize",
             "write: standardize\ndownload: maybe",

@@ -75,9 +75,13 @@ def build_runtime(npm: Path, wheels: Path) -> Runtime:
     survey = run_job("survey", npm, inputs, "The app failed when it was run in Pyodide.", libraries)
     app = {name.removeprefix("app/"): content for name, content in under(f"app/{PACKAGES}", survey).items()}
 
-    everything = read_tar(libraries)
+    everything, at_start = read_tar(libraries), trim(app, survey["start.txt"], [r".*(?<!\.pyc)$"])
     needed = trim(everything, survey["start.txt"], KEEP)
-    rest = {name: content for name, content in everything.items() if name not in needed}
+    rest = {
+        name: content
+        for name, content in (everything | app).items()
+        if name not in needed and name not in at_start
+    }
     first = split(needed, FIRST_ARCHIVES)
     pyodide = npm / "pyodide"
     stable = {
@@ -88,7 +92,7 @@ def build_runtime(npm: Path, wheels: Path) -> Runtime:
     }
     return Runtime(
         downloads={name: compress_once(content) for name, content in stable.items()}
-        | {"app": compress(tar(app))},
+        | {"app": compress(tar(at_start))},
         first_screen=under("first-screen.", survey),
         lock={"info": json.loads((pyodide / "pyodide-lock.json").read_bytes())["info"], "packages": {}},
     )

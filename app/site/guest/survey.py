@@ -10,8 +10,8 @@ from .bytecode import compile_tree
 
 def main() -> None:
     out = Path("/out")
-    compile_tree(Path("/in"), out / "app", optimize=0)
-    compile_tree(Path("/in"), Path("/"), optimize=0)
+    compile_tree(Path("/in"), out / "app")
+    compile_tree(Path("/in"), Path("/"))
     invalidate_caches()
 
     opened: set[str] = set()

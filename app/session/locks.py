@@ -4,8 +4,10 @@ from collections.abc import Iterable, Iterator
 
 from ..grammar import and_list
 from ..refusal import Refusal
-from ..settings.schema import CONTROL_OF, CONTROLS, SECOND_KEYS, Settings
+from ..settings.schema import CONTROL_OF, CONTROLS, Settings
 from .state import State
+
+_MOVE_WEIGHTS = {"seed", "weight-seed", "init", "hidden", "norm", "gated", "inputs", "classes", "dataset"}
 
 
 def check_controls(settings: Settings, controls: Iterable[str], action: str) -> None:
@@ -36,35 +38,26 @@ def _controls_between(old: Settings, new: Settings) -> Iterator[str]:
     yield from _of_one_network(old, new, old.differences(new))
     if old.table is not new.table:
         yield "dataset"
-    if new.compare and _own_values(old) != _own_values(new):
+    before, after = _own_values(old), _own_values(new)
+    if new.compare and before != after:
         yield "compare"
-        keys = [key for key in SECOND_KEYS if _own_values(old).get(key) != _own_values(new).get(key)]
-        yield from _of_one_network(
-            old.second, new.second, [key for key in keys if old.second[key] != new.second[key]]
-        )
+        keys = [key for key in old.second.differences(new.second) if before.get(key) != after.get(key)]
+        yield from _of_one_network(old.second, new.second, keys)
 
 
 def _own_values(settings: Settings) -> dict[str, object]:
     """Of network B. Its weights and cuts are left to `edit`, which the commands that make them ask for."""
-    return (
-        {key: value for key, value in settings.versus if key not in ("weights", "cut")}
-        if settings.compare
-        else {}
-    )
+    own = settings.versus if settings.compare else ()
+    return {key: value for key, value in own if key not in ("weights", "cut")}
 
 
 def _of_one_network(old: Settings, new: Settings, keys: list[str]) -> Iterator[str]:
     # Hand-set weights and cuts follow the shape, the data and the seed by themselves.
-    follow = {"seed", "weight-seed", "init", "hidden", "norm", "gated", "inputs", "classes", "dataset"} & set(
-        keys
-    ) or old.table is not new.table
+    has_moved = old.table is not new.table or not _MOVE_WEIGHTS.isdisjoint(keys)
+    free = ("hidden", "versus", "weights", "cut") if has_moved else ("hidden", "versus")
     followed = old.adjusted({"hidden": new.hidden})  # what is set for each layer follows the depth
-    for key in (key for key in keys if new[key] != followed[key]):
-        if (
-            key in CONTROL_OF
-            and key not in ("hidden", "versus")
-            and not (follow and key in ("weights", "cut"))
-        ):
+    for key in keys:
+        if key in CONTROL_OF and key not in free and new[key] != followed[key]:
             yield CONTROL_OF[key]
     if "hidden" in keys:
         if len(new.hidden) != len(old.hidden):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from ..grammar import stem_of
+from .per_layer import FOR_EACH_LAYER
 from .schema import DECLARATIONS, TRAINING_KEYS, Settings
 from .value_types import Choice
 
@@ -30,8 +31,8 @@ def describe(settings: Settings, keys: Iterable[str]) -> str:
 
 
 def training_words(settings: Settings) -> dict[str, str]:
-    """All that one network is trained with, by key. The words for `activation` cover each layer's."""
-    keys = (key for key in _OF_ONE_NETWORK if settings.applies(key) and key != "activations")
+    """All that one network is trained with, by key. A setting for all layers has the words for each."""
+    keys = (key for key in _OF_ONE_NETWORK if settings.applies(key) and key not in FOR_EACH_LAYER)
     return {key: describe_one(settings, key) for key in keys}
 
 

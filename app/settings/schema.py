@@ -18,7 +18,7 @@ from . import datasets
 from .code import CodeText
 from .declaration import Declaration, Effect, Row, setting
 from .formulas import FormulaText
-from .per_layer import with_followers
+from .per_layer import FOR_EACH_LAYER, with_followers
 from .value_types import (
     Choice,
     Choices,
@@ -438,9 +438,11 @@ class Settings:
 
     def in_effect(self, key: str) -> Any:
         """A setting's value, with Auto worked out, and with what the layers have where they differ."""
-        if key == "activation" and self.activations:
+        if key in FOR_EACH_LAYER:
+            return self[key] or (self[FOR_EACH_LAYER[key]],) * len(self.hidden)
+        if any(self[each] for each, common in FOR_EACH_LAYER.items() if common == key):
             return "mixed"
-        return self[{"init": "resolved_init", "activations": "layer_activations"}.get(key, key)]
+        return self.resolved_init if key == "init" else self[key]
 
     def values(self, keys: "tuple[str, ...] | list[str]") -> dict[str, Any]:
         return {key: self[key] for key in keys}
@@ -494,7 +496,7 @@ class Settings:
 
     @property
     def layer_activations(self) -> tuple[str, ...]:
-        return self.activations or (self.activation,) * len(self.hidden)
+        return tuple(self.in_effect("activations"))
 
     @property
     def activation_functions(self) -> tuple[Activation, ...]:
@@ -543,9 +545,10 @@ class Settings:
             return self.adjusted(values)
         own, followers = dict(self.versus), with_followers(self.second, values)
         overrides = own | {key: followers[key] for key in followers if key in own or key in values}
-        if overrides.get("activations") == ():  # B's layers are alike again
-            overrides["activation"] = followers.get("activation", self.second.activation)
-            del overrides["activations"]
+        for key, common in FOR_EACH_LAYER.items():
+            if overrides.get(key) == ():  # B's layers are alike again
+                overrides[common] = followers.get(common, self.second[common])
+                del overrides[key]
         return replace(self, versus=tuple((key, overrides[key]) for key in SECOND_KEYS if key in overrides))
 
     def per_network(self) -> tuple["Settings", ...]:

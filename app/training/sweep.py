@@ -14,6 +14,7 @@ from ..refusal import Refusal
 from ..settings.architecture import with_depth, with_width
 from ..settings.datasets import has_classes
 from ..settings.describe import describe_one, network_name, training_differences
+from ..settings.per_layer import FOR_EACH_LAYER
 from ..settings.schema import DECLARATIONS, MAX_DEPTH, MAX_WIDTH, STOP_KEYS, SWEEPS, Settings
 from ..settings.value_types import Choice, Flag, Number, Series, Shaped
 from .run import Run, start
@@ -135,7 +136,7 @@ class Sweep:
         """In words, what the runs were trained with and the page no longer has."""
         base = self.settings
         varied = {"weights", "cut", "seed", "weight-seed", "hidden" if base.sweep in _SHAPES else base.sweep}
-        varied.update(_ACTIVATIONS if base.sweep in _ACTIVATIONS else ())
+        varied.update(*(pair for pair in FOR_EACH_LAYER.items() if base.sweep in pair))
 
         def words(then: Settings, now: Settings) -> list[str]:
             stops = [key for key in STOP_KEYS if then[key] != now[key] and then.applies(key)]

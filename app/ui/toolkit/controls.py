@@ -11,6 +11,7 @@ from ...grammar import plural
 from ...settings.architecture import with_depth, with_width
 from ...settings.declaration import Row
 from ...settings.formulas import FormulaText
+from ...settings.per_layer import FOR_EACH_LAYER
 from ...settings.schema import DECLARATIONS, DEFAULTS, INITS, MAX_DEPTH, Settings
 from ...settings.value_types import Choice
 from .markup import brief
@@ -41,7 +42,7 @@ class ControlSpec:
             return len(settings.hidden)
         if self.key == "width":
             return max(settings.hidden, default=DEFAULTS.hidden[0])
-        return settings.in_effect(self.key) if self.key == "activation" else settings[self.key]
+        return settings.in_effect(self.key) if self.key in FOR_EACH_LAYER.values() else settings[self.key]
 
     def changes(self, settings: Settings, value: Any, last_width: int) -> dict[str, Any]:
         """`last_width` is for new layers when there are none to copy."""
@@ -70,13 +71,9 @@ class ControlSpec:
         choice = DECLARATIONS[self.key].type
         assert isinstance(choice, Choice)
         if self.key == "init":
-            auto = (
-                f"Auto ({INITS.label(settings.suited_init)})" if "," not in settings.suited_init else "Auto"
-            )
+            auto = "Auto" if "," in settings.suited_init else f"Auto ({INITS.label(settings.suited_init)})"
             return {**choice.labels, settings.init: INITS.label(settings.init), "auto": auto}
-        if self.key == "activation" and settings.activations:
-            return {**choice.labels, "mixed": "Mixed"}
-        return choice.labels
+        return {**choice.labels, "mixed": "Mixed"} if self.value(settings) == "mixed" else choice.labels
 
 
 def _depth(settings: Settings, *_: int) -> str:

@@ -42,7 +42,7 @@ class SettingControl:
         spec, value = self._spec, self._spec.value(settings)
         for control in self._controls:
             if isinstance(control, Slider):
-                place = settings.activation if spec.key == "activation" else value  # "mixed" has none
+                place = settings[spec.key] if value == "mixed" else value  # which has no place of its own
                 control.show(place, spec.words(settings, problem))
                 self._frame.text(f"{self._slot}-value", spec.readout(settings, problem))
             elif isinstance(control, Select | Toggles):

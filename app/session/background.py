@@ -26,10 +26,8 @@ def start_background_jobs(session: Session) -> None:
     session.jobs.keep_running(_train(session))
     session.jobs.keep_running(_whenever(session, coding.read_code))
     session.jobs.keep_running(_whenever(session, _scan_dead_units), share=0.3)
-    session.jobs.keep_running(_whenever(session, _add_up))
-    session.jobs.keep_running(_whenever(session, _sweep))
-    session.jobs.keep_running(_whenever(session, map_landscape))
-    session.jobs.keep_running(_whenever(session, _measure_importance))
+    for next_job in (_add_up, _sweep, map_landscape, _measure_importance):
+        session.jobs.keep_running(_whenever(session, next_job))
     session.jobs.keep_running(follow_wrong_code(session))
     session.jobs.keep_running(_check_goal(session))
 

@@ -8,13 +8,11 @@ from .schema import DEFAULTS, MAX_WIDTH
 USUAL_WIDTH = DEFAULTS.hidden[0]
 
 
-def with_depth(hidden: tuple[int, ...], depth: int, width: int = USUAL_WIDTH) -> tuple[int, ...]:
-    """New layers copy the last one, or have this `width` if there is none."""
-    return (hidden + (hidden[-1] if hidden else width,) * depth)[:depth]
-
-
-def with_width(hidden: tuple[int, ...], width: int) -> tuple[int, ...]:
-    return (width,) * max(1, len(hidden))
+def reshaped(hidden: tuple[int, ...], key: str, value: int, width: int = USUAL_WIDTH) -> tuple[int, ...]:
+    """With another "width" or "depth". New layers copy the last one, or have `width` if there is none."""
+    if key == "width":
+        return (value,) * max(1, len(hidden))
+    return (hidden + (hidden[-1] if hidden else width,) * value)[:value]
 
 
 def matched(parameters: int, inputs: int, depth: int, outputs: int, options: Options) -> tuple[int, ...]:

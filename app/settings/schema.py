@@ -101,9 +101,6 @@ class Overrides(ValueType):
     def text(self, value: tuple[tuple[str, Any], ...]) -> str:
         return ";".join(f"{key}:{DECLARATIONS[key].type.text(item)}" for key, item in value)
 
-    def json(self, value: tuple[tuple[str, Any], ...]) -> object:
-        return self.text(value)
-
 
 def _dataset_words(settings: "Settings") -> str:
     in_use = settings.dataset == "table" and settings.table
@@ -131,11 +128,8 @@ def _shape_words(settings: "Settings") -> str:
 
 
 def _batch_readout(settings: "Settings", train: int, test: int) -> str:
-    return (
-        f"all {train:,}"
-        if isinstance(settings.batch, str) or settings.batch >= train > 0
-        else f"{settings.batch:,}"
-    )
+    is_all = isinstance(settings.batch, str) or settings.batch >= train > 0
+    return f"all {train:,}" if is_all else f"{settings.batch:,}"
 
 
 def _penalty(key: str, help: str, usual: str) -> Any:

@@ -45,7 +45,7 @@ class ValueType:
         return str(value)
 
     def json(self, value: Any) -> object:
-        return value
+        return self.text(value) if isinstance(value, tuple) else value
 
     def refusal(self, raw: object) -> Refusal:
         return Refusal(f"{quoted(raw)} is not {self.describe()}")
@@ -202,9 +202,6 @@ class PerParameter(ValueType):
 
     def text(self, value: Shaped) -> str:
         return _spelt(value) if value.values else ""
-
-    def json(self, value: Shaped) -> object:
-        return self.text(value)
 
 
 @lru_cache(maxsize=8)  # The address and autosave both ask again and again, for up to 30,000 numbers.

@@ -134,14 +134,12 @@ def retune(run: Run, settings: Settings) -> Run:
     uncut = run.uncut
     functions = settings.activation_functions
     activation = functions if settings.activations else functions[0]
-    network = replace(run.network, activation=activation, options=settings.options)
-    tuned = Run(
-        settings, problem, state._replace(network=network), run.origin, uncut, run.is_edited, run.memories
-    )
+    state = state._replace(network=replace(run.network, activation=activation, options=settings.options))
+    tuned = replace(run, settings=settings, problem=problem, state=state, parked=uncut)
     has_other_rule = settings.optimizer != run.settings.optimizer and Own.UPDATE not in run.own
     if run.memories and (has_other_rule or settings.hidden != run.settings.hidden):
         tuned = replace(tuned, memories=())
-    if problem.sizes(settings.hidden) != network.sizes:
+    if problem.sizes(settings.hidden) != run.network.sizes:
         return _resized(tuned)
     return tuned.with_parameters(uncut)
 
@@ -187,7 +185,11 @@ def advance(runs: tuple[Run, ...], steps: int, deadline: float = np.inf) -> Job[
     if any(run.has_large_batch for run in runs):
         stepped = []
         for run in runs:
-            stepped.append(run.at((yield from _step_in_chunks(run))))
+            step = run.state, run.problem.train, run.recipe
+            if run.has_large_batch:
+                stepped.append(run.at((yield from train_step_in_chunks(*step, chunk_size(run.network)))))
+            else:
+                stepped.append(run.at(fast_step(*step)))
         return tuple(stepped)
     data, recipes = [run.problem.train for run in runs], [run.recipe for run in runs]
     limits = [_SUSPECT_GROWTH * float(run.network.parameters.dot(run.network.parameters)) for run in runs]
@@ -197,14 +199,6 @@ def advance(runs: tuple[Run, ...], steps: int, deadline: float = np.inf) -> Job[
         if not all(map(_is_within, states, limits)) or perf_counter() > deadline:
             break
     return tuple(map(Run.at, runs, states))
-
-
-def _step_in_chunks(run: Run) -> Job[State]:
-    if not run.has_large_batch:  # the other network's is
-        return fast_step(run.state, run.problem.train, run.recipe)
-    return (
-        yield from train_step_in_chunks(run.state, run.problem.train, run.recipe, chunk_size(run.network))
-    )
 
 
 def _is_within(state: State, limit: float) -> bool:

@@ -11,7 +11,7 @@ from ..data.problem import make_problem
 from ..grammar import plural
 from ..jobs import Job
 from ..refusal import Refusal
-from ..settings.architecture import with_depth, with_width
+from ..settings.architecture import reshaped
 from ..settings.datasets import has_classes
 from ..settings.describe import describe_one, network_name, training_differences
 from ..settings.per_layer import FOR_EACH_LAYER
@@ -206,10 +206,9 @@ def _separated(text: str) -> list[str]:
 
 def _row(base: Settings, value: Any) -> Row:
     key = base.sweep
-    if key == "width":
-        return Row(plural(value, "unit"), base.adjusted({"hidden": with_width(base.hidden, value)}), value)
-    if key == "depth":
-        return Row(plural(value, "layer"), base.adjusted({"hidden": with_depth(base.hidden, value)}), value)
+    if key in _SHAPES:
+        label = plural(value, "unit" if key == "width" else "layer")
+        return Row(label, base.adjusted({"hidden": reshaped(base.hidden, key, value)}), value)
     # As in a comparison, every activation starts from the same weights.
     settings = base.adjusted({"init": base.resolved_init if key in _ACTIVATIONS else base.init, key: value})
     # A table is kept and dropped with the set-up that learns from it.

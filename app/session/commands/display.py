@@ -6,11 +6,13 @@ from typing import Any
 from ...analysis.importance import Importance
 from ...analysis.loops import Timings
 from ..command import command
-from ..notices import Notice
 from ..state import Environment, State, Storage
 from ..view_state import SheetState, SpaceState, ViewState
 
 MATRIX_COLUMNS = 10  # in one part of a large matrix: with the biases, they fill the card of a laptop
+
+notify = command()(State.with_notice)
+dismiss = command()(State.without_notice)
 
 
 @command()
@@ -40,16 +42,6 @@ def set_view(state: State, view: ViewState) -> State:
 @command()
 def set_jobs(state: State, jobs: dict[str, float]) -> State:
     return state if jobs == state.jobs else replace(state, jobs=jobs)
-
-
-@command()
-def notify(state: State, notice: Notice) -> State:
-    return state.with_notice(notice)
-
-
-@command()
-def dismiss(state: State, topic: str) -> State:
-    return state.without_notice(topic)
 
 
 @command()

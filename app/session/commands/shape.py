@@ -3,7 +3,7 @@
 from nnlib.features import FEATURES
 
 from ...refusal import Refusal
-from ...settings.architecture import with_depth
+from ...settings.architecture import reshaped
 from ...settings.per_layer import without_layer
 from ...settings.schema import Settings
 from ..command import command
@@ -37,7 +37,7 @@ def resize_layer(state: State, which: int, layer: int, by: int) -> State:
 def add_layer(state: State, which: int) -> State:
     if (settings := _network(state, which)) is None:
         return state
-    hidden = with_depth(settings.hidden, len(settings.hidden) + 1, state.view(DiagramState).last_width)
+    hidden = reshaped(settings.hidden, "depth", len(settings.hidden) + 1, state.view(DiagramState).last_width)
     return _changed(state, which, {"hidden": hidden})
 
 

@@ -8,7 +8,7 @@ from nnlib.features import FEATURES
 
 from ...data.problem import Problem, feature_label
 from ...grammar import plural
-from ...settings.architecture import with_depth, with_width
+from ...settings.architecture import reshaped
 from ...settings.declaration import Row
 from ...settings.formulas import FormulaText
 from ...settings.per_layer import FOR_EACH_LAYER
@@ -46,10 +46,8 @@ class ControlSpec:
 
     def changes(self, settings: Settings, value: Any, last_width: int) -> dict[str, Any]:
         """`last_width` is for new layers when there are none to copy."""
-        if self.key == "depth":
-            return {"hidden": with_depth(settings.hidden, value, last_width)}
-        if self.key == "width":
-            return {"hidden": with_width(settings.hidden, value)}
+        if self.key in ("depth", "width"):
+            return {"hidden": reshaped(settings.hidden, self.key, value, last_width)}
         return {self.key: value}
 
     def words(self, settings: Settings, problem: Problem) -> str:

@@ -31,7 +31,7 @@ def point_marks(
     """`y` is in real units. `plain` leaves out the colour, for plots that show the target by position."""
     card = np.uint32(palette.rgba("card") | _OPAQUE)
     colours = np.array([palette.rgba(f"class-{index}") | _OPAQUE for index in range(len(MARKERS))], np.uint32)
-    rows, edge = np.arange(len(y)), card
+    edge, sizes = card, np.full(len(y), size)
     if problem.head is REGRESSION:
         shapes = np.zeros(len(y), int)
         colour = palette.signed_pixels(levels(problem, problem.target_scaling.apply(y))[:, 0]).byteswap()
@@ -41,7 +41,7 @@ def point_marks(
             opacity = np.where(are_few & ~is_test, _OPAQUE, 95).astype(np.uint32)
             colour = np.uint32(palette.rgba("negative")) | opacity
             card = edge = np.uint32(0)
-            size *= 1 if are_few else 0.8
+            sizes = sizes * (1 if are_few else 0.8)
         else:
             edge = np.uint32(palette.rgba("ink") | 110)  # or a rightly predicted point would vanish
     elif problem.head is MULTI_LABEL:
@@ -54,25 +54,17 @@ def point_marks(
         shapes[unlabelled] = 0
         order = np.arange(len(rows)) - np.searchsorted(rows, rows) - (np.bincount(rows)[rows] - 1) / 2
         places = places[rows] + np.outer(order, [0.012 * np.ptp(places[:, 0]), 0])
-        return _marks(
-            places, shapes, colour, is_test[rows], size * np.where(unlabelled, 0.55, 0.9), card, edge
-        )
+        is_test, sizes = is_test[rows], size * np.where(unlabelled, 0.55, 0.9)
     else:
         shapes = class_of(y)
         colour = colours[shapes]
-    return _marks(places, shapes, colour, is_test, np.full(len(y), size), card, edge)
-
-
-def _marks(
-    places: Array, shapes: Any, colour: Any, hollow: Flags, size: Array, card: Any, edge: Any
-) -> dict[str, Any]:
-    order = np.argsort(~hollow, kind="stable")  # training points on top
+    order = np.argsort(~is_test, kind="stable")  # training points on top
     return {
         "x": places[order, 0],
         "y": places[order, 1],
-        "size": (np.maximum(size, 3.5) * _SIZES[shapes] * np.where(hollow, 0.78, 1))[order],
+        "size": (np.maximum(sizes, 3.5) * _SIZES[shapes] * np.where(is_test, 0.78, 1))[order],
         "marker": [MARKERS[shape] for shape in shapes[order].tolist()],
-        "fill_color": np.where(hollow, card, colour)[order],
-        "line_color": np.where(hollow, colour, edge)[order],
-        "line_width": np.where(hollow, 1.2, 0.7)[order],
+        "fill_color": np.where(is_test, card, colour)[order],
+        "line_color": np.where(is_test, colour, edge)[order],
+        "line_width": np.where(is_test, 1.2, 0.7)[order],
     }

@@ -72,7 +72,7 @@ class ShapeButtons:
                 "network:input",
                 feature,
                 aria_label=f"Use the input {names[tile]}",
-                aria_pressed=str(tile in diagram.inputs).lower(),
+                aria_pressed=tile in diagram.inputs,
                 title=names[tile],
                 cls="input",
                 style=Box(first.x[tile], first.y[tile], first.size, first.size).style,

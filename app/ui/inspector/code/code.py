@@ -10,7 +10,7 @@ from ....refusal import Refusal
 from ....session.commands.exercises import exercise_of
 from ....session.commands.writing import shows_your_code
 from ....session.downloads import WRITING, start_download
-from ....session.session import Session
+from ....session.session import Request, Session
 from ....session.state import State
 from ....session.view_state import ViewState, WritingState
 from ....settings.describe import file_stem
@@ -49,13 +49,8 @@ class CodeView(View):
         if form == "notebook":
             start_download(self.session, f"{name}.ipynb", "application/x-ipynb+json", as_notebook(script))
         else:
-            start_download(
-                self.session,
-                f"{name}.py",
-                "text/x-python",
-                as_python(script),
-                "copy" if form == "copy" else "download",
-            )
+            how: Request = "copy" if form == "copy" else "download"
+            start_download(self.session, f"{name}.py", "text/x-python", as_python(script), how)
 
     def on_side(self, side: str) -> None:
         self.session.show(WritingState, in_code_tab=side == "yours")
@@ -72,11 +67,8 @@ class CodeView(View):
         if is_yours:
             return
         self.frame.aria("code-text", "busy", any(job.startswith(WRITING) for job in state.jobs))
-        self.frame.attribute(
-            "code-buttons",
-            "disabled",
-            not (state.settings.allows("files") and len(state.run.problem.train.x)),
-        )
+        can_take = state.settings.allows("files") and len(state.run.problem.train.x)
+        self.frame.attribute("code-buttons", "disabled", not can_take)
         self.frame.show("code-nnlib", state.view(CodeState).library == "nnlib")
         self._draw_script(state.run.settings, state.view(CodeState).library, state.view(CodeState).weights)
 

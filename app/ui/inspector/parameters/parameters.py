@@ -6,7 +6,7 @@ from itertools import pairwise
 from math import prod
 
 import numpy as np
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from nnlib import forward
 from nnlib.extras.surgery import can_collapse, collapse
@@ -150,14 +150,8 @@ def _span(part: range) -> str:
 def _layer_chooser(sizes: tuple[int, ...], shown: int) -> Markup:
     names = [layer_name(sizes, layer) for layer in range(len(sizes) - 1)]
     return joined(
-        action(
-            name.removeprefix("Layer "),
-            "parameters:layer",
-            layer,
-            aria_label=name,
-            aria_pressed=str(layer == shown).lower(),
-        )
-        for layer, name in enumerate(names)
+        action(name.removeprefix("Layer "), "parameters:layer", at, aria_label=name, aria_pressed=at == shown)
+        for at, name in enumerate(names)
     )
 
 
@@ -193,12 +187,12 @@ def _matrices(run: Run, layer: int, inputs: range, chosen: int | None, editable:
 
 
 def _matrix(run: Run, columns: list[Address], chosen: int | None, editable: int | None) -> Markup:
-    """Built from plain strings, as this can be hundreds of cells. Only the headings hold users' text."""
+    """The buttons are plain strings, as there can be hundreds. Only the headings hold users' text."""
     network, cut, values, layer = run.network, run.cut, run.network.parameters, columns[0].layer
     fan_in, fan_out = network.sizes[layer : layer + 2]
     rows = []
     for unit in range(fan_out):
-        cells = []
+        cells = [_unit_heading(run, layer, unit)]
         for at in (Address(layer, unit, each.column, each.array) for each in columns):
             index, text = at.position(network), at.text
             # One stop for the Tab key in each matrix; the arrow keys do the rest.
@@ -207,12 +201,9 @@ def _matrix(run: Run, columns: list[Address], chosen: int | None, editable: int 
             )
             state += "" if editable is None else f' data-weight="{editable} {text}"'
             event, shown = f"parameters:choose {text}", "cut" if cut[index] else fixed(values[index])
-            cells.append(f'<td><button type="button" data-action="{event}"{state}>{shown}</button></td>')
-        rows.append(
-            f'<tr><th scope="row">{escape(_unit_heading(run, layer, unit))}</th>{"".join(cells)}</tr>'
-        )
-    header = "".join(f'<th scope="col">{escape(_column_heading(run, at))}</th>' for at in columns)
-    grid = tag("table", Markup(f"<thead><tr><td></td>{header}</tr></thead>{''.join(rows)}"), cls="matrix")
+            cells.append(Markup(f'<button type="button" data-action="{event}"{state}>{shown}</button>'))
+        rows.append(cells)
+    grid = table(["", *(_column_heading(run, at) for at in columns)], rows, cls="matrix")
     title = layer_name(network.sizes, layer, columns[0].array)
     shape = f"{fan_out} × {fan_in}, frozen" if network.plans[layer].frozen else f"{fan_out} × {fan_in}"
     return tag("div", tag("h3", title, tag("small", shape)), grid)

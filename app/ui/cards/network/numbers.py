@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from markupsafe import Markup
 
+from nnlib.activations import Activation
 from nnlib.arrays import Array
 from nnlib.layers import BatchNorm
 
@@ -50,10 +51,13 @@ def weight_numbers(
     return joined(numbers)
 
 
+def activation_label(activation: Activation) -> str:
+    return "formula" if activation.name == "custom" else activation.label
+
+
 def activation_name(run: Run, layer: int) -> str:
-    if activation := run.network.plans[layer].activation:
-        return "formula" if activation.name == "custom" else activation.label
-    return run.network.head.output.split()[0]
+    activation = run.network.plans[layer].activation
+    return activation_label(activation) if activation else run.network.head.output.split()[0]
 
 
 def probe_numbers(layout: NumberLayout, probe: Probe, phase: str, changes: Array | None, em: float) -> Markup:

@@ -1,6 +1,7 @@
 """What lies over a drawn network as HTML: the buttons that change its shape, and its numbers."""
 
 from nnlib import train_step
+from nnlib.layers import Plan
 
 from ....analysis.probe import Probe
 from ....data.problem import Problem
@@ -14,7 +15,7 @@ from .diagram import Diagram
 from .labels import Box
 from .marks import input_names, word_boxes
 from .number_layout import NumberLayout, Unit, place_numbers
-from .numbers import activation_name, probe_numbers, weight_numbers
+from .numbers import activation_label, activation_name, probe_numbers, weight_numbers
 from .shape_buttons import ShapeButtons
 
 
@@ -30,16 +31,9 @@ class Overlay(Part):
         is_inspected = selection.which == self._which
         probe = state.probe if is_inspected else None
         chosen = selection.weight if is_inspected and (probe or selection.layer is not None) else None
-        names = [activation_name(run, layer) for layer in range(len(run.network.plans))]
-        self._draw_buttons(
-            diagram,
-            run.problem,
-            names[:-1],
-            run.settings.frozen,
-            _shape_controls(state),
-            state.featured is None,
-        )
-        letters = 8 + max(map(len, names))
+        plans = run.network.plans
+        self._draw_buttons(diagram, run.problem, plans, _shape_controls(state), state.featured is None)
+        letters = 8 + max(len(activation_name(run, layer)) for layer in range(len(plans)))
         self._place(diagram, run.problem, self._buttons, chosen and chosen[:2], bool(probe), letters)
         weight = chosen if probe or selection.array else None
         replayed = state.experiment.replayed(self._which)
@@ -47,20 +41,14 @@ class Overlay(Part):
 
     @memoised
     def _draw_buttons(
-        self,
-        diagram: Diagram,
-        problem: Problem,
-        activations: list[str],
-        frozen: tuple[int, ...],
-        usable: dict[str, bool],
-        can_fold: bool,
+        self, diagram: Diagram, problem: Problem, plans: list[Plan], usable: dict[str, bool], can_fold: bool
     ) -> None:
         buttons = ShapeButtons(diagram, self.frame.sizes[self._slot], self.em, self._which, usable)
-        buttons.add_layers(activations)
+        buttons.add_layers([activation_label(plan.activation) for plan in plans if plan.activation])
         if "inputs" in usable and can_fold:
             buttons.add_input_button()
         buttons.add_end_headings()
-        buttons.add_frozen(frozen)
+        buttons.add_frozen(plans)
         buttons.add_input_switches(input_names(diagram, problem))
         self._buttons = buttons.boxes
         self.frame.html(f"{self._slot}-shape", joined(buttons.parts))
@@ -108,12 +96,8 @@ class Overlay(Part):
 def _shape_controls(state: State) -> dict[str, bool]:
     """Those that are on offer, and whether each is unlocked."""
     settings, featured = state.settings, state.featured
-    names = [
-        "width",
-        "depth",
-        "activation",
-        *(["inputs"] if settings.applies("inputs") and not settings.compare else []),
-    ]
+    has_inputs = settings.applies("inputs") and not settings.compare
+    names = ["width", "depth", "activation", *(["inputs"] if has_inputs else [])]
     return {
         name: settings.allows(name) and (name not in ("width", "depth") or "hidden" not in settings.lock)
         for name in names

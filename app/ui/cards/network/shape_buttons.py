@@ -1,8 +1,11 @@
 """The heading of each layer of a drawn network, with the buttons that change the network's shape."""
 
 from collections.abc import Mapping
+from itertools import compress, pairwise
 
 from markupsafe import Markup
+
+from nnlib.layers import Plan
 
 from ....grammar import plural
 from ....settings.schema import MAX_DEPTH, MAX_WIDTH
@@ -86,10 +89,10 @@ class ShapeButtons:
         self._heading(first.centre, "Inputs", "In")
         self._heading(last.centre, "Output" if len(last.x) == 1 else "Outputs", "Out")
 
-    def add_frozen(self, layers: tuple[int, ...]) -> None:
-        """A named band over the weights of each frozen layer. `layers` counts from 1."""
+    def add_frozen(self, plans: list[Plan]) -> None:
+        """A named band over the weights of each frozen layer."""
         top, bottom, em = (_HEIGHT + 0.3) * self._em, self._height, self._em
-        for before, after in (self._diagram.columns[layer - 1 : layer + 1] for layer in layers):
+        for before, after in compress(pairwise(self._diagram.columns), [plan.frozen for plan in plans]):
             left, right = before.x.max() + before.size / 2 + 3, after.x.min() - after.size / 2 - 3
             band = Box((left + right) / 2, (top + bottom) / 2, right - left, bottom - top)
             is_narrow = band.width < _FROZEN * em

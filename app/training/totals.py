@@ -18,16 +18,12 @@ def add_up(run: Run, measure: Measure = measure_here) -> Job[Metrics]:
     """Each chunk is measured as a sample is, and the figures take the place of the sample's."""
     network, train, test = run.network, run.problem.train, run.problem.test
     rows, none = len(train.x), Examples(train.x[:0], train.y[:0])
-    gradient, mean_squares, scores = (
-        np.zeros(count_parameters(network.sizes)),
-        np.zeros(len(network.layers)),
-        [],
-    )
+    gradient, mean_squares = np.zeros(count_parameters(network.sizes)), np.zeros(len(network.layers))
     active: list[Indices] = [np.zeros(units, int) for units in network.sizes[1:]]
     flat: list[Array] = [np.zeros(units) for units in network.sizes[1:-1]]
     dead = [np.ones(units, bool) for units in network.sizes[1:-1]]
     ranges: list[tuple[Array, Array]] = [(np.full(n, np.inf), np.full(n, -np.inf)) for n in network.sizes[1:]]
-    tallies: list[Indices] = []
+    scores, tallies = [], list[Indices]()
     for chunk in chunks(network, train):
         part, share = (yield from measure(run, chunk, none)), len(chunk.x) / rows
         scores.append((share, part.train))
@@ -43,23 +39,23 @@ def add_up(run: Run, measure: Measure = measure_here) -> Job[Metrics]:
         Health(count / rows, flags, share >= NEARLY_ALL, share)
         for count, flags, share in zip(active, dead, flat, strict=False)
     ]
-    test_scores = []
-    for chunk in chunks(network, test):
-        part = yield from measure(run, none, chunk)
-        test_scores.append((len(chunk.x) / len(test.x), part.test))
-        tallies.append(part.tally)
-    test_score = _mean(test_scores) if test_scores else None
-    held_out = run.problem.validation
-    held_out_scores = []
-    for chunk in chunks(network, held_out):
-        held_out_scores.append((len(chunk.x) / len(held_out.x), (yield from measure(run, none, chunk)).test))
+
+    def score_of(split: Examples) -> Job[Score | None]:
+        scores = []
+        for chunk in chunks(network, split):
+            part = yield from measure(run, none, chunk)
+            scores.append((len(chunk.x) / len(split.x), part.test))
+            tallies.extend([part.tally] if split is test else [])
+        return _mean(scores) if scores else None
+
+    test_score, validation = (yield from score_of(test)), (yield from score_of(run.problem.validation))
     return sample_metrics(run).of_all_rows(
         rows=rows,
         train=_mean(scores),
         train_score=merit(_mean(scores), train.y),
         test=test_score,
         test_score=merit(test_score, test.y),
-        validation=_mean(held_out_scores) if held_out_scores else None,
+        validation=validation,
         health=health,
         active=active,
         sum_ranges=ranges,

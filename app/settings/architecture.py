@@ -8,11 +8,11 @@ from .schema import DEFAULTS, MAX_WIDTH
 USUAL_WIDTH = DEFAULTS.hidden[0]
 
 
-def reshaped(hidden: tuple[int, ...], key: str, value: int, width: int = USUAL_WIDTH) -> tuple[int, ...]:
+def reshaped(hidden: tuple[int, ...], key: str, count: int, width: int = USUAL_WIDTH) -> tuple[int, ...]:
     """With another "width" or "depth". New layers copy the last one, or have `width` if there is none."""
     if key == "width":
-        return (value,) * max(1, len(hidden))
-    return (hidden + (hidden[-1] if hidden else width,) * value)[:value]
+        return (count,) * max(1, len(hidden))
+    return (hidden + (hidden[-1] if hidden else width,) * count)[:count]
 
 
 def matched(parameters: int, inputs: int, depth: int, outputs: int, options: Options) -> tuple[int, ...]:

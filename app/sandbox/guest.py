@@ -29,6 +29,11 @@ _KINDS = {
     RecursionError: "recursion",
     SyntaxError: "syntax",
 }
+_EXERCISE = """
+def f(x):
+    parts = [np.exp(-x) / (1 + x**2), np.maximum(x @ x.T, 0) * np.sqrt(x), np.log(x) - np.where(x > 0, x, 0)]
+    return {f"{index}": part.sum(axis=0).mean() for index, part in enumerate(parts)}
+"""
 
 Place = tuple[int, int, str]  # the source, the line and the function
 Fault = tuple[str, str, list[Place]]  # the kind, the message and the traceback
@@ -94,6 +99,12 @@ class Guest:
 
         value, printed, fault = _attempt(call)
         return value, printed, [(*place, shape) for place, shape in shapes.items()], fault
+
+
+def warmed() -> Guest:
+    """A browser compiles each part of Python when it is first used, which can be done before anyone waits."""
+    Guest().handle(wire.write(([_EXERCISE], [("f", [np.ones((2, 2))], True)], True)))
+    return Guest()
 
 
 def _attempt(work: Callable[[], Any]) -> tuple[Any, str, Fault | None]:

@@ -1,7 +1,6 @@
 """What the real sandbox must withstand, in every browser and on the command line."""
 
 import json
-import time
 from contextlib import contextmanager
 
 import pytest
@@ -149,13 +148,13 @@ def check_bad_code(run, url, heard):
     assert heard == []
     assert run("playground.state()") == before
 
-    # The longer list of weights comes only in training, where the interpreter is already running.
+    # Check never meets a layer of this size. The loop is inside one call, so the worker has to be ended.
     source = (
         RELU + "def update(p, g, memory, rate):\n    if p.size == 13 * 13 and memory: sum(range(10**9))\n"
     )
     run(f"playground.code({json.dumps(source + '    memory.update(t=1); return p')})")
     run("playground.set({hidden: [13, 13]}).then(() => playground.step(1))")
-    began = time.monotonic()
-    state = run("playground.step(1).then(() => playground.state())")
-    assert time.monotonic() - began < 5, time.monotonic() - began
+    took = run("((began) => playground.step(1).then(() => performance.now() - began))(performance.now())")
+    assert took < 5000, took
+    state = run("playground.state()")
     assert state["step"] == 1 and "took too long" in state["notices"][0], state["notices"]

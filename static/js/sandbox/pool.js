@@ -61,6 +61,7 @@ class Line {
 export class Pool {
   /** @type {Map<number, {line: Line, ready: Promise<any>}>} */
   #interpreters = new Map();
+  /** @type {{line: Line, ready: Promise<any>} | undefined} */
   #spare;
   #address;
   #first;
@@ -69,7 +70,6 @@ export class Pool {
   constructor(address, first) {
     this.#address = address;
     this.#first = first;
-    this.#spare = this.#start();
   }
 
   /** @param {{worker: string, scripts: object, archives: object}} parts */
@@ -84,7 +84,7 @@ export class Pool {
   /** @param {any} order */
   async answer(order) {
     if ("run" in order) return await this.#run(order);
-    if (order.warm) await started(this.#spare.ready);
+    if (order.warm) await started((this.#spare ??= this.#start()).ready);
     for (const [number, { line }] of this.#interpreters) {
       if (order.end !== number && !(order.stop && line.owed)) continue;
       line.end("stopped");
@@ -102,12 +102,13 @@ export class Pool {
   async #run({ run, text, seconds }) {
     let interpreter = this.#interpreters.get(run);
     if (!interpreter || interpreter.line.ended) {
-      this.#interpreters.set(run, interpreter = this.#spare);
-      this.#spare = this.#start();
+      this.#interpreters.set(run, interpreter = this.#spare ?? this.#start());
+      this.#spare = undefined;
     }
     const { line, ready } = interpreter, asked = line.ask({ text, seconds }, seconds + GRACE);
     await started(ready);
     const answer = await asked;
+    this.#spare ??= this.#start(); // Only now, or its start would slow that answer down.
     if (typeof answer.text === "string" && answer.text.length <= LONGEST_ANSWER) return { text: answer.text };
     line.end(typeof answer.ended === "string" ? answer.ended.slice(0, 20) : "memory");
     return { ended: line.ended };

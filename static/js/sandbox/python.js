@@ -65,7 +65,7 @@ function limitMemory(fileSystem) {
  */
 export async function startInterpreter(scripts, image) {
   const { pyodide } = await start(scripts, unpacked(image));
-  const { handle } = pyodide.runPython("importlib.invalidate_caches(); nn_playground.sandbox.guest.Guest()");
+  const { handle } = pyodide.runPython("importlib.invalidate_caches(); nn_playground.sandbox.guest.warmed()");
   limitMemory(pyodide.FS);
   console.log = console.warn = console.error = () => {}; // What matters is in the answer.
   let deadline = Infinity;

@@ -1,6 +1,7 @@
 """The loss over a plane or a line through the space of all parameters."""
 
 from dataclasses import dataclass, replace
+from math import isqrt
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -24,7 +25,6 @@ _WORK_PER_PLACE = 1_000_000  # multiplications. A large network is therefore mea
 _MOMENTS_FOR_DIRECTIONS = 40
 _REACH = 3.0  # from the centre of the map to its edge, at least
 _BEYOND_THE_ENDS = 0.25  # of a line
-_MIDDLE_PIXELS = (28, 37)  # A digit's first two pixels are blank, so their weights would give a flat slice.
 
 
 class Subject(NamedTuple):
@@ -98,9 +98,10 @@ def subject_of(experiment: Experiment, which: int, settings: Settings) -> Subjec
         kind = "slice"  # there is no path yet
     count = len(run.network.parameters)
     is_corner = run.problem.kind == "image" and settings.landscape_axes == DEFAULTS.landscape_axes
-    across, up = (
-        min(number, count) - 1 for number in (_MIDDLE_PIXELS if is_corner else settings.landscape_axes)
-    )
+    side = isqrt(run.network.sizes[0])
+    middle = (side * side - side) // 2  # A picture's first pixels are blank, and would give a flat slice.
+    axes = (middle, middle + side + 1) if is_corner else settings.landscape_axes
+    across, up = (min(number, count) - 1 for number in axes)
     chosen = {"whole": (0, 1), "slice": (across, up if up != across else (across + 1) % count)}.get(kind, ())
     own = None if kind == "whole" else (which, run.origin[:16].tobytes())
     return Subject(kind, chosen, function_of(run), own)

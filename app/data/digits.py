@@ -16,9 +16,9 @@ SIDE = 8
 FILE = Path(__file__).with_name("digits.txt")  # which the page fetches when it is first needed
 
 # The digits were scaled to fill the height of 32 × 32 dots, and each pixel counts the ink in 4 × 4 of them.
-_DOTS = 32
-_PEN_RADIUS = 2.9  # in dots, like the next
-_WIDEST = 15
+# MNIST's are 20 pixels high, in a square of 28.
+_DOTS_IN_A_PIXEL = 4
+_SMALL, _LARGE = (1, 2.9, 15), (20 / 28, 5, 60)  # the share of the height, the pen's radius, the most width
 _MOST_SEGMENTS = 120
 
 
@@ -45,21 +45,22 @@ def is_blank(image: Array | None) -> bool:
     return image is not None and not image.any()
 
 
-def strokes_as_pixels(strokes: list[Array]) -> Array:
+def strokes_as_pixels(strokes: list[Array], side: int = SIDE) -> Array:
     """Each stroke has rows of (x, y), with y downwards, in any unit and at any place."""
+    dots, (filled, radius, widest) = side * _DOTS_IN_A_PIXEL, _SMALL if side <= SIDE else _LARGE
     points = np.vstack(strokes)
     low, high = points.min(axis=0), points.max(axis=0)
     width, height = np.maximum(high - low, 1e-9)
-    down = (_DOTS - 2 * _PEN_RADIUS) / max(height, width / 2)  # a dash stays flat
-    scale = np.array([min(1.25 * down, _WIDEST / width), down])
+    down = (filled * dots - 2 * radius) / max(height, width / 2)  # a dash stays flat
+    scale = np.array([min(1.25 * down, widest / width), down])
     stride = 1 + len(points) // _MOST_SEGMENTS
     lines = [(np.vstack([each[::stride], each[-1:]]) - (low + high) / 2) * scale for each in strokes]
     starts, ends = np.vstack([each[:-1] for each in lines]), np.vstack([each[1:] for each in lines])
-    ticks = np.arange(_DOTS) - (_DOTS - 1) / 2
+    ticks = np.arange(dots) - (dots - 1) / 2
     x, y = (
         mesh.reshape(-1, 1) - start for mesh, start in zip(np.meshgrid(ticks, ticks), starts.T, strict=True)
     )
     dx, dy = (ends - starts).T
     along = np.clip((x * dx + y * dy) / (dx * dx + dy * dy + 1e-12), 0, 1)
-    inked = ((x - along * dx) ** 2 + (y - along * dy) ** 2).min(axis=1) <= _PEN_RADIUS**2
-    return np.asarray(inked.reshape(SIDE, _DOTS // SIDE, SIDE, -1).mean(axis=(1, 3)).ravel())
+    inked = ((x - along * dx) ** 2 + (y - along * dy) ** 2).min(axis=1) <= radius**2
+    return np.asarray(inked.reshape(side, _DOTS_IN_A_PIXEL, side, -1).mean(axis=(1, 3)).ravel())

@@ -1,5 +1,6 @@
 """What is to be learned: a dataset in its own units, and the same rows as the network sees them."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
@@ -112,14 +113,23 @@ class Problem:
         flagged = np.isinf(self.input_scaling.spread) | (_constant_in_training(self.real) & is_large)
         return [isolated(self.real.inputs[column]) for column in np.flatnonzero(flagged)]
 
+    @property
+    def side(self) -> int:
+        """In pixels, if the inputs are a square picture."""
+        return math.isqrt(len(self.inputs))
+
+    @property
+    def picture_noun(self) -> str:
+        return "picture" if self.target else "digit"
+
     def sizes(self, hidden: tuple[int, ...]) -> tuple[int, ...]:
         return (len(self.inputs), *hidden, len(self.outputs))
 
     @cached_property
     def sample_size(self) -> int:
         """How many rows of each split are looked at on every frame. Rows come shuffled."""
-        if self.kind == "image":
-            return MAX_POINTS  # all of them
+        if self.kind == "image" and not self.target:
+            return MAX_POINTS  # all the digits
         return max(200, min(MAX_POINTS, 100_000 // len(self.inputs)))
 
     @property
@@ -166,7 +176,7 @@ def _real_dataset(settings: Settings) -> Dataset:
 
 
 def _kind(real: Dataset, settings: Settings) -> InputKind:
-    if settings.dataset == "digits":
+    if settings.dataset == "digits" or (settings.table and settings.table.side):
         return "image"
     return "line" if len(real.inputs) == 1 else "plane" if len(real.inputs) == 2 else "table"
 

@@ -1,4 +1,4 @@
-"""A loaded table inside a run file. As JSON numbers, a large one would take seconds and gigabytes."""
+"""A loaded table inside a run file, or in the browser. As JSON numbers, it could take gigabytes."""
 
 import math
 import zlib
@@ -32,6 +32,7 @@ def write_table(table: Table) -> Generator[None, None, dict[str, object]]:
         "outputs": table.outputs,
         "indicators": table.indicators.tolist(),
         "notes": table.notes,
+        "side": table.side,
         "rows": len(table.x),
         "x": (yield from _packed(table.x)),
         "y": (yield from _packed(table.y)),
@@ -62,7 +63,10 @@ def read_table(saved: JsonValue) -> Generator[None, None, Table]:
         if is_test.all() or not is_test.any():
             raise saved["test"].damaged("1 for the test rows and 0 for the training rows")
     name, target = _text(saved["name"]), _text(saved["target"])
-    return Table(name, x, y, head, inputs, outputs, target, indicators, notes, is_test)
+    side = saved["side"].value or 0
+    if side and not (side == math.isqrt(len(inputs)) == math.sqrt(len(inputs)) and head in (BINARY, SOFTMAX)):
+        raise saved["side"].damaged("the side of the pictures that the inputs make")
+    return Table(name, x, y, head, inputs, outputs, target, indicators, notes, is_test, int(side))
 
 
 def _text(saved: JsonValue, longest: int = 2000) -> str:

@@ -147,8 +147,8 @@ class Api:
             yield from opening_step(session, lesson.id, by_visitor=False)
             yield from self._await_scene()
         else:
-            source = yield from load_table(session, Upload(*file), target)
-            session.do_for_script(files.use_table, replace(source, by_host=by_host), with_notes=True)
+            source, notes = yield from load_table(session, Upload(*file), target)
+            session.do_for_script(files.use_table, replace(source, by_host=by_host), " ".join(notes))
 
     def _await_scene(self) -> Job[None]:
         """Until a link is open, and a lesson has trained as far as its step says."""

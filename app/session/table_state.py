@@ -1,7 +1,9 @@
 """Where the loaded table came from, and the file that is being looked at before it is used."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from secrets import token_hex
 from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
 
 if TYPE_CHECKING:
     from ..data.tables.choices import Choices
@@ -9,21 +11,31 @@ if TYPE_CHECKING:
     from ..data.tables.sheet import Sheet
     from ..data.tables.table import Table
 
+# The sheet that each table was made from. After a reload, it is read only when the dialog opens.
+SHEETS: "WeakKeyDictionary[Table, Sheet | None]" = WeakKeyDictionary()
+
 
 @dataclass(frozen=True, eq=False)
 class TableSource:
-    """A table from a run file has no sheet and no choices."""
+    """A table from a run file has no choices, and needs no copy."""
 
     key: str  # under which the page holds the file's bytes
     table: "Table"
-    sheet: "Sheet | None" = None
+    data: bytes = b""
     choices: "Choices | None" = None
     by_host: bool = False  # the embedding page sent it, and so may see it
+    copy: str = field(default_factory=lambda: token_hex(8))  # the key of the table as it was read
+    stored_choices: object = None  # as the browser gave them back, perhaps in an earlier version
 
     @property
     def stored(self) -> list[object]:
-        """All that it takes to read the same table again from the kept file."""
-        return [self.key, self.choices and _choices_json(self.choices), self.by_host]
+        """All that it takes to have the same table again."""
+        choices = self.stored_choices or (self.choices and _choices_json(self.choices))
+        return [self.key, choices, self.by_host, self.copy]
+
+    @property
+    def files(self) -> tuple[str, ...]:
+        return (self.key, self.copy) if self.choices else (self.key,)
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +45,7 @@ class Preview:
     key: str = ""
     name: str = ""
     sheet: "Sheet | None" = None
-    choices: "Choices | None" = None
+    choices: "Choices | None" = None  # None with a sheet, while the dialog asks for the target
     table: "Table | None" = None
     error: str = ""
     data: bytes = b""
@@ -44,9 +56,12 @@ class Preview:
     def of(source: TableSource | None) -> "Preview":
         if source is None:
             return Preview()
-        sheet = source.sheet
-        file = (sheet.data, sheet.reading, sheet.found) if sheet else (b"", None, None)
-        return Preview(source.key, source.table.name, sheet, source.choices, source.table, "", *file)
+        sheet, table, choices = SHEETS.get(source.table), source.table, source.choices
+        if not (sheet and choices):
+            return Preview(source.key, table.name, None, choices, table)
+        fits = max(choices.target, choices.split or 0, *choices.inputs) < len(sheet.columns)
+        file = source.data, sheet.reading, sheet.found
+        return Preview(source.key, table.name, sheet, choices if fits else None, table, "", *file)
 
     @property
     def is_read(self) -> bool:
@@ -58,6 +73,6 @@ class Preview:
 
 
 def _choices_json(choices: "Choices") -> object:
-    from ..data.tables.stored import choices_to_json
+    from ..files.table_choices import write_choices
 
-    return choices_to_json(choices)
+    return write_choices(choices)

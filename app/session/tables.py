@@ -1,17 +1,28 @@
 """The jobs that turn an uploaded file into a table. They import the readers once those are fetched."""
 
+import json
+from base64 import b64encode
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..data.tables.limits import FILE_TOO_LARGE
+from ..files.json_reader import JsonValue
 from ..files.run_file import FORMAT, read_run
+from ..files.table_json import read_table, write_table
 from ..grammar import isolated
-from ..jobs import Job
-from ..refusal import Refusal
+from ..jobs import IDLE, WAIT, Job
+from ..refusal import Refusal, quoted
 from .commands.files import show_preview
 from .session import Session
-from .table_state import Preview, TableSource
+from .table_state import SHEETS, Preview, TableSource
 from .uploads import Upload
+
+if TYPE_CHECKING:
+    from ..data.tables.choices import Choices
+    from ..data.tables.sheet import Sheet
+    from ..data.tables.table import Table
 
 PREVIEW_JOB = "table preview"
 
@@ -22,31 +33,92 @@ def _read_bytes(session: Session, upload: Upload) -> Job[bytes]:
     return data
 
 
-def load_table(session: Session, upload: Upload, target: object) -> Job[TableSource]:
-    """With the preview's default choices."""
+def _read_sheet(session: Session, name: str, data: bytes, choices: "Choices") -> Job["Sheet"]:
+    yield from session.bundles.fetch("tables")
+    from ..data.tables.reader import read_sheet
+
+    return (yield from read_sheet(name, data, choices.reading))
+
+
+def _make_table(sheet: "Sheet", choices: "Choices") -> Job["Table"]:
+    from ..data.tables.choices import make_table
+
+    table = yield from make_table(sheet, choices)
+    SHEETS[table] = sheet
+    return table
+
+
+def load_table(session: Session, upload: Upload, target: object) -> Job[tuple[TableSource, list[str]]]:
+    """With the preview's default choices. Also returns what the visitor should be told."""
     if not isinstance(target, str | int | None) or isinstance(target, bool):
         raise Refusal("The target must be the name of a column, or its position from 0.")
     data = yield from _read_bytes(session, upload)
-    from ..data.tables.choices import default_choices, make_table
+    from ..data.tables.choices import default_choices
     from ..data.tables.reader import read_sheet
+    from ..data.tables.roles import certain_target
 
     sheet = yield from read_sheet(upload.name, data)
     choices = default_choices(sheet, target)
-    return TableSource(upload.key, (yield from make_table(sheet, choices)), sheet, choices)
+    table = yield from _make_table(sheet, choices)
+    guess = f"Predicting {quoted(table.target)} is a guess. To choose another, open “Columns and target…”."
+    is_guess = target is None and certain_target(sheet) is None
+    return TableSource(upload.key, table, data, choices), [*([guess] if is_guess else []), *table.notes]
 
 
-def reload_source(session: Session, upload: Upload, stored: Any) -> Job[TableSource]:
-    """The same table as before, from the same file and the choices that were stored with it."""
+def reload_source(session: Session, upload: Upload, stored: Any, copy: str) -> Job[TableSource]:
+    """The table as it was read. Only if no copy was kept is it made again from its file."""
     if stored is None:
         table = (yield from read_run((yield from upload.decoded(FORMAT.too_large)))).settings.table
         if table is None:
             raise Refusal("Its run file holds no table.")
         return TableSource(upload.key, table)
-    data = yield from _read_bytes(session, upload)
-    from ..data.tables.stored import reload_table
+    from ..files.table_choices import is_old, read_choices
 
-    sheet, choices, table = yield from reload_table(upload.name, data, stored)
-    return TableSource(upload.key, table, sheet, choices)
+    data, table = (yield from upload.decoded(FILE_TOO_LARGE)), (yield from _read_copy(session, copy))
+    if is_old(stored):
+        yield from session.bundles.fetch("tables")
+        from ..files.old_tables import old_choices, read_old_table
+
+        choices, table = old_choices(stored), table or (yield from read_old_table(upload.name, data, stored))
+    else:
+        choices = read_choices(stored)
+    table = table or (
+        yield from _make_table((yield from _read_sheet(session, upload.name, data, choices)), choices)
+    )
+    source = TableSource(upload.key, table, data, choices, stored_choices=stored)
+    return replace(source, copy=copy) if copy in session.autosave.copies else source
+
+
+def _read_copy(session: Session, key: str) -> Job["Table | None"]:
+    with suppress(ValueError):  # a damaged copy is made anew
+        if upload := key and (yield from session.store.read_file(key)):
+            table = yield from read_table(JsonValue(json.loads((yield from upload.decoded(""))), "table"))
+            session.autosave.copies.add(key)
+            return table
+    return None
+
+
+def keep_tables(session: Session, is_shown: Callable[[], bool]) -> Job[None]:
+    """Store a copy of each table that a kept run uses, and read its sheet once the dialog needs it."""
+    while True:
+        source, copies = session.state.work.source, session.autosave.copies
+        if source and source.choices and source.table not in SHEETS and is_shown():
+            sheet = None
+            with suppress(Refusal):
+                sheet = yield from _read_sheet(session, source.table.name, source.data, source.choices)
+            SHEETS[source.table] = sheet
+        elif source and source.copy not in copies and _needs_copy(session, source):
+            text = json.dumps((yield from write_table(source.table)))
+            yield
+            if _needs_copy(session, source):
+                session.store.write({}, [Upload(source.copy, "table", b64encode(text.encode()).decode())])
+                copies.add(source.copy)
+        is_awaited = source and source.choices and source.copy not in copies
+        yield WAIT if is_awaited and session.autosave.is_behind(session.state) else IDLE
+
+
+def _needs_copy(session: Session, source: TableSource) -> bool:
+    return any(source.copy in entry.files for entry in session.state.kept.runs.values())
 
 
 def preview_file(session: Session, upload: Upload) -> None:
@@ -77,9 +149,10 @@ def _start(session: Session, preview: Preview, job: Job[None]) -> None:
 
 
 def _work_out(session: Session, preview: Preview) -> Job[None]:
-    from ..data.tables.choices import carried_over, default_choices, make_table
+    from ..data.tables.choices import carried_over, default_choices
     from ..data.tables.reader import read_sheet
     from ..data.tables.reading import Unreadable
+    from ..data.tables.roles import certain_target
 
     sheet, choices = preview.sheet, preview.choices
     if preview.reading and not preview.is_read:
@@ -88,9 +161,15 @@ def _work_out(session: Session, preview: Preview) -> Job[None]:
         except Unreadable as reason:  # the dialog then offers the other readings
             session.do_unlocked(show_preview, replace(preview, found=reason.found))
             raise
-        sheet, choices = new, carried_over(sheet, choices, new) if sheet and choices else default_choices(new)
-        preview = replace(preview, sheet=sheet, choices=choices, found=sheet.found)
+        is_alike = sheet and (len(sheet.columns), sheet.found.words.get("worksheet")) == (
+            len(new.columns),
+            new.found.words.get("worksheet"),
+        )
+        if sheet and choices and is_alike:
+            choices = carried_over(sheet, choices, new, choices.target)
+        else:
+            choices = None if certain_target(new) is None else default_choices(new)
+        sheet, preview = new, replace(preview, sheet=new, choices=choices, found=new.found)
         session.do_unlocked(show_preview, preview)
-    assert sheet and choices
-    table = yield from make_table(sheet, choices)
-    session.do_unlocked(show_preview, replace(preview, table=table))
+    if sheet and choices:
+        session.do_unlocked(show_preview, replace(preview, table=(yield from _make_table(sheet, choices))))

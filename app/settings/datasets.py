@@ -33,14 +33,18 @@ def has_classes_to_choose(settings: Any) -> bool:
 
 
 def has_classes(settings: Any) -> bool:
-    source = settings.table if settings.dataset == "table" else DATASETS.get(settings.dataset)
+    source = settings.table if _is_table_of_measurements(settings) else DATASETS.get(settings.dataset)
     return source.head is not REGRESSION if source else settings.dataset in ("drawn", "digits")
 
 
+def _is_table_of_measurements(settings: Any) -> bool:
+    """And not of pictures, which are neither standardised nor shown on maps."""
+    return settings.dataset == "table" and not (settings.table and settings.table.side)
+
+
 def has_real_units(settings: Any) -> bool:
-    return (
-        DATASETS[settings.dataset].real_units if settings.dataset in DATASETS else settings.dataset == "table"
-    )
+    source = DATASETS.get(settings.dataset)
+    return source.real_units if source else _is_table_of_measurements(settings)
 
 
 def is_in_plane(settings: Any) -> bool:
@@ -48,7 +52,7 @@ def is_in_plane(settings: Any) -> bool:
 
 
 def has_many_inputs(settings: Any) -> bool:
-    source = settings.table if settings.dataset == "table" else DATASETS.get(settings.dataset)
+    source = settings.table if _is_table_of_measurements(settings) else DATASETS.get(settings.dataset)
     return source is not None and len(source.inputs) > 2
 
 

@@ -97,6 +97,7 @@ def test_a_table_outlives_an_instant_reload_and_a_duplicated_tab(visit):
     tab = visit()
     file = {"name": "own.csv", "mimeType": "text/csv", "buffer": flowers().encode()}
     tab.page.get_by_label("Table file").set_input_files(file)
+    tab.button("Predict kind").click()
     tab.page.locator("#table-use:enabled").wait_for()
     wait_for_stored(tab, "file", "all.length")
     with tab.page.expect_event("load"):
@@ -119,7 +120,7 @@ def test_a_table_outlives_an_instant_reload_and_a_duplicated_tab(visit):
     assert tab.call("data") == data
     tab.button("Columns and target…").click()
     tab.button("Remove this table").click()
-    wait_for_stored(tab, "file", "all.length === 1")
+    wait_for_stored(tab, "file", "all.length === 2")  # the other tab's file, and the table as it was read
 
 
 @pytest.mark.full

@@ -57,6 +57,7 @@ def test_every_way_in_and_every_encoding(visit):
     assert tab.state() == before
 
     tab.page.evaluate(GIVE, ["paste", flowers(names=HOSTILE)])
+    tab.button(f"Predict {HOSTILE[2]}").press("Enter")
     tab.page.get_by_role("checkbox", name=f"Use {HOSTILE[1]} as an input").press("Space")
     tab.slot("table-outcome").get_by_text("1 input →").wait_for()
     tab.button("Use this table").press("Enter")

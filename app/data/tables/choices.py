@@ -15,8 +15,8 @@ from .cells import folded
 from .inputs import make_inputs, most_inputs
 from .leaks import exact_terms, is_copy, leak_note, tells_alone
 from .limits import MAX_VALUES
-from .ranking import ranked_targets, split_column, why_unlikely
 from .reading import GUESS_ALL, Reading
+from .roles import SIDE, are_pixels, certain_target, guessed_target, split_column
 from .sheet import Column, Kind, Sheet
 from .table import Table
 from .targets import CLASSES, TASKS, make_target, tasks_for, why_no_target
@@ -41,11 +41,16 @@ class Choices:
 
 
 def default_choices(sheet: Sheet, target: str | int | None = None) -> Choices:
-    """Refuses only a target that is not there, so that a preview can open on any sheet."""
-    chosen = _default_target(sheet) if target is None else _find_column(sheet, target)
+    """Refuses only a target that is not there. Without one, it takes the certain one or else guesses."""
+    target = certain_target(sheet) if target is None else target
+    chosen = guessed_target(sheet) if target is None else _find_column(sheet, target)
     split = split_column(sheet)
     split = None if split == chosen else split
     others = {index: column for index, column in enumerate(sheet.columns) if index not in (chosen, split)}
+    task = (*tasks_for(sheet.columns[chosen]), CLASSES)[0]
+    pixels = {index: column for index, column in others.items() if column.kind is not Kind.IDENTIFIER}
+    if are_pixels([*pixels.values()]):  # those that are always blank too
+        return Choices(chosen, tuple(pixels), task, split=split, reading=sheet.reading)
     reasons = {index: why_left_out(column, sheet.columns[chosen]) for index, column in others.items()}
     # In a table of only x and y, x is the input even if it counts the rows or gives y away.
     inputs = (
@@ -53,20 +58,11 @@ def default_choices(sheet: Sheet, target: str | int | None = None) -> Choices:
         or [index for index, reason in reasons.items() if reason == COPY]
         or [index for index, column in others.items() if column.usable]
     )
-    task = (*tasks_for(sheet.columns[chosen]), CLASSES)[0]
     return Choices(chosen, tuple(inputs), task, split=split, reading=sheet.reading)
 
 
-def carried_over(before: Sheet, chosen: Choices, sheet: Sheet, target: int | None = None) -> Choices:
+def carried_over(before: Sheet, chosen: Choices, sheet: Sheet, target: int) -> Choices:
     """The defaults for another target or another reading, but with what was changed by hand."""
-    if len(sheet.columns) != len(before.columns) or sheet.reading.worksheet != before.reading.worksheet:
-        return default_choices(sheet, target)
-    retyped = {index for index, _ in set(sheet.reading.kinds) - set(before.reading.kinds)}
-    # Giving a column its kind moves the target only if that mends the column.
-    if target is None and (
-        chosen.target != _default_target(before) or any(not before.columns[at].problem for at in retyped)
-    ):
-        target = chosen.target
     was, usual = default_choices(before, chosen.target), default_choices(sheet, target)
     added = {index for index in set(chosen.inputs) - set(was.inputs) if sheet.columns[index].usable}
     inputs = ({*usual.inputs} | added) - (set(was.inputs) - set(chosen.inputs)) - {usual.target}
@@ -86,13 +82,14 @@ def why_left_out(column: Column, target: Column) -> str:
     return column.why_left_out or (COPY if is_copy(column, target) else "")
 
 
-def make_table(sheet: Sheet, choices: Choices) -> Generator[float, None, Table]:
+def make_table(sheet: Sheet, choices: Choices, may_be_pictures: bool = True) -> Generator[float, None, Table]:
     """A job that yields its progress from 0 to 1."""
     target = sheet.columns[_find_column(sheet, choices.target)]
     chosen = [sheet.columns[_find_column(sheet, index)] for index in sorted(set(choices.inputs))]
     columns = [column for column in chosen if column is not target]
     _check(sheet, target, columns, choices.task)
     notes = [*sheet.notes, *_target_notes(sheet, choices)]
+    is_picture = may_be_pictures and choices.task == CLASSES and are_pixels(columns)
     yield 0.0
     notes += _column_notes(sheet, columns, target)
     yield 0.0
@@ -102,14 +99,18 @@ def make_table(sheet: Sheet, choices: Choices) -> Generator[float, None, Table]:
     y, head, outputs = make_target(target, choices.task, keep)
     alone = []
     for column in columns:
-        if tells_alone(column, target):
+        if not is_picture and tells_alone(column, target):
             alone.append(column)
         yield 0.0
     notes[:0] = leak_note(alone, exact_terms(columns, target, keep), target)
     notes += _gap_notes(columns, keep)
     is_test = None if choices.split is None else _test_rows(sheet, choices.split, keep, notes)
     x, names, indicators, more = yield from make_inputs(columns, keep, gaps)
-    return Table(sheet.name, x, y, head, names, outputs, target.name, indicators, (*notes, *more), is_test)
+    if is_picture:
+        x /= 255 if x.max() > 1 else 1
+        more.append(f"The inputs are pictures of {SIDE} × {SIDE} pixels, with greys from 0 to 1.")
+    about = target.name, indicators, (*notes, *more), is_test, SIDE if is_picture else 0
+    return Table(sheet.name, x, y, head, names, outputs, *about)
 
 
 def _find_column(sheet: Sheet, wanted: str | int) -> int:
@@ -133,16 +134,11 @@ def _without_unit(name: str) -> str:
     return _letters(re.split(r"[(\[]", name)[0])
 
 
-def _default_target(sheet: Sheet) -> int:
-    possible = [index for index, column in enumerate(sheet.columns) if tasks_for(column)]
-    return (ranked_targets(sheet) or possible[-1:] or [len(sheet.columns) - 1])[0]
-
-
 def _check(sheet: Sheet, target: Column, columns: list[Column], task: str) -> None:
     tasks = tasks_for(target)
     if not tasks:
         raise Refusal(why_no_target(target))
-    for column in (*columns, target):
+    for column in (target,) if are_pixels(columns) else (*columns, target):
         if column.problem:
             raise Refusal(column.problem)
         if not column.usable:
@@ -160,14 +156,7 @@ def _check(sheet: Sheet, target: Column, columns: list[Column], task: str) -> No
 
 
 def _target_notes(sheet: Sheet, choices: Choices) -> list[str]:
-    target, last = sheet.columns[choices.target], sheet.columns[-1]
-    notes = []
-    if target is not last and choices.target == _default_target(sheet):
-        reason = why_unlikely(last)
-        notes.append(
-            f"The target is {quoted(target.name)}, not the last column, {quoted(last.name)}"
-            + (f" ({reason})." if reason else ".")
-        )
+    target, notes = sheet.columns[choices.target], []
     counts = np.bincount(target.codes[target.codes >= 0])
     if choices.task == CLASSES and sheet.row_count >= 20 and len(lone := np.flatnonzero(counts == 1)):
         rows = sheet.row_numbers[np.isin(target.codes, lone)].tolist()

@@ -12,13 +12,24 @@ import numpy as np
 
 from nnlib.arrays import Array, Flags, Indices
 
+from ...grammar import plural
 from ...refusal import quoted
 from .categories import find_categories
 from .cells import is_date, is_missing, is_missing_number, tidied, with_unit, words_of
 from .grid import Grid
 from .limits import FEW_CLASSES, MAX_CATEGORIES, MAX_CLASSES
 from .marks import Notation, proven_mark, unproven_notation
-from .numerals import COMMA, POINT, STRAY, is_number, read_numbers, usual_unit, written
+from .numerals import (
+    COMMA,
+    POINT,
+    STRAY,
+    is_number,
+    read_either,
+    read_number,
+    read_numbers,
+    usual_unit,
+    written,
+)
 from .progress import Steps, stage
 from .reading import OPTIONS, Reading
 from .sheet import BETWEEN, Column, Kind
@@ -37,6 +48,11 @@ _DATING = re.compile(
     r"|^(day|born|(created|opened|closed|hired|joined|updated)( at| on)?)$"
 )
 _NUMBERING = re.compile(r"(number|nummer|num[eé]ro|[\W_](no|nr|num)\.?)$", re.IGNORECASE)
+_FILLED = re.compile(f"[^{BETWEEN}]+")
+_UNCALCULATED = (
+    "formulas that were never calculated. Open the workbook in a spreadsheet, recalculate it "
+    "(Ctrl+Shift+F9 in LibreOffice), and save it again"
+)
 _NAMING = re.compile(r"(^|[\W_])name$", re.IGNORECASE)
 
 
@@ -56,6 +72,7 @@ class _Raw:
     reading: Reading
     kind: str  # if one was chosen
     formulas: bool
+    note: str  # on the cells that are also missing
 
     def cell(self, row: int) -> str:
         for piece in self.pieces:
@@ -74,12 +91,17 @@ class _Raw:
 
 def understand(grid: Grid, source: Source, reading: Reading) -> Generator[float, None, tuple[Column, ...]]:
     """Empties the grid as it goes, so that cells and numbers are not both held in full."""
-    raws = yield from stage(0, 0.2, _first_look(grid, source, reading))
+    raws = yield from stage(0, 0.2, first_look(grid, source, reading))
     proven = {raw.mark for raw in raws if raw.mark}
     columns = []
     for index, raw in enumerate(raws):
         start, end = (0.2 + 0.8 * done / len(raws) for done in (index, index + 1))
-        columns.append((yield from stage(start, end, _column(raw, proven, source.separator))))
+        column = yield from stage(start, end, _column(raw, proven, source.separator))
+        if raw.formulas and column.kind in (Kind.EMPTY, Kind.CONSTANT):
+            column = replace(column, kind=Kind.EMPTY, summary=_UNCALCULATED, numbers=None)
+        elif raw.formulas:
+            raw.note += f" Column {quoted(raw.name)} seems to hold {_UNCALCULATED}."
+        columns.append(replace(column, note=f"{raw.note} {column.note}".strip()))
         raw.pieces.clear()
     source.found.words.update(_in_words({raw.mark for raw in raws if raw.mark}, columns))
     return tuple(columns)
@@ -94,33 +116,44 @@ def _in_words(marks: set[str], columns: list[Column]) -> dict[str, str]:
     }
 
 
-def _first_look(grid: Grid, source: Source, reading: Reading) -> Steps[list[_Raw]]:
+def first_look(grid: Grid, source: Source, reading: Reading) -> Steps[list[_Raw]]:
     raws: list[_Raw] = []
     taken: Counter[str] = Counter()
     kinds, under_header = dict(reading.kinds), any(grid.names)
     for index, (name, pieces) in enumerate(zip(grid.names, grid.columns, strict=True)):
         progress = index / len(grid.names)
-        if reading.also_missing:
-            yield from stage(progress, progress, _empty_cells(pieces, set(reading.also_missing.split())))
+        note = ""
+        if values := dict(reading.also_missing).get(len(raws)):
+            count = yield from stage(progress, progress, _empty_cells(pieces, values.split(), reading.mark))
+            where = quoted(name or f"column {index + 1}")
+            note = f"In {where}, {quoted(values)} matched {plural(count, 'cell')}, now counted as missing."
         sample = yield from stage(progress, progress, _sample(pieces))
-        if not name and not sample and index not in source.formulas:
+        if not (name or sample or note) and index not in source.formulas:
             continue  # a margin, or a separator at the end of each row
-        kind = kinds.get(len(raws), "")
+        kind = kinds.get(len(raws), Kind.CATEGORY if index in source.categories else "")
         numeric = kind == Kind.NUMBER if kind else _is_numeric(sample)
         mark = (yield from stage(progress, progress, proven_mark(pieces))) if numeric else ""
         if numeric and reading.mark and (source.separator or mark != POINT):  # stored numbers have points
             mark = reading.mark
         shown = _unique(name or f"column {index + 1}", taken)
         place = (shown, bool(name), not raws, under_header, pieces, grid.row_numbers)
-        raws.append(_Raw(*place, sample, numeric, mark, reading, kind, index in source.formulas))
+        raws.append(_Raw(*place, sample, numeric, mark, reading, kind, index in source.formulas, note))
     return raws
 
 
-def _empty_cells(pieces: list[str], values: set[str]) -> Steps[None]:
-    values |= {f"{value}.0" for value in values}
+def _empty_cells(pieces: list[str], values: list[str], mark: str) -> Steps[int]:
+    """Returns how many had one of these values. Numbers are compared as numbers."""
+    mark = mark or (yield from proven_mark(pieces)) or POINT
+    numbers = {found[0] for value in values if (found := read_number(value, mark) or read_either(value))}
+    count = 0
     for index, piece in enumerate(pieces):
-        pieces[index] = BETWEEN.join(["" if cell in values else cell for cell in piece.split(BETWEEN)])
+        cells = piece.split(BETWEEN)
+        gone = {cell for cell in set(cells) if (found := read_number(cell, mark)) and found[0] in numbers}
+        gone.update(values)
+        count += sum(cell in gone for cell in cells)
+        pieces[index] = BETWEEN.join(["" if cell in gone else cell for cell in cells])
         yield None
+    return count
 
 
 def _unique(name: str, taken: Counter[str]) -> str:
@@ -135,7 +168,7 @@ def _unique(name: str, taken: Counter[str]) -> str:
 def _sample(pieces: list[str]) -> Steps[list[str]]:
     sample: list[str] = []
     for piece in pieces:
-        cells = filter(None, piece.split(BETWEEN))
+        cells = (found[0] for found in _FILLED.finditer(piece))
         sample += islice(filterfalse(is_missing, cells), math.ceil(SAMPLE / len(pieces)))
         yield None
     return sample[:: max(1, len(sample) // SAMPLE)]
@@ -149,14 +182,12 @@ def _is_numeric(sample: list[str]) -> bool:
 
 def _column(raw: _Raw, proven: set[str], separator: str) -> Steps[Column]:
     if not raw.sample:
-        unsaved = "formulas without saved values; open the workbook in a spreadsheet and save it again"
-        nowhere = np.zeros(len(raw.row_numbers), bool)
-        return raw.column(Kind.EMPTY, unsaved if raw.formulas else "no values", nowhere)
+        return raw.column(Kind.EMPTY, "no values", np.zeros(len(raw.row_numbers), bool))
     if not raw.numeric:
         return (yield from _from_words(raw))
     notation = Notation(raw.mark)
     if not raw.mark:
-        notation = yield from unproven_notation(raw.pieces, proven, separator, raw.reading.first_rules)
+        notation = yield from unproven_notation(raw.pieces, proven, separator)
         raw.mark = notation.mark if notation.doubt and notation.settled else ""
     unit = usual_unit(raw.sample)
     parts = []
@@ -187,23 +218,21 @@ def _from_numbers(raw: _Raw, values: Array, decimal_comma: bool) -> Column:
     if len(distinct) <= MAX_CLASSES:
         distinct = _distinct(known)
     low, high = known.min() + 0, known.max() + 0  # adding 0 turns -0 into 0
-    if len(distinct) < 2:
-        return raw.column(Kind.CONSTANT, f"always {quoted(raw.sample[0])}", present)
     whole = bool((known == np.floor(known)).all())
     if whole and max(-low, high) <= 2**24:
         values = values.astype(np.float32)  # exact, and short cells are those of which a file holds most
+    if len(distinct) < 2:
+        return raw.column(Kind.CONSTANT, f"always {quoted(raw.sample[0])}", present, numbers=values)
     if whole:
         summary = f"whole numbers from {low:.15g} to {high:.15g}"
     else:
         summary = f"numbers from {low:.7g} to {high:.7g}{', with decimal commas' if decimal_comma else ''}"
-    sample = np.sort(known[:: 1 + len(known) // ENOUGH_ROWS])
-    commonest = float(np.mean(known == sample[len(sample) // 2]))
     kind = Kind.NUMBER
     if not raw.kind and low > 3000 and _DATING.search(words_of(raw.name)):
         kind, summary = Kind.DATE, "numbers that seem to stand for dates"
     elif not raw.kind and whole and _identifies_rows(raw, known, len(distinct)):
         kind, summary = Kind.IDENTIFIER, "numbers that seem to identify the rows"
-    column = raw.column(kind, summary, present, commonest=commonest, numbers=values)
+    column = raw.column(kind, summary, present, numbers=values)
     if len(distinct) > MAX_CLASSES:
         return column
     codes = np.where(present, np.searchsorted(distinct, values), -1).astype(np.int8)
@@ -267,9 +296,8 @@ def _from_words(raw: _Raw) -> Steps[Column]:
         return raw.column(kind, summary, present, pieces=tuple(raw.pieces))
     if kind is not Kind.CATEGORY:
         return raw.column(kind, summary, present)
-    commonest = float(np.bincount(codes[present]).max() / np.count_nonzero(present))
     note = note and f"Column {quoted(raw.name)}: {note}"
-    return raw.column(kind, summary, present, note=note, commonest=commonest, levels=levels, codes=codes)
+    return raw.column(kind, summary, present, note=note, levels=levels, codes=codes)
 
 
 def _kind_of_words(raw: _Raw, levels: tuple[str, ...], count: int) -> tuple[Kind, str]:

@@ -8,20 +8,13 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, islice
 
-import chardet
-
 from ...refusal import Refusal
 from .cells import without_controls
 from .limits import MAX_COLUMNS, MAX_ROW_LENGTH
 from .numerals import is_number
-from .reading import OPTIONS, Found, Reading, Unreadable
+from .reading import OPTIONS, Found, Reading
 from .sheet import BETWEEN
-from .source import Row, Source
-
-# A table has too few letters to tell one-byte encodings apart: offered any other besides
-# Windows-1252, the detector turns “m²” into “m˛” or “café” into “cafй”. The preview offers them.
-UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-LEGACY = ("cp1252", "cp932", "gb18030", "cp949")
+from .source import Block, Source
 
 # How readily each is believed. Commas and spaces also occur inside values.
 SEPARATORS = {"\t": 1.0, ";": 0.99, "|": 0.98, ",": 0.97, " ": 0.4}
@@ -29,11 +22,19 @@ _ANY_SEPARATOR = re.compile(r"[\t;|,]")
 _MARKUP = re.compile(r'\s*(\{\s*"|\[\s*[\[{]|<(\?xml|!doctype|html|table))', re.IGNORECASE)
 _NUMBERS_IN_A_ROW = re.compile(r"(?=.*  |.*\..* .* )[-+.\deE?]+( +[-+.\deE?]+)+")
 _ARFF = re.compile(r"^\s*@relation\b.*^\s*@attribute\b", re.IGNORECASE | re.MULTILINE | re.DOTALL)
-_ATTRIBUTE = re.compile(r"""@attribute\s+(?:'([^']*)'|"([^"]*)"|([^\s{]+))""", re.IGNORECASE)
+_ATTRIBUTE = re.compile(r"""@attribute\s+('[^']*'|"[^"]*"|[^\s{]+)\s*(\{?)""", re.IGNORECASE)
+_RULER = re.compile(r"(?=.*\|) *\|?( *:?-+:? *\|)* *:?-+:? *\|?\s*")  # under a Markdown table's names
+_PLAIN_ASCII = bytes([*b"\t\n\r", *range(32, 127)])
+BLOCK = 30_000  # characters, which are split within a frame
+Lines = Iterator[tuple[int, str]]  # each with its number
 
 
 def open_text(data: bytes, reading: Reading) -> Generator[float, None, Source]:
-    encoding = reading.encoding or _detect(data)
+    encoding = reading.encoding or "ascii"
+    if not reading.encoding and data.translate(None, _PLAIN_ASCII):
+        from .encoding import detect
+
+        encoding = detect(data)
     yield 0.0
     raw = io.BytesIO(data)
     text = io.TextIOWrapper(raw, encoding, errors="replace", newline="")
@@ -45,53 +46,70 @@ def open_text(data: bytes, reading: Reading) -> Generator[float, None, Source]:
         "UTF-8" if encoding == "ascii" else encoding.upper()[:6].rstrip("-")
     )
     note = f"Read as {script} text. If letters look wrong, choose another encoding."
-    notes = (note,) if encoding in LEGACY and not reading.encoding else ()
+    notes = (note,) if not (reading.encoding or script.startswith("UTF")) else ()
 
     def progress() -> float:
         return raw.tell() / len(data)
 
-    if not reading.first_rules and start.lstrip()[:1] in "%@" and _ARFF.search(start[:30_000]):
-        rows = _arff_rows(text, progress)
-        names = next(rows)
-        found = Found({"encoding": script, "separator": "ARFF"})
-        return Source(chain([names], rows), ",", notes, found, str(names.number))
+    separator = reading.separator
+    if not separator and start.lstrip()[:1] in "%@" and _ARFF.search(start[:30_000]):
+        return _open_arff(_lines(text), progress, notes, Found({"encoding": script, "separator": "ARFF"}))
+    first_lines = list(islice(io.StringIO(start, newline=""), 100))
+    if not separator and (
+        ruler := next((n for n, line in enumerate(first_lines) if _RULER.fullmatch(line)), 0)
+    ):
+        found = Found({"encoding": script, "separator": "Markdown"})
+        return Source(_markdown_rows(_lines(text), ruler, progress), "|", notes, found, str(ruler))
     scores = {}
-    for separator, belief in SEPARATORS.items():
-        scores[separator] = belief * _fit(start, separator, reading.first_rules)
+    for each, belief in SEPARATORS.items():
+        scores[each] = belief * _fit(start, each)
         yield 0.0
-    separator = reading.separator or max(scores, key=scores.__getitem__)
+    separator = separator or max(scores, key=scores.__getitem__)
     found = Found({"encoding": script, "separator": OPTIONS["separator"][separator]})
-    return Source(_rows(text, separator, progress), separator, notes, found)
+    # Between commas, a number too many is more likely half of a decimal, unless it is in R's quotes.
+    numbers_rows = separator != "," or first_lines[-1].startswith('"')
+    return Source(_blocks(text, separator, progress), separator, notes, found, numbers_rows=numbers_rows)
 
 
-def _detect(data: bytes) -> str:
-    found = chardet.detect(
-        data, max_bytes=len(data), include_encodings=[*UNICODE, *LEGACY], compat_names=False
-    )
-    if found["encoding"] is None:
-        reason = "This file is neither text nor a workbook. Load a CSV or .xlsx file, or choose its encoding."
-        raise Unreadable(reason, Found())
-    return found["encoding"]
+def _lines(text: io.TextIOWrapper) -> Lines:
+    return enumerate((_cleaned(line).strip() for line in iter(lambda: text.readline(MAX_ROW_LENGTH), "")), 1)
 
 
-def _arff_rows(text: io.TextIOWrapper, progress: Callable[[], float]) -> Iterator[Row]:
-    """Weka's format: a line for each column's name, then `@data`, then values with commas between."""
-    names: list[str] = []
-    lines = enumerate((_cleaned(line).strip() for line in iter(lambda: text.readline(MAX_ROW_LENGTH), "")), 1)
+def _markdown_rows(lines: Lines, header: int, progress: Callable[[], float]) -> Iterator[Block]:
     for number, line in lines:
-        names += ["".join(found.groups("")) for found in [_ATTRIBUTE.match(line)] if found]
+        cells = re.split(r"(?<!\\)\|", line.removeprefix("|").removesuffix("|"))
+        if number != header + 1:
+            yield Block(
+                number, [[cell.replace("\\|", "|").strip().strip("*`") for cell in cells]], progress()
+            )
+
+
+def _open_arff(lines: Lines, progress: Callable[[], float], notes: tuple[str, ...], found: Found) -> Source:
+    """Weka's format: a line for each column, then `@data`, then values with commas between."""
+    columns: list[tuple[str, str]] = []
+    target = ""
+    for number, line in lines:
+        columns += _ATTRIBUTE.findall(line) if line.startswith("@") else []
+        if line.lower().startswith("@output"):
+            target = line.split()[-1]
         if line.lower().startswith("@data"):
-            yield Row(number, names, 0.0)
-            break
-    else:
-        raise Refusal("This ARFF file has no @data line. Paste its rows of values instead.")
+            blocks = _arff_rows(
+                Block(number, [[name.strip("'\"") for name, _ in columns]], 0.0), lines, progress
+            )
+            categories = frozenset(index for index, (_, brace) in enumerate(columns) if brace)
+            return Source(blocks, ",", notes, found, str(number), target, categories)
+    raise Refusal("This ARFF file has no @data line. Paste its rows of values instead.")
+
+
+def _arff_rows(names: Block, lines: Lines, progress: Callable[[], float]) -> Iterator[Block]:
+    yield names
     for number, line in lines:
         if line.startswith("{") or len(line) > csv.field_size_limit():
             raise Refusal(f"Row {number} of this ARFF file is sparse or too long. Load the table as CSV.")
         if not line.startswith("%"):
             quote = '"' if '"' in line and "'" not in line.partition('"')[0] else "'"
             [cells] = csv.reader([line], quotechar=quote, escapechar="\\", skipinitialspace=True)
-            yield Row(number, list(map(str.strip, cells)), progress())
+            yield Block(number, [list(map(str.strip, cells))], progress())
 
 
 def _cleaned(line: str) -> str:
@@ -104,7 +122,7 @@ def _split(lines: Iterable[str], separator: str, strict: bool = False) -> Iterat
     return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
 
 
-def _fit(start: str, separator: str, first_rules: bool) -> float:
+def _fit(start: str, separator: str) -> float:
     """How well the first rows line up as a table. `csv.Sniffer` is misled by titles and decimal commas."""
     rows: list[list[str]] = []
     with suppress(csv.Error):
@@ -115,22 +133,37 @@ def _fit(start: str, separator: str, first_rules: bool) -> float:
     [(width, count)] = widths.most_common(1)
     cells = [cell for row in rows if len(row) == width for cell in row[:20]]
     whole = sum(not _ANY_SEPARATOR.search(cell) or is_number(cell.strip()) for cell in cells)
-    if separator == "\t" and not first_rules:  # numbers lined up with spaces, and a tab before a name
+    if separator == "\t":  # numbers lined up with spaces, and a tab before a name
         count -= min(count, sum(bool(_NUMBERS_IN_A_ROW.fullmatch(cell.strip()[:200])) for cell in cells))
     return count * (1 + whole) / (1 + len(cells))
 
 
-def _rows(text: io.TextIOWrapper, separator: str, progress: Callable[[], float]) -> Iterator[Row]:
+def _blocks(text: io.TextIOWrapper, separator: str, progress: Callable[[], float]) -> Iterator[Block]:
+    number = 1
+    while chunk := text.read(BLOCK) + text.readline(MAX_ROW_LENGTH + 1):
+        lines, rows = io.StringIO(_cleaned(chunk), newline="").readlines() or [""], []
+        with suppress(csv.Error):
+            rows = list(_split([*lines, "\n"], separator))[:-1]  # an open quotation swallows the extra line
+        if len(rows) != len(lines) or len(lines[-1]) > MAX_ROW_LENGTH:
+            rows = _row_by_row(lines, text, separator, number)
+        if not chunk.isascii() or any(space in chunk for space in {*' "\t\v\f'} - {separator}):
+            rows = [list(map(str.strip, cells)) for cells in rows]
+        yield Block(number, rows, progress())
+        number += len(rows)
+
+
+def _row_by_row(first: list[str], text: io.TextIOWrapper, separator: str, number: int) -> list[list[str]]:
+    """The rows that begin in the `first` lines. The last of them may go on in `text`."""
+    rows: list[list[str]] = []
     lines: list[str] = []  # those of the row being read
-    length = number = 0
 
     def feed() -> Iterator[str]:
-        nonlocal length
-        while line := text.readline(MAX_ROW_LENGTH + 1):
-            length += len(line)
+        length = 0
+        for line in chain(first, iter(lambda: text.readline(MAX_ROW_LENGTH + 1) if lines else "", "")):
+            length = len(line) + (length if lines else 0)
             if length > MAX_ROW_LENGTH:
                 raise Refusal(
-                    f"Row {number + 1} is too long. A row can have {MAX_COLUMNS:,} columns "
+                    f"Row {number + len(rows)} is too long. A row can have {MAX_COLUMNS:,} columns "
                     f"and {MAX_ROW_LENGTH:,} characters."
                 )
             lines.append(_cleaned(line))
@@ -138,16 +171,14 @@ def _rows(text: io.TextIOWrapper, separator: str, progress: Callable[[], float])
 
     try:
         for record in _split(feed(), separator):
-            for cells in [record] if len(lines) == 1 else _across_lines(lines, separator):
-                number += 1
-                yield Row(number, list(map(str.strip, cells)), progress())
+            rows.extend([record] if len(lines) == 1 else _across_lines(lines, separator))
             lines.clear()
-            length = 0
     except csv.Error:
         raise Refusal(
-            f'Row {number + 1} has a quotation mark (") that is not closed, or a cell of more than '
+            f'Row {number + len(rows)} has a quotation mark (") that is not closed, or a cell of more than '
             f"{csv.field_size_limit():,} characters. Paste the cells from a spreadsheet instead."
         ) from None
+    return rows
 
 
 def _across_lines(lines: list[str], separator: str) -> Iterable[list[str]]:

@@ -3,6 +3,7 @@
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 from itertools import chain
+from operator import itemgetter
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from .limits import MAX_BYTES, MAX_CELLS, MAX_CHARACTERS, MAX_COLUMNS, MAX_LINES
 from .numerals import is_number
 from .reading import NONE, Reading
 from .sheet import BETWEEN
-from .source import Row, Source
+from .source import Block, Row, Source
 from .totals import ends_with_summary
 from .wording import rows_named
 
@@ -33,37 +34,39 @@ class Grid:
 
 
 def gather(source: Source, reading: Reading) -> Generator[float, None, Grid]:
-    rows = _within_limits(source.rows)
+    blocks = _within_limits(source.blocks)
     first: list[Row] = []
-    for row in rows:
-        if row.filled:
-            first.append(row)
-        if len(first) == FIRST_ROWS:
+    for block in blocks:
+        first += [row for row in block.rows() if row.filled]
+        yield block.progress
+        if len(first) >= FIRST_ROWS:
             break
-        yield row.progress
     if not first:
         raise Refusal("There is no table here: every row is empty.")
-    layout = find_layout(first, reading.header or source.header, reading)
+    layout = find_layout(first[:FIRST_ROWS], source, reading)
     source.found.words["header"] = f"Row {layout.header.number}" if layout.header else "No header"
-    width = len(layout.names) if source.separator else max(row.extent for row in first)
+    width = len(layout.names) if source.separator else max(row.extent for row in first[:FIRST_ROWS])
     gatherer = _Gatherer(layout, min(width, MAX_COLUMNS), source.separator, reading)
-    for row in chain(first[layout.start :], rows):
-        if any(row.cells):
-            gatherer.add(row)
-        yield max(row.progress, first[-1].progress)
+    for row in first[layout.start :]:
+        gatherer.add(row)
+        yield block.progress
+    for block in blocks:
+        gatherer.add_all(block)
+        yield block.progress
     grid = gatherer.finish()
     skipped = layout.start - bool(layout.header) + sum(map(len, gatherer.skipped.values()))
     source.found.words["skip"] = plural(skipped, "row") if skipped else "None"
     return grid
 
 
-def _within_limits(rows: Iterator[Row]) -> Iterator[Row]:
-    for row in rows:
-        if len(row.cells) > MAX_COLUMNS and any(row.cells[MAX_COLUMNS:]):
-            raise Refusal(f"Row {row.number} has {row.extent:,} columns. The limit is {MAX_COLUMNS:,}.")
-        if row.number > MAX_LINES:
+def _within_limits(blocks: Iterator[Block]) -> Iterator[Block]:
+    for block in blocks:
+        for row in block.rows() if max(map(len, block.cells)) > MAX_COLUMNS else ():
+            if row.extent > MAX_COLUMNS:
+                raise Refusal(f"Row {row.number} has {row.extent:,} columns. The limit is {MAX_COLUMNS:,}.")
+        if block.number > MAX_LINES:
             raise _too_many_rows()
-        yield row
+        yield block
 
 
 def _too_many_rows() -> Refusal:
@@ -83,6 +86,17 @@ class _Gatherer:
         self.skipped: dict[str, list[int]] = {}
         self.ignored: list[int] = []
 
+    def add_all(self, block: Block) -> None:
+        rows, layout = block.cells, self.layout
+        widths = {*map(len, rows), self.width, self.named or self.width, layout.length}
+        is_full = len(widths) == 1 and all(map(itemgetter(-1), rows))
+        has_header = layout.header and layout.header.cells in rows
+        if is_full and not has_header and "# " not in BETWEEN.join(map(itemgetter(layout.first), rows)):
+            return self._keep(block.number, rows)
+        for row in block.rows():
+            if row.filled:
+                self.add(row)
+
     def add(self, row: Row) -> None:
         cells, layout = row.cells, self.layout
         if self.skips and layout.header and cells == layout.header.cells:
@@ -91,14 +105,15 @@ class _Gatherer:
             return self._skip(row.number, "Skipped {}: a remark, with no values beside it.")
         if (len(cells) > self.width or len(cells) > layout.length) and self._is_too_long(row):
             return self._skip(row.number, "Skipped {}: too many values.")
-        if len(cells) != self.width:
-            cells = (cells + [""] * self.width)[: self.width]
+        self._keep(row.number, [(cells + [""] * (self.width - len(cells)))[: self.width]])
+
+    def _keep(self, number: int, rows: list[list[str]]) -> None:
         # Small enough to be worked through within a frame, but not only a few cells to a piece.
         if self.block_size > max(10_000, 200 * self.width):
             self._store_block(spare=_FOOT_ROWS)
-        self.block.append(cells)
-        self.block_size += sum(map(len, cells)) + self.width
-        self.numbers.append(row.number)
+        self.block += rows
+        self.block_size += sum(map(len, chain.from_iterable(rows))) + self.width * len(rows)
+        self.numbers += range(number, number + len(rows))
         if len(self.numbers) > MAX_ROWS + _FOOT_ROWS:  # the last few may yet prove to be totals
             raise _too_many_rows()
 
@@ -143,11 +158,7 @@ class _Gatherer:
 
     def finish(self) -> Grid:
         summaries = []
-        while (
-            self.skips
-            and self.block
-            and ends_with_summary(self.block, self.columns, self.reading.first_rules)
-        ):
+        while self.skips and self.block and ends_with_summary(self.block, self.columns):
             self.block.pop()
             summaries.append(self.numbers.pop())
         for number in reversed(summaries):

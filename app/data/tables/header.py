@@ -10,7 +10,7 @@ from ...refusal import Refusal
 from .cells import folded, is_date, is_missing_number, tidied, with_unit
 from .numerals import is_number, is_quantity, usual_unit
 from .reading import NONE, Reading
-from .source import Row
+from .source import Row, Source
 from .wording import rows_named
 
 JUDGED = 30  # columns: more would take longer and tell no more
@@ -36,8 +36,7 @@ class Layout:
 class _Evidence:
     """What the first rows say about the columns, against which each row is judged."""
 
-    def __init__(self, rows: list[Row], first_rules: bool) -> None:
-        self.first_rules = first_rules
+    def __init__(self, rows: list[Row]) -> None:
         several = [row for row in rows if row.filled > 1]
         if not several:
             raise Refusal(
@@ -101,7 +100,7 @@ class _Evidence:
         if any(recurs):
             return False
         if not values:  # only the column of row numbers is numeric, and it has no name
-            return bool(recurs) and (self.first_rules or not any(map(row.cell, self.numeric)))
+            return bool(recurs) and not any(map(row.cell, self.numeric))
         # Names can be numbers too: years, or 0, 1, 2 from a data frame without names.
         if not all(value.isdecimal() for value in values):
             return False
@@ -117,7 +116,7 @@ class _Evidence:
         if self.counts and row.cell(max(self.counts)) == str(max(self.counts)) == str(len(run)):
             run.append(len(run))  # the labels' column is numbered too
         steps = {b - a for a, b in pairwise(run)}
-        rising = len(run) > 5 and min(steps) > 0 and run[-1] < 2100 and not self.first_rules
+        rising = len(run) > 5 and min(steps) > 0 and run[-1] < 2100
         if 1900 < run[0] < 2100 and (steps == {1} or rising):  # years
             return True
         if steps != {1} or run[0] != 0:
@@ -130,12 +129,13 @@ class _Evidence:
         return any(map(row.cell, self.numeric)) and all(_UNIT.fullmatch(cell) for cell in units)
 
 
-def find_layout(rows: list[Row], chosen: str, reading: Reading) -> Layout:
-    """`rows` are the first of the file that are not empty. `chosen` is the header's row, if it is known."""
+def find_layout(rows: list[Row], source: Source, reading: Reading) -> Layout:
+    """`rows` are the first of the file that are not empty."""
+    chosen = reading.header or source.header
     position = next((index for index, row in enumerate(rows) if str(row.number) == chosen), None)
     if position is None and chosen not in ("", NONE):
         raise Refusal(f"Row {chosen} is empty. Choose another header row.")
-    evidence = _Evidence(rows[position:], reading.first_rules)
+    evidence = _Evidence(rows[position:])
     skip = reading.skip != NONE
     if not chosen:
         position = _header_position(rows, evidence)
@@ -153,8 +153,9 @@ def find_layout(rows: list[Row], chosen: str, reading: Reading) -> Layout:
             names = [with_unit(name, tidied(unit)) for name, unit in zip(names, units, strict=True)]
             notes.append(f"Row {rows[start].number} was read as the columns' units.")
             start += 1
-        if len(names) == evidence.extent - 1 and _has_row_names(rows[start:]):
+        if len(names) == evidence.extent - 1 and _has_row_names(rows[start:], source.numbers_rows):
             names.insert(0, "")
+            notes.append("The header is one name short, so the first column was read as the rows’ names.")
     if above:
         notes.insert(0, f"Skipped {rows_named([row.number for row in above])}, above the table.")
     numbers_first = evidence.first in evidence.numeric
@@ -164,7 +165,7 @@ def find_layout(rows: list[Row], chosen: str, reading: Reading) -> Layout:
 def _is_data(row: Row, evidence: _Evidence) -> bool:
     values = evidence.values(row)
     words = sum(not is_missing_number(row.cell(index)) for index in evidence.numeric) - len(values)
-    has_number = any(map(is_number, values)) and (not words or evidence.is_wide(row) or evidence.first_rules)
+    has_number = any(map(is_number, values)) and (not words or evidence.is_wide(row))
     return has_number or row is evidence.body[-1] or (evidence.is_wide(row) and not _is_comment(row))
 
 
@@ -216,9 +217,9 @@ def _replaces(earlier: Row, row: Row, evidence: _Evidence) -> bool:
     return row.filled > earlier.filled or _is_preamble(earlier) or evidence.has_usual_name(row)
 
 
-def _has_row_names(rows: list[Row]) -> bool:
+def _has_row_names(rows: list[Row], may_be_numbers: bool) -> bool:
     """R writes a header that is one short, because the first column names or numbers the rows."""
     cells = [row.cells[0] for row in rows]
-    if cells == [str(number) for number in range(1, len(cells) + 1)]:
-        return True
-    return len(set(cells)) == len(cells) and not any(map(is_number, cells))
+    is_counted = cells == [str(number) for number in range(1, len(cells) + 1)]
+    is_numbered = may_be_numbers and all(map(str.isdecimal, cells))
+    return len(set(cells)) == len(cells) and (is_counted or is_numbered or not any(map(is_number, cells)))

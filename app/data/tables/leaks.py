@@ -30,7 +30,7 @@ def _pairs(column: Column, target: Column, most: int) -> tuple[Array, Array]:
 
 
 def _can_compare(column: Column) -> bool:
-    return not column.problem and (column.numbers is not None or bool(column.levels))
+    return column.usable and not column.problem and (column.numbers is not None or bool(column.levels))
 
 
 def _decides(x: Array, y: Array, by_range: bool = False) -> bool:

@@ -33,9 +33,7 @@ def proven_mark(pieces: list[str]) -> Generator[None, None, str]:
     return votes.most_common(1)[0][0] if votes.total() else ""
 
 
-def unproven_notation(
-    pieces: list[str], proven: set[str], separator: str, first_rules: bool
-) -> Generator[None, None, Notation]:
+def unproven_notation(pieces: list[str], proven: set[str], separator: str) -> Generator[None, None, Notation]:
     """For a column of whole numbers, or of numbers such as 1.234, given the marks proven by others."""
     if not separator:
         proven = proven - {POINT}  # a workbook's stored numbers have points in every country
@@ -43,8 +41,7 @@ def unproven_notation(
     for piece in pieces:
         if found := (POINT in piece or COMMA in piece) and EITHER_WAY.search(piece):
             row += piece.count(BETWEEN, 0, found.start())
-            grouped = not first_rules and _groups_thousands(piece)
-            return _settle(found[0], found[1], row, proven, separator, grouped)
+            return _settle(found[0], found[1], row, proven, separator, _groups_thousands(piece))
         row += piece.count(BETWEEN) + 1
         yield
     return Notation(POINT)

@@ -45,18 +45,27 @@ def _proof(mark: str) -> re.Pattern[str]:
 
 _GRAMMAR = {mark: _grammar(mark) for mark in _OTHER}
 _PROOF = {mark: _proof(mark) for mark in _OTHER}
-_PLAIN = {mark: re.compile(f"[-+0-9eE{mark}{BETWEEN}]*") for mark in _OTHER}
 _GROUPED = {
     mark: re.compile(rf"(?:-?(?:[1-9]\d{{0,2}}(?:[{other}]\d{{3}})+|\d*)(?:[{mark}]\d+)?{BETWEEN})*+")
     for mark, other in _OTHER.items()
 }
+# A spreadsheet's Accounting format keeps the currency apart from the amount, and writes 0 as a dash.
+ACCOUNTING = re.compile(
+    rf"(?:(?P<before>{_CURRENCY})\s*)?(?:\((?P<owed>[\d.,{_SPACERS}]+)\)|[-–])(?(before)|\s*(?P<after>{_CURRENCY}))"
+)
+_GAP = re.compile(rf"(?<![^{BETWEEN}])(?:NA|NaN|N/A|\?)(?![^{BETWEEN}])")
 _NOT_DIGIT = re.compile(r"\D")
 EITHER_WAY = re.compile(r"(?<![\d.,])[1-9]\d{0,2}([.,])\d{3}(?![\d.,])")  # 1.234 or 1,234
 
 
 def read_number(cell: str, mark: str) -> tuple[float, str] | None:
     """The value and the unit, given the decimal mark."""
+    if len(cell) < 100 and cell.replace(mark, "", 1).isdecimal():  # the usual case, without the grammar
+        return float(cell.replace(mark, POINT)), ""
     cell = cell if cell.isascii() else cell.translate(_FULL_WIDTH)
+    if not cell[-1:].isdigit() and (amount := ACCOUNTING.fullmatch(cell)):
+        currency = amount["before"] or amount["after"]
+        cell = f"({currency}{amount['owed']})" if amount["owed"] else f"{currency}0"
     in_brackets = cell.startswith("(") and cell.endswith(")")  # an accountant's minus
     found = len(cell) < 100 and _GRAMMAR[mark].fullmatch(cell[1:-1] if in_brackets else cell)
     if not found:
@@ -98,12 +107,12 @@ def read_numbers(piece: str, mark: str, unit: str) -> Array:
     """A value for each cell: NaN where it is missing, and STRAY where it is something else."""
     values = None
     # Most files, and several times as fast as going through the grammar.
-    if _is_money_or_bare(unit) and (
-        _PLAIN[mark].fullmatch(piece) or _GROUPED[mark].fullmatch(piece + BETWEEN)
-    ):
-        plain = piece.replace(_OTHER[mark], "").replace(mark, POINT)
+    piece = _GAP.sub("", piece) if "N" in piece or "?" in piece else piece
+    is_plain = not piece.encode().translate(None, f"-+0123456789eE{mark}{BETWEEN}".encode())
+    if _is_money_or_bare(unit) and (is_plain or _GROUPED[mark].fullmatch(piece + BETWEEN)):
+        cells = piece.replace(_OTHER[mark], "").replace(mark, POINT).split(BETWEEN)
         with suppress(ValueError):
-            values = np.array([float(cell or "nan") for cell in plain.split(BETWEEN)])
+            values = np.array(cells if all(cells) else [cell or "nan" for cell in cells], float)
     if values is None:
         cells = piece.split(BETWEEN)
         known = {cell: _value(cell, mark, unit) for cell in set(cells)}

@@ -3,6 +3,7 @@
 from collections.abc import Generator
 
 from ...refusal import Refusal
+from .archives import ZIP, unpacked
 from .cells import tidied
 from .columns import understand
 from .delimited import open_text
@@ -11,16 +12,14 @@ from .limits import FILE_TOO_LARGE, MAX_BYTES
 from .progress import stage
 from .reading import GUESS_ALL, Reading, Unreadable
 from .sheet import Sheet
-from .workbook import OLD_OFFICE, ZIP, open_workbook
+from .source import Source
+
+WORKBOOKS = (ZIP, b"\xd0\xcf\x11\xe0")
 
 
 def read_sheet(name: str, data: bytes, reading: Reading = GUESS_ALL) -> Generator[float, None, Sheet]:
     """A job that yields its progress from 0 to 1. The content decides the format, never the name."""
-    if len(data) > MAX_BYTES:
-        raise Refusal(FILE_TOO_LARGE)
-    if not data:
-        raise Refusal("This file is empty.")
-    source = yield from (open_workbook if data.startswith((ZIP, OLD_OFFICE)) else open_text)(data, reading)
+    source = yield from _open(unpacked(data), reading)
     try:
         grid = yield from stage(0, 0.5, gather(source, reading))
         columns = yield from stage(0.5, 1, understand(grid, source, reading))
@@ -29,4 +28,14 @@ def read_sheet(name: str, data: bytes, reading: Reading = GUESS_ALL) -> Generato
     except Refusal as reason:
         raise Unreadable(str(reason), source.found) from None
     notes = (*source.notes, *grid.notes)
-    return Sheet(tidied(name), columns, grid.row_numbers, notes, data, reading, source.found)
+    return Sheet(tidied(name), columns, grid.row_numbers, notes, reading, source.found, source.target)
+
+
+def _open(data: bytes, reading: Reading) -> Generator[float, None, Source]:
+    if not 0 < len(data) <= MAX_BYTES:
+        raise Refusal(FILE_TOO_LARGE if data else "This file is empty.")
+    if not data.startswith(WORKBOOKS):
+        return open_text(data, reading)
+    from .workbook import open_workbook  # its library is slow to start
+
+    return open_workbook(data, reading)

@@ -47,10 +47,9 @@ class Reading:
     skip: str = ""
     mark: str = ""
     missing: str = ""
-    also_missing: str = ""  # such as "-999 -1"
     case: str = ""
     kinds: tuple[tuple[int, str], ...] = ()  # a column's position, and its `Kind`
-    first_rules: bool = False  # guess as release 0.1.0 did, for a table that it stored
+    also_missing: tuple[tuple[int, str], ...] = ()  # a column's position, and such as "-999 -1"
 
 
 GUESS_ALL = Reading()

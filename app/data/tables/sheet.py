@@ -36,7 +36,6 @@ class Column:
     present: Flags  # which rows have a value
     problem: str = ""  # why it cannot be used as it stands, with the row to look at
     note: str = ""  # a reading that could have gone another way
-    commonest: float = 0.0  # the share of the rows that have the most frequent value, if that is most
     numbers: Array | None = None  # NaN where there is none
     levels: tuple[str, ...] = ()  # the names of the categories, or of the numbers if there are few
     codes: Indices = field(default_factory=lambda: np.zeros(0, np.int16))  # each row's level, or -1
@@ -49,7 +48,9 @@ class Column:
     @property
     def usable(self) -> bool:
         """Whether it can be an input. A row number can, although it is not one by default."""
-        return self.kind in (Kind.CATEGORY, Kind.TEXT) or self.numbers is not None
+        return self.kind in (Kind.CATEGORY, Kind.TEXT) or (
+            self.numbers is not None and self.kind is not Kind.CONSTANT
+        )
 
     @property
     def why_left_out(self) -> str:
@@ -67,9 +68,9 @@ class Sheet:
     columns: tuple[Column, ...]
     row_numbers: Indices  # where each row is in the file, counted from 1 as a spreadsheet does
     notes: tuple[str, ...]
-    data: bytes  # the file, so that it can be read in another way
     reading: Reading
     found: Found
+    target: str  # the column that the file itself says is to be predicted, if any
 
     @property
     def row_count(self) -> int:

@@ -9,7 +9,6 @@ from .reading import Found
 class Row(NamedTuple):
     number: int  # counted from 1
     cells: list[str]  # without spaces around them
-    progress: float  # how much of the file has been read
 
     @property
     def filled(self) -> int:
@@ -24,10 +23,24 @@ class Row(NamedTuple):
         return self.cells[index] if index < len(self.cells) else ""
 
 
+class Block(NamedTuple):
+    """Rows that follow each other. Passing them on one by one would take most of the time."""
+
+    number: int  # of the first
+    cells: list[list[str]]
+    progress: float  # how much of the file has been read
+
+    def rows(self) -> list[Row]:
+        return [Row(*row) for row in enumerate(self.cells, self.number)]
+
+
 class Source(NamedTuple):
-    rows: Iterator[Row]
+    blocks: Iterator[Block]
     separator: str  # empty for a workbook
     notes: tuple[str, ...]
     found: Found
     header: str = ""  # the row of names, if the format itself tells
-    formulas: frozenset[int] = frozenset()  # the columns with formulas whose values were not saved
+    target: str = ""  # the same for the column to predict
+    categories: frozenset[int] = frozenset()  # and for the columns of categories
+    formulas: frozenset[int] = frozenset()  # the columns whose formulas were never calculated
+    numbers_rows: bool = False  # whether a first column of numbers may be row names, as R writes them

@@ -30,7 +30,7 @@ def tasks_for(column: Column) -> tuple[str, ...]:
     if column.kind is Kind.CATEGORY:
         classes = (CLASSES,) if 2 <= len(column.levels) <= MAX_CLASSES else ()
         return (LABELS, *classes) if _lists_labels(column) else classes
-    if column.numbers is None:
+    if column.numbers is None or not column.usable:
         return ()
     if not column.levels:
         return (VALUE,)

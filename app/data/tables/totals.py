@@ -7,7 +7,7 @@ from .cells import is_missing_number
 from .numerals import COMMA, POINT, is_number, read_either, read_number
 from .sheet import BETWEEN
 
-_LABEL = re.compile(
+LABEL = re.compile(
     r"((grand |sub)?totals?|sum|summe|gesamt|totale|totaal|average|avg\.?|mean|median|mittelwert|durchschnitt"
     r"|moyenne|min|max|minimum|maximum|count|std\.?|std\.? ?dev\.?|sd|standard deviation):?",
     re.IGNORECASE,
@@ -17,16 +17,16 @@ _FEWEST_ROWS = 5  # among fewer, a row can be the sum of the others by chance
 _MOST_CELLS = 20_000  # a larger table was not summed by hand, and checking it would hold up the page
 
 
-def ends_with_summary(rows: list[list[str]], earlier: list[list[str]], trust_labels: bool) -> bool:
+def ends_with_summary(rows: list[list[str]], earlier: list[list[str]]) -> bool:
     """`earlier` has the rows before these: for each column, its cells in pieces."""
     *above, last = rows
     label = next(filter(None, last), "")
-    if _LABEL.fullmatch(label):
+    if LABEL.fullmatch(label):
         index = last.index(label)
         in_use = any(cells[index] == label for cells in above)
-        if in_use or any(label in piece for piece in earlier[index]):
-            return False
-        return trust_labels or not _is_example(last, index, above)
+        return not (
+            in_use or any(label in piece for piece in earlier[index]) or _is_example(last, index, above)
+        )
     count = len(above) + sum(piece.count(BETWEEN) + 1 for piece in earlier[0])
     if count < _FEWEST_ROWS or count * len(last) > _MOST_CELLS:
         return False
@@ -45,7 +45,7 @@ def ends_with_summary(rows: list[list[str]], earlier: list[list[str]], trust_lab
 
 def _is_example(last: list[str], at: int, above: list[list[str]]) -> bool:
     """Whether a row that starts like a summary is in fact one like the others, such as a pupil called Max."""
-    rows = [cells for cells in above if not _LABEL.fullmatch(cells[at])]
+    rows = [cells for cells in above if not LABEL.fullmatch(cells[at])]
     if any(is_number(cells[at]) for cells in rows):
         return False
     extreme = _NAMES.get(last[at].lower())

@@ -22,7 +22,7 @@ def show_preview(state: State, preview: Preview | None) -> State:
 
 
 @command("Using that table", control="files", undo=True, discards=True)
-def use_table(state: State, source: TableSource, with_notes: bool = False) -> State:
+def use_table(state: State, source: TableSource, notes: str = "") -> State:
     """Other columns of the same file keep the split, the scaling and, if they still exist, the map's axes."""
     old, table, settings = state.work.source, source.table, state.settings
     telling = tuple(column + 1 for column in table.telling_inputs())
@@ -36,8 +36,7 @@ def use_table(state: State, source: TableSource, with_notes: bool = False) -> St
     values = {key: value for key, value in values.items() if settings.allows(key)} | {"dataset": "table"}
     notices = tuple(notice for notice in state.notices if notice.until is not Until.NEXT_LINK)
     state = replace(state, work=state.work.with_source(source, values), pending_steps=0, notices=notices)
-    notes = Notice("table", " ".join(table.notes), Until.OTHER_DATA)
-    return state.with_notice(notes) if with_notes and table.notes else state
+    return state.with_notice(Notice("table", notes, Until.OTHER_DATA)) if notes else state
 
 
 @command("Removing the table", control="files", undo=True)

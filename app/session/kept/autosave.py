@@ -31,6 +31,7 @@ class Autosave:
         self._mirrored: tuple[object, ...] = ()  # the parts of the state that those were last compared with
         self._saved: tuple[object, ...] = ()
         self._bookmark: tuple[object, ...] = ()
+        self.copies: set[str] = set()  # the keys of the tables' copies that the store has
         self._changes, self._time, self._has_asked_to_persist = 0, 0.0, False
 
     def note_stored(self, records: Mapping[str, Entry | Progress | None], works: Iterable[Work] = ()) -> None:
@@ -84,6 +85,7 @@ class Autosave:
             self._works.pop(key.removeprefix(ENTRY), None)
         needed = {file for _, file in _uses(self._records)}
         texts |= dict.fromkeys(FILE + file for _, file in _uses(old) if file not in needed)
+        self.copies -= {file for _, file in _uses(old)} - needed
         # Each new use stores its file again, because another tab may have just removed it with its own.
         uses = _uses(self._records) - _uses(old)
         if texts:
@@ -99,7 +101,8 @@ class Autosave:
         # A lesson only passes the student's table along, and must not keep it once they have removed it.
         is_passed_along = work is not own and work.source is own.source and work.settings.dataset != "table"
         source = None if is_passed_along else work.source
-        files = {each.key for each in (source, holder.preview if work is own else None) if each and each.key}
+        preview = holder.preview if work is own else None
+        files = {*(source.files if source else ()), preview.key if preview else ""} - {""}
         if old and self._works.get(key) is work:
             entry = old
         else:

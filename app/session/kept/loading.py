@@ -63,7 +63,7 @@ def load_work(session: Session, key: str, known: TableSource | None = None) -> J
         table = saved["table"].value
         source = (
             known
-            if known and json.loads(json.dumps(known.stored)) == table
+            if known and table and json.loads(json.dumps(known.stored))[:3] == table[:3]
             else table and (yield from load_table(session, *table))
         )
         if table and not source:  # What is left is a new run, so the whole one stays for another try.
@@ -74,11 +74,13 @@ def load_work(session: Session, key: str, known: TableSource | None = None) -> J
         raise damage if isinstance(damage, Refusal) else Refusal("It is damaged.") from None
 
 
-def load_table(session: Session, key: str, choices: Any, by_host: bool) -> Job[TableSource | None]:
+def load_table(
+    session: Session, key: str, choices: Any, by_host: bool, copy: str = ""
+) -> Job[TableSource | None]:
     try:
         if (upload := (yield from session.store.read_file(key))) is None:
             raise Refusal("The browser no longer has its file. Load the file again.")
-        return replace((yield from reload_source(session, upload, choices)), by_host=by_host)
+        return replace((yield from reload_source(session, upload, choices, copy)), by_host=by_host)
     except Refusal as reason:
         report(session, f"Your table could not be read again. {reason}")
         return None

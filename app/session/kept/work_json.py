@@ -46,7 +46,7 @@ def write_work(work: Work, source: TableSource | None) -> str:
 def entry_of(work: Work, text: str, source: TableSource | None, picture: str = "") -> Entry:
     settings = work.settings
     title = settings.table.name if settings.table and settings.dataset == "table" else ""
-    size = len(text) + (len(source.sheet.data) if source and source.sheet else 0)
+    size = len(text) + (len(source.data) if source else 0)
     picture = picture or thumbnail(work.experiment.runs[0], settings.slice)
     detail = detail_of(settings, work.experiment.step)
     if source and not title:

@@ -32,7 +32,7 @@ class IntroView(View):
     @memoised
     def _draw(self, settings: Settings, head: Head, kind: InputKind, wanted: bool) -> None:
         if kind == "image":
-            task = "read handwritten digits"
+            task = "read handwritten digits" if settings.dataset == "digits" else "tell these pictures apart"
         elif kind == "table":
             task = "learn from this table"
         elif head is BINARY:

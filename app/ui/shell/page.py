@@ -17,6 +17,7 @@ from ...session.opening import opening_link
 from ...session.own_lessons import lessons_changed_elsewhere
 from ...session.session import Session
 from ...session.state import Environment, Storage
+from ...session.tables import keep_tables
 from ..toolkit.frame import Frame
 from ..toolkit.view import View
 from .blanks import draw_blanks
@@ -77,6 +78,7 @@ class Page:
         self.views: dict[str, View] = {}
         self.interrupted = False  # whether the last frame's events paused or restarted the run
         start_background_jobs(self.session)
+        self.session.jobs.keep_running(keep_tables(self.session, lambda: "table" in self.frame.sizes))
         self.session.jobs.keep_running(keep_grading(self.session, lambda: "grades" in self.frame.sizes))
         self.frame.resize(_FIRST_SIZES)
         self._draw()

@@ -4,8 +4,6 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from markupsafe import Markup
-
 from ...data.tables.choices import Choices, carried_over, default_choices
 from ...data.tables.reading import OPTIONS, Found, Reading
 from ...data.tables.sheet import Sheet
@@ -24,13 +22,15 @@ from ..toolkit.frame import Frame
 from ..toolkit.markup import joined, shortened, tag
 from ..toolkit.names import told_apart
 from ..toolkit.view import View, memoised
-from ..toolkit.widgets import Field, Select
-from .table_markup import column_rows, outcome, runners_up
+from ..toolkit.widgets import Select
+from .table_markup import column_rows, note_list, outcome
 
 _NO_SHEET = "This table came from a run file. To choose other columns, load the table’s own file."
 _GAPS = {False: "Keep", True: "Leave out"}
+_BY_COLUMN: dict[str, Any] = {"kinds": (), "also_missing": ()}
+_UNCHOSEN = -1
 # What a choice moves, so that earlier choices no longer point at the same rows or columns.
-_UPSETS: dict[str, dict[str, Any]] = {"separator": {"kinds": ()}, "worksheet": {"kinds": (), "header": ""}}
+_UPSETS: dict[str, dict[str, Any]] = {"separator": _BY_COLUMN, "worksheet": _BY_COLUMN | {"header": ""}}
 
 
 def _shown(state: State) -> Preview:
@@ -45,9 +45,6 @@ class TableView(View):
         self._task = Select(frame, "table-task", TASKS, lambda task: self._choose(task=task))
         self._gaps = Select(
             frame, "table-gaps", _GAPS, lambda leave_out: self._choose(complete_only=leave_out)
-        )
-        self._also_missing = Field(
-            frame, "table-also-missing", partial(self._read, "also_missing"), "such as -999"
         )
         self._guesses = {
             name: Select(frame, f"table-{name}", {"": ""}, partial(self._read, name))
@@ -77,6 +74,11 @@ class TableView(View):
                 kinds[int(index)] = kind
             self._read("kinds", tuple(sorted(kinds.items())))
 
+    def on_missing(self, index: str, text: str) -> None:
+        if reading := _shown(self.session.state).reading:
+            values = dict(reading.also_missing) | {int(index): " ".join(text[:200].split())}
+            self._read("also_missing", tuple(sorted(each for each in values.items() if each[1])))
+
     def _choose(self, **changes: Any) -> None:
         preview = _shown(self.session.state)
         if preview.choices:
@@ -84,8 +86,9 @@ class TableView(View):
 
     def on_target(self, index: str | int) -> None:
         preview = _shown(self.session.state)
-        if preview.sheet and preview.choices:
-            choices = carried_over(preview.sheet, preview.choices, preview.sheet, int(index))
+        sheet, old, target = preview.sheet, preview.choices, int(index)
+        if sheet and target != _UNCHOSEN:
+            choices = carried_over(sheet, old, sheet, target) if old else default_choices(sheet, target)
             change_preview(self.session, replace(preview, choices=choices))
 
     def on_input(self, index: str) -> None:
@@ -108,7 +111,7 @@ class TableView(View):
         if preview.table is None:
             return
         by_host = old is not None and old.key == preview.key and old.by_host
-        source = TableSource(preview.key, preview.table, preview.sheet, preview.choices, by_host)
+        source = TableSource(preview.key, preview.table, preview.data, preview.choices, by_host)
         try:
             self.session.do(use_table, old if old and old.table is preview.table else source)
         except Refusal as reason:
@@ -132,20 +135,26 @@ class TableView(View):
         frame.attribute("table-progress", "value", f"{progress or 0:.2f}")
         frame.text("table-error", preview.error)
         has_columns = preview.is_read or (preview.sheet is not None and not preview.error)
-        for slot in ("table-prediction", "table-preview", "table-gaps-choice", "table-inputs"):
+        for slot in ("table-prediction", "table-preview"):
             frame.show(slot, has_columns)
+        for slot in ("table-task-choice", "table-gaps-choice", "table-inputs"):
+            frame.show(slot, has_columns and preview.choices is not None)
+        frame.attribute("table-body", "data-asking", has_columns and preview.choices is None)
         frame.show("table-reading", preview.found is not None)
         frame.show("table-footer", filled)
         frame.attribute("table-use", "disabled", preview.table is None or not allowed)
         frame.show("table-remove", allowed and source is not None and source.key == preview.key)
-        self._draw_outcome(preview.name if progress is not None else "", preview.sheet, preview.table)
-        if preview.sheet and preview.choices:
+        being_read = preview.name if progress is not None else ""
+        self._draw_outcome(being_read, preview.sheet, preview.table, preview.choices is not None)
+        if preview.sheet:
             self._draw_choices(preview.sheet, preview.choices)
         if preview.reading and preview.found:
             self._draw_reading(preview.reading, preview.found)
 
     @memoised
-    def _draw_outcome(self, being_read: str, sheet: Sheet | None, table: Table | None) -> None:
+    def _draw_outcome(
+        self, being_read: str, sheet: Sheet | None, table: Table | None, has_choices: bool
+    ) -> None:
         heading = (
             tag("b", shortened(table.name, 80))
             if table
@@ -155,17 +164,25 @@ class TableView(View):
             size = f"{plural(sheet.row_count, 'row')}, {plural(len(sheet.columns), 'column')}"
             heading = joined([tag("b", shortened(sheet.name, 80)), " ", tag("span", size, cls="hint")])
         self.frame.html("table-name", heading)
-        self.frame.html("table-outcome", outcome(table, [] if sheet else [_NO_SHEET]) if table else Markup())
+        if table:
+            self.frame.html("table-outcome", outcome(table, [] if sheet or has_choices else [_NO_SHEET]))
+        else:
+            self.frame.html("table-outcome", note_list(sheet.notes if sheet and not has_choices else ()))
 
     @memoised
-    def _draw_choices(self, sheet: Sheet, choices: Choices) -> None:
-        self._target.show(choices.target, dict(enumerate(told_apart([c.name for c in sheet.columns], 60))))
+    def _draw_choices(self, sheet: Sheet, choices: Choices | None) -> None:
+        names = dict(enumerate(told_apart([column.name for column in sheet.columns], 60)))
+        self.frame.text(
+            "table-question", "Predict" if choices else "Which column should the network predict?"
+        )
+        self.frame.html("table-columns", column_rows(sheet, choices))
+        if choices is None:
+            return self._target.show(_UNCHOSEN, {_UNCHOSEN: "Choose a column…"} | names)
+        self._target.show(choices.target, names)
         tasks = tasks_for(sheet.columns[choices.target]) or (choices.task,)
         self._task.show(choices.task, {task: TASKS[task] for task in tasks})
         self._task.update(disabled=len(tasks) < 2)
         self._gaps.show(choices.complete_only)
-        self.frame.html("table-runners-up", runners_up(sheet, choices.target))
-        self.frame.html("table-columns", column_rows(sheet, choices))
 
     @memoised
     def _draw_reading(self, reading: Reading, found: Found) -> None:
@@ -173,9 +190,9 @@ class TableView(View):
         for name, select in self._guesses.items():
             chosen, guess = getattr(reading, name), found.words.get(name)
             select.show(chosen, {"": f"{guess} (guess)" if guess and not chosen else "Guess"} | options[name])
-        self._also_missing.show(reading.also_missing)
         self.frame.show("table-worksheet-choice", len(found.worksheets) > 1)
         self.frame.show("table-encoding-choice", not found.worksheets)
         self.frame.show(
-            "table-separator-choice", not found.worksheets and found.words.get("separator") != "ARFF"
+            "table-separator-choice",
+            not found.worksheets and found.words.get("separator") not in ("ARFF", "Markdown"),
         )

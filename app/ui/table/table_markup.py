@@ -1,57 +1,52 @@
 """The table dialog's rows, one for each column of the file, and its account of the result."""
 
-from itertools import islice
+from collections.abc import Iterable
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from markupsafe import Markup
 
 from ...data.tables.choices import COPY, Choices, why_left_out
-from ...data.tables.leaks import GIVEN_AWAY, is_copy
-from ...data.tables.ranking import ranked_targets, split_column
+from ...data.tables.leaks import GIVEN_AWAY
+from ...data.tables.roles import split_column
 from ...data.tables.sheet import CHOSEN_KINDS, Column, Kind, Sheet
 from ...data.tables.table import Table
+from ...data.tables.targets import tasks_for
 from ...data.tables.wording import listed
 from ...grammar import plural
 from ..toolkit.markup import action, joined, tag
 from ..toolkit.names import told_apart
 
-RUNNERS_UP = 3
 _MOST_NAMED = 6  # classes
 
 
 class _Use(NamedTuple):
-    role: str  # "target", "split", "input" or "left out"
+    role: str  # "target", "split", "input", "left out", or "candidate" until the target is chosen
     reason: str  # why it is left out, unless its summary says so
     can_split: bool
     retyped: bool
+    also_missing: str
 
 
 # One click changes a row or two of up to a thousand.
 _rows: WeakKeyDictionary[Column, dict[_Use, Markup]] = WeakKeyDictionary()
 
 
-def runners_up(sheet: Sheet, target: int) -> Markup:
-    chosen, ranked = sheet.columns[target], ranked_targets(sheet)
-    different = (index for index in ranked if index != target and not is_copy(sheet.columns[index], chosen))
-    others = list(islice(different, RUNNERS_UP))
-    names = told_apart([sheet.columns[index].name for index in others], 20)
-    buttons = [
-        action(tag("bdi", name), "table:target", index, aria_label=f"Predict {name}")
-        for index, name in zip(others, names, strict=True)
-    ]
-    return joined([tag("span", "Or predict"), *buttons] if buttons else [])
-
-
-def column_rows(sheet: Sheet, choices: Choices) -> Markup:
-    roles = dict.fromkeys(choices.inputs, "input") | {choices.split: "split", choices.target: "target"}
-    target, split, kinds = sheet.columns[choices.target], split_column(sheet), dict(sheet.reading.kinds)
+def column_rows(sheet: Sheet, choices: Choices | None) -> Markup:
+    roles: dict[int | None, str] = dict.fromkeys(range(len(sheet.columns)), "candidate")
+    split, kinds, also_missing = None, dict(sheet.reading.kinds), dict(sheet.reading.also_missing)
+    if choices:
+        roles = dict.fromkeys(choices.inputs, "input") | {choices.split: "split", choices.target: "target"}
+        split = split_column(sheet)
     names = told_apart([column.name for column in sheet.columns], 60)
     rows = []
     for index, column in enumerate(sheet.columns):
-        reason = "" if index in roles else why_left_out(column, target)
+        reason = why_left_out(column, sheet.columns[choices.target]) if choices and index not in roles else ""
         shown = "" if reason == column.summary or column.kind is Kind.CONSTANT else reason
-        use = _Use(roles.get(index, "left out"), shown, index == split != choices.target, index in kinds)
+        role = roles.get(index, "left out")
+        use = _Use(
+            role, shown, index == split and role != "target", index in kinds, also_missing.get(index, "")
+        )
         known = _rows.setdefault(column, {})
         if use not in known:
             known[use] = _row(index, column, names[index], use)
@@ -60,16 +55,6 @@ def column_rows(sheet: Sheet, choices: Choices) -> Markup:
 
 
 def _row(index: int, column: Column, name: str, use: _Use) -> Markup:
-    is_input = use.role == "input"
-    box = action(
-        use.role,
-        "table:input",
-        index,
-        role="checkbox",
-        aria_checked=is_input,
-        aria_label=f"Use {column.name} as an input",
-        disabled=not column.usable and not is_input,
-    )
     remarks: list[object] = [tag("span", column.problem, cls="error") if column.problem else _holds(column)]
     if column.missing and column.kind is not Kind.EMPTY:
         remarks.append(tag("span", f" · {column.missing:,} missing", cls="hint"))
@@ -81,14 +66,34 @@ def _row(index: int, column: Column, name: str, use: _Use) -> Markup:
         label = "Split at random" if use.role == "split" else "Use as the split"
         remarks.append(tag("div", action(label, "table:split", index, cls="quiet")))
     samples = (tag("bdi", cell or "–") for cell in told_apart(column.samples, 24))
+    field = Markup('<input value="{}" data-change="table:missing {}" aria-label="{}" placeholder="{}">')
+    label, example = f"Also missing in {column.name}", "" if index else "such as -999"
     return tag(
         "tr",
-        tag("td", tag("span", use.role, cls="role") if use.role in ("target", "split") else box),
+        tag("td", _role(index, column, use.role)),
         tag("th", tag("bdi", name), scope="row"),
         tag("td", _kinds(index, column, use.retyped)),
         tag("td", *remarks),
         tag("td", tag("div", *samples, cls="samples")),
+        tag("td", field.format(use.also_missing, index, label, example)),
         data_unused=use.role == "left out",
+    )
+
+
+def _role(index: int, column: Column, role: str) -> Markup:
+    if role in ("target", "split"):
+        return tag("span", role, cls="role")
+    if role == "candidate":
+        label = f"Predict {column.name}"
+        return action("Predict", "table:target", index, aria_label=label, disabled=not tasks_for(column))
+    return action(
+        role,
+        "table:input",
+        index,
+        role="checkbox",
+        aria_checked=role == "input",
+        aria_label=f"Use {column.name} as an input",
+        disabled=not column.usable and role != "input",
     )
 
 
@@ -125,8 +130,9 @@ def outcome(table: Table, remarks: list[str]) -> Markup:
     predicted = [f"{len(names)} {noun} (", shown, ")"] if noun else [shown]
     output = tag("span", f"{head.output} output, {head.loss_name}", cls="hint")
     summary = tag("p", tag("b", size, *predicted), " ", output)
-    notes = (
-        tag("li", note, cls="error" if note.startswith(GIVEN_AWAY) else None)
-        for note in (*table.notes, *remarks)
-    )
-    return joined([summary, tag("ul", *notes, cls="hint")])
+    return joined([summary, note_list([*table.notes, *remarks])])
+
+
+def note_list(notes: Iterable[str]) -> Markup:
+    items = [tag("li", note, cls="error" if note.startswith(GIVEN_AWAY) else None) for note in notes]
+    return tag("ul", *items, cls="hint") if items else Markup()

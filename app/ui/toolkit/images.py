@@ -1,18 +1,20 @@
 """Images of a few pixels, as tiles."""
 
+from math import isqrt
+
 import numpy as np
 
 from nnlib.arrays import Array
 
 from ...analysis.images import unit_images
-from ...data.digits import SIDE
 from ...training.metrics import Metrics
 from .palette import Palette, Pixels
 
 
 def as_tiles(pixels: Pixels, zoom: int) -> Pixels:
     """Tiles start at the bottom and are smoothed, so each pixel is repeated to keep it square."""
-    return pixels.reshape(-1, SIDE, SIDE)[:, ::-1].repeat(zoom, axis=1).repeat(zoom, axis=2)
+    side = isqrt(pixels.shape[-1])
+    return pixels.reshape(-1, side, side)[:, ::-1].repeat(zoom, axis=1).repeat(zoom, axis=2)
 
 
 def ink_pixels(palette: Palette, images: Array) -> Pixels:

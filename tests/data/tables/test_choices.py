@@ -123,7 +123,7 @@ def test_free_text_becomes_its_frequent_words():
         [0, 0, 0, 1, 0],
     ]
     assert (table.head, table.outputs, table.y[:, 0].tolist()) == (BINARY, ("ham", "spam"), [1, 0, 1, 0, 0])
-    assert noted(table, "The target is “label”, not the last column")
+    assert table.target == "label"
 
 
 def test_words_stay_with_their_rows_in_a_long_table():
@@ -234,7 +234,7 @@ def test_neither_split_is_empty(share):
 
 def test_only_the_reader_needs_the_file_libraries():
     script = (
-        "import sys, nn_playground.data.tables.stored\n"
+        "import sys, nn_playground.files.table_choices\n"
         "assert not {'chardet', 'csv', 'python_calamine'} & set(sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0

@@ -96,7 +96,7 @@ def test_a_workbook_that_understates_its_extent_is_read_in_full():
 
 
 def test_progress_only_rises_and_comes_in_many_steps():
-    rows = [[row / 7, f"word{row % 9} and then {row}", "ab"[row % 2]] for row in range(3000)]
+    rows = [[row / 7, f"word{row % 9} and then {row}", "ab"[row % 2]] for row in range(6000)]
     data = text_of([["x", "text", "y"], *rows]).encode()
     sheet = sheet_of(data)
     for job in (read_sheet("long", data), make_table(sheet, default_choices(sheet))):

@@ -105,7 +105,7 @@ def test_what_counts_as_missing():
     assert table_of(regions, missing="usual").outputs == ("APAC", "EU")
     assert table_of(answers).outputs == ("a", "b")
     assert table_of(answers, missing="empty").outputs == ("a", "b", "NA")
-    table = table_of(labelled([5, -999, 7, "-999.0", 9, "x"]), also_missing="-999 x")
+    table = table_of(labelled([5, -999, 7, "-999.0", 9, "x"]), also_missing=((0, "-999 x"),))
     assert np.isnan(table.x[:, 0]).tolist() == [False, True] * 3
 
 

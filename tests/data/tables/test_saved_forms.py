@@ -124,7 +124,7 @@ FORMS = {
 
 @pytest.mark.parametrize("form", FORMS)
 def test_each_form_gives_the_same_table(form):
-    table = table_of(FORMS[form])
+    table = table_of(FORMS[form], "kind")
     assert table.x.tolist() == X
     assert table.y[:, 0].tolist() == [kind == "café" for kind in KINDS]
     assert (table.inputs, table.outputs, table.target) == (
@@ -146,11 +146,11 @@ def test_each_form_gives_the_same_table(form):
     ],
 )
 def test_what_was_skipped_or_assumed_is_said(form, note):
-    assert noted(table_of(FORMS[form]), note)
+    assert noted(table_of(FORMS[form], "kind"), note)
 
 
 def test_a_clean_file_needs_no_notes():
-    assert table_of(CLEAN).notes == table_of(labelled([1.234, 2.345])).notes == ()
+    assert table_of(CLEAN, "kind").notes == table_of(labelled([1.234, 2.345])).notes == ()
 
 
 @pytest.mark.parametrize(
@@ -234,7 +234,7 @@ def test_formulas_without_saved_values_are_named_as_such():
     book = workbook_of(
         data=[["x", "twice", "y"], *([row, f"=2*A{row}", "ab"[row % 2]] for row in range(2, 8))]
     )
-    assert noted(table_of(book), "Left out “twice”: formulas without saved values")
+    assert noted(table_of(book), "Left out “twice”: formulas that were never calculated")
     saved = repacked(book, lambda xml: re.sub(rb"A(\d)</f><v ?/>", rb"A\1</f><v>1\1</v>", xml))
     assert table_of(saved).x[:, 1].tolist() == [12, 13, 14, 15, 16, 17]
 

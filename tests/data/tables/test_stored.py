@@ -8,21 +8,27 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from nn_playground.data.tables.choices import default_choices, make_table
-from nn_playground.data.tables.stored import choices_to_json, reload_table
+from nn_playground.data.tables.choices import default_choices
 from nn_playground.files.export.code import script_for
 from nn_playground.files.export.script import as_python
 from nn_playground.files.export.sheets import dataset_csv
 from nn_playground.files.json_reader import JsonValue
+from nn_playground.files.old_tables import read_old_table
+from nn_playground.files.table_choices import read_choices, write_choices
 from nn_playground.files.table_json import read_table, write_table
 from nn_playground.jobs import finish
 from nn_playground.refusal import Refusal
 from tests.bench import Bench
 from tests.data.tables.files import sheet_of, table_of
-from tests.samples import experiment_on, table_settings
+from tests.driver import Driver
+from tests.samples import experiment_on, flowers, table_settings, upload
 
-# Files on which the guesses have changed, with the tables that release 0.1.0 made of them.
-OLD = json.loads((Path(__file__).parent / "stored-by-0.1.0.json").read_text("utf-8"))
+# Files that are read differently now, with the tables that those releases made of them.
+OLD = [
+    old
+    for release in ("0.1.0", "0.2.0")
+    for old in json.loads((Path(__file__).parent / f"stored-by-{release}.json").read_text("utf-8"))
+]
 GAPS = "split;x;n;y\ntrain;1,234;1;a\ntest;;2;b\ntrain;950;1;b\ntest;-9;2;a\ntrain;7;2;a\n"
 
 
@@ -31,29 +37,64 @@ def as_stored(value):
 
 
 @pytest.mark.parametrize("old", OLD, ids=lambda old: old["name"])
-def test_a_table_stored_by_the_first_release_opens_unchanged(old):
-    data, stored = old["text"].encode() if "text" in old else b64decode(old["base64"]), old["choices"]
-    for _ in range(2):  # the second time from the form in which it is stored again
-        _, choices, table = finish(reload_table(old["name"], data, stored))
+def test_a_table_stored_by_an_earlier_release_opens_unchanged(old):
+    data = old["text"].encode() if "text" in old else b64decode(old["base64"])
+    driver = Driver()
+    driver.call("set", {"lr": 0.5})  # any work that is kept, with the table beside it
+    driver.send("transport:shortcut", "step")
+    driver.frame(rested=True)
+    [(key, text)] = driver.stored("work ").items()
+    driver.store[key] = json.dumps(json.loads(text) | {"table": ["old", old["choices"], False]})
+    driver.store["file old"] = upload(data, old["name"], "old")
+    for _ in range(2):
+        driver = driver.reloaded()
+        table = driver.state.work.source.table
         assert [list(table.inputs), list(table.outputs)] == [old["inputs"], old["outputs"]]
-        assert (table.x.tolist(), table.y.tolist(), table.is_test) == (old["x"], old["y"], None)
-        stored = as_stored(choices_to_json(choices))
+        assert np.array_equal(table.x, np.array(old["x"], float), equal_nan=True)
+        assert (table.y.tolist(), table.is_test, table.side) == (old["y"], None, 0)
+        driver.reveal("table")  # whose sheet is read by today's rules
+        driver.settle()
+        assert driver.state.work.source.table is table and driver.visible("table-preview")
+
+
+def test_a_reload_gives_what_was_read_without_reading_the_file_again():
+    driver = Driver()
+    driver.call("load", upload(flowers()), None)
+    driver.settle()
+    driver.store["file 1"] = driver.files["1"] = upload("u,v\n1,2\n3,4\n")
+    assert driver.reloaded().call("data") == driver.call("data")
+
+
+@pytest.mark.parametrize("damage", [None, upload("{}"), upload("[")], ids=["lost", "empty", "cut"])
+def test_without_its_copy_a_table_is_read_from_its_file(damage):
+    driver = Driver()
+    driver.call("load", upload(flowers()), "soil")
+    driver.settle()
+    copy = driver.state.work.source.copy
+    assert driver.store[f"file {copy}"]
+    driver.store[f"file {copy}"] = driver.files[copy] = damage
+    again = driver.reloaded()
+    assert again.call("data") == driver.call("data")
+    again.settle()
+    assert again.store[f"file {again.state.work.source.copy}"]
 
 
 def test_every_choice_is_stored():
-    sheet = sheet_of(GAPS, mark=",", also_missing="-9", kinds=((2, "category"),), header="1")
+    sheet = sheet_of(GAPS, mark=",", also_missing=((1, "-9"),), kinds=((2, "category"),), header="1")
     choices = default_choices(sheet)
-    _, again, table = finish(reload_table("a", GAPS.encode(), as_stored(choices_to_json(choices))))
-    assert again == choices and choices.split == 0
-    assert np.array_equal(table.x, finish(make_table(sheet, choices)).x, equal_nan=True)
+    assert read_choices(as_stored(write_choices(choices))) == choices and choices.split == 0
 
 
-@pytest.mark.parametrize(
-    "stored", [None, [], [0, 1, 2], {"version": 2}, {"version": 3}, [9, [0], "regression"]]
-)
+@pytest.mark.parametrize("stored", [None, {"version": 3}, {"version": 4}])
 def test_damaged_choices_are_refused(stored):
     with pytest.raises(Refusal):
-        finish(reload_table("a", GAPS.encode(), stored))
+        read_choices(stored)
+
+
+@pytest.mark.parametrize("stored", [[], [0, 1, 2], {"version": 2}, [9, [0], "regression"]])
+def test_damaged_choices_of_an_earlier_release_are_refused(stored):
+    with pytest.raises(Refusal):
+        finish(read_old_table("a", GAPS.encode(), stored))
 
 
 def test_a_run_file_keeps_the_gaps_and_the_split_but_no_direction_controls():

@@ -1,4 +1,4 @@
-"""The default target, and inputs that would give it away."""
+"""The target, and inputs that would give it away."""
 
 import numpy as np
 import pytest
@@ -6,59 +6,48 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nn_playground.data.tables.leaks import GIVEN_AWAY
-from nn_playground.data.tables.ranking import ranked_targets
+from nn_playground.data.tables.roles import certain_target
 from tests.data.tables.files import columns_of, noted, sheet_of, table_of, table_with, text_of
 
 RNG = np.random.default_rng(1)
 A, B, C = RNG.normal(50, 10, (3, 120)).round(2)
 BIT = RNG.integers(0, 2, 120)
 WORD = RNG.choice(["p", "q", "r"], 120)
-YEAR = RNG.integers(2007, 2010, 120)
-RARE = np.arange(120) == 5
 
 
 @pytest.mark.parametrize(
-    ("columns", "target"),
+    ("columns", "target", "is_certain"),
     [
-        ({"a": A, "b": B, "c": C}, "c"),
-        ({"a": A, "Survived": BIT, "b": B, "port": WORD}, "Survived"),
-        ({"survived": BIT, "class": WORD, "a": A}, "survived"),
-        ({"a": A, "SalePrice": B, "zone": WORD}, "SalePrice"),
-        ({"a": A, "price": B, "kind": WORD}, "kind"),
-        ({"finding": WORD, "a": A, "b": B}, "finding"),
-        ({"id": range(700, 820), "finding": WORD, "a": A, "b": B}, "finding"),
-        ({"finding": WORD, "a": A, "ripe": BIT}, "ripe"),
-        ({"sex": WORD, "a": A, "rings": B}, "rings"),
-        ({"rooms": BIT + YEAR - 2006, "a": A, "rent": B}, "rent"),
-        ({"x": A, "y": B, "z": C}, "z"),
-        ({"y": A, "x1": B, "x2": C}, "y"),
-        ({"a": A, "b": B, "year": YEAR}, "b"),
-        ({"a": A, "b": B, "date": YEAR + 0.25}, "b"),
-        ({"a": A, "b": B, "built": YEAR}, "b"),
-        ({"a": A, "b": B, "shop_id": BIT}, "b"),
-        ({"a": A, "b": B, "corner": RARE * 1}, "b"),
-        ({"a": A, "b": B, "town": [f"t{row % 40}" for row in range(120)]}, "b"),
-        ({"a": A, "b": B, "c": ["?!", *C[1:]]}, "b"),
-        ({"split": np.where(BIT, "train", "test"), "label": WORD, "a": A}, "a"),
+        ({"Label": WORD, "a": A, "price": B}, "Label", True),
+        ({"a": A, "class": WORD, "price": B}, "class", True),
+        ({"y": A, "x1": B, "x2": C}, "y", True),
+        ({"id": range(120), "y": A, "x": B}, "y", True),
+        ({"x": A, "y": B, "label": BIT}, "label", True),
+        ({"x": A, "y": B, "z": C}, "z", False),
+        ({"target": BIT, "a": A, "label": WORD, "b": B}, "label", False),
+        ({"survived": BIT, "class": WORD, "a": A}, "survived", False),
+        ({"record label": WORD, "a": A}, "record label", False),
+        ({"a": A, "SalePrice": B, "zone": WORD}, "SalePrice", False),
+        ({"finding": WORD, "a": A, "b": B}, "b", False),
+        ({"a": A, "b": B, "town": [f"t{row % 40}" for row in range(120)]}, "b", False),
+        ({"a": A, "b": B, "c": ["?!", *C[1:]]}, "b", False),
+        ({"a": A, "b": B, "split": np.where(BIT, "train", "test")}, "b", False),
     ],
 )
-def test_the_default_target(columns, target):
-    assert table_of(columns_of(**columns)).target == target
+def test_a_target_is_certain_or_else_a_guess(columns, target, is_certain):
+    content = columns_of(**columns)
+    assert table_of(content).target == target
+    assert certain_target(sheet_of(content)) == (list(columns).index(target) if is_certain else None)
 
 
-def test_digits_before_their_pixels_are_the_target_without_a_header():
-    pixels = RNG.integers(0, 256, (120, 5))
-    table = table_of(text_of(np.column_stack([np.arange(120) % 10, pixels, RARE * 200])))
-    assert (table.target, len(table.outputs)) == ("column 1", 10)
+def test_a_file_can_declare_its_target():
+    head = "@relation r\n@attribute ripe {0, 1}\n@attribute y real\n@inputs y\n@outputs ripe\n@data\n"
+    assert certain_target(sheet_of(head + "0,1.5\n1,2.5\n0,4\n")) == 0
 
 
 def test_a_rare_class_with_enough_examples_is_still_the_target():
     rows = np.arange(3000)
     assert table_of(columns_of(Class=(rows % 60 == 0) * 1, a=rows % 7 / 2, b=rows % 11 / 2)).target == "Class"
-
-
-def test_the_runners_up_are_in_order():
-    assert ranked_targets(sheet_of(columns_of(finding=WORD, label=BIT, a=A, b=B, year=YEAR))) == [1, 0, 3, 2]
 
 
 def test_long_numbers_in_a_first_column_without_a_name_are_left_out():

@@ -10,7 +10,8 @@ from nn_playground.data.tables.reading import OPTIONS
 from nn_playground.ui.toolkit.classes import confusion_table, key_entries
 from nn_playground.ui.toolkit.palette import MARKER_SIGNS, MARKERS, palette
 from tests.data.tables.files import columns_of, labelled, workbook_of
-from tests.samples import flowers
+from tests.driver import Driver
+from tests.samples import flowers, upload
 from tests.ui.shell.files.test_files import choose, do, previewing
 
 RNG = np.random.default_rng(1)
@@ -40,18 +41,35 @@ def test_every_guess_is_on_show():
     assert not driver.visible("table-worksheet-choice")
 
 
-def test_a_runner_up_is_one_click_away_and_the_copy_follows_the_target():
+def test_the_copy_follows_the_target():
     driver = previewing(SHIP)
     assert shown(driver, "table-target") == "survived" and "alive = yes" not in inputs(driver)
     assert "a copy of the target" in driver.text("table-columns")
     do(driver, "table:input", "1")
-    do(driver, *re.search('data-action="([^"]*)"', driver.html("table-runners-up"))[1].split())
+    choose(driver, "table-target", 4)
     assert shown(driver, "table-target") == "port"
     assert inputs(driver) == ("survived", "age", "alive = no", "alive = yes")
 
 
-def test_a_copy_of_the_target_is_no_runner_up():
-    assert re.findall("Predict (\\w+)", previewing(SHIP).html("table-runners-up")) == ["port", "age", "deck"]
+def test_an_uncertain_target_is_asked_for_and_one_click_answers():
+    driver = previewing(SHIP, answers=False)
+    assert driver.text("table-question") == "Which column should the network predict?"
+    assert shown(driver, "table-target") == "Choose a column…" and driver.shown["table-use", "disabled"]
+    choose(driver, "table-header", "1")
+    assert driver.state.preview.choices is None
+    do(driver, *re.search('"([^"]*)" aria-label="Predict age"', driver.html("table-columns"))[1].split())
+    assert driver.state.preview.table.target == "age" and not driver.shown["table-use", "disabled"]
+
+
+@pytest.mark.parametrize(
+    ("content", "target", "is_guess"),
+    [(SHIP, None, True), (SHIP, "survived", False), (labelled([4, 2]), None, False)],
+)
+def test_a_script_is_told_of_a_guess(content, target, is_guess):
+    driver = Driver()
+    driver.call("load", upload(content), target)
+    assert ("Predicting “survived” is a guess" in driver.text("notices")) == is_guess
+    assert ("guess" in driver.text("notices")) == is_guess
 
 
 def test_long_categories_that_begin_alike_are_told_apart():
@@ -72,13 +90,14 @@ def test_choices_outlast_another_reading_and_a_reload():
     do(driver, "table:input", "4")
     choose(driver, "table-gaps", True)
     do(driver, "table:kind", "1", "category")
-    choose(driver, "table-also-missing", "3")
+    do(driver, "table:missing", "1", "3")
     assert inputs(driver) == ("age", "deck = 1", "deck = 2")
     do(driver, "table:use")
     again = driver.reloaded()
     assert again.call("data") == driver.call("data")
     again.reveal("table")
-    assert again.widget("table-also-missing").value == "3"
+    again.settle()
+    assert 'value="3" data-change="table:missing 1"' in again.html("table-columns")
     do(again, "table:kind", "1", "category")  # back to the guess
     assert inputs(again) == ("deck", "age")
     do(again, "table:closed")
@@ -98,6 +117,7 @@ def test_a_refusal_has_its_remedy_in_the_dialog(content, remedy, slot, value):
     driver = previewing(content)
     assert remedy in driver.text("table-error") and driver.visible("table-reading")
     choose(driver, slot, value)
+    choose(driver, "table-target", 1)
     assert (driver.text("table-error"), driver.shown["table-use", "disabled"]) == ("", False)
 
 
@@ -111,17 +131,19 @@ def test_a_reading_that_fails_can_be_taken_back_with_the_choices_intact():
     assert inputs(driver) == ("deck", "age")
 
 
-def test_mending_an_odd_column_makes_it_the_target_again():
-    driver = previewing(columns_of(a=RNG.random(12), b=RNG.random(12), price=["ask", *RNG.random(11)]))
-    assert shown(driver, "table-target") == "b" and "“ask” is not a number" in driver.text("table-outcome")
+def test_a_target_with_an_odd_cell_can_be_mended():
+    driver = previewing(columns_of(a=RNG.random(12), b=RNG.random(12), target=["ask", *RNG.random(11)]))
+    assert "“ask” is not a number" in driver.text("table-error")
     do(driver, "table:kind", "2", "number")
-    assert (shown(driver, "table-target"), inputs(driver)) == ("price", ("a", "b"))
+    assert (shown(driver, "table-target"), inputs(driver)) == ("target", ("a", "b"))
 
 
 def test_another_sheet_starts_afresh():
     driver = previewing(workbook_of(a=[["x", "y"], [1, 2], [3, 5], [4, 1]], b=[["u", "v"], [1, 2], [3, 5]]))
     do(driver, "table:inputs", "none")
     choose(driver, "table-worksheet", "b")
+    assert driver.state.preview.choices is None
+    do(driver, "table:target", "1")
     assert inputs(driver) == ("u",) and not driver.visible("table-encoding-choice")
 
 

@@ -20,8 +20,8 @@ from .diagram import Diagram
 from .phase_story import phase_story
 
 _ABOUT_IMAGES = (
-    "First-layer squares are weights. Later ones are the mean of the digits that excite them most. "
-    "A bar is the unit’s output for this digit."
+    "First-layer squares are weights. Later ones are the mean of the images that excite them most. "
+    "A bar is the unit’s output for this image."
 )
 
 

@@ -84,7 +84,9 @@ class NetworkMarks(Part):
         for marks in (self._frames, self._saturated, self._dead):
             marks.glyph.border_radius = diagram.corner
         self._ring.glyph.border_radius = diagram.corner + 3
-        self._frames.show(**diagram.blocks(tiles, 0.5), fill_alpha=veiled)
+        is_fine = diagram.columns[0].pitch == diagram.size[0] < 8  # pixels, which their frames would hide
+        framed = tiles[diagram.hidden.start if is_fine else 0 :]
+        self._frames.show(**diagram.blocks(framed, 0.5), fill_alpha=veiled[framed])
         self._tracks.show(**diagram.bars)
         self._saturated.show(**diagram.blocks(hidden[saturated], 0.5))
         self._dead.show(**diagram.blocks(hidden[dead], 0), line_width=1 + (diagram.size[hidden[dead]] > 20))

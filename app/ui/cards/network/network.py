@@ -1,10 +1,11 @@
 """The network: a live map for every unit, and a line for every weight."""
 
+from math import isqrt
+
 import numpy as np
 
 from nnlib.features import FEATURES
 
-from ....data.digits import SIDE
 from ....session.commands import shape
 from ....session.commands.display import select
 from ....session.commands.settings import change
@@ -108,7 +109,7 @@ class NetworkView(View):
         inputs = np.array([features.index(name) for name in used] if features else range(sizes[0]))
         columns = arrange((len(features) or sizes[0], *sizes[1:]), width, height, self.em, bias_input)
         if is_image:
-            columns[0] = as_image(columns, SIDE, height)
+            columns[0] = as_image(columns, isqrt(sizes[0]), height)
         constants = constant_inputs(columns, height, self.em) if bias_input else None
         self._diagram = Diagram(columns, Wiring(columns, inputs, constants), inputs, features, constants)
         self._figure.show_range((0, width, height, 0), self.em)

@@ -1,5 +1,7 @@
 """The tiles of a drawn network: each unit as a map, a curve or an image, over a bar for its activity."""
 
+from math import isqrt
+
 import numpy as np
 from bokeh.models import Block, Line, Segment
 
@@ -10,12 +12,11 @@ from nnlib.heads import REGRESSION
 
 from ....analysis.maps import Maps, Picture, trace_at
 from ....analysis.probe import Probe
-from ....data.digits import SIDE
 from ....session.state import State
 from ....training.metrics import Metrics, metrics_of
 from ....training.run import Run
 from ...toolkit.figures import Figure, Tiles, Tint, broken_line
-from ...toolkit.images import ink_pixels, unit_tiles
+from ...toolkit.images import as_tiles, ink_pixels, unit_tiles
 from ...toolkit.shading import levels, output_pixels
 from ...toolkit.view import Part, View, memoised
 from .diagram import Diagram
@@ -60,14 +61,17 @@ class NetworkTiles(Part):
 
     @memoised
     def _draw_images(self, diagram: Diagram, metrics: Metrics, image: Array) -> None:
-        """Each input's tile is one pixel of the image."""
-        if not self.frame.is_due(_IMAGE_FRAMES) and len(self.tiles.data.get("x", ())) == len(diagram.x):
+        """The inputs share one tile, because a picture can have hundreds of pixels."""
+        side = isqrt(len(image))
+        blocks = diagram.blocks(np.r_[0, len(image) : len(diagram.x)])
+        if not self.frame.is_due(_IMAGE_FRAMES) and len(self.tiles.data.get("x", ())) == len(blocks["x"]):
             return
-        palette, zoom = self.frame.palette, 2 if diagram.usual_size < 24 else 3
-        inputs = np.broadcast_to(ink_pixels(palette, image)[:, None, None], (len(image), *[SIDE * zoom] * 2))
+        blocks["width"][0] *= side  # the same array as the heights
+        palette, zoom = self.frame.palette, max(2, (32 if diagram.usual_size < 24 else 64) // side)
+        inputs = as_tiles(ink_pixels(palette, image), zoom)
         units = [unit_tiles(palette, metrics, layer, zoom) for layer in range(len(diagram.columns) - 1)]
         self._curves.clear()
-        self.tiles.show(**diagram.blocks(), pixels=np.concatenate([inputs, *units]))
+        self.tiles.show(**blocks, pixels=np.concatenate([inputs, *units]))
 
     @memoised
     def _draw_tiles(self, diagram: Diagram, maps: Maps, at_rest: bool) -> None:

@@ -1,4 +1,6 @@
-"""The Prediction card for digits: one to draw or choose, its ten probabilities, and the mistakes."""
+"""The Prediction card for pictures: one to draw or choose, its probabilities, and the mistakes."""
+
+from math import isqrt
 
 import numpy as np
 from bokeh.models import Block, Line, Text
@@ -7,7 +9,7 @@ from nnlib.arrays import Array
 
 from ....analysis.images import misread
 from ....analysis.maps import Picture, trace_at
-from ....data.digits import SIDE, is_blank, strokes_as_pixels
+from ....data.digits import is_blank, strokes_as_pixels
 from ....grammar import plural
 from ....session.commands.display import select
 from ....session.session import Session
@@ -19,6 +21,7 @@ from ...toolkit.figures import Figure, Tiles, Tint
 from ...toolkit.frame import Frame
 from ...toolkit.images import as_tiles, ink_pixels
 from ...toolkit.markup import percent
+from ...toolkit.names import told_apart
 from ...toolkit.view import SHEET, View, memoised
 
 _TILES = "x y width height pixels"
@@ -56,8 +59,9 @@ class DigitView(View):
         if sum(map(len, self._strokes)) < _MOST_POINTS:
             across, down = np.clip(np.array([x, y]) / np.maximum(1, self._pad.size), 0, 1).tolist()
             self._strokes[-1].append((across, down))
+            strokes = [np.array(each) for each in self._strokes if each]
             self._drawn_place = tuple(
-                strokes_as_pixels([np.array(each) for each in self._strokes if each]).tolist()
+                strokes_as_pixels(strokes, self.session.state.run.problem.side).tolist()
             )
             self.session.do(select, place=self._drawn_place)
 
@@ -65,7 +69,7 @@ class DigitView(View):
         return self._strokes if state.selection.place == self._drawn_place else []
 
     def on_clear(self) -> None:
-        self.session.do(select, place=(0.0,) * SIDE**2)
+        self.session.do(select, place=(0.0,) * len(self.session.state.image))
 
     def on_next(self, by: int = 1) -> None:
         state = self.session.state
@@ -80,34 +84,38 @@ class DigitView(View):
     def draw(self, state: State) -> None:
         if state.run.problem.kind != "image":  # a frame can come just after the digits have gone
             return
-        self.frame.text("prediction-head", "draw a digit in the square")
+        noun = state.run.problem.picture_noun
+        self.frame.text("prediction-head", f"draw a {noun} in the square")
+        self.frame.text("digit-next", f"Another {noun}")
+        self.frame.show("digit-credit", state.settings.dataset == "digits")
         strokes = [point for each in self._own_strokes(state) for point in (*each, (np.nan, np.nan))]
         self._draw_pad(state.image, np.array(strokes).reshape(-1, 2))
         self._draw_chances(state.image, *state.experiment.runs)
         self._draw_mistakes(metrics_of(state.run), _owner(state))
-        self.describe("digit", lambda: f"{_in_words(state)} Arrow keys choose a training digit.")
+        self.describe("digit", lambda: f"{_in_words(state)} Arrow keys choose a training {noun}.")
 
     @memoised
     def _draw_pad(self, image: Array, strokes: Array) -> None:
         self._pad.show_range((0, 1, 1, 0), self.em)
         zero, one = np.zeros(1), np.ones(1)
-        pixels = as_tiles(ink_pixels(self.frame.palette, image), 16)
+        pixels = as_tiles(ink_pixels(self.frame.palette, image), 128 // isqrt(len(image)))
         self._image.show(x=zero, y=zero, width=one, height=one, pixels=pixels)
         self._pen.show(x=strokes[:, 0], y=strokes[:, 1])
 
     @memoised
     def _draw_chances(self, image: Array, *runs: Run) -> None:
         em, width, is_pair = self.em, self._chances.size[0], len(runs) > 1
-        self._chances.show_range((0, width, 10, -1 if is_pair else 0), em)
-        left, column, height = 1.2 * em, 2.7 * em, 0.7 / len(runs)
+        names = told_apart(runs[0].problem.real.outputs, 10)
+        self._chances.show_range((0, width, len(names), -1 if is_pair else 0), em)
+        left, column, height = (0.6 + 0.6 * max(map(len, names))) * em, 2.7 * em, 0.7 / len(runs)
         length = max(1, width - left - column * len(runs) - 0.3 * em)
-        bars, labels = [], [(0.0, digit + 0.5, str(digit), "left") for digit in range(10)]
+        bars, labels = [], [(0.0, index + 0.5, name, "left") for index, name in enumerate(names)]
         spoken = []
         for index, run in enumerate(runs):
             colour = self.frame.palette["good" if index else "positive"]
             right = width - column * (len(runs) - 1 - index)
             # A network answers even to no ink at all, but that is no reading of a digit.
-            chances = np.zeros(10) if is_blank(image) else _chances(run, image)
+            chances = np.zeros(len(names)) if is_blank(image) else _chances(run, image)
             for digit, chance in enumerate(chances):
                 top = digit + 0.15 + index * height
                 bars += [(left, top, length, height, self.frame.palette["page"])]
@@ -119,27 +127,34 @@ class DigitView(View):
                 labels += [
                     (right, digit + 0.5, f"{chance:.0%}", "right") for digit, chance in enumerate(chances)
                 ]
-                listed = ", ".join(f"{digit}: {chance:.0%}" for digit, chance in enumerate(chances))
+                listed = ", ".join(
+                    f"{name}: {chance:.0%}" for name, chance in zip(names, chances, strict=True)
+                )
                 spoken.append(f"Network {NAMES[index]}. {listed}." if is_pair else f"{listed}.")
         self._bars.show_rows(bars)
         self._labels.show_rows(labels)
-        self.describe("chances", lambda: f"The probability of each digit. {' '.join(spoken) or _BLANK}")
+        kind = "class" if runs[0].problem.target else "digit"
+        self.describe("chances", lambda: f"The probability of each {kind}. {' '.join(spoken) or _BLANK}")
 
     @memoised
     def _draw_mistakes(self, metrics: Metrics, owner: str) -> None:
         if not self.frame.is_due(SHEET):
             return
-        (width, height), em, test = self._misread.size, self.em, metrics.run.problem.real.test
-        wrong, size, pitch = misread(metrics), max(1, min(3 * em, height - 1.3 * em)), 3.9 * em
+        (width, height), em, problem = self._misread.size, self.em, metrics.run.problem
+        test, noun, names = problem.real.test, problem.picture_noun, told_apart(problem.real.outputs, 10)
+        pitch = max(3.9, 2.6 + 1.1 * max(map(len, names))) * em
+        wrong, size = misread(metrics), max(1, min(3 * em, height - 1.3 * em))
         shown = wrong[: int(width / pitch)]
         self._misread.show_range((0, width, height, 0), em)
-        count = f"{len(wrong):,} of {plural(len(metrics.test_logits), 'test digit')}"
-        self.frame.text("misread-count", owner + count if len(test.x) else "there are no test digits")
+        count = f"{len(wrong):,} of {plural(len(metrics.test_logits), f'test {noun}')}"
+        self.frame.text("misread-count", owner + count if len(test.x) else f"there are no test {noun}s")
         x, sizes = (np.arange(len(shown)) + 0.5) * pitch, np.full(len(shown), float(size))
-        readings = [f"{metrics.test_logits[row].argmax()}, not {test.y[row].argmax()}" for row in shown]
+        read = _by_class(problem.head.predict(metrics.test_logits[shown])).argmax(axis=1)
+        right = _by_class(test.y[shown]).argmax(axis=1)
+        readings = [f"{names[one]}, not {names[other]}" for one, other in zip(read, right, strict=True)]
         self._readings.show_rows([(middle, size + 2, text) for middle, text in zip(x, readings, strict=True)])
         if len(shown):
-            pixels = as_tiles(ink_pixels(self.frame.palette, test.x[shown]), 4)
+            pixels = as_tiles(ink_pixels(self.frame.palette, test.x[shown]), max(2, 32 // problem.side))
             self._wrong.show(x=x - size / 2, y=0 * x, width=sizes, height=sizes, pixels=pixels)
         else:
             self._wrong.clear()
@@ -149,7 +164,12 @@ class DigitView(View):
 
 
 def _chances(run: Run, image: Array) -> Array:
-    return np.asarray(run.network.head.predict(trace_at(run, Picture.of(run, image)).logits)[0])
+    return np.asarray(_by_class(run.network.head.predict(trace_at(run, Picture.of(run, image)).logits))[0])
+
+
+def _by_class(outputs: Array) -> Array:
+    """Two classes share one output."""
+    return np.hstack([1 - outputs, outputs]) if outputs.shape[1] == 1 else outputs
 
 
 def _owner(state: State) -> str:
@@ -160,9 +180,11 @@ def _in_words(state: State) -> str:
     if is_blank(state.image):
         return _BLANK
     point, runs = state.selection.point or 0, state.experiment.runs
-    what = f"Training digit {point + 1}, a {state.run.problem.real.train.y[point].argmax()},"
+    problem = state.run.problem
+    classes, truth = problem.real.outputs, _by_class(problem.real.train.y[[point]]).argmax()
+    what = f"Training {problem.picture_noun} {point + 1}, a {classes[truth]},"
     readings = []
     for name, run in zip(NAMES, runs, strict=False):
         chances, by = _chances(run, state.image), f" by {name}" if len(runs) > 1 else ""
-        readings.append(f"as {chances.argmax()}{by}, with a probability of {percent(chances.max())}")
+        readings.append(f"as {classes[chances.argmax()]}{by}, with a probability of {percent(chances.max())}")
     return f"{'Your drawing' if state.selection.place else what} is read {', and '.join(readings)}."

@@ -102,7 +102,7 @@ class BackpropView(View):
         if not self.frame.is_due(SHEET):
             return
         if example is None or (example.run.problem.kind == "image" and is_blank(example.place)):
-            words = "Draw a digit in the square first." if example else "There are no training points yet."
+            words = "Draw in the square first." if example else "There are no training points yet."
             self.frame.html("backprop", tag("p", words, cls="empty"))
             return
         # As many terms as fit side by side, so that what is in sight adds up.
@@ -150,7 +150,7 @@ def _name(example: Probe) -> str:
 
 
 def _borrowed_target(example: Probe) -> str:
-    if example.run.problem.kind == "image":
+    if example.run.problem.kind == "image" and not example.run.problem.target:
         return f"Your drawing is taken to be the digit {example.y.argmax()}, like the nearest training digit."
     return f"The probe has the target of the nearest training point, which is point {example.point + 1}."
 

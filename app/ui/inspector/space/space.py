@@ -117,9 +117,11 @@ class SpaceView(View):
             self._grid.show(
                 x=broken_line(x.reshape(-1, _ALONG_A_LINE)), y=broken_line(y.reshape(-1, _ALONG_A_LINE))
             )
-            self._digits.clear()
         else:
             self._grid.clear()
+        if has_grid or run.problem.target:  # a table's classes have their marks
+            self._digits.clear()
+        else:
             self._points.clear()
             colours = [self.frame.palette[f"class-{digit}"] for digit in y.argmax(axis=1)]
             self._digits.show(

@@ -149,7 +149,7 @@ class UnitView(View):
         self._map.show_range((0, 1, 0, 1), self.em)
         pixels = unit_tiles(self.frame.palette, metrics, layer, 8)[[unit]]
         self._pixels.show(x=np.zeros(1), y=np.zeros(1), width=np.ones(1), height=np.ones(1), pixels=pixels)
-        words = "The mean of the digits that excite it most." if layer else "Its weights, one for each pixel."
+        words = "The mean of the images that excite it most." if layer else "Its weights, one for each pixel."
         self.describe("unit-map", lambda: words)
 
     @memoised

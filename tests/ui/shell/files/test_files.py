@@ -5,6 +5,7 @@ import json
 import pytest
 
 from nn_playground.data.tables.limits import MAX_BYTES, MEGABYTE
+from nn_playground.data.tables.roles import guessed_target
 from tests.driver import Driver
 from tests.samples import HOSTILE, flowers, upload
 
@@ -14,10 +15,13 @@ def do(driver, *event):
     driver.settle()
 
 
-def previewing(content, link=""):
+def previewing(content, link="", answers=True):
+    """If the dialog asks for the target, it gets the one that a script would."""
     driver = Driver(link)
     driver.reveal("table")
     do(driver, "table:file", *upload(content))
+    if answers and (preview := driver.state.preview) and preview.sheet and not preview.choices:
+        do(driver, "table:target", str(guessed_target(preview.sheet)))
     return driver
 
 
@@ -173,6 +177,8 @@ def test_a_kept_file_that_cannot_be_read_costs_only_itself():
     driver = previewing(flowers(), "lr=0.5")
     do(driver, "table:use")
     driver.store["file 1"] = upload(b"")
+    copy = driver.state.work.source.copy
+    driver.store[f"file {copy}"] = upload(b"", key=copy)
     again = driver.reloaded()
     assert (again.state.settings.lr, again.state.settings.dataset) == (0.5, "moons")
     assert "could not be read again" in again.text("notices")

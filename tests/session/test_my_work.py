@@ -81,6 +81,7 @@ def test_another_link_a_run_file_and_another_table_each_leave_the_old_run_behind
     do(driver, "files:run-file", *run_file)
     for rows in (30, 40):
         do(driver, "table:file", *upload(flowers(rows), key=str(rows)))
+        do(driver, "table:target", "3")
         do(driver, "table:use")
         train()
     later = driver.new_tab()

@@ -166,7 +166,8 @@ class Playground(RuleBasedStateMachine):
 
     @rule()
     def load_a_table(self):
-        self.driver.send("table:file", *upload(flowers(20), key=str(len(self.driver.commands))))
+        text = flowers(20, names=("petal (cm)", "soil", "label"))
+        self.driver.send("table:file", *upload(text, key=str(len(self.driver.commands))))
         self.driver.settle()
         self.act(lambda: self.driver.send("table:use"))
         self.driver.send("table:closed")

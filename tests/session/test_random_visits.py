@@ -101,6 +101,7 @@ class Visits(RuleBasedStateMachine):
         tab = self.tab(which)
         self.networks.discard(network(tab))
         do(tab, "table:file", *upload(flowers(rows), key=f"{time.time()}"))
+        do(tab, "table:target", "3")
         do(tab, "table:use")
         do(tab, "table:closed")
 

@@ -7,13 +7,11 @@ from collections.abc import Mapping, Sequence
 from hashlib import sha256
 from typing import NamedTuple
 
-from ..code.checker import BrokenSolution
 from ..files.spreadsheet import to_csv
 from ..grammar import isolated
 from ..jobs import Job
 from ..refusal import Refusal, quoted
 from ..sandbox.interpreter import Sandbox
-from .code_marks import marked_code
 from .hand_in import HandIn, fingerprint, read_hand_in
 from .judge import Outcome, Verdict, is_counted
 from .lesson import Lesson
@@ -134,6 +132,9 @@ def grade_all(
                     yield done / len(papers)
                     verdicts[index] = yield from replays.judged(step, hand_in.solutions.get(index))
             if lesson.has_exercise:
+                from ..code.checker import BrokenSolution  # The page fetches these only when they are needed.
+                from .code_marks import marked_code
+
                 assert sandbox
                 yield done / len(papers)
                 try:

@@ -9,8 +9,9 @@ from ..jobs import Job
 from ..refusal import Refusal
 from .questions import Questions
 
-# The name of each archive, and a package in it. The builder says what else they hold.
+# The name of each archive, and a module in it. The builder says what else they hold.
 _PACKAGES = {"tables": "chardet", "qr": "segno", "reader": "markdown_it", "lessons": "lesson_data"}
+_PACKAGES["code"] = "nn_playground.code.checker"
 
 
 class Bundles:

@@ -4,7 +4,6 @@ from math import inf
 from time import perf_counter
 
 from ..analysis.maps import Picture, covers, grid_of
-from ..code import checker
 from ..code.feedback import Feedback
 from ..jobs import Job, Result
 from ..refusal import Refusal
@@ -32,8 +31,14 @@ def check(session: Session, source: str) -> None:
 
 
 def checking(session: Session, source: str) -> Job[Feedback]:
+    from ..code import checker
+
     state = session.state
-    return checker.check(session.sandbox, parse("code", source), state.settings, state.run.problem.head)
+    return (
+        yield from checker.check(
+            session.sandbox, parse("code", source), state.settings, state.run.problem.head
+        )
+    )
 
 
 def start_check(session: Session, source: str, job: Job[Feedback]) -> None:
@@ -48,10 +53,12 @@ def start_check(session: Session, source: str, job: Job[Feedback]) -> None:
 
 
 def with_status(session: Session, source: str, job: Job[Feedback]) -> Job[Feedback]:
+    """The job may import the checker."""
     try:
         if not session.sandbox.is_warm:
             session.do_unlocked(code.note, status="starting")
             yield from session.sandbox.warm_up()
+        yield from session.bundles.fetch("code")
         session.do_unlocked(code.note, status="checking")
         feedback = yield from job
     except Refusal:

@@ -1,6 +1,5 @@
 """Checking the open exercise, and taking its program home."""
 
-from ..code.checker import check_exercise
 from ..code.feedback import Feedback
 from ..code.script import script
 from ..jobs import Job
@@ -17,6 +16,8 @@ def check(session: Session) -> None:
     source, before = attempt_of(state).source, earlier(state)
 
     def checking() -> Job[Feedback]:
+        from ..code.checker import check_exercise
+
         feedback = yield from check_exercise(session.sandbox, exercise, source, before)
         if feedback.passed:
             session.do(note_pass, exercise, source, before)

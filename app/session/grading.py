@@ -157,6 +157,9 @@ def _grade(session: Session) -> Job[None]:
     for name, text in basis.texts.items():
         if lesson := (yield from read_text(session, text)).lesson:
             lessons[name] = as_own(lesson, text)
+    named = {paper.hand_in.lesson for paper in papers if paper.hand_in}
+    if any(lessons[name].has_exercise for name in named & lessons.keys()):
+        yield from session.bundles.fetch("code")
     table = yield from grade_all(papers, lessons, session.sandbox)
     session.do_unlocked(grades.set_marks, Marks(basis, table, frozenset(basis.texts.keys() - lessons.keys())))
 

@@ -134,7 +134,7 @@ def check_training(run, steps=60):
     built_in = Driver()
     built_in.call("step", steps)
     answer = run(f"playground.code({json.dumps(BACKWARD_AND_UPDATE + RELU)})")
-    assert [check["passed"] for check in answer["checks"]] == [True] * 4
+    assert [check["passed"] for check in answer["checks"]] == [True] * 4, answer
     state = run(f"playground.step({steps}).then(() => playground.state())")
     assert state["step"] == steps
     assert state["trainLoss"] == pytest.approx(built_in.call("state")["trainLoss"], abs=1e-9, rel=0)

@@ -93,6 +93,9 @@ export class FrameLoop {
   #receive(frame) {
     this.#telling &&= !frame.heard;
     this.#again = frame.again;
+    // The sandbox has nothing to do with the picture, so its questions need not wait for the paint.
+    for (const [name, ...args] of frame.commands.filter(isForSandbox)) this.#commands[name](...args);
+    frame.commands = frame.commands.filter((command) => !isForSandbox(command));
     this.#arrived.push(frame);
     this.#ask();
     this.#schedule();
@@ -152,6 +155,9 @@ export class FrameLoop {
     for (const resolve of this.#whenDrained.splice(0)) resolve();
   }
 }
+
+/** @param {Frame["commands"][number]} command */
+const isForSandbox = ([name, , question]) => name === "question" && question === "sandbox";
 
 /**
  * Whether only the newer of two events matters: a slider's next value, or the pointer's next place.

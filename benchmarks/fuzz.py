@@ -74,13 +74,26 @@ best: lowest parameters
 # All that a lesson's HTML may hold, besides MathML's elements, which begin with m.
 TAGS = (
     "p a span em strong code pre ul ol li blockquote hr br img table thead tbody tr th td h1 h2 h3 h4 h5 h6"
-    " details summary div"
+    " details summary div b i sub sup none"
 )
+NOTES = rb"""# Notes
+<!-- a comment -->
+\newcommand{\vw}[1]{\mathbf{#1}}
+### One
+<div><b>For $5</b>, \(\vw x\) is $ \hat y_i $ <img src="a.png" alt="a"> <svg><g></g></svg></div>
+
+| $|w|$ | \[ \color{red} \frac12 \] |
+|---|---|
+
+```math
+\begin{cases} \boxed{a} & \text{if } b \\ \sqrt[3]{c} \end{cases} \tag{1}
+```
+"""
 ATTRIBUTES = {
     "src": r"data:image/[a-z+]+;base64,[\w+/=]+",
     "href": r"(?is)(https?:|mailto:).*|(?![a-z][a-z0-9+.-]*:)[^\s]*",
-    "style": r"text-align:\w+|[a-z-]+:-?[\d.]+em",
-    "class": r"term|prose|language-\S*",
+    "style": r"(?!.*(url|position|image))([a-z-]+:[\w #%.,()+-]+;? ?)*",
+    "class": r"term|prose|language-\S*|((tml|chr|wbk|ff)-[\w-]+ ?|math(cal|scr) ?|(up|down)strike|menclose)+",
 }
 
 
@@ -182,7 +195,7 @@ READERS = {
     "link": Reader(open_link, lambda: [*map(str.encode, LINKS), TF_LINK]),
     "lesson": Reader(
         lambda data: check_harmless(read_lesson("fuzz", decoded(data))),
-        lambda: [path.read_bytes() for path in sorted(BUILT_IN.glob("*.md"))[::3]] + [ILLUSTRATED] * 4,
+        lambda: [path.read_bytes() for path in sorted(BUILT_IN.glob("*.md"))[::3]] + [ILLUSTRATED, NOTES] * 4,
     ),
     "hand-in": Reader(grade, lambda: [write_hand_in("Ada", grading.LESSON, grading.solved(1)).encode()]),
     "text table": Reader(open_table, lambda: [tables.plain(20), tables.german(20), tables.messages(20)]),

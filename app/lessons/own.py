@@ -26,6 +26,7 @@ class Reading(NamedTuple):
     shared: dict[str, str]  # the settings in the header
     steps: dict[int, Step | None]  # by the line of their titles; None for a step with a mistake
     mistakes: list[tuple[int, str]]  # each with its line
+    remarks: list[tuple[int, str]]  # on what cannot be shown, which does not stop the lesson
 
 
 class KeptLesson(NamedTuple):

@@ -19,13 +19,14 @@ from .publish import check_target, publish
 from .runtime import build_runtime
 from .sandbox_files import sandbox_files
 from .scripts import bundle
+from .typesetter import formula_styles, typesetter_script
 from .vendor import third_party_assets
 
 ENTRY_POINTS = ["js/boot/page.js", "js/worker/main.js", "js/code/editor.js"]
 AS_THEY_ARE = ["js/boot/early.js", "icon.png"]
 
 
-def render_page(assets: Assets, manifest: dict[str, object]) -> bytes:
+def render_page(assets: Assets, manifest: dict[str, object], npm: Path) -> bytes:
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader([STATIC, *VIEW_FOLDERS]),
         autoescape=True,
@@ -34,7 +35,7 @@ def render_page(assets: Assets, manifest: dict[str, object]) -> bytes:
     templates.globals["asset"] = assets.url  # A global, so that imported macros can call it too.
     try:
         page = templates.get_template("index.html")
-        return page.render(**shell.context(), manifest=manifest).encode()
+        return page.render(**shell.context(), manifest=manifest, formula_styles=formula_styles(npm)).encode()
     except jinja2.TemplateSyntaxError as error:
         raise BuildError(f"{error.filename}, line {error.lineno}: {error.message}") from error
     except jinja2.TemplateError as error:
@@ -53,6 +54,7 @@ def assemble(lesson_folders: Sequence[Path]) -> Files:
     offered |= {name: (STATIC / name).read_bytes() for name in AS_THEY_ARE}
     offered["nnlib.zip"] = zip_file(read_folder(ENGINE, "nnlib/") | {"nnlib/LICENSE": own_licence().encode()})
     offered |= (for_sandbox := sandbox_files(npm))
+    offered["typesetter.js"] = typesetter_script(npm)
     assets = Assets(offered)
     files = {
         name: {"url": assets.url(f"{name}.bin"), "size": len(offered[f"{name}.bin"])}
@@ -68,10 +70,11 @@ def assemble(lesson_folders: Sequence[Path]) -> Files:
         "files": files,
         "extras": extras,
         "scripts": scripts,
+        "typesetter": assets.url("typesetter.js"),
         "sandbox": sandbox,
         "lock": runtime.lock,
     }
-    page = render_page(assets, manifest)
+    page = render_page(assets, manifest, npm)
     service_worker = bundle(STATIC / "js/offline/service-worker.js", npm, "--format=iife")
     return {
         **assets.files,

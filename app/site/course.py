@@ -1,19 +1,23 @@
 """All the lessons of one site, as the archive that the page fetches when the first is wanted."""
 
+import logging
 import re
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
 from math import inf
 from pathlib import Path
 
+from ..jobs import finish
 from ..lessons.lesson import Lesson, to_json
-from ..lessons.reader.file import read_lesson
+from ..lessons.reader.file import read
 from ..lessons.reader.mistake import Mistake, decoded
 from ..lessons.reader.pictures import missing_pictures, with_pictures
 from .archives import compress, tar
 from .errors import BuildError
 from .libraries import PACKAGES
 from .paths import APP
+
+log = logging.getLogger(__name__)
 
 BUILT_IN = APP / "lessons/built_in"
 
@@ -69,9 +73,14 @@ def _read_folder(folder: Path) -> list[Lesson]:
 
 def read_file(path: Path) -> Lesson:
     try:
-        return read_lesson(path.stem.lower(), _text_with_pictures(path))
+        reading = finish(read(path.stem.lower(), _text_with_pictures(path)))
     except Mistake as mistake:
         raise BuildError(f"{path}, line {mistake.line}: {mistake}") from None
+    if reading.lesson is None:
+        raise BuildError("\n".join(f"{path}, line {line}: {reason}" for line, reason in reading.mistakes))
+    for line, remark in reading.remarks:
+        log.warning("%s, line %d: %s", path, line, remark)
+    return reading.lesson
 
 
 def _text_with_pictures(path: Path) -> str:

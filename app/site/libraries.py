@@ -46,7 +46,7 @@ EXTRAS = {
         ("nn_playground.data.tables", "python_calamine"),
         r"packages/chardet/.*\.(pyc|bin)|stdlib/(encodings|importlib)/",
     ),
-    "reader": Extra(("nn_playground.lessons.reader",), r"packages/latex2mathml/unimathsymbols\.txt"),
+    "reader": Extra(("nn_playground.lessons.reader",), r"stdlib/xml/etree/"),
     "qr": Extra(("segno",), r"stdlib/encodings/shift_jis\."),
 }
 

@@ -15,6 +15,7 @@ FROM_NPM = {
     "Noto Sans Math (the font of formulas)": "noto-sans-math/LICENSE",
     "idb-keyval": "idb-keyval/LICENCE",
     "morphdom": "morphdom/LICENSE",
+    "Temml": "temml/LICENSE",
     "zstddec and Zstandard": "zstddec/LICENSE",
 }
 IN_EDITOR = ("@codemirror/*", "@lezer/*", "@marijn/*", "crelt", "style-mod", "w3c-keyname")
@@ -44,9 +45,9 @@ def licence_text(npm: Path, wheels: Path) -> str:
         sections[title] = text
     for title, name in FROM_NPM.items():
         sections[title] = (npm / name).read_text(encoding="utf-8")
-    for package in sorted(found for pattern in IN_EDITOR for found in npm.glob(pattern)):
-        title = f"CodeMirror: {package.relative_to(npm).as_posix()}"
-        sections[title] = (package / "LICENSE").read_text(encoding="utf-8")
+    for folder in sorted(found for pattern in IN_EDITOR for found in npm.glob(pattern)):
+        title = f"CodeMirror: {folder.relative_to(npm).as_posix()}"
+        sections[title] = (folder / "LICENSE").read_text(encoding="utf-8")
     for wheel in sorted(wheels.glob("*.whl")):
         package = " ".join(wheel.name.split("-")[:2])
         licences = read_zip(wheel, IN_WHEEL)

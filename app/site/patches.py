@@ -40,9 +40,6 @@ EDITS = [
     ("bokeh/model/model.py", 'if cls.__module__.startswith("bokeh.models"):', "if False:"),
     ("param/parameterized.py", "docstring_signature = True", "docstring_signature = False"),
     ("numpy/_core/__init__.py", "    _add_newdocs,\n    _add_newdocs_scalars,\n", "\n\n"),
-    # A version number, read from metadata that is not shipped.
-    ("latex2mathml/__init__.py", "from importlib import metadata", ""),
-    ("latex2mathml/__init__.py", 'metadata.version("latex2mathml")', "None"),
     # Templates for whole HTML pages and notebooks, compiled on import and never rendered here.
     ("bokeh/core/templates.py", "return _templates[name]()", "return None"),
     ("panel/io/resources.py", "= _env.get_template(", "= None and ("),

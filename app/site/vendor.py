@@ -37,13 +37,17 @@ PYODIDE_EDITS = {
 }
 
 
-def pyodide_script(npm: Path, name: str) -> bytes:
-    script = (npm / "pyodide" / name).read_bytes()
-    for text, replacement in PYODIDE_EDITS[name].items():
+def edited(path: Path, edits: dict[str, str]) -> bytes:
+    script = path.read_bytes()
+    for text, replacement in edits.items():
         if script.count(text.encode()) != 1:
-            raise BuildError(f"{name} no longer holds {text!r} once: update vendor.py.")
+            raise BuildError(f"{path.name} no longer holds {text!r} once: update the builder's edits to it.")
         script = script.replace(text.encode(), replacement.format(text).encode())
     return script
+
+
+def pyodide_script(npm: Path, name: str) -> bytes:
+    return edited(npm / "pyodide" / name, PYODIDE_EDITS[name])
 
 
 def zstd_decoder(npm: Path) -> bytes:

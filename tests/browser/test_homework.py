@@ -128,8 +128,8 @@ def test_two_tabs_that_edit_one_draft_lose_neither_text(visit):
     stored("one")
     second.goto(first.url)
     second.get_by_role("button", name="Lessons").click()
-    second.get_by_role("button", name="Edit My lesson").click()
-    second.get_by_text("begins with a header").wait_for()
+    second.get_by_role("button", name="Edit one").click()
+    second.get_by_text("No mistakes").wait_for()
     second.locator("#editor-text").fill("two")
     stored("one", "two")  # The first tab goes on in a draft of its own.
     second.close()

@@ -183,6 +183,13 @@ def test_a_frame_long_out_of_view_gives_up_its_worker_and_loses_nothing(browser,
         )
         return inside.evaluate("playground.data()")
 
+    def read_formula(tex):
+        inside.evaluate(
+            "text => playground.load('n.md', new TextEncoder().encode(text))", f"# Notes\n${tex}$"
+        )
+        inside.locator("#lesson math", has_text=tex).wait_for(state="attached")
+        inside.evaluate("playground.set({lesson: ''})")
+
     book, content = Workbook(), io.BytesIO()
     for row in [("a", "y"), *((n, n * n + 0.5) for n in range(20))]:
         book.active.append(row)
@@ -193,6 +200,7 @@ def test_a_frame_long_out_of_view_gives_up_its_worker_and_loses_nothing(browser,
 
     with course(browser, tmp_path, frame(site_url) + GAP * 2, prepare=prepare) as host:
         inside = host.ready().frame()
+        read_formula("u")  # This imports the typesetter, which is no part of Python's memory.
         rows = read_workbook()  # This links one more extension.
         host.call("step", 30)
         trained = host.call("state")
@@ -215,6 +223,7 @@ def test_a_frame_long_out_of_view_gives_up_its_worker_and_loses_nothing(browser,
         )
         assert host.call("state")["notices"] == later["notices"]
         assert read_workbook() == rows
+        read_formula("v")
         assert host.errors() == []
 
 

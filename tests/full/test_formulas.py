@@ -8,19 +8,19 @@ from pytest import approx
 
 from benchmarks.harness import serve
 from benchmarks.other_browsers import firefox, webkit
-from nn_playground.lessons.reader.tex.parser import mathml
+from nn_playground.lessons.reader.formulas import Formulas
 
 FORMULAS = {
     "aligned": r"\begin{aligned} a &= 1 \\ bb + c &= 2222 \end{aligned}",
     "matrix": r"\begin{pmatrix} 1 \\ 2 \\ 3 \end{pmatrix}",
-    "limit": r"\arg\max_k",
+    "limit": r"\operatorname*{arg\,max}_k",
     "boxed": r"\boxed{x}",
 }
 MEASURE = """(async () => {
     const fonts = await document.fonts.load('1em "Noto Sans Math"', "𝐱");
     await document.fonts.ready;
-    const boxes = (id) => [...document.querySelectorAll(`#${id} :is(mi, mn, mo, [data-tex=boxed])`)]
-        .map((node) => node.getBoundingClientRect().toJSON());
+    const boxes = (id) => [...document.querySelectorAll(`#${id} :is(mi, mn, mo, [style*=border])`)]
+        .map((node) => node.getBoundingClientRect().toJSON()).filter(({ width }) => width);
     const ids = [...document.querySelectorAll("div")].map((node) => node.id);
     return { fonts: fonts.length, ...Object.fromEntries(ids.map((id) => [id, boxes(id)])) };
 })()"""
@@ -32,7 +32,9 @@ def url(site, tmp_path):
     (tmp_path / "assets").mkdir()
     for font in site.glob("assets/*.woff2"):
         shutil.copy(font, tmp_path / "assets")
-    formulas = "".join(f'<div id="{name}">{mathml(tex, True, 1)}</div>' for name, tex in FORMULAS.items())
+    formulas = "".join(
+        f'<div id="{name}">{Formulas().mathml(tex, True)}</div>' for name, tex in FORMULAS.items()
+    )
     page = f'<!doctype html><meta charset="utf-8">{styles}<section dir="rtl">{formulas}</section>'
     (tmp_path / "index.html").write_text(page, "utf-8")
     with serve(tmp_path) as address:

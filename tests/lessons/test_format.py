@@ -10,9 +10,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from benchmarks.fuzz import check_harmless
+from nn_playground.jobs import finish
 from nn_playground.lessons.goals import MEASURES, Situation, is_met, parse_goal
 from nn_playground.lessons.lesson import PARTS, from_json, to_json
-from nn_playground.lessons.reader.file import HEADER_KEYS, read_lesson
+from nn_playground.lessons.reader import file
+from nn_playground.lessons.reader.file import read_lesson
+from nn_playground.lessons.reader.header import HEADER_KEYS
 from nn_playground.lessons.reader.mistake import Mistake, decoded
 from nn_playground.lessons.reader.steps import SCENE_KEYS
 from nn_playground.site.course import BUILT_IN, read_course
@@ -99,7 +103,6 @@ def test_files_read_the_same_however_they_were_saved(saved):
 @pytest.mark.parametrize(
     ("old", "new", "line", "reason"),
     [
-        ("---\nformat", "format", 1, "begins with a header"),
         ("0.3\n---", "0.3", 1, "no closing line"),
         ("format: 3", "colour: red\nformat: 5", 3, "reads formats 1 to 4"),
         ("format: 3\n", "", 1, "format: 4"),
@@ -108,7 +111,6 @@ def test_files_read_the_same_however_they_were_saved(saved):
         ("summary: A", "title: A", 4, "twice: see line 3"),
         ("summary: A network can learn the noise.", "order: soon", 4, "not a number"),
         ("noise=0.3", "noise=7", 5, "noise: “7” is not a number from 0 to 1"),
-        ("## Too few", "# Too few", 8, "begin the first step"),
         ("## Too few points", "##", 8, "needs a title"),
         ("stop=500", "stpo=500", 11, "Did you mean “stop”"),
         ("### Try", "::: A hint\n\n### Try", 26, "no closing line of :::"),
@@ -143,21 +145,10 @@ def test_files_read_the_same_however_they_were_saved(saved):
         ("```scene", "```", 10, "```scene"),
         ("> 1\n```", "> 1", 10, "no closing"),
         ("This network", "```scene\n```\nThis network", 17, "only one scene"),
-        ("$n = 25$", "more\n$\\alpah$", 18, "\\alpah is not a known command"),
-        ("$n = 25$", "$\\frac{1}{2$", 17, "braces"),
-        ("$n = 25$", "$\\left( x$", 17, "cannot be read"),
-        ("$n = 25$", "\n\n$$\na \\\\\n\\oops \\\\\nb\n$$\n\n", 21, "\\oops is not a known command"),
-        ("$n = 25$", "$a\n+b$ $\\oops$", 18, "\\oops is not a known command"),
-        ("$n = 25$", "more\n\\begin{align} a \\end{align}", 18, "shown as text"),
-        ("$n = 25$", "\\(x^2\\)", 17, "shown as text"),
-        ("$n = 25$", "$ x^2 $", 17, "shown as text"),
-        ("Too few points", "$\\oops$", 8, "not a known command"),
-        ("title: Overfitting", "title: $\\oops$", 3, "not a known command"),
-        ("$n = 25$", "![a](b.png)", 17, "picture"),
         ("What will the **test** loss do?", "", 19, "takes a question"),
         ("- [x]", "- [ ]", 23, "exactly one"),
         ("- [x]", "-", 24, "An answer begins"),
-        ("### Try", "### Trie", 26, "predict, try, why"),
+        ("### Try", "### Trie", 14, "needs a “### Try”"),
         ("### Why", "###Why", 30, "needs a space"),
         ("### Why", "### Try", 30, "already"),
         ("The network bends its border around single noisy points.", "", 30, "empty"),
@@ -168,6 +159,47 @@ def test_a_mistake_has_a_line_and_a_reason(old, new, line, reason):
     with pytest.raises(Mistake, match=re.escape(reason)) as caught:
         read(EXAMPLE.replace(old, new).replace("\n", "\r\n"))
     assert caught.value.line == line
+
+
+def test_all_mistakes_are_found_at_once():
+    text = EXAMPLE.replace("summary:", "sumary:").replace("l2", "widht, dpeth").replace("- [x]", "- [ ]")
+    text = text.replace("stop=500", "stpo=500&lr=x").replace("test-loss >", "test-los >")
+    reading = finish(file.read("", text + "\n## More\n```scene\nwatch: los\ntrained: -1\n```\n$\\oops$"))
+    assert [line for line, _ in reading.mistakes] == [4, 11, 11, 12, 12, 14, 23, 36, 37]
+    assert [line for line, _ in reading.remarks] == [39]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line", "reason"),
+    [
+        ("$n = 25$", "more\n$\\alpah$", 18, "\\alpah is not a known command"),
+        ("$n = 25$", "$\\frac{1}{2$", 17, "expected '}'"),
+        ("$n = 25$", "$\\left( x$", 17, "cannot be shown"),
+        ("$n = 25$", "\n\n$$\na \\\\\n\\oops \\\\\nb\n$$\n\n", 19, "\\oops is not a known command"),
+        ("$n = 25$", "$a\n+b$ $\\oops$", 18, "\\oops is not a known command"),
+        ("$n = 25$", "more\n\\begin{align} a", 18, "shown as text"),
+        ("$n = 25$", "$x^2", 17, "shown as text"),
+        ("$n = 25$", "<!-- open", 17, "comment is shown"),
+        ("Too few points", "$\\oops$", 8, "not a known command"),
+        ("title: Overfitting", "title: $\\oops$", 3, "not a known command"),
+        ("$n = 25$", "![a](b.png)", 17, "did not come with"),
+        ("$n = 25$", "![a](https://example.org/a.png)", 17, "own folder"),
+        ("$n = 25$", "![a](//example.org/a.png)", 17, "own folder"),
+        ("$n = 25$", "![a](../a.png)", 17, "own folder"),
+        ("Fall, then", "\\alpha, then", 24, "shown as text"),
+    ],
+)
+def test_what_cannot_be_shown_is_marked_and_listed_and_the_rest_opens(old, new, line, reason):
+    reading = finish(file.read("", EXAMPLE.replace(old, new)))
+    [(blamed, remark)] = reading.remarks
+    assert blamed == line and reason in remark
+    everything = to_json([reading.lesson])
+    assert "<mark" in everything and "<img" not in everything and "[x]" not in everything
+    assert reading.lesson.steps[0].right == 1
+
+
+def test_the_built_in_lessons_are_shown_whole(caplog):
+    assert read_course() and not caplog.records
 
 
 @pytest.mark.parametrize(("encoding", "line"), [("cp1252", 4), ("utf-16", 1), ("utf-16-le", 1)])
@@ -189,7 +221,8 @@ def test_other_encodings_are_refused_by_name(encoding, line):
     ],
 )
 def test_prose_cannot_add_markup(prose):
-    assert not re.search(r"<script|<img|<[^>]*(href|style)=", intro(prose))
+    assert not re.search(r"<script|<img|<[^>]*href=|<[^m][^>]* style=", intro(prose))
+    check_harmless(read(prose))
 
 
 def test_titles_hold_formulas_and_have_a_plain_form():

@@ -11,7 +11,6 @@ from nn_playground.lessons.own import pack
 from nn_playground.lessons.reader.file import read_lesson
 from nn_playground.lessons.reader.mistake import Mistake
 from nn_playground.site.course import read_course
-from nn_playground.site.errors import BuildError
 from tests.driver import Driver
 from tests.lessons.own import HOMEWORK, PIXEL, Author, did_the_homework, dropped, file, train
 from tests.student import built_in
@@ -161,10 +160,6 @@ def test_markup_stays_text(prose):
 @pytest.mark.parametrize(
     ("prose", "reason"),
     [
-        ("![a](https://example.org/a.png)", "own folder"),
-        ("![a](//example.org/a.png)", "own folder"),
-        ("![a](../a.png)", "own folder"),
-        ("![a](a.png)", "did not come with"),
         ("[a](term:wieght)", "Did you mean “weight”"),
         ("word " * 21_000, "100,000 characters"),
         ("a\n\n" * 1600, "3,000 lines"),
@@ -176,14 +171,14 @@ def test_markup_stays_text(prose):
         ("[a] " * 99 + f"\n\n[a]: http://example.org/{'x' * 9000}", "links"),
         ("![a](p) " * 99 + f"\n\n[p]: data:image/png;base64,{'A' * 200_000}", "too often"),
     ],
-    ids=range(11),
+    ids=range(7),
 )
-def test_what_would_load_from_elsewhere_or_hold_up_the_page_is_refused(prose, reason):
+def test_what_would_hold_up_the_page_is_refused(prose, reason):
     with pytest.raises(Mistake, match=reason):
         with_prose(prose)
 
 
-def test_pictures_come_from_the_file_the_drop_or_the_folder_and_from_nowhere_else(tmp_path):
+def test_pictures_come_from_the_file_the_drop_or_the_folder_and_from_nowhere_else(tmp_path, caplog):
     data = f"data:image/gif;base64,{b64encode(PIXEL).decode()}"
     for prose in (
         f"![A dot]({data})",
@@ -196,8 +191,8 @@ def test_pictures_come_from_the_file_the_drop_or_the_folder_and_from_nowhere_els
     (tmp_path / "lessons/one.md").write_text(ILLUSTRATED)
     (tmp_path / "private.gif").write_bytes(PIXEL)
     (tmp_path / "lessons/figures/dot.gif").symlink_to(tmp_path / "private.gif")
-    with pytest.raises(BuildError, match="line 13"):
-        read_course([tmp_path / "lessons"])
+    assert "<img" not in read_course([tmp_path / "lessons"])[0].steps[0].intro
+    assert "line 13" in caplog.text
     (tmp_path / "private.gif").replace(tmp_path / "lessons/figures/dot.gif")
     assert SHOWN in read_course([tmp_path / "lessons"])[0].steps[0].intro
 
@@ -226,7 +221,7 @@ def test_every_draft_is_kept_even_with_mistakes_and_no_other_lesson_displaces_it
         author.type(text)
     dropped(HOMEWORK.replace("moves", "slides"), driver=author)
     kept = [(each["title"], each["text"]) for each in author.kept_lessons.values() if each["is_draft"]]
-    assert kept == [("Homework 1", HOMEWORK), ("My lesson", "half a thought ?")]
+    assert kept == [("Homework 1", HOMEWORK), ("half a thought", "half a thought ?")]
 
 
 @pytest.mark.parametrize(
@@ -255,7 +250,8 @@ def test_an_inserted_scene_gives_back_the_network_on_screen(link, body):
 
 def test_a_picture_that_is_added_travels_in_the_saved_file():
     author = Author()
-    author.use("editor:files", file("h.md", ILLUSTRATED), [])
+    author.use("editor:new")
+    author.type(ILLUSTRATED)
     author.use("editor:pictures", [file("dot.gif", PIXEL)])
     author.use("editor:save")
     name, _, text = author.last("download")

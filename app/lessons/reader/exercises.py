@@ -10,8 +10,8 @@ from ...code.program import Design
 from ...refusal import quoted
 from ..attempt import MAX_HINTS
 from .fields import Field, Fields, one_of
-from .mistake import Mistake
-from .prose import Prose
+from .mistake import Findings, Mistake
+from .prose import render
 
 BLOCKS = ("exercise", "starter", "solution", "inputs")
 KEYS = ("write", "uses", "forbid", "download")
@@ -41,11 +41,12 @@ def take_blocks(tokens: Sequence[Token], version: int) -> tuple[dict[str, Field]
     return blocks, rest
 
 
-def read_exercise(blocks: dict[str, Field], design: Design, hints: list[str]) -> Exercise:
+def read_exercise(blocks: dict[str, Field], design: Design, hints: list[str], findings: Findings) -> Exercise:
     text, line = blocks["exercise"]
-    fields = Fields(text.split("\n"), line + 1, KEYS)
+    count = len(findings.mistakes)
+    fields = Fields(text.split("\n"), line + 1, KEYS, findings)
     functions = _names(fields["write"], _NAME, "the name of a function")
-    if not functions:
+    if not functions and len(findings.mistakes) == count:
         raise Mistake(line, "Say which function the student writes, as in “write: activation”.")
     if "starter" not in blocks:
         raise Mistake(
@@ -76,7 +77,7 @@ def read_exercise(blocks: dict[str, Field], design: Design, hints: list[str]) ->
     )
 
 
-def read_hints(line: int, tokens: Sequence[Token], prose: Prose) -> list[str]:
+def read_hints(line: int, tokens: Sequence[Token]) -> list[str]:
     """Each item of one list."""
     outer = [
         token.type.removeprefix("bullet").removeprefix("ordered") for token in tokens if token.level == 0
@@ -86,7 +87,7 @@ def read_hints(line: int, tokens: Sequence[Token], prose: Prose) -> list[str]:
     edges = [at for at, token in enumerate(tokens) if token.level == 1]
     if len(edges) > 2 * MAX_HINTS:
         raise Mistake(line, f"An exercise has at most {MAX_HINTS} hints.")
-    return [prose.render(tokens[a + 1 : b]) for a, b in zip(edges[::2], edges[1::2], strict=True)]
+    return [render(tokens[a + 1 : b]) for a, b in zip(edges[::2], edges[1::2], strict=True)]
 
 
 def _names(field: Field, pattern: str, noun: str) -> list[str]:

@@ -5,22 +5,21 @@ import unicodedata
 from typing import Any
 
 from ...jobs import Job, finish
-from ...refusal import quoted
 from ...settings.value_types import Number
-from ..lesson import MAX_STEPS, Lesson, Step
+from ..lesson import Lesson, Step
 from ..own import Reading
 from .direction import direction_of, without_controls
-from .fields import Field, Fields, read_settings
+from .header import Header, read_header
 from .limits import check_size
-from .mistake import Mistake, blaming
+from .mistake import NOT_UTF_8, Findings, Mistake
+from .outline import split_steps
 from .pictures import split_pictures
-from .prose import Prose, words_of
-from .steps import line_of, read_step, split_at
+from .prose import Prose, Title, line_of, title_of, words_of
+from .steps import StepReader
 
-FORMATS = ("1", "2", "3", "4")
-HEADER_KEYS = ("format", "title", "summary", "chapter", "minutes", "order", "settings")
 _ORDER = Number(-1e6, 1e6)
 _MINUTES = Number(1, 999, whole=True)
+_MOST_FINDINGS = 100  # of each kind
 _SCENE_LINE = re.compile(r"\s*(settings|goal)\s*:", re.IGNORECASE)
 _MARKS = re.compile(r"^[\s#*+>\[\]-]+")
 
@@ -34,64 +33,74 @@ def read_lesson(name: str, text: str) -> Lesson:
 
 
 def read(name: str, text: str) -> Job[Reading]:
-    """It goes on after a mistake in a step, so that an editor can show each step's."""
+    findings = Findings()
+    reading = Reading(None, "", {}, {}, [], [])
+    with findings.noting():
+        reading = yield from _read(name, text, findings)
+    mistakes, remarks = (
+        sorted(dict.fromkeys(each), key=lambda finding: finding[0])[:_MOST_FINDINGS]
+        for each in (findings.mistakes, findings.remarks)
+    )
+    return reading._replace(lesson=None if mistakes else reading.lesson, mistakes=mistakes, remarks=remarks)
+
+
+def _read(name: str, text: str, findings: Findings) -> Job[Reading]:
+    """Raises a mistake only if nothing can be read after it."""
+    words, pictures = split_pictures(re.sub(r"\r\n?", "\n", text))
+    check_size(text, words)
+    lines = _lines(words)
+    header = read_header(lines, Findings())
+    lines = [_from_version_1(line, header.version == 1) for line in lines]
+    header = read_header(lines, findings)
+    is_notes, shared = header.version is None, header.fields.read_settings()
+    if is_notes and "\0" in words:
+        raise Mistake(1, NOT_UTF_8)
+    reader = StepReader(shared, header.version, findings)
+    prose = Prose(pictures, findings, reads_html=is_notes)
+    for tex, line in header.macros:
+        prose.formula(tex, False, line)
+        yield
+    # Blank lines stand in for the header, so that Markdown's line numbers are the file's.
+    body = yield from prose.parse("\n" * header.end + "\n".join([*lines[header.end :], ""]))
+    heading, opening, parts = split_steps(body, findings, is_notes)
+    titled = [(line_of(each), title_of(each), tokens) for each, tokens in parts]
+    titles = [prose.header_title(*header.fields["title"]), *([title_of(heading)] if heading else [])]
+    titles += [
+        *(each for _, each, _ in titled),
+        prose.header_title(" ".join(re.findall(r"\w[^\s,.:]*", words_of(body))[:6]), 1),
+    ]
+    title = next((each for each in titles if each.text), Title("Notes", "Notes"))
+    if opening:
+        start = (line_of(heading), title_of(heading)) if heading else (line_of(opening[0]) - 1, title)
+        titled.insert(0, (*start, opening))
+    if not titled:
+        raise Mistake(max(header.end, 1), "There is no text yet. Begin a step with “## Its title”.")
     steps: dict[int, Step | None] = {}
-    mistakes: list[tuple[int, str]] = []
-    facts: dict[str, Any] = {"title": ""}
-    shared: dict[str, str] = {}
-    try:
-        words, pictures = split_pictures(re.sub(r"\r\n?", "\n", text))
-        check_size(text, words)
-        lines, prose = _lines(words), Prose(pictures)
-        header, end = _header(lines)
-        shared, facts = read_settings(header.settings), _facts(header, prose)
-        version = int(header["format"].text.strip(" \t\"'"))
+    for line, step_title, tokens in titled:
         yield
-        # Blank lines stand in for the header, so that Markdown's line numbers are the file's.
-        body = prose.parse("\n" * end + "\n".join([*lines[end:], ""]))
-        stray, parts = split_at("h2", body)
-        if stray or not parts:
-            line = line_of(stray[0]) if stray else end
-            raise Mistake(line, "After the header, begin the first step with “## Its title”.")
-        if len(parts) > MAX_STEPS:
-            raise Mistake(line_of(parts[MAX_STEPS][0]), f"A lesson has at most {MAX_STEPS} steps.")
-    except Mistake as mistake:
-        return Reading(None, facts["title"], shared, {}, [(mistake.line, str(mistake))])
-    for heading, tokens in parts:
-        yield
-        before = next(filter(None, reversed(steps.values())), None)
-        try:
-            steps[line_of(heading)] = read_step(heading, tokens, shared, before, prose, version)
-        except Mistake as mistake:
-            steps[line_of(heading)] = None
-            mistakes.append((mistake.line, str(mistake)))
-    direction = direction_of(f"{facts['title']} {facts['summary']} {words_of(body)}")
+        steps[line] = reader.read(line, title if is_notes and not step_title.text else step_title, tokens)
+    facts = _facts(header, title, prose)
+    direction = direction_of(f"{title.text} {facts['summary']} {words_of(body)}")
     lesson = Lesson(id=name, direction=direction, steps=list(filter(None, steps.values())), **facts)
-    return Reading(None if mistakes else lesson, lesson.title, shared, steps, mistakes)
+    return Reading(lesson, title.text, shared, steps, [], [])
 
 
-def _facts(header: Fields, prose: Prose) -> dict[str, Any]:
+def _facts(header: Header, title: Title, prose: Prose) -> dict[str, Any]:
     """The fields of a lesson that its header gives."""
-    facts = {"order": _number(header["order"], _ORDER), "minutes": _number(header["minutes"], _MINUTES)}
-    for key in ("title", "summary"):
-        facts[key], facts[f"{key}_html"] = prose.header_title(*header[key])
-    return facts | {"chapter": without_controls(header["chapter"].text)}
-
-
-def _number(field: Field, kind: Number) -> Any:
-    with blaming(field.line):
-        return kind.parse(field.text) if field.text else None
+    fields = header.fields
+    facts = {"order": fields.number("order", _ORDER), "minutes": fields.number("minutes", _MINUTES)}
+    facts["title"], facts["title_html"] = title
+    facts["summary"], facts["summary_html"] = prose.header_title(*fields["summary"])
+    return facts | {"chapter": without_controls(fields["chapter"].text)}
 
 
 def _lines(text: str) -> list[str]:
     # A word at a time, because a run of thousands of accents takes minutes.
     text = re.sub(r"\S{1,100}", lambda word: unicodedata.normalize("NFC", word[0]), text)
     # Markdown would take spaces at the end for a line break, and a no-break space after ## for a letter.
-    lines = [
+    return [
         _MARKS.sub(lambda marks: marks[0].replace("\xa0", " "), line.rstrip()) for line in text.split("\n")
     ]
-    is_first_format = _header(lines)[0]["format"].text.strip("\"'") == "1"
-    return [_from_version_1(line, is_first_format) for line in lines]
 
 
 def _from_version_1(line: str, is_first_format: bool) -> str:
@@ -100,25 +109,3 @@ def _from_version_1(line: str, is_first_format: bool) -> str:
     if not _SCENE_LINE.match(line) or not (version[1] == "1" if version else is_first_format):
         return line
     return re.sub(r"(?i)(standardize\s*(?:!?=|:|%3A)\s*)(?:0|false)\b", r"\1target", line)
-
-
-def _header(lines: list[str]) -> tuple[Fields, int]:
-    """Its fields, and the number of its last line."""
-    first = next((index for index, line in enumerate(lines) if line), 0)
-    if lines[first] != "---":
-        raise Mistake(first + 1, "A lesson is UTF-8 text that begins with a header between two lines of ---.")
-    if "---" not in lines[first + 1 :]:
-        raise Mistake(first + 1, "The header has no closing line of ---.")
-    last = lines.index("---", first + 1)
-    # The format comes first: a later one may have keys that this reader would call mistakes.
-    for line, text in enumerate(lines[first + 1 : last], first + 2):
-        key, _, value = text.partition(":")
-        if key.strip().lower() == "format" and value.strip(" \t\"'") not in FORMATS:
-            raise Mistake(
-                line, f"This version reads formats 1 to {FORMATS[-1]}, not {quoted(value.strip())}."
-            )
-    header = Fields(lines[first + 1 : last], first + 2, HEADER_KEYS)
-    for key, example in (("format", FORMATS[-1]), ("title", "My lesson")):
-        if not header[key].text:
-            raise Mistake(header[key].line, f"The header needs a line such as “{key}: {example}”.")
-    return header, last + 1

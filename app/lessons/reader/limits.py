@@ -6,6 +6,7 @@ from .mistake import Mistake
 MAX_CHARACTERS = 100_000  # without the pictures
 MAX_LINES = 3000
 MAX_COLUMNS = 20  # of a table
+MAX_FORMULA = 5000  # characters
 MAX_EXPANDED = 200_000  # characters of formulas and links, as a macro or a reference can stand for many
 
 

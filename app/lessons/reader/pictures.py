@@ -12,8 +12,10 @@ TYPES = {"png": "png", "jpg": "jpeg", "jpeg": "jpeg", "gif": "gif", "webp": "web
 _DATA = r"<?(data:image/(?:png|jpeg|gif|webp|svg\+xml);base64,[A-Za-z0-9+/=]++)>?"
 _ON_A_LINE = re.compile(rf"^\[([^\]\n]{{1,200}})\]: *{_DATA}[ \t\r]*$", re.MULTILINE)
 _IN_PLACE = re.compile(rf"(?<=\]\(){_DATA}")
-# `![words](name)`, where a name with spaces stands between < and >, or a line `[label]: name`.
-_NAMED = re.compile(r"(?:\]\(|^\[[^\]\n]{1,200}\]:) *(?:<([^>\n]{1,200})>|([^\s)]{1,200}))", re.MULTILINE)
+# `![words](name)`, where a name with spaces stands between < and >, a line `[label]: name`, or HTML.
+_NAMED = re.compile(
+    r"""(?m)(?:\]\(|^\[[^\]\n]{1,200}\]:| src=["']) *(?:<([^>\n]{1,200})>|([^\s)"']{1,200}))"""
+)
 _IN_THE_FOLDER = re.compile(rf"(?:\w[\w .-]*/)*\w[\w .()-]*\.(?:{'|'.join(TYPES)})", re.IGNORECASE)
 
 

@@ -10,7 +10,9 @@ _ANSWER = re.compile(r"\s*[-*+]\s+\[[ xX]?\]")
 def place_paragraph(words: str, cursor: int, paragraph: str) -> tuple[int, str]:
     """The line before which to insert, and the text. It follows the block that the cursor's line is in."""
     lines = words.split("\n")
-    first = next((at for at, line in enumerate(lines) if re.match(r"##\s", line)), len(lines))
+    first = next((at for at, line in enumerate(lines) if re.match(r"##\s", line)), None)
+    if first is None:  # Notes need no headings.
+        first = lines.index("---", 1) + 1 if lines[0] == "---" and "---" in lines[1:] else 0
     tokens = MARKDOWN.parse("\n" * first + "\n".join([*lines[first:], ""]))
     blocks = [token.map for token in tokens if token.map and token.level == 0]
     start, end = max((block for block in blocks if block[0] < max(cursor, first + 1)), default=(-1, first))

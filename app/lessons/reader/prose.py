@@ -1,4 +1,4 @@
-"""Markdown to HTML and TeX to MathML, with no way for a lesson to add markup of its own."""
+"""Markdown to HTML, with no way for a lesson to add markup of its own."""
 
 import html
 import re
@@ -11,18 +11,21 @@ from markdown_it.common.utils import normalizeReference
 from markdown_it.token import Token
 
 from ...glossary import TERMS
-from ...refusal import quoted
+from ...jobs import Job, finish
+from ...refusal import Refusal, quoted
 from ..own import MAX_BYTES
 from .direction import contained, without_controls
 from .fields import one_of
-from .limits import MAX_EXPANDED
-from .markdown import MARKDOWN, ONLY_FORMULAS
-from .mistake import Mistake
+from .formulas import TOO_LONG, Formulas
+from .limits import MAX_EXPANDED, MAX_FORMULA
+from .markdown import BOX, MARKDOWN, ONLY_FORMULAS
+from .mistake import Findings, Mistake
 from .pictures import is_in_the_folder, picture_name
-from .tex.parser import is_command, mathml
+from .tags import without_html
 
-# TeX that Markdown took for text: \( … \), \[ … \], or dollars with a space inside them.
-_UNMARKED = re.compile(r"\\[(\[][^\^_=]{0,200}+[\^_=].{0,200}?\\[)\]]|(?<!\\)\$ [^$^_]*+[\^_][^$]* \$")
+# What is left of a formula whose marks do not pair up. After a letter, a backslash is more likely in a path.
+_RAW_TEX = re.compile(r"(?<![\w:.\\])\\[a-zA-Z]{2,}|[\^_]\{|\$\$|\$ \w+ \$|\$[a-zA-Z][\^_]\w\b")
+_DIRECTIVE = re.compile(r"\{(?!code|python|r\b)[a-z][\w:-]*\}")  # of MyST
 _OTHER_PROGRAM = re.compile(r"(?!https?:|mailto:)[a-z][a-z0-9+.-]*:", re.IGNORECASE)
 _TERMS = {term.lower().replace(" ", "-"): meaning for term, meaning in TERMS.items()}
 
@@ -33,44 +36,34 @@ class Title(NamedTuple):
 
 
 class Prose:
-    """Renders the parts of one lesson, and keeps count of how much they expand to."""
+    """Reads the text of one lesson, and keeps count of how much it expands to."""
 
-    def __init__(self, pictures: Mapping[str, str]) -> None:
-        self._pictures = pictures
+    def __init__(self, pictures: Mapping[str, str], findings: Findings, reads_html: bool) -> None:
+        self._pictures, self._findings, self._reads_html = pictures, findings, reads_html
+        self._formulas = Formulas()
         self._expanded = self._shown = 0
 
-    def parse(self, text: str) -> list[Token]:
+    def parse(self, text: str) -> Job[list[Token]]:
+        """Tokens that are ready to be rendered. Their formulas, pictures and links have been seen to."""
         references = {normalizeReference(name): {"href": name, "title": ""} for name in self._pictures}
-        tokens = MARKDOWN.parse(text, {"references": references})
-        _check_folds(tokens)
-        return tokens
-
-    def render(self, tokens: Sequence[Token]) -> str:
-        line = 1
-        for token in tokens:
-            line = token.map[0] + 1 if token.map else line
-            if token.type == "math_block":
-                token.type, token.content = "html_block", self._formula(token.content, True, line)
+        tokens, lines = MARKDOWN.parse(text, {"references": references}), text.split("\n")
+        for before, token in pairwise([Token("", "", 0), *tokens]):
+            line, info = line_of(token), token.info.strip()
+            if token.type == "inline":
+                token.children = yield from self._inline(token.children or [], line)
+                if before.tag in ("td", "th") and re.search(r"\$[^$ |][^$|]*\\\||\$\\\|", lines[line - 1]):
+                    self._findings.remark(line, r"In a table, \| may give one bar. For two, write \Vert.")
+            elif token.type in ("math_block", "amsmath") or (
+                token.tag == "code" and info in ("math", "{math}")
+            ):
+                tex = re.sub(r"(?m)^:\w+:.*", "", token.content)  # MyST's options
+                token.type, token.content = "html_block", self.formula(tex, True, line)
+                yield
+            elif token.type == "fence" and _DIRECTIVE.match(info):
+                self._findings.remark(line, f"The block {quoted(info)} is shown as it is written.")
             elif token.type == "container_fold_open":
-                summary = self.header_title(token.info.strip(), line).html
-                token.type = "html_block"
-                token.content = f'<details><summary>{summary}</summary><div class="prose">'
-            elif token.type == "container_fold_close":
-                token.type, token.content = "html_block", "</div></details>"
-            _check_for_unmarked_tex(token, line)
-            self._prepare(token.children or [], line)
-        return contained(str(MARKDOWN.renderer.render(tokens, MARKDOWN.options, {})).strip())
-
-    def title(self, inline: Token, line: int) -> Title:
-        """Only its words and formulas, because a title also goes on buttons."""
-        _check_for_unmarked_tex(inline, line)
-        markup = "".join(
-            self._formula(token.content, False, line)
-            if token.type.startswith("math_inline")
-            else html.escape(token.content)
-            for token in inline.children or []
-        ).strip()
-        return Title(without_controls(html.unescape(re.sub("<[^>]*>", "", markup))), contained(markup))
+                token.meta["summary"] = self.header_title(re.sub(r"^\{\.?(.*?)\}", r"\1", info), line).html
+        return _without_blanks(tokens)
 
     def header_title(self, text: str, line: int) -> Title:
         """A line of the header is not Markdown, so a * in it is a star."""
@@ -78,39 +71,71 @@ class Prose:
         for token in inline.children or []:
             if token.type == "text":
                 token.content = token.content.replace("\\$", "$")
-        return self.title(inline, line)
+        inline.children = finish(self._inline(inline.children or [], line))
+        return title_of(inline)
 
-    def _prepare(self, inline: Sequence[Token], line: int) -> None:
+    def formula(self, tex: str, display: bool, line: int) -> str:
+        try:
+            markup = self._formulas.mathml(tex, display)
+        except Refusal as reason:
+            self._spend(MAX_FORMULA if str(reason) == TOO_LONG else len(tex), line)
+            tex = " ".join(tex.split())
+            return self._marked(tex, line, f"The formula {quoted(tex)} cannot be shown. {reason}.")
+        self._spend(max(len(tex), len(markup) // 10), line)
+        return markup
+
+    def _inline(self, tokens: Sequence[Token], line: int) -> Job[list[Token]]:
+        tokens = [each for each in tokens if each.type != "html_inline" or each.content[:4] != "<!--"]
+        tokens = list(without_html(tokens) if self._reads_html else tokens)
+        if tokens and tokens[0].type == "text" and (box := BOX.match(tokens[0].content)):
+            # It is set apart, so that no mark on the answer can show it.
+            tokens[:1] = (Token("text", "", 0, content=each) for each in (box[0], box.string[box.end() :]))
         link = Token("link_open", "a", 1)
-        for index, token in enumerate(inline):
-            if token.type in ("softbreak", "hardbreak"):
-                line += 1
-            elif token.type == "text" and re.match(r"###?[^\W\d]", token.content):
-                raise Mistake(line, "A heading needs a space after its # signs.")
+        for index, token in enumerate(tokens):
+            content, markup = token.content, None
+            if token.type == "html_inline":
+                token.type = "text"
+            if token.type.startswith("math_"):
+                markup = self.formula(content, _is_displayed(tokens, index), line)
+                yield
+            elif token.type == "text":
+                markup = self._text(content, line)
+            elif token.type == "unshown":
+                markup = self._marked(content, line, f"The HTML element {content} cannot be shown.")
             elif token.type == "image":
-                token.attrs = {"src": self._picture(picture_name(str(token.attrs["src"])), line)}
+                markup = self._picture(token, line)
             elif token.type == "link_open":
                 self._spend(len(str(token.attrs)), line)
-                _prepare_link(link := token, inline[index + 1 : index + 4], line)
+                with self._findings.noting():
+                    _prepare_link(link := token, tokens[index + 1 : index + 4], line)
             elif token.type == "link_close":
                 token.tag = link.tag
-            elif token.type.startswith("math_inline"):
-                block = token.type == "math_inline_double"
-                tex = token.content
-                token.type, token.content = "html_inline", self._formula(tex, block, line)
-                line += tex.count("\n")
+            if markup is not None:
+                token.type, token.content = "html_inline", markup
+            line += content.count("\n") + token.type.endswith("break")
+        return tokens
 
-    def _formula(self, tex: str, block: bool, line: int) -> str:
-        return mathml(tex, block, line, lambda length: self._spend(length, line))
+    def _text(self, text: str, line: int) -> str | None:
+        """Its markup, if it cannot be left as it is."""
+        if re.match(r"###?[^\W\d]", text):  # As text, “###Why” would give the answer away.
+            report = self._findings.remark if self._reads_html else self._findings.mistake
+            report(line, "A heading needs a space after its # signs.")
+        if "<!--" in text:
+            return self._marked(
+                text, line, "This comment is shown. Begin it on a new line, and end it with -->."
+            )
+        if _RAW_TEX.search(text):
+            advice = "Put it between $ signs, or between lines of $$."
+            return self._marked(
+                text, line, f"{quoted(text.strip())} holds TeX that is shown as text. {advice}"
+            )
+        return None
 
-    def _spend(self, length: int, line: int) -> None:
-        self._expanded += length
-        if self._expanded > MAX_EXPANDED:
-            raise Mistake(line, f"A lesson’s formulas and links may come to {MAX_EXPANDED:,} characters.")
-
-    def _picture(self, name: str, line: int) -> str:
+    def _picture(self, image: Token, line: int) -> str | None:
+        name = picture_name(str(image.attrs["src"]))
         if name not in self._pictures:
-            raise Mistake(
+            return self._marked(
+                f"Picture: {image.content or name}",
                 line,
                 f"The picture {quoted(name)} did not come with the lesson. Keep it in the lesson’s folder, "
                 "drop both on the page together, or add it in the editor."
@@ -120,20 +145,79 @@ class Prose:
         self._shown += len(self._pictures[name])
         if self._shown > 3 * MAX_BYTES:
             raise Mistake(line, "The pictures are shown too often for their size.")
-        return self._pictures[name]
+        image.attrs = {"src": self._pictures[name]}
+        return None
+
+    def _marked(self, text: str, line: int, reason: str) -> str:
+        self._findings.remark(line, reason)
+        return f'<mark title="{html.escape(without_controls(reason))}">{html.escape(text)}</mark>'
+
+    def _spend(self, length: int, line: int) -> None:
+        self._expanded += length
+        if self._expanded > MAX_EXPANDED:
+            raise Mistake(line, f"A lesson’s formulas and links may come to {MAX_EXPANDED:,} characters.")
 
 
-def _check_folds(tokens: Sequence[Token]) -> None:
-    """One that is left open would swallow the sections and the steps after it."""
-    lines: list[int] = []
+def line_of(token: Token) -> int:
+    return token.map[0] + 1 if token.map else 1
+
+
+def render(tokens: Sequence[Token]) -> str:
     for token in tokens:
         if token.type == "container_fold_open":
-            lines.append(token.map[0] + 1 if token.map else 1)
-        is_end = token.type == "container_fold_close"
-        if lines and (token.tag in ("h2", "h3") or (is_end and not token.markup.startswith(":::"))):
-            raise Mistake(lines[-1], "This folded part has no closing line of :::.")
-        if is_end:
-            lines.pop()
+            token.type = "html_block"
+            token.content = f'<details><summary>{token.meta["summary"]}</summary><div class="prose">'
+        elif token.type == "container_fold_close":
+            token.type, token.content = "html_block", "</div></details>"
+        elif token.tag in ("h1", "h2", "h3"):
+            token.tag = "h4"  # under the step's own title
+    return contained(str(MARKDOWN.renderer.render(tokens, MARKDOWN.options, {})).strip())
+
+
+def title_of(inline: Token) -> Title:
+    """Only its words and formulas, because a title also goes on buttons."""
+    parts = (
+        each.content if each.type == "html_inline" else html.escape(each.content)
+        for each in inline.children or []
+    )
+    markup = "".join(parts).strip()
+    text = html.unescape(
+        re.sub("<[^>]*>|[\u2061-\u2064\u200b\ufe00\ufe01]", "", markup)
+    )  # MathML's unseen signs
+    text = text.replace("‾", "¯")  # as in release 0.2.0, because progress is kept by title
+    return Title(without_controls(text), contained(markup))
+
+
+def words_of(tokens: Sequence[Token]) -> str:
+    """Without formulas and code, and without the section headings, which are English in every lesson."""
+    inline = (token for before, token in pairwise(tokens) if before.tag != "h3")
+    return " ".join(each.content for token in inline for each in token.children or [] if each.type == "text")
+
+
+def _is_displayed(tokens: Sequence[Token], at: int) -> bool:
+    """Between double dollars, it is only if it has lines of its own."""
+    if tokens[at].type != "math_inline_double":
+        return tokens[at].type == "math_display"
+    beside = [*tokens[:at][-1:], *tokens[at + 1 : at + 2]]
+    return "\n" in tokens[at].content or all(
+        each.type.endswith("break") or (each.type == "text" and not each.content.strip(" .,"))
+        for each in beside
+    )
+
+
+def _without_blanks(tokens: Sequence[Token]) -> list[Token]:
+    """Comments, definitions of macros and bare tags leave nothing behind, not even an empty paragraph."""
+    kept: list[Token] = []
+    for before, token in pairwise([Token("", "", 0), *tokens]):
+        if token.type == "paragraph_close" and not any(
+            each.type == "image" or each.content.strip() for each in kept[-1].children or []
+        ):
+            del kept[-2:]
+        elif (before.type, token.type) == ("comment", "bullet_list_open") and kept and kept[-1].tag == "ul":
+            kept.pop()  # The list goes on.
+        elif token.type != "comment" and (token.type != "html_block" or token.content):
+            kept.append(token)
+    return kept
 
 
 def _prepare_link(link: Token, following: Sequence[Token], line: int) -> None:
@@ -149,25 +233,3 @@ def _prepare_link(link: Token, following: Sequence[Token], line: int) -> None:
         link.tag, link.attrs = "span", {}
     elif not address.startswith("#"):
         link.attrs |= {"target": "_blank", "rel": "noopener"}  # Or the student's run would be lost.
-
-
-def words_of(tokens: Sequence[Token]) -> str:
-    """Without formulas and code, and without the section headings, which are English in every lesson."""
-    inline = (token for before, token in pairwise(tokens) if before.tag != "h3")
-    return " ".join(each.content for token in inline for each in token.children or [] if each.type == "text")
-
-
-def _check_for_unmarked_tex(inline: Token, first_line: int) -> None:
-    source, outside = inline.content if inline.children else "", []
-    for token in inline.children or []:
-        if token.type == "code_inline" or token.type.startswith("math_inline"):
-            marked = r"\s*".join(map(re.escape, [token.markup, *token.content.split(), token.markup]))
-            if found := re.search(marked, source):
-                outside.append(source[: found.start()] + "\n" * found[0].count("\n"))
-                source = source[found.end() :]
-    for line, text in enumerate("".join([*outside, source]).split("\n"), first_line):
-        # A backslash after a letter is more likely part of a path on Windows.
-        names = re.findall(r"(?<![\w:.\\])\\[a-zA-Z]{2,}", text)
-        if _UNMARKED.search(text) or any(map(is_command, names)):
-            advice = "Put it between $ signs with no space inside them, or between $$ with no empty line"
-            raise Mistake(line, f"{quoted(text.strip())} holds TeX that would be shown as text. {advice}.")

@@ -1,10 +1,5 @@
 """One step of a lesson: its scene, which is tried out here, and its prose."""
 
-import re
-from collections.abc import Sequence
-
-from markdown_it.token import Token
-
 from ...code.program import design_of
 from ...refusal import Refusal
 from ...settings.per_layer import check_fit
@@ -15,96 +10,141 @@ from ...training.sweep import parse_values
 from ..goals import FINISHED, Situation, parse_best, parse_goal
 from ..lesson import ALLOWED_UNSAID, CARDS, MAX_TRAINED, PARTS, Step
 from .exercises import read_exercise, read_hints, take_blocks
-from .fields import Fields, names, one_of, read_selection, read_settings
-from .mistake import Mistake, blaming
-from .prose import Prose
+from .fields import Fields, one_of, read_selection
+from .header import FORMATS
+from .markdown import BOX
+from .mistake import Findings, Mistake
+from .outline import SECTIONS, Tokens, split_sections
+from .prose import Title, line_of, render
 
 CONTROLS = ("slice", *ROWS)
 ALLOWANCES = ("edit", "draw", "sweep", "compare", *ROWS, *(f"b.{key}" for key in SECOND_KEYS))
 SCENE_KEYS = (
     "settings", "run", "trained", "controls", "allow", "select", "watch", "show", "veil", "goal", "best",
 )  # fmt: skip
-SECTIONS = ("predict", "try", "why")
 _TRAINED = Number(0, MAX_TRAINED, whole=True)
-_BOX = re.compile(r"\[([ xX]?)\]\s+")
-
-Tokens = Sequence[Token]
-
-
-def line_of(token: Token) -> int:
-    return token.map[0] + 1 if token.map else 1
-
-
-def split_at(tag: str, tokens: Tokens) -> tuple[Tokens, list[tuple[Token, Tokens]]]:
-    """What comes before the first heading of this rank, then each one's words with what follows it."""
-    starts = [i for i, t in enumerate(tokens) if (t.type, t.tag, t.level) == ("heading_open", tag, 0)]
-    ends = [*starts, len(tokens)]
-    return tokens[: ends[0]], [
-        (tokens[a + 1], tokens[a + 3 : b]) for a, b in zip(starts, ends[1:], strict=True)
-    ]
+# What each key of a scene cannot do without.
+_NEEDS = {
+    "goal": ("try", "A goal needs a “### Try” section that puts it in words."),
+    "best": ("goal", "The best is chosen among networks that meet the goal. Add a goal."),
+    "veil": ("predict", "A veil lifts on a prediction, so it needs a “### Predict” section."),
+}
 
 
-def read_step(
-    heading: Token, tokens: Tokens, shared: dict[str, str], before: Step | None, prose: Prose, version: int
-) -> Step:
-    line = line_of(heading)
-    name = prose.title(heading, line)
-    if not name.text:
-        raise Mistake(line, "A step needs a title after ##.")
-    scene, tokens = _take_scene(tokens, line)
-    blocks, tokens = take_blocks(tokens, version)
-    intro, sections = _sections(tokens, (*SECTIONS, "hints") if blocks else SECTIONS)
-    question, options, right = (
-        _prediction(*sections["predict"], prose) if "predict" in sections else ("", [], None)
-    )
-    task, why = (prose.render(sections[key][1]) if key in sections else "" for key in ("try", "why"))
-    own = read_settings(scene.settings)
-    keeps = one_of(scene["run"].text.lower() or "restart", ("restart", "keep"), "run", scene["run"].line)
-    kept = before if keeps == "keep" else None
-    if keeps == "keep" and not before:
-        raise Mistake(scene["run"].line, "The first step has no run to keep.")
-    if scene["goal"].text and not task:
-        raise Mistake(scene["goal"].line, "A goal needs a “### Try” section that puts it in words.")
-    if scene["best"].text and not scene["goal"].text:
-        raise Mistake(scene["best"].line, "The best is chosen among networks that meet the goal. Add a goal.")
-    if scene["veil"].text and not options:
-        raise Mistake(
-            scene["veil"].line, "A veil lifts on a prediction, so it needs a “### Predict” section."
+class StepReader:
+    """Reads the steps of one lesson in turn. Ordinary notes have no `version`."""
+
+    def __init__(self, shared: dict[str, str], version: int | None, findings: Findings) -> None:
+        self._shared, self._findings = shared, findings
+        self._is_notes, self._version = version is None, version or int(FORMATS[-1])
+        self._is_header_sound = not findings.mistakes
+        self._before: Step | None = None
+
+    def read(self, line: int, title: Title, tokens: Tokens) -> Step | None:
+        """None if it has a mistake."""
+        count = len(self._findings.mistakes)
+        with self._findings.noting():
+            self._before = self._read(line, title, tokens)
+        return self._before if len(self._findings.mistakes) == count else None
+
+    def _read(self, line: int, title: Title, tokens: Tokens) -> Step:
+        findings = self._findings
+        if not title.text:
+            findings.mistake(line, "A step needs a title after ##.")
+        scene, tokens = self._take_scene(tokens, line)
+        # In notes, a block called “solution” may be just that.
+        has_code = not self._is_notes or any(each.content.startswith("write:") for each in tokens)
+        blocks, tokens = take_blocks(tokens, self._version) if has_code else ({}, tokens)
+        known = (*SECTIONS, "hints") if blocks else SECTIONS
+        intro, sections = split_sections(tokens, known, findings, self._is_notes)
+        for key, (needed, reason) in _NEEDS.items():
+            if scene[key].text and needed not in sections and not scene[needed].text:
+                findings.mistake(scene[key].line, reason)
+        if not (intro or sections.keys() & {"predict", "try"} or self._is_notes):
+            findings.mistake(line, "This step has no text.")
+        count = len(findings.mistakes)
+        own, kept = scene.read_settings(), self._kept(scene)
+        # With a setting left out, the scene would seem to have more mistakes than it has.
+        can_be_tried = self._is_header_sound and len(findings.mistakes) == count
+        selection: dict[str, int | str] = {}
+        with findings.noting():
+            selection = read_selection(scene["select"])
+        prediction: tuple[str, list[str], int | None] = "", [], None
+        with findings.noting():
+            prediction = _prediction(*sections["predict"]) if "predict" in sections else prediction
+        task, why = (render(sections[key][1]) if key in sections else "" for key in ("try", "why"))
+        controls = scene.names("controls", CONTROLS, "control")
+        step = Step(
+            title=title.text,
+            title_html=title.html,
+            scene=(kept.scene if kept else self._shared) | own,
+            changes=own if kept else None,
+            trained=scene.number("trained", _TRAINED) or 0,
+            controls=controls,
+            free=[*(kept.free if kept else []), *controls],
+            allowed=[*(kept.allowed if kept else []), *scene.names("allow", ALLOWANCES, "change to allow")],
+            selection=selection,
+            watch=scene.names("watch", [*PARTS, *controls], "part or control of this step"),
+            show=scene.names("show", list(CARDS), "card"),
+            veil=scene.names("veil", list(CARDS), "card"),
+            goal=scene["goal"].text,
+            best=scene["best"].text,
+            intro=render(intro),
+            question=prediction[0],
+            options=prediction[1],
+            right=prediction[2],
+            task=task,
+            why=why,
         )
-    with blaming(scene["trained"].line):
-        trained = _TRAINED.parse(scene["trained"].text or 0)
-    controls = names(scene["controls"], CONTROLS, "control")
-    step = Step(
-        title=name.text,
-        title_html=name.html,
-        scene=(kept.scene if kept else shared) | own,
-        changes=own if kept else None,
-        trained=trained,
-        controls=controls,
-        free=[*(kept.free if kept else []), *controls],
-        allowed=[*(kept.allowed if kept else []), *names(scene["allow"], ALLOWANCES, "change to allow")],
-        selection=read_selection(scene["select"]),
-        watch=names(scene["watch"], [*PARTS, *controls], "part or control of this step"),
-        show=names(scene["show"], list(CARDS), "card"),
-        veil=names(scene["veil"], list(CARDS), "card"),
-        goal=scene["goal"].text,
-        best=scene["best"].text,
-        intro=prose.render(intro),
-        question=question,
-        options=options,
-        right=right,
-        task=task,
-        why=why,
-    )
-    if not (step.intro or question or task):
-        raise Mistake(line, "This step has no text.")
-    experiment = _try_out(step, scene, scene.settings[-1].line if scene.settings else line)
-    if blocks:
-        if step.goal:
-            raise Mistake(scene["goal"].line, "The goal of an exercise is right code, so it takes no other.")
-        run, hints = experiment.runs[0], read_hints(*sections["hints"], prose) if "hints" in sections else []
-        step = step._replace(exercise=read_exercise(blocks, design_of(run.settings, run.problem.head), hints))
-    return step._replace(allowed=list(dict.fromkeys([*step.allowed, *_implied(step, version)])))
+        if blocks and step.goal:
+            findings.mistake(
+                scene["goal"].line, "The goal of an exercise is right code, so it takes no other."
+            )
+        hints: list[str] = []
+        with findings.noting():
+            hints = read_hints(*sections["hints"]) if "hints" in sections else []
+        with findings.noting(scene["goal"].line):
+            parse_goal(step.goal)
+        if can_be_tried:
+            with findings.noting(scene.settings[-1].line if scene.settings else line):
+                run = _try_out(step, scene, findings).runs[0]
+                step = step._replace(
+                    allowed=list(dict.fromkeys([*step.allowed, *_implied(step, self._version)]))
+                )
+                if blocks:
+                    design = design_of(run.settings, run.problem.head)
+                    step = step._replace(exercise=read_exercise(blocks, design, hints, findings))
+        return step
+
+    def _kept(self, scene: Fields) -> Step | None:
+        """The step whose run this one goes on with."""
+        text, line = scene["run"]
+        with self._findings.noting():
+            if one_of(text.lower() or "restart", ("restart", "keep"), "run", line) == "keep":
+                if not self._before:
+                    raise Mistake(line, "The first step has no run to keep.")
+                return self._before
+        return None
+
+    def _take_scene(self, tokens: Tokens, line: int) -> tuple[Fields, Tokens]:
+        scenes = []
+        for token in (each for each in tokens if each.type == "fence"):
+            name, (first, last) = token.info.strip().lower(), token.map or (0, 0)
+            if name == "scene":
+                scenes.append(token)
+            elif self._is_notes:
+                continue
+            # Either slip would quietly turn part of the lesson into a listing.
+            if token.content.count("\n") > last - first - 2 or (name == "scene" and "\n```" in token.content):
+                raise Mistake(first + 1, "This block has no closing line of ```.")
+            if name != "scene" and token.content.partition(":")[0].strip().lower() in SCENE_KEYS:
+                self._findings.mistake(first + 1, "This looks like a scene. Begin it with ```scene.")
+        for token in scenes[1:]:
+            self._findings.mistake(line_of(token), "A step has only one scene. Begin a new step with ##.")
+        lines, line = (scenes[0].content.split("\n"), line_of(scenes[0])) if scenes else ([], line)
+        return Fields(lines, line + 1, SCENE_KEYS, self._findings), [
+            each for each in tokens if each not in scenes
+        ]
 
 
 def _implied(step: Step, version: int) -> list[str]:
@@ -116,43 +156,7 @@ def _implied(step: Step, version: int) -> list[str]:
     return [name for name, applies in implied.items() if applies]
 
 
-def _take_scene(tokens: Tokens, line: int) -> tuple[Fields, Tokens]:
-    blocks = [token for token in tokens if token.type == "fence" and token.info.strip().lower() == "scene"]
-    for token in tokens:
-        if token.type == "fence":
-            _check_fence(token, is_scene=any(token is block for block in blocks))
-    if not blocks:
-        return Fields([], line + 1, SCENE_KEYS), tokens
-    if len(blocks) > 1:
-        raise Mistake(line_of(blocks[1]), "A step has only one scene. Begin a new step with ##.")
-    rest = [token for token in tokens if token is not blocks[0]]
-    return Fields(blocks[0].content.split("\n"), line_of(blocks[0]) + 1, SCENE_KEYS), rest
-
-
-def _check_fence(token: Token, is_scene: bool) -> None:
-    """Either slip would quietly turn part of the lesson into a listing."""
-    first, last = token.map or (0, 0)
-    if token.content.count("\n") > last - first - 2 or (is_scene and "\n```" in token.content):
-        raise Mistake(line_of(token), "This block has no closing line of ```.")
-    if not is_scene and token.content.partition(":")[0].strip().lower() in SCENE_KEYS:
-        raise Mistake(line_of(token), "This looks like a scene. Begin it with ```scene.")
-
-
-def _sections(tokens: Tokens, known: Sequence[str]) -> tuple[Tokens, dict[str, tuple[int, Tokens]]]:
-    intro, parts = split_at("h3", tokens)
-    sections: dict[str, tuple[int, Tokens]] = {}
-    for heading, body in parts:
-        line = line_of(heading)
-        name = one_of(heading.content.lower(), known, "section", line)
-        if name in sections:
-            raise Mistake(line, f"This step has a “{heading.content}” section already.")
-        if not body:
-            raise Mistake(line, f"The “{heading.content}” section is empty.")
-        sections[name] = line, body
-    return intro, sections
-
-
-def _prediction(line: int, tokens: Tokens, prose: Prose) -> tuple[str, list[str], int]:
+def _prediction(line: int, tokens: Tokens) -> tuple[str, list[str], int]:
     """A question, then a list in which `[x]` marks the right answer."""
     lists = [i for i, token in enumerate(tokens) if token.type == "bullet_list_open" and token.level == 0]
     if not lists or lists[-1] == 0 or tokens[-1].type != "bullet_list_close":
@@ -161,7 +165,7 @@ def _prediction(line: int, tokens: Tokens, prose: Prose) -> tuple[str, list[str]
     marked: list[int] = []
     for token in (token for token in tokens[lists[-1] :] if token.type == "inline"):
         first = token.children[0] if token.children else token
-        box = _BOX.match(first.content)
+        box = BOX.match(first.content)
         if not box or first.type != "text":
             raise Mistake(
                 line_of(token), "An answer begins with “- [ ] ”, or “- [x] ” if it is the right one."
@@ -171,33 +175,35 @@ def _prediction(line: int, tokens: Tokens, prose: Prose) -> tuple[str, list[str]
             marked.append(len(options))
         # An answer is a button, which cannot hold a link or a term.
         token.children = [each for each in token.children or [] if not each.type.startswith("link_")]
-        options.append(prose.render([token]))
+        options.append(render([token]))
     if len(options) < 2 or len(marked) != 1:
         raise Mistake(line_of(tokens[lists[-1]]), "Give two or more answers, and mark exactly one with [x].")
-    return prose.render(tokens[: lists[-1]]), options, marked[0]
+    return render(tokens[: lists[-1]]), options, marked[0]
 
 
-def _try_out(step: Step, scene: Fields, settings_line: int) -> Experiment:
+def _try_out(step: Step, scene: Fields, findings: Findings) -> Experiment:
     """Find now what would otherwise go wrong, or silently do nothing, in front of a class."""
-    with blaming(settings_line):
-        settings = step.settings()
-        experiment = Experiment.start(settings)
-        sizes = experiment.runs[0].network.sizes
-        _try_settings(step, experiment)
+    settings = step.settings()
+    experiment = Experiment.start(settings)
+    _try_settings(step, experiment)
+    for key in step.controls:
+        if "dataset" not in step.controls and not settings.applies(key):
+            findings.mistake(
+                scene["controls"].line, f"{key} has no effect on the dataset {settings.dataset}."
+            )
+    for key, cards in (("watch", step.watch), ("show", step.show)):
+        if "inspector" in cards and settings.tab == "none":
+            findings.mistake(
+                scene[key].line, f"To {key} the inspector, name its tab in the settings: tab=unit."
+            )
     if step.selected().within(experiment.runs) != step.selected():
-        shape = "-".join(map(str, sizes))
+        shape = "-".join(map(str, experiment.runs[0].network.sizes))
         raise Mistake(
             scene["select"].line, f"There is no such unit, weight or point in this {shape} network."
         )
-    for key in step.controls:
-        if "dataset" not in step.controls and not settings.applies(key):
-            raise Mistake(scene["controls"].line, f"{key} has no effect on the dataset {settings.dataset}.")
-    for key, cards in (("watch", step.watch), ("show", step.show)):
-        if "inspector" in cards and settings.tab == "none":
-            raise Mistake(scene[key].line, f"To {key} the inspector, name its tab in the settings: tab=unit.")
-    with blaming(scene["goal"].line):
+    with findings.noting(scene["goal"].line):
         _try_goal(step, experiment)
-    with blaming(scene["best"].line):
+    with findings.noting(scene["best"].line):
         best = parse_best(step.best)
         if best and best.now(Situation(experiment.metrics, step.selected())) is None:
             raise Refusal(f"{best.name} is not measured in this step.")

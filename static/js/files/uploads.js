@@ -64,7 +64,23 @@ export async function kindOf(file) {
   if (/\.hand-in\b/.test(file.name) || start.includes('"nn-playground-hand-in"')) return "grades";
   if (start.includes('"nn-playground-work"')) return "work";
   if (/^\s*\{\s*"/.test(start)) return "run";
-  return /\.(md|markdown)$/i.test(file.name) || /^\s*---\s+\w+\s*:/.test(start) ? "lesson" : "table";
+  if (/\.([qr]?md|markdown)$/i.test(file.name) || /^\s*---\s+[\w-]+\s*:/.test(start)) return "lesson";
+  const saysNothing = /^[^.]*$|\.txt$/i.test(file.name);
+  return saysNothing && isMarkdown(await file.slice(0, 20_000).text()) ? "lesson" : "table";
+}
+
+/**
+ * Whether it has Markdown's marks, and is not mostly rows. A table may have a title, or comments after a #.
+ * @param {string} text
+ */
+function isMarkdown(text) {
+  const lines = text.split(/[\r\n]+/).filter((line) => line.trim() && !line.startsWith("#"));
+  const counts = [",", ";", "\t", "|"].map((sign) =>
+    lines.filter((line) => line.includes(sign) && !/[.:?!]\s*$|, \S+ \S+ /.test(line)).length
+  );
+  const numbers = lines.filter((line) => /(^|\s)-?[\d.]*\d\s+\S+\s*$|(^|\s)-?[\d.]*\d\s*$/.test(line)).length;
+  const hasMarks = /^(#{1,6} \S|```|={3,}\s*$)|\$\$|\\\(|\$[a-z\\][^$\n]*\$|\*\*\w|\]\(/im.test(text);
+  return hasMarks && Math.max(...counts, numbers) < 0.6 * lines.length;
 }
 
 /** The arguments of playground.load, as Python takes them. @param {any[]} args */

@@ -13,6 +13,7 @@ import { SnapshotStore } from "./snapshot-store.js";
  * @property {Record<string, import("./download.js").Download>} files
  * @property {Record<string, import("./download.js").Download>} extras Archives that are fetched on demand.
  * @property {{loader: string, glue: string}} scripts Pyodide's.
+ * @property {string} typesetter The script for formulas.
  * @property {object} lock Pyodide's description of itself.
  */
 

@@ -2,6 +2,7 @@
 import { Downloader } from "./download.js";
 import { unpack } from "./python.js";
 
+const READER = "/packages/markdown_it";
 const FIRST_WAIT = 2000, LONGEST_WAIT = 15_000; // Milliseconds before a failed download is tried again.
 
 export class Extras {
@@ -9,6 +10,7 @@ export class Extras {
   #held = new Map();
   /** Those that are asked for and have not arrived, each with its timer if it failed. @type {Map<string, number>} */
   #wanted = new Map();
+  #failedImports = 0;
   #manifest;
   #fileSystem;
   #report;
@@ -35,10 +37,9 @@ export class Extras {
     clearTimeout(this.#wanted.get(name));
     this.#wanted.set(name, 0);
     try {
-      unpack(
-        this.#fileSystem,
-        await new Downloader(this.#manifest).unpacked(this.#manifest.extras[name], packed),
-      );
+      const archive = await new Downloader(this.#manifest).unpacked(this.#manifest.extras[name], packed);
+      if (name === "reader") await this.#importTypesetter();
+      unpack(this.#fileSystem, archive);
       clearTimeout(this.#wanted.get(name));
       this.#wanted.delete(name);
       this.#report(name);
@@ -58,6 +59,26 @@ export class Extras {
         (bytes) => this.#held.set(name, bytes),
         () => {},
       );
+    }
+    await this.#importTypesetter().catch(() => {});
+  }
+
+  /** A Python that has slept still has the lesson reader, but this worker lacks the reader's script. */
+  async restore() {
+    if (this.#fileSystem.analyzePath(READER).exists) await this.#importTypesetter();
+  }
+
+  /** Python finds it in its module `js`. A browser remembers a failed import, unless the address differs. */
+  async #importTypesetter() {
+    const retry = this.#failedImports ? `#${this.#failedImports}` : "";
+    try {
+      const { typeset } = await new Downloader(this.#manifest).script(
+        this.#manifest.typesetter + retry,
+      );
+      Object.assign(globalThis, { typeset });
+    } catch (error) {
+      this.#failedImports++;
+      throw error;
     }
   }
 }

@@ -103,6 +103,7 @@ async function start(manifest, sleeper) {
     const extras = new Extras(manifest, pyodide.FS, (extra, error) => {
       self.postMessage({ extra, failure: error ? lastLine(error) : "" });
     });
+    await extras.restore();
     /** @param {MessageEvent} event */
     const hear = ({ data }) => {
       if ("text" in data) receive(data);

@@ -60,19 +60,19 @@ class EditorView(View):
             self.frame.text("editor-message", draft.message)
             reading = draft.reading
             self.frame.text("editor-line", f"The cursor is on line {draft.line}.")
-            self._draw_mistakes(reading.mistakes if reading else None)
+            self._draw_mistakes(reading.mistakes if reading else None, reading.remarks if reading else [])
             step = reading.steps.get(draft.step_line or 0) if reading else None
             self._draw_preview(step, reading.lesson.direction if reading and reading.lesson else "auto")
             self._draw_link(draft._replace(line=0), state.environment.address)
 
     @memoised
-    def _draw_mistakes(self, mistakes: list[tuple[int, str]] | None) -> None:
-        rows = [
-            tag("li", action(f"Line {line}", "editor:line", line), tag("span", reason), cls="complaint")
-            for line, reason in mistakes or []
-        ]
+    def _draw_mistakes(self, mistakes: list[tuple[int, str]] | None, remarks: list[tuple[int, str]]) -> None:
         calm = tag("li", "Reading…") if mistakes is None else tag("li", "✓ No mistakes.", cls="good")
-        self.frame.html("editor-mistakes", joined(rows or [calm]))
+        rows = _rows(mistakes or [], "complaint") or [calm]
+        heading = tag("li", tag("b", "Not shown as written."), " These do not stop the lesson.")
+        self.frame.html(
+            "editor-mistakes", joined([*rows, *([heading] if remarks else []), *_rows(remarks, "remark")])
+        )
 
     @memoised
     def _draw_preview(self, step: Step | None, direction: str) -> None:
@@ -87,6 +87,13 @@ class EditorView(View):
         self.frame.text("editor-link", f"{address}#v={VERSION}&lesson-text={packed}" if packed else "")
         self.frame.show("editor-share", bool(packed))
         self.frame.show("editor-too-long", is_read and not packed)
+
+
+def _rows(findings: list[tuple[int, str]], kind: str) -> list[Markup]:
+    return [
+        tag("li", action(f"Line {line}", "editor:line", line), tag("span", reason), cls=kind)
+        for line, reason in findings
+    ]
 
 
 def _preview(step: Step) -> Markup:

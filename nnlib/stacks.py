@@ -10,7 +10,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from .arrays import Array
 from .datasets import Examples
 from .network import Network
 from .optimizers import Memory
@@ -36,13 +35,11 @@ def unstack(state: State) -> list[State]:
     network, (m, v, t), waiting = state.network, state.memory, state.waiting
 
     def one(seed: int) -> State:
-        def own(moment: Array | float) -> Array | float:
-            return moment[seed] if isinstance(moment, np.ndarray) else moment
-
+        own_m, own_v = (each[seed] if isinstance(each, np.ndarray) else each for each in (m, v))
         statistics = None if network.statistics is None else network.statistics[seed]
         return state._replace(
             network=replace(network, parameters=network.parameters[seed], statistics=statistics),
-            memory=Memory(own(m), own(v), t),
+            memory=Memory(own_m, own_v, t),
             waiting=waiting[seed] if waiting.ndim == 2 else waiting,
         )
 

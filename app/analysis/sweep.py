@@ -70,7 +70,7 @@ def bias_and_variance(row: Row) -> Parts | None:
 
 def rows_by_value(sweep: Sweep) -> list[tuple[float, Row]]:
     """In order, if what was varied is a number. A full batch counts as the number of training points."""
-    rows = [row for row in sweep.rows if row.outcomes]
+    rows = sweep.begun
     values = [len(make_problem(row.settings).train.x) if row.value == "full" else row.value for row in rows]
     if len(rows) < 2 or not all(type(value) in (int, float) for value in values):
         return []

@@ -7,11 +7,8 @@ from .libraries import PACKAGES
 from .paths import APP, STATIC
 from .scripts import bundle
 
-_GUEST = (
-    "guest.py",
-    "trainer.py",
-    "wire.py",
-)  # Nothing else of ours is in the sandbox, and so no solution is.
+# Nothing else of ours is in the sandbox, and so no solution is.
+_GUEST = ("guest.py", "trainer.py", "wire.py")
 
 
 def guest_archive() -> bytes:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from nnlib import Network
+from nnlib import Network, Piece
 from nnlib.activations import Activation
 from nnlib.formula import parse
 from nnlib.layers import Plan
@@ -28,14 +28,13 @@ def array_name(network: Network, layer: int, name: str) -> str:
 
 def _kinds(plan: Plan) -> list[Kind]:
     """The entry of each of a layer's pieces, with its module spelt out."""
-    kinds = [kind_of(piece)._replace(module=kind_of(piece).module.format(piece)) for piece in plan.pieces]
-    return [
-        _spelt(kind, plan.activation) if plan.activation and kind.part == "activation" else kind
-        for kind in kinds
-    ]
+    return [_spelt(piece, plan.activation) for piece in plan.pieces]
 
 
-def _spelt(kind: Kind, activation: Activation) -> Kind:
+def _spelt(piece: Piece, activation: Activation | None) -> Kind:
+    kind = kind_of(piece)
+    if activation is None or kind.part != "activation":
+        return kind._replace(module=kind.module.format(piece))
     if activation.torch:
         return kind._replace(module=activation.torch)
     name, result = _OWN_MODULES.get(activation.name) or ("Formula", parse(activation.formula).source("torch"))

@@ -39,11 +39,8 @@ def as_notebook(script: Script) -> Generator[None, None, str]:
     for index, cell in enumerate(script):
         source = (yield from _written(cell.lines)).rstrip()
         heading = {"cell_type": "markdown", "id": f"title-{index}", "source": f"## {cell.title}"}
-        code = {"cell_type": "code", "id": f"code-{index}", "source": source}
-        cells += [
-            heading | {"metadata": {}},
-            {**code, "metadata": {}, "execution_count": None, "outputs": []},
-        ]
+        code = {"cell_type": "code", "id": f"code-{index}", "source": source, "metadata": {}}
+        cells += [heading | {"metadata": {}}, {**code, "execution_count": None, "outputs": []}]
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
     notebook = {"nbformat": 4, "nbformat_minor": 5, "metadata": {"kernelspec": kernel}, "cells": cells}
     return json.dumps(notebook, indent=1)

@@ -51,9 +51,7 @@ def change(state: State, raw: Mapping[str, object]) -> State:
     return state if "play" not in raw else play(state) if new.play else pause(state)
 
 
-@command(undo=True, discards=True)
-def use_control(state: State, raw: Mapping[str, object]) -> State:
-    return change(state, raw)
+use_control = replace(change, discards=True)
 
 
 @command("A new seed", undo=True, discards=True)

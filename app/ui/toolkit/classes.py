@@ -36,16 +36,14 @@ def confusion_table(names: Sequence[str], tally: list[list[int]]) -> Markup:
     if many and max(map(len, true)) > 2:  # only numbers fit above so many columns
         predicted = [str(number) for number in range(1, len(names) + 1)]
         true = [f"{number}. {name}" for number, name in zip(predicted, true, strict=True)]
+
+    def cell(count: int, row: list[int]) -> object:
+        return (
+            tag("mark", count, style=f"--share:{count / max(1, sum(row)):.2f}") if count or not many else ""
+        )
+
     rows = [
-        [
-            name,
-            *(
-                tag("mark", count, style=f"--share:{count / max(1, sum(row)):.2f}")
-                if count or not many
-                else ""
-                for count in row[: len(names) + has_ties]
-            ),
-        ]
+        [name, *(cell(count, row) for count in row[: len(names) + has_ties])]
         for name, row in zip(true, tally, strict=True)
     ]
     header = ["true ↓  predicted →", *predicted]

@@ -78,14 +78,15 @@ class Frame:
             self.moved_controls.pop()()
 
     def text(self, slot: str, text: str) -> None:
-        self._set(slot, "text", text)
+        self.attribute(slot, "text", text)
 
     def html(self, slot: str, markup: Markup) -> None:
-        self._set(slot, "html", Markup.escape(markup))
+        self.attribute(slot, "html", Markup.escape(markup))
 
     def attribute(self, slot: str, name: str, value: str | bool) -> None:
         """False removes the attribute. On a widget's slot, `aria-*` reaches the control inside."""
-        self._set(slot, name, value)
+        if self.shown.get((slot, name)) != value:
+            self.shown[slot, name] = self._slots[slot, name] = value
 
     def aria(self, slot: str, name: str, value: bool) -> None:
         self.attribute(slot, f"aria-{name}", str(value).lower())
@@ -142,11 +143,6 @@ class Frame:
         self._slots, self._columns = {}, {}
         self.requests.clear()
         return json.dumps(frame | extra, allow_nan=False, separators=(",", ":")), bytes(blob)
-
-    def _set(self, slot: str, aspect: str, value: object) -> None:
-        key = (slot, aspect)
-        if key not in self.shown or self.shown[key] != value:
-            self.shown[key] = self._slots[key] = value
 
     def _changed(self, event: DocumentChangedEvent) -> None:
         if isinstance(event, DocumentPatchedEvent) and event.setter is not _FROM_PAGE:

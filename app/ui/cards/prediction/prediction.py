@@ -153,12 +153,8 @@ class PredictionView(View):
     def _draw_chosen(
         self, problem: Problem, axes: tuple[int, ...], point: int | None, cursor: tuple[float, float] | None
     ) -> None:
-        if cursor or point is None:
-            self._chosen.show_rows([cursor] if cursor else [])
-        else:
-            self._chosen.show_rows(
-                places_of(axes, Examples(*(part[[point]] for part in problem.real.train))).tolist()
-            )
+        chosen = Examples(*(part[[] if point is None else [point]] for part in problem.real.train))
+        self._chosen.show_rows([cursor] if cursor else places_of(axes, chosen).tolist())
 
     @memoised
     def _draw_prediction(self, maps: Maps, threshold: bool, tile: tuple[int, int] | None) -> None:

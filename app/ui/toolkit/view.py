@@ -22,7 +22,7 @@ SPOKEN = 30  # the same for what only a screen reader hears
 
 
 class View:
-    """Makes its widgets and figures once. `draw` then brings them up to date, on every frame.
+    """`make` makes its widgets and figures, once. `draw` then brings them up to date, on every frame.
 
     The page's event `name:some-event` calls the method `on_some_event` of the view with that name.
     Only such methods, and the callbacks of widgets, use the session.
@@ -31,6 +31,10 @@ class View:
     def __init__(self, session: Session, frame: Frame) -> None:
         self.session, self.frame = session, frame
         self.drawn: dict[str, list[object]] = {}  # the arguments that each memoised method last had
+        self.make()
+
+    def make(self) -> None:
+        pass
 
     def draw(self, state: State) -> None:
         raise NotImplementedError

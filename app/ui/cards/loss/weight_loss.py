@@ -5,19 +5,16 @@ from bokeh.models import Line, Scatter, Text
 
 from ....analysis.probe import Probe
 from ....analysis.worked_example import next_update
-from ....session.session import Session
 from ....session.state import State
 from ....training.selection import Address, parameter_name
 from ...toolkit.figures import Borders, Figure, Tint, round_ticks, round_up
-from ...toolkit.frame import Frame
 from ...toolkit.markup import short
 from ...toolkit.view import SHEET, View, memoised
 
 
 class WeightLossView(View):
-    def __init__(self, session: Session, frame: Frame) -> None:
-        super().__init__(session, frame)
-        figure = self._figure = Figure(frame, "weight-loss")
+    def make(self) -> None:
+        figure = self._figure = Figure(self.frame, "weight-loss")
         self._axes = figure.axis("below"), figure.axis("left", grid=True)
         self._curve = figure.marks(Line, "x y", line_color=Tint("ink"), line_width=2, line_join="round")
         self._tangent = figure.marks(Line, "x y", line_color=Tint("test"), line_width=2)

@@ -2,9 +2,7 @@
 
 from ....session.commands import edits
 from ....session.commands.display import select
-from ....session.session import Session
 from ....training.selection import Address
-from ...toolkit.frame import Frame
 from ...toolkit.view import View
 from ...toolkit.weight_drag import WeightDrag, chosen_parameter
 
@@ -12,9 +10,8 @@ from ...toolkit.weight_drag import WeightDrag, chosen_parameter
 class WeightsView(View):
     """The page names a weight by its network, and then the text of its address."""
 
-    def __init__(self, session: Session, frame: Frame) -> None:
-        super().__init__(session, frame)
-        self._drag = WeightDrag(session)
+    def make(self) -> None:
+        self._drag = WeightDrag(self.session)
 
     def on_choose(self, weight: str) -> None:
         which, *address = weight.split()

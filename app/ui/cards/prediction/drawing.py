@@ -3,20 +3,17 @@
 from functools import partial
 
 from ....session.commands import drawing
-from ....session.session import Session
 from ....session.state import State
 from ....session.view_state import PenState
 from ...toolkit.classes import class_sign
-from ...toolkit.frame import Frame
 from ...toolkit.markup import action, joined
 from ...toolkit.view import View, memoised
 from ...toolkit.widgets import Button
 
 
 class DrawingView(View):
-    def __init__(self, session: Session, frame: Frame) -> None:
-        super().__init__(session, frame)
-        self._clear = Button(frame, "clear", "Clear", partial(session.do, drawing.clear))
+    def make(self) -> None:
+        self._clear = Button(self.frame, "clear", "Clear", partial(self.session.do, drawing.clear))
 
     def on_pen(self, pen: str) -> None:
         self.session.show(PenState, label=None if pen == "eraser" else int(pen))

@@ -6,7 +6,6 @@ from bokeh.models import Block, Quad, Text
 from nnlib.heads import REGRESSION
 
 from ....analysis.importance import Importance
-from ....session.session import Session
 from ....session.state import State
 from ....training.experiment import NAMES
 from ....training.metrics import Metrics
@@ -15,7 +14,6 @@ from ....training.run import Run
 from ...toolkit.classes import short_names
 from ...toolkit.figures import Borders, Figure, Tint
 from ...toolkit.fit import Fit
-from ...toolkit.frame import Frame
 from ...toolkit.markup import number
 from ...toolkit.names import told_apart
 from ...toolkit.view import SHEET, View, memoised
@@ -24,10 +22,9 @@ _MOST_INPUTS = 8
 
 
 class TableAnswersView(View):
-    def __init__(self, session: Session, frame: Frame) -> None:
-        super().__init__(session, frame)
+    def make(self) -> None:
         fit, confusion, bars = figures = [
-            Figure(frame, name) for name in ("table-fit", "confusion", "importance")
+            Figure(self.frame, name) for name in ("table-fit", "confusion", "importance")
         ]
         self._fit, self._confusion, self._importance = Fit(fit), confusion, bars
         self._class_axes = confusion.axis("below"), confusion.axis("left")

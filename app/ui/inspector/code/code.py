@@ -10,13 +10,12 @@ from ....refusal import Refusal
 from ....session.commands.exercises import exercise_of
 from ....session.commands.writing import shows_your_code
 from ....session.downloads import WRITING, start_download
-from ....session.session import Request, Session
+from ....session.session import Request
 from ....session.state import State
 from ....session.view_state import ViewState, WritingState
 from ....settings.describe import file_stem
 from ....settings.schema import Settings
 from ....training.run import start
-from ...toolkit.frame import Frame
 from ...toolkit.markup import joined, tag
 from ...toolkit.source_code import coloured
 from ...toolkit.view import View, memoised
@@ -32,8 +31,8 @@ class CodeState(ViewState):
 
 
 class CodeView(View):
-    def __init__(self, session: Session, frame: Frame) -> None:
-        super().__init__(session, frame)
+    def make(self) -> None:
+        session, frame = self.session, self.frame
         self._library = Select(
             frame, "code-library", LIBRARIES, lambda name: session.show(CodeState, library=name)
         )

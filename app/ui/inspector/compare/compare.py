@@ -6,20 +6,18 @@ from typing import Any
 from ....data.problem import Problem
 from ....grammar import and_list, plural
 from ....session.commands import compare
-from ....session.session import Session
 from ....session.state import State
 from ....session.view_state import DiagramState
 from ....settings.schema import Settings
 from ...toolkit.controls import SECOND_CONTROLS, SPECS, ControlSpec
-from ...toolkit.frame import Frame
 from ...toolkit.setting_control import SettingControl
 from ...toolkit.view import View, memoised
 from ...toolkit.widgets import Button
 
 
 class CompareView(View):
-    def __init__(self, session: Session, frame: Frame) -> None:
-        super().__init__(session, frame)
+    def make(self) -> None:
+        session, frame = self.session, self.frame
         self._controls = {
             key: SettingControl(frame, f"second-{key}", SPECS[key], self._change) for key in SECOND_CONTROLS
         }

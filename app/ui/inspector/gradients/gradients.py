@@ -9,7 +9,6 @@ from bokeh.models import Quad, Text
 from nnlib import Network
 
 from ....analysis.summaries import copies, gradient_sizes, update_ratios
-from ....session.session import Session
 from ....session.state import State
 from ....training.metrics import Metrics
 from ....training.run import Run
@@ -62,11 +61,10 @@ class _Chart:
 
 
 class GradientsView(View):
-    def __init__(self, session: Session, frame: Frame) -> None:
-        super().__init__(session, frame)
-        self._gradients = _Chart(frame, "gradient-sizes", "test")
-        self._scales = _Chart(frame, "activation-scales", "muted")
-        self._updates = _Chart(frame, "update-ratios", "good")
+    def make(self) -> None:
+        self._gradients = _Chart(self.frame, "gradient-sizes", "test")
+        self._scales = _Chart(self.frame, "activation-scales", "muted")
+        self._updates = _Chart(self.frame, "update-ratios", "good")
 
     def draw(self, state: State) -> None:
         self._draw(state.figures(state.run))

@@ -4,13 +4,11 @@ import numpy as np
 from bokeh.models import Quad
 
 from ....analysis.summaries import NEAR_ZERO, all_weights
-from ....session.session import Session
 from ....session.state import State
 from ....settings.describe import network_name
 from ....settings.schema import Settings
 from ....training.run import Run
 from ...toolkit.figures import Borders, Figure, Tint, round_ticks, round_up
-from ...toolkit.frame import Frame
 from ...toolkit.markup import brief, joined, stroke, tag
 from ...toolkit.view import View, memoised
 
@@ -20,9 +18,8 @@ _COLOURS = ("ink", "good")  # of networks A and B
 
 
 class HistogramView(View):
-    def __init__(self, session: Session, frame: Frame) -> None:
-        super().__init__(session, frame)
-        figure = self._figure = Figure(frame, "histogram")
+    def make(self) -> None:
+        figure = self._figure = Figure(self.frame, "histogram")
         self._axes = figure.axis("below"), figure.axis("left", grid=True)
         self._bars = [
             figure.marks(

@@ -21,7 +21,6 @@ from ....analysis.landscape import (
 from ....grammar import and_list
 from ....session.commands.landscape import fit_a_line, move_start
 from ....session.commands.settings import change
-from ....session.session import Session
 from ....session.state import State
 from ....settings.describe import network_name
 from ....settings.schema import LANDSCAPES, Settings
@@ -29,7 +28,6 @@ from ....training.experiment import NAMES, Experiment
 from ....training.run import Run
 from ....training.selection import address_at, addresses, parameter_name
 from ...toolkit.figures import ARROWS, Borders, Figure, Tiles, Tint, round_ticks
-from ...toolkit.frame import Frame
 from ...toolkit.markup import brief, joined, number, percent, stroke, tag
 from ...toolkit.shading import zero_lines
 from ...toolkit.view import View, memoised
@@ -43,9 +41,8 @@ _ENDS = {"start": ("start", "now"), "mirror": ("now", "reversed"), "pair": ("A",
 
 
 class LandscapeView(View):
-    def __init__(self, session: Session, frame: Frame) -> None:
-        super().__init__(session, frame)
-        figure = self._figure = Figure(frame, "landscape")
+    def make(self) -> None:
+        figure = self._figure = Figure(self.frame, "landscape")
         self._axes = figure.axis("below"), figure.axis("left")
         self._map = figure.marks(Tiles, "x y width height pixels", line_color=None, corner=4)
         self._contours = figure.marks(Line, "x y", line_color=Tint("muted"), line_alpha=0.45)
@@ -62,9 +59,9 @@ class LandscapeView(View):
             Scatter, "x y", True, size=13, fill_color=Tint("card"), line_color=Tint("ink"), line_width=2
         )
         figure.mount()
-        self._kind = Select(frame, "landscape-kind", LANDSCAPES, self._choose_kind)
+        self._kind = Select(self.frame, "landscape-kind", LANDSCAPES, self._choose_kind)
         self._selects = [
-            Select(frame, f"landscape-{name}", {0: ""}, partial(self._choose_parameter, side))
+            Select(self.frame, f"landscape-{name}", {0: ""}, partial(self._choose_parameter, side))
             for side, name in enumerate(("across", "up"))
         ]
 

@@ -15,7 +15,6 @@ from nnlib.network import count_parameters
 
 from ....session.commands import edits
 from ....session.commands.display import MATRIX_COLUMNS, select
-from ....session.session import Session
 from ....session.state import State
 from ....session.view_state import SheetState, ViewState
 from ....settings.value_types import Number, Series
@@ -23,7 +22,6 @@ from ....training.metrics import metrics_of
 from ....training.pieces import kind_of
 from ....training.run import Run
 from ....training.selection import Address, layer_name, parameter_name
-from ...toolkit.frame import Frame
 from ...toolkit.markup import action, fixed, joined, number, sentence, table, tag
 from ...toolkit.names import told_apart
 from ...toolkit.view import SHEET, View, memoised
@@ -40,8 +38,8 @@ class CalculatorState(ViewState):
 
 
 class ParametersView(View):
-    def __init__(self, session: Session, frame: Frame) -> None:
-        super().__init__(session, frame)
+    def make(self) -> None:
+        session, frame = self.session, self.frame
         self._value = Field(frame, "parameter-value", self._type, placeholder="new value")
         self._cut = Button(frame, "parameter-cut", "Cut", self._toggle_cut)
         self._calculator = Field(frame, "calculator", self._count)

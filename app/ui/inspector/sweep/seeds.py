@@ -13,14 +13,12 @@ from ....jobs import Job
 from ....session.commands import sweeps
 from ....session.commands.settings import change
 from ....session.downloads import download
-from ....session.session import Session
 from ....session.state import State
 from ....settings.describe import file_stem
 from ....settings.schema import DECLARATIONS, SWEEPS, Settings
 from ....training.sweep import MOST_VALUES, Row, Sweep, parse_values, usual_values
 from ....training.sweep_runs import SOLVED
 from ...toolkit.figures import round_ticks
-from ...toolkit.frame import Frame
 from ...toolkit.markup import NOTHING, action, brief, joined, number, percent, stroke, table, tag
 from ...toolkit.palette import MARKERS
 from ...toolkit.view import View, memoised
@@ -37,8 +35,8 @@ def _style(index: int) -> tuple[str, str, list[int]]:
 
 
 class SeedsView(View):
-    def __init__(self, session: Session, frame: Frame) -> None:
-        super().__init__(session, frame)
+    def make(self) -> None:
+        session, frame = self.session, self.frame
         self._key = Select(
             frame, "sweep", SWEEPS, lambda key: session.do(change, {"sweep": key, "sweep-values": ""})
         )

@@ -7,12 +7,10 @@ from bokeh.models import Line
 
 from ....analysis.sweep import bias_and_variance, fits_of, true_values
 from ....data.problem import make_problem
-from ....session.session import Session
 from ....session.state import State
 from ....session.view_state import ViewState
 from ....training.sweep import Sweep
 from ...toolkit.figures import Borders, Figure, Tint, round_ticks
-from ...toolkit.frame import Frame
 from ...toolkit.markup import number
 from ...toolkit.view import View, memoised
 from ...toolkit.widgets import Select
@@ -24,15 +22,16 @@ class FitsState(ViewState):
 
 
 class SweepFitsView(View):
-    def __init__(self, session: Session, frame: Frame) -> None:
-        super().__init__(session, frame)
-        figure = self._figure = Figure(frame, "sweep-fits")
+    def make(self) -> None:
+        figure = self._figure = Figure(self.frame, "sweep-fits")
         self._axes = figure.axis("below"), figure.axis("left", grid=True)
         self._fits = figure.marks(Line, "x y", line_color=Tint("positive"), line_alpha=0.4)
         self._mean = figure.marks(Line, "x y", line_color=Tint("ink"), line_width=2)
         self._truth = figure.marks(Line, "x y", line_color=Tint("good"), line_width=2, line_dash=[2, 3])
         figure.mount()
-        self._row = Select(frame, "sweep-row", {0: ""}, lambda row: session.show(FitsState, row=row))
+        self._row = Select(
+            self.frame, "sweep-row", {0: ""}, lambda row: self.session.show(FitsState, row=row)
+        )
 
     def draw(self, state: State) -> None:
         if sweep := state.work.sweep:

@@ -4,21 +4,18 @@ import numpy as np
 from bokeh.models import Scatter
 
 from ....analysis.sweep import final_losses, rows_by_value
-from ....session.session import Session
 from ....session.state import State
 from ....settings.schema import SWEEPS
 from ....training.sweep import Sweep
 from ...toolkit.figures import Tint
-from ...toolkit.frame import Frame
 from ...toolkit.markup import brief, number
 from ...toolkit.view import View, memoised
 from .band_plot import BandPlot
 
 
 class SweepValuesView(View):
-    def __init__(self, session: Session, frame: Frame) -> None:
-        super().__init__(session, frame)
-        plot = self._plot = BandPlot(frame, "sweep-values-plot", [("ink", []), ("test", [4, 3])])
+    def make(self) -> None:
+        plot = self._plot = BandPlot(self.frame, "sweep-values-plot", [("ink", []), ("test", [4, 3])])
         self._dots = [
             plot.figure.marks(Scatter, "x y", size=6, line_color=None, fill_color=Tint(colour))
             for colour in ("ink", "test")

@@ -15,11 +15,9 @@ from ....session.commands import kept
 from ....session.kept import my_work
 from ....session.kept.index import MAX_NAME, Entry
 from ....session.kept.my_work import GRADES, LESSON
-from ....session.session import Session
 from ....session.state import State
 from ....session.uploads import Upload
 from ....session.view_state import MyWorkState
-from ...toolkit.frame import Frame
 from ...toolkit.markup import action, joined, sentence, tag
 from ...toolkit.view import View, memoised
 
@@ -44,9 +42,8 @@ class Row(NamedTuple):
 
 
 class MyWorkView(View):
-    def __init__(self, session: Session, frame: Frame) -> None:
-        super().__init__(session, frame)
-        my_work.start(session, my_work.loading(session))
+    def make(self) -> None:
+        my_work.start(self.session, my_work.loading(self.session))
 
     def on_open(self, key: str) -> None:
         my_work.start(self.session, my_work.opening(self.session, key), "link")

@@ -11,13 +11,11 @@ from markupsafe import Markup
 from ....embedding import HEIGHTS, iframe
 from ....jobs import Job
 from ....lessons.lesson import OWN_PREFIX
-from ....session.session import Session
 from ....session.state import State
 from ....session.view_state import ViewState
 from ....settings.links import describe_left_out, write_link
 from ....settings.schema import CONTROLS, DECLARATIONS, ROWS, Settings
 from ....settings.value_types import Choice
-from ...toolkit.frame import Frame
 from ...toolkit.markup import tag
 from ...toolkit.view import View, memoised
 from ...toolkit.widgets import Checkbox, Field, Select, Toggles
@@ -40,8 +38,8 @@ class ShareState(ViewState):
 
 
 class ShareView(View):
-    def __init__(self, session: Session, frame: Frame) -> None:
-        super().__init__(session, frame)
+    def make(self) -> None:
+        session, frame = self.session, self.frame
         self._controls: dict[str, Select | Checkbox | Toggles] = {
             "play": Checkbox(frame, "share-play", "Start playing", partial(self._choose, "play")),
             "hide": Toggles(frame, "share-hide", CONTROLS, partial(self._choose, "hide")),

@@ -5,11 +5,9 @@ from functools import partial
 from ....session import history, writing
 from ....session.commands import compare, training
 from ....session.commands.settings import new_seed, use_control
-from ....session.session import Session
 from ....session.state import State
 from ....settings.schema import Settings
 from ....training.timeline import Timeline
-from ...toolkit.frame import Frame
 from ...toolkit.markup import brief, number, percent
 from ...toolkit.view import SPOKEN, View, memoised
 from ...toolkit.widgets import Button, Select, Slider
@@ -27,8 +25,8 @@ _SHORTCUTS = {"reset": training.reset, "seed": new_seed, "undo": history.undo, "
 
 
 class TransportView(View):
-    def __init__(self, session: Session, frame: Frame) -> None:
-        super().__init__(session, frame)
+    def make(self) -> None:
+        session, frame = self.session, self.frame
         self._buttons = {
             name: Button(frame, name, name.capitalize(), partial(self.on_shortcut, name))
             for name in ("play", "step", "reset")

@@ -57,14 +57,10 @@ class JsonValue:
             raise self.damaged(f"a number from {least:,} to {most:,}")
         return float(self.value)
 
-    def unpacked(self, count: int | None = None) -> Array:
-        """The reverse of `packed`."""
+    def unpacked(self, count: int = -1) -> Array:
+        """The reverse of `packed`. A count of −1 takes any number of them."""
         try:
-            return (
-                np.frombuffer(b64decode(self.of_type(str, "packed numbers")), "<f8")
-                .reshape(-1 if count is None else count)
-                .copy()
-            )
+            return np.frombuffer(b64decode(self.of_type(str, "packed numbers")), "<f8").reshape(count).copy()
         except ValueError:
             raise self.damaged("packed numbers") from None
 

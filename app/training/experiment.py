@@ -207,11 +207,10 @@ class Experiment:
 
     @np.errstate(all="ignore")  # overflow is looked for, and reported
     def _culprit(self, runs: tuple[Run, ...]) -> int | None:
-        pairs = enumerate(zip(runs, self.records, strict=True))
-        return next(
-            (i for i, (run, record) in pairs if divergence.has_diverged(metrics_of(run), record.ceiling)),
-            None,
-        )
+        for which, (run, record) in enumerate(zip(runs, self.records, strict=True)):
+            if divergence.has_diverged(metrics_of(run), record.ceiling):
+                return which
+        return None
 
 
 @np.errstate(all="ignore")

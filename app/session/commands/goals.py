@@ -30,9 +30,7 @@ def check_goal(state: State) -> State:
     if settings.dataset != "table" and _is_worth_keeping(state, step):  # a hand-in file holds no table
         solutions = progress.solutions | {index: solution_of(step, state.experiment, situation)}
         progress = replace(progress, solutions=solutions)
-    if progress == before:
-        return state
-    return state.with_progress(progress)
+    return state if progress == before else state.with_progress(progress)
 
 
 def why_it_does_not_count(state: State, step: Step) -> str:
@@ -64,10 +62,6 @@ def _is_worth_keeping(state: State, step: Step) -> bool:
 
 @command("Handing in", control="hand-in")
 def prepare_hand_in(state: State) -> State:
-    return paused_and_checked(state)
-
-
-def paused_and_checked(state: State) -> State:
     """So that what is handed in is the network on screen, and not the one that first met the goal."""
     return check_goal(state.paused()) if not state.is_setting_scene else state
 

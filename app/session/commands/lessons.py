@@ -12,7 +12,7 @@ from ..kept.keys import new_key, touched
 from ..state import State
 from ..view_state import IntroState, LessonState
 from ..work import Work
-from .goals import paused_and_checked
+from .goals import prepare_hand_in
 from .training import play, with_word_of_failure
 
 NOWHERE = DEFAULTS.values(PLACE_KEYS)
@@ -77,7 +77,7 @@ def open_step(
 
 
 def _leaving_step(state: State) -> State:
-    state = paused_and_checked(state) if state.step_index in state.lesson_progress.reached else state
+    state = prepare_hand_in(state) if state.step_index in state.lesson_progress.reached else state
     lasting = {kind: view for kind, view in state.views.items() if view.lasts}
     left = (state.settings.lesson, state.settings.lesson_step) if state.lesson else None
     state = replace(state.paused(), sweeping=False, views=lasting)

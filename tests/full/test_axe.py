@@ -2,6 +2,7 @@
 
 from nn_playground.settings.schema import TABS
 from tests.lessons.own import HOMEWORK, did_the_homework, hand_in
+from tests.ui.coding.test_your_code import NO_SLOPE
 from tests.waiting import settle
 
 AUDIT = """async ([part, runOnly]) => {
@@ -17,6 +18,14 @@ TABLE = "size,age,town,sold\n" + "".join(
 )
 
 
+def findings_in(tab, place, part):
+    findings = {}
+    for theme, rules in [("dark", ["color-contrast", "link-in-text-block"]), ("light", None)]:
+        tab.call("set", {"theme": theme})  # A theme changes only colours.
+        findings |= dict.fromkeys(tab.page.evaluate(AUDIT, [part, rules]), f"{place}, {theme}")
+    return findings
+
+
 def test_axe_finds_nothing_serious(visit, npm):
     tab = visit("lr=wrong&sweep-seeds=2&sweep-steps=5&sweep=l2&sweep-values=0,1", reduced_motion="reduce")
     tab.page.add_script_tag(path=npm / "axe-core/axe.min.js")
@@ -25,10 +34,7 @@ def test_axe_finds_nothing_serious(visit, npm):
     def audit(place, part="html"):
         settle(tab)
         tab.call("step")
-        for theme, rules in [("dark", ["color-contrast", "link-in-text-block"]), ("light", None)]:
-            tab.call("set", {"theme": theme})  # A theme changes only colours.
-            for finding in tab.page.evaluate(AUDIT, [part, rules]):
-                findings.setdefault(finding, f"{place}, {theme}")
+        findings.update(findings_in(tab, place, part) | findings)
 
     def audit_layouts(place):
         for layout, (width, height) in reversed(LAYOUTS.items()):
@@ -114,3 +120,31 @@ def test_axe_finds_nothing_serious(visit, npm):
         tab.button(name).click()
         audit_dialog(name, last_to_arrive)
     assert not findings, "\n\n".join(f"{place}: {finding}" for finding, place in findings.items())
+
+
+def test_axe_finds_nothing_serious_where_code_is_written(visit, npm):
+    tab = visit("lesson=write-backward&lesson-step=3", reduced_motion="reduce", has_touch=True)
+    tab.page.add_script_tag(path=npm / "axe-core/axe.min.js")
+    findings = {}
+
+    def check(text, outcome):
+        tab.page.get_by_role("textbox", name="Your code, in Python").fill(text)
+        tab.button("Check").click()
+        tab.page.locator(f".feedback {outcome}").locator("visible=true").first.wait_for()
+
+    check(NO_SLOPE, "td[data-wrong]")
+    tab.button("A hint").click()
+    findings |= findings_in(tab, "a wrong answer", "main")
+    tab.button("See the whole program").click()
+    tab.slot("program-parts").get_by_text("this exercise").wait_for()
+    findings |= findings_in(tab, "the whole program", "dialog[open]")
+    tab.page.keyboard.press("Escape")
+    tab.page.set_viewport_size({"width": 720, "height": 450})
+    findings |= findings_in(tab, "a small exercise", "main")
+    tab.page.set_viewport_size({"width": 1440, "height": 900})
+    tab.button("Leave the lesson").click()
+    tab.call("set", {"tab": "code"})
+    tab.button("Your code").click()
+    check('print("a")  # b\nif 1 / 0: "c"', ".traceback li")
+    findings |= findings_in(tab, "Your code", ".stage")
+    assert findings == {}

@@ -1,7 +1,8 @@
 """The text in the code editor: an exercise's answer, or else that of the Your code tab."""
 
 from ...code.feedback import Feedback
-from ...code.program import design_of, excerpt
+from ...code.program import FUNCTIONS, design_of, excerpt
+from ...code.quoting import renamed
 from ...settings.code import defined_names
 from ..command import command
 from ..state import State
@@ -82,11 +83,12 @@ def write(state: State, text: str) -> State:
 def rewrite(state: State, function: str) -> State:
     """Copy a built-in function to the end of the editor. A slope must change with it, so that comes too."""
     text, run = open_text(state), state.experiment.runs[0]
-    names = [function, *_COMES_WITH.get(function, [])]
-    copied = excerpt(
-        design_of(run.settings, run.problem.head), [n for n in names if n not in defined_names(text)]
-    )
-    return write(state, f"{text.rstrip()}\n\n\n{copied}".lstrip())
+    whole = excerpt(design_of(run.settings, run.problem.head), [function, *_COMES_WITH.get(function, [])])
+    # The program's helpers come and go with the settings, so the copy has its own, under other names.
+    helpers = defined_names(whole).difference(FUNCTIONS)
+    whole = renamed(whole, {name: f"MY_{name}" if name.isupper() else f"my_{name}" for name in helpers})
+    new = [part for part in whole.split("\n\n\n") if not defined_names(part) <= defined_names(text)]
+    return write(state, "\n\n\n".join([text.rstrip(), *new]).strip("\n") + "\n")
 
 
 @command("Checking code", control="code")

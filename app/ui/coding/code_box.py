@@ -19,7 +19,8 @@ class CodeBox:
 
     def typed(self, place: str, text: str) -> None:
         """The page keeps the text through a reload until it hears this. So save it in this frame."""
-        self._shown = (place, text)
+        if self._shown:  # After a reload the text comes before there is an editor.
+            self._shown = (place, text)
         self._ask("saved", place, text)
 
     def mark(self, text: str, shapes: tuple[tuple[int, str], ...], wrong_line: int | None) -> None:
@@ -27,6 +28,9 @@ class CodeBox:
             self._marked = (text, shapes, wrong_line)
             wrong = [(wrong_line, {"data-wrong": ""})] if wrong_line else []
             self._ask("mark", text, [*((line, {"data-shapes": words}) for line, words in shapes), *wrong])
+
+    def reveal_feedback(self) -> None:
+        self._ask("reveal")
 
     def focus(self, line: int | None = None) -> None:
         self._ask("focus", line)

@@ -65,7 +65,9 @@ def _mistake(check: Check, view: str) -> Iterator[Markup]:
     if check.line:
         yield tag("p", _line(check.line, view), " is marked in the editor.")
     yield tag("pre", check.traceback)
-    yield tag("div", *map(_table, check.tables), cls="arrays")
+    tables = list(map(_table, check.tables))  # The last two are compared, so they stay together.
+    if tables:
+        yield tag("div", *tables[:-2], tag("div", *tables[-2:], cls="arrays"), cls="arrays")
 
 
 def _line(number: int, view: str) -> Markup:

@@ -9,16 +9,16 @@ from ..toolkit.source_code import code_block
 
 
 def built_in_parts(design: Design, replaced: frozenset[str], can_rewrite: bool) -> Markup:
-    """Play does not call `train_step`, so it cannot be rewritten."""
-    rows = []
-    for part in program(design, tuple(sorted(replaced))).strip().split("\n\n\n"):
-        buttons = [
-            action("Rewrite", "your-code:rewrite", name, aria_label=f"Rewrite {name}")
-            for name in defined_names(part)
-            if can_rewrite and name in FUNCTIONS
-        ]
-        rows.append(tag("div", code_block(part), *buttons))
-    return joined(rows)
+    """The public functions come first. Play does not call `train_step`, so that is not one of them."""
+    imports, *parts = program(design, tuple(sorted(replaced))).strip().split("\n\n\n")
+    public, helpers = [], []
+    for part in parts:
+        if name := min(defined_names(part).intersection(FUNCTIONS), default=""):
+            button = action("Rewrite", "your-code:rewrite", name, aria_label=f"Rewrite {name}")
+            public.append(tag("div", code_block(part), button if can_rewrite else ""))
+        else:
+            helpers.append(tag("div", code_block(part)))
+    return joined([tag("div", code_block(imports)), *public, *helpers])
 
 
 def own_part(source: str, label: str) -> Markup:

@@ -60,6 +60,7 @@ class Workbench(View):
         self._draw_feedback(feedback, now.failure and _in_editor(now.failure, state), now.printed, advice)
         if feedback and feedback is not self._announced:
             frame.request("announce", spoken(feedback))
+            self.box.reveal_feedback()
         self._announced = feedback
 
     @memoised

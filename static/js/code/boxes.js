@@ -38,7 +38,7 @@ export class CodeBoxes {
 
   /**
    * @param {string} name
-   * @param {"show" | "mark" | "focus" | "saved"} request
+   * @param {"show" | "mark" | "focus" | "reveal" | "saved"} request
    * @param {[any, any]} args
    */
   async take(name, request, ...args) {

@@ -141,6 +141,16 @@ export class Editor {
     view.dispatch({ effects: setMarks.of(view.state.doc.eq(view.state.toText(text)) ? lines : []) });
   }
 
+  /** Bring the feedback's start into sight. `scrollIntoView` would move an embedding page too. */
+  reveal() {
+    const { dom } = this.#view, panel = dom.closest("[role=tabpanel]");
+    dom.closest(".exercise")?.querySelector(".results")?.scrollTo(0, 0);
+    const feedback = panel?.querySelector(".feedback")?.getBoundingClientRect();
+    if (!panel || !feedback) return;
+    const { bottom, height } = panel.getBoundingClientRect();
+    panel.scrollBy(0, Math.max(0, Math.min(feedback.bottom + 16, feedback.top + 0.6 * height) - bottom));
+  }
+
   /** @param {number} [line] The cursor goes to its end. */
   focus(line) {
     const view = this.#view, { doc } = view.state;

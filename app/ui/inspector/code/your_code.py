@@ -21,10 +21,9 @@ class YourCodeView(Workbench):
         super().__init__(session, frame, "your-code")
 
     def on_rewrite(self, function: str) -> None:
-        line = len(open_text(self.session.state).rstrip().splitlines())
         self.session.do(rewrite, function)
         self.draw(self.session.state)
-        self.box.focus(line + 4 if line else 2)
+        self.box.focus(open_text(self.session.state).partition(f"def {function}(")[0].count("\n") + 2)
 
     def on_race(self) -> None:
         writing.race(self.session)

@@ -8,6 +8,8 @@ from functools import lru_cache
 from .value_types import ValueType
 
 MAX_CODE = 100_000  # characters
+# Between the earlier answers and that of the open exercise, whose lines are counted as in its editor.
+THIS_EXERCISE = "\n\n# This exercise:\n"
 _PACKED = "~"
 
 

@@ -17,7 +17,7 @@ from ..code.program import program_text
 from ..code.shapes import SHAPES
 from ..jobs import Job
 from ..sandbox.interpreter import Call, Failure, Interpreter, Report, Result, Sandbox, Source
-from ..settings.code import defined_names
+from ..settings.code import THIS_EXERCISE, defined_names
 from .readings import Own, Pass, Reading, Wants
 from .run import MOST_KEPT, Run
 
@@ -77,7 +77,9 @@ class Remote:
     def send(self, run: Run, calls: Sequence[Call]) -> Job[Iterator[Result]]:
         """They leave at once."""
         program = program_text(run.settings, run.problem.head)
-        sources = [Source(f"{program}# {self._loads}", "program", is_shown=False), Source(run.settings.code)]
+        earlier, _, own = run.settings.code.rpartition(THIS_EXERCISE)
+        sources = [Source(f"{program}# {self._loads}", "program", is_shown=False)]
+        sources += [Source(earlier, "your earlier code"), Source(own)]
         return self._results(self._interpreter(run).start(sources, calls), sources)
 
     def _interpreter(self, run: Run) -> Interpreter:
@@ -92,8 +94,8 @@ class Remote:
         self.printed += report.printed
         if report.failure:
             raise CodeError(report.failure)
-        program, own = (defined_names(source.text) for source in sources)
-        if unseen := program.intersection(report.defined[1]) - own:
+        program, earlier, own = (defined_names(source.text) for source in sources)
+        if unseen := program.intersection([*report.defined[1], *report.defined[2]]) - earlier - own:
             raise CodeError(f"Define {min(unseen)}() with a def at the very start of a line.")
         return map(self._heard, report.results)
 

@@ -1,5 +1,6 @@
 """The text in the code editor: an exercise's answer, or else that of the Your code tab."""
 
+from ...code.exercise import KNOWN
 from ...code.feedback import Feedback
 from ...code.program import FUNCTIONS, design_of, excerpt
 from ...code.quoting import renamed
@@ -11,6 +12,7 @@ from . import code, exercises
 from .settings import change
 from .training import play, reset
 
+PLAYED = frozenset(KNOWN) - {"train_step"}  # the functions that Play calls
 _COMES_WITH = {"activation": ["activation_slope"], "loss": ["loss_gradient"]}
 
 
@@ -63,7 +65,7 @@ def last_check(state: State) -> tuple[str, Feedback | None]:
 def mistaken(state: State) -> Feedback | None:
     """The feedback on the code in use, if that failed its check."""
     feedback, in_use = state.coding.feedback, state.settings.code
-    is_wrong = feedback and any(not check.passed for check in feedback.checks)
+    is_wrong = feedback and any(not check.passed and check.function in PLAYED for check in feedback.checks)
     return feedback if is_wrong and in_use and in_use == state.coding.source else None
 
 

@@ -6,8 +6,10 @@ import numpy as np
 from markupsafe import Markup
 
 from ...code.feedback import Check, Feedback, Table
-from ...sandbox.interpreter import Failure
+from ...sandbox.interpreter import Failure, Line, Source
 from ..toolkit.markup import action, joined, tag
+
+_IN_EDITOR = Source("").name
 
 
 def feedback_markup(feedback: Feedback, view: str) -> Markup:
@@ -15,17 +17,18 @@ def feedback_markup(feedback: Feedback, view: str) -> Markup:
     if feedback.failure:
         return failure_markup(feedback.failure, view)
     wrong = [check for check in feedback.checks if not check.passed]
+    if not wrong:
+        return joined(result(check.message, True) for check in feedback.checks)
     rights = [check.message for check in feedback.checks if check.passed]
-    rights += wrong[0].rights if wrong else ()
+    rights += wrong[0].rights
     parts = [tag("ul", *(tag("li", "✓ ", worded(each)) for each in rights), cls="rights")]
-    if wrong:
-        parts += _mistake(wrong[0], view)
+    parts += _mistake(wrong[0], view)
     parts += [tag("p", "✗ ", worded(check.message), cls="trouble") for check in wrong[1:]]
     return joined(parts)
 
 
 def failure_markup(failure: Failure, view: str) -> Markup:
-    lines = (tag("li", _line(each.number, view), tag("code", each.text)) for each in failure.lines)
+    lines = (_frame(each, view) for each in failure.lines)
     return joined([result(failure.message, False), tag("ol", *lines, cls="traceback")])
 
 
@@ -55,7 +58,7 @@ def spoken(feedback: Feedback) -> str:
 
 def wrong_line(feedback: Feedback) -> int | None:
     if feedback.failure:
-        return feedback.failure.lines[-1].number if feedback.failure.lines else None
+        return next((line.number for line in feedback.failure.lines[::-1] if line.source == _IN_EDITOR), None)
     return next((check.line for check in feedback.checks if not check.passed), None)
 
 
@@ -65,17 +68,20 @@ def _mistake(check: Check, view: str) -> Iterator[Markup]:
     if check.line:
         yield tag("p", _line(check.line, view), " is marked in the editor.")
     yield tag("pre", check.traceback)
-    tables = list(map(_table, check.tables))  # The last two are compared, so they stay together.
-    if tables:
-        yield tag("div", *tables[:-2], tag("div", *tables[-2:], cls="arrays"), cls="arrays")
+    tables, titles = list(map(_table, check.tables)), [table.title for table in check.tables]
+    if "Expected" in titles[1:]:  # It stays beside the array that it is compared with.
+        pair = slice(titles.index("Expected", 1) - 1, titles.index("Expected", 1) + 1)
+        tables[pair] = [tag("div", *tables[pair], cls="arrays")]
+    yield tag("div", *tables, cls="arrays")
 
 
 def _line(number: int, view: str) -> Markup:
-    return (
-        action(f"Line {number}", f"{view}:line", number, cls="quiet")
-        if number
-        else tag("span", "Earlier code")
-    )
+    return action(f"Line {number}", f"{view}:line", number, cls="quiet")
+
+
+def _frame(line: Line, view: str) -> Markup:
+    place = _line(line.number, view) if line.source == _IN_EDITOR else f"In {line.source}:"
+    return tag("li", place, tag("code", line.text))
 
 
 def _table(table: Table) -> Markup:

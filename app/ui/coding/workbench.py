@@ -57,7 +57,7 @@ class Workbench(View):
             _STATUS.get(now.status, "Changed since the check" if is_stale else "Ctrl + Enter"),
         )
         frame.show(f"{name}-stop", now.status != "idle" or now.is_slow)
-        self._draw_feedback(feedback, now.failure and _in_editor(now.failure, state), now.printed, advice)
+        self._draw_feedback(feedback, now.failure, now.printed, advice)
         if feedback and feedback is not self._announced:
             frame.request("announce", spoken(feedback))
             self.box.reveal_feedback()
@@ -69,14 +69,10 @@ class Workbench(View):
     ) -> None:
         if not self.frame.is_due(SHEET):
             return
-        parts = [tag("p", "Training stopped."), failure_markup(failure, self._name)] if failure else []
-        parts += [feedback_markup(feedback, self._name)] if feedback else []
-        parts += [advice, printed_markup(printed or (feedback.printed if feedback else ""))]
+        parts = [feedback_markup(feedback, self._name)] if feedback else []
+        if failure is None:
+            parts.append(advice)
+        elif feedback is None or feedback.passed:  # Otherwise the check has said it better.
+            parts = [tag("p", "Training stopped."), failure_markup(failure, self._name)]
+        parts.append(printed_markup(printed or (feedback.printed if feedback else "")))
         self.frame.html(f"{self._name}-feedback", joined(parts))
-
-
-def _in_editor(failure: Failure, state: State) -> Failure:
-    """Training counts lines from the earlier answers on. Their own lines get the number 0."""
-    before = state.settings.code.removesuffix(last_check(state)[0] or open_text(state)).count("\n")
-    lines = (line._replace(number=max(0, line.number - before)) for line in failure.lines)
-    return failure._replace(lines=tuple(lines))

@@ -20,23 +20,23 @@ class WhoseCodeView(View):
         is_shown = is_writing or state.experiment.has_code
         self.frame.show("whose-code", is_shown)
         if is_shown:
-            own = [bool(run.own) for run in state.experiment.runs]
-            self._draw(
-                own, state.settings, writing.mistaken(state) is not None, state.may_run_code, is_writing
-            )
+            self._draw(_words(state), state.settings, is_writing)
 
     @memoised
-    def _draw(
-        self, own: list[bool], settings: Settings, is_wrong: bool, may_run: bool, is_writing: bool
-    ) -> None:
-        which = "the network" if len(own) == 1 else "both networks"
-        if not any(own):
-            words = tag("span", f"The built-in code trains {which}.", cls="hint")
-        else:
-            which = which if all(own) else f"network {NAMES[own.index(True)]}"
-            words = tag("span", f"Your code trains {which}" + ("." if may_run else " once you press Play."))
-        if is_wrong and any(own):
-            words = tag("b", f"✗ Your code trains {which}, with its mistake.", cls="trouble")
+    def _draw(self, words: Markup, settings: Settings, is_writing: bool) -> None:
         can_open = not is_writing and all(map(settings.allows, ("inspector", "files")))
         way = action("See the code", "whose-code:open", cls="quiet") if can_open else Markup()
         self.frame.html("whose-code", joined([words, way]))
+
+
+def _words(state: State) -> Markup:
+    own = [bool(run.own) for run in state.experiment.runs]
+    which = "the network" if len(own) == 1 else "both networks"
+    if not any(own):
+        return tag("span", f"The built-in code trains {which}.", cls="hint")
+    which = which if all(own) else f"network {NAMES[own.index(True)]}"
+    if state.coding.failure:
+        return tag("b", f"✗ Your code could not train {which}.", cls="trouble")
+    if writing.mistaken(state):
+        return tag("b", f"✗ Your code trains {which}, with its mistake.", cls="trouble")
+    return tag("span", f"Your code trains {which}" + ("." if state.may_run_code else " once you press Play."))

@@ -152,7 +152,8 @@ def test_wrong_gradients_are_marked_and_played_beside_the_right_curve():
     assert "mistake" in page.text("whose-code")
     page.send("transport:shortcut", "play")
     page.settle()
-    right = plain.call("step", 60)["loss"]["train"]
+    plain.call("step", 60)
+    right = plain.metrics.losses[0]
     assert numbers(page.text("loss-key")) == [pytest.approx(right, rel=0.05)]
     page.send("your-code:leave")
     page.settle()

@@ -5,6 +5,7 @@ from nnlib.layers import Plan
 
 from ....analysis.probe import Probe
 from ....data.problem import Problem
+from ....session.commands.writing import wrong_arrays
 from ....session.state import State
 from ....training.experiment import Replayed
 from ....training.run import Run
@@ -17,6 +18,7 @@ from .marks import input_names, word_boxes
 from .number_layout import NumberLayout, Unit, place_numbers
 from .numbers import activation_label, activation_name, probe_numbers, weight_numbers
 from .shape_buttons import ShapeButtons
+from .wrong_gradients import WrongGradients
 
 
 class Overlay(Part):
@@ -24,6 +26,7 @@ class Overlay(Part):
         super().__init__(view)
         self._slot, self._which = slot, which
         self._buttons: list[Box] = []
+        self._wrong = WrongGradients(view)
         self.layout = NumberLayout()
 
     def draw_over(self, state: State, diagram: Diagram, run: Run) -> None:
@@ -38,6 +41,8 @@ class Overlay(Part):
         weight = chosen if probe or selection.array else None
         replayed = state.experiment.replayed(self._which)
         self._draw_numbers(run, self.layout, weight, settings.allows("edit"), probe, settings.phase, replayed)
+        if self._which == 0:
+            self._wrong.draw_wrong(diagram, wrong_arrays(state))
 
     @memoised
     def _draw_buttons(

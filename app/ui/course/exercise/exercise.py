@@ -7,7 +7,7 @@ from ....code.shapes import SHAPES
 from ....lessons.attempt import Attempt
 from ....session import exercises
 from ....session.commands.exercises import attempt_of, exercise_of, hint, take_solution, write
-from ....session.commands.writing import last_check, show_side
+from ....session.commands.writing import last_check, mistaken, show_side
 from ....session.session import Session
 from ....session.state import State
 from ....session.view_state import WritingState
@@ -93,7 +93,7 @@ def _advice(state: State, exercise: Exercise) -> Markup:
     elif feedback.passed:
         words = "Press Play, and your code trains the network." if _trains(exercise) else ""
     else:
-        words = STILL_PLAYS if _trains(exercise) and not feedback.failure else ""
+        words = STILL_PLAYS if mistaken(state) else ""
     parts = [tag("p", words, cls="advice")]
     if exercise.has_download and attempt_of(state).passed:
         parts.append(tag("p", action("Download your program", "exercise:download", cls="primary")))

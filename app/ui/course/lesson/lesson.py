@@ -115,7 +115,9 @@ class LessonView(View):
         objection = goals.why_it_does_not_count(state, step)
         is_reached = state.step_index in state.lesson_progress.reached
         is_exploring = is_reached and not step.best
-        if objection:
+        if step.exercise:
+            status, objection = "✓ Done" if is_reached else "", ""
+        elif objection:
             status = "✓ Goal reached earlier." if is_exploring else objection
         else:
             status = _status(step, state.situation, is_reached)

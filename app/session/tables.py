@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
+from zlib import crc32
 
 from ..data.tables.limits import FILE_TOO_LARGE
 from ..files.json_reader import JsonValue
@@ -74,6 +75,7 @@ def reload_source(session: Session, upload: Upload, stored: Any, copy: str) -> J
         return TableSource(upload.key, table)
     from ..files.table_choices import is_old, read_choices
 
+    copy = copy or f"{upload.key} {crc32(json.dumps(stored).encode())}"  # earlier releases named none
     data, table = (yield from upload.decoded(FILE_TOO_LARGE)), (yield from _read_copy(session, copy))
     if is_old(stored):
         yield from session.bundles.fetch("tables")
@@ -85,13 +87,12 @@ def reload_source(session: Session, upload: Upload, stored: Any, copy: str) -> J
     table = table or (
         yield from _make_table((yield from _read_sheet(session, upload.name, data, choices)), choices)
     )
-    source = TableSource(upload.key, table, data, choices, stored_choices=stored)
-    return replace(source, copy=copy) if copy in session.autosave.copies else source
+    return TableSource(upload.key, table, data, choices, copy=copy, stored_choices=stored)
 
 
 def _read_copy(session: Session, key: str) -> Job["Table | None"]:
-    with suppress(ValueError):  # a damaged copy is made anew
-        if upload := key and (yield from session.store.read_file(key)):
+    with suppress(ValueError):  # a damaged copy is as good as none
+        if upload := (yield from session.store.read_file(key)):
             table = yield from read_table(JsonValue(json.loads((yield from upload.decoded(""))), "table"))
             session.autosave.copies.add(key)
             return table

@@ -56,7 +56,7 @@ def read_entry(text: str) -> Entry:
         saved["picture"].text(),
         saved["time"].number(0, LATEST),
         saved["size"].whole(0, 10**10),
-        tuple(each.text(200) for each in saved["files"].items(0, 2)),
+        tuple(each.text(200) for each in saved["files"].items(0, 3)),  # a table, its copy, and a preview
         bool(saved["is_listed"].value),
         saved["name"].text(MAX_NAME),
     )

@@ -53,7 +53,7 @@ def entry_of(work: Work, text: str, source: TableSource | None, picture: str = "
         detail += f", with the table {source.table.name[:100]}"
     if settings.code or work.code_text.strip():
         detail += ", with your code"
-    files = (source.key,) if source else ()
+    files = source.files if source else ()
     return Entry(title[:100] or describe_one(settings, "dataset"), detail, picture, now(), size, files, False)
 
 

@@ -55,6 +55,7 @@ def test_a_table_stored_by_an_earlier_release_opens_unchanged(old):
         driver.reveal("table")  # whose sheet is read by today's rules
         driver.settle()
         assert driver.state.work.source.table is table and driver.visible("table-preview")
+        assert f"file {driver.state.work.source.copy}" in driver.store
 
 
 def test_a_reload_gives_what_was_read_without_reading_the_file_again():

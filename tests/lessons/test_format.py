@@ -136,6 +136,7 @@ def test_files_read_the_same_however_they_were_saved(saved):
         ("watch: loss", "select: layer 1, unit 17", 13, "no such unit"),
         ("watch: loss", "select: unit 1", 13, "which layer"),
         ("watch: loss", "select: layer 0", 13, "cannot be selected"),
+        ("stop=500", "code=x%3D1", 14, "cannot have code"),
         ("100%", "100", 14, "write 95%"),
         ("test-loss > 1", "b.test-loss > 1", 14, "no network B"),
         ("test-loss > 1", "active > 1", 14, "select:"),

@@ -233,6 +233,8 @@ def _try_settings(step: Step, experiment: Experiment) -> None:
 
 def _try_goal(step: Step, experiment: Experiment) -> None:
     settings, situation = experiment.settings, Situation(experiment.metrics, step.selected())
+    if step.goal and any(each.code for each in settings.per_network()):
+        raise Refusal("A goal is judged with the built-in functions, so its scene cannot have code.")
     data_may_change = "dataset" in step.controls or settings.dataset == "drawn"
     for condition in parse_goal(step.goal):
         if condition.which and not settings.compare:

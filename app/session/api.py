@@ -9,13 +9,12 @@ from ..jobs import WAIT, Job
 from ..refusal import Refusal, quoted
 from ..settings.links import write_link
 from ..settings.schema import DEFAULTS, Settings, parse
-from ..settings.value_types import Number, Shaped
+from ..settings.value_types import Number
 from ..training.dead_units import DeadUnits, dead_flags
 from ..training.readings import Own
 from ..training.totals import add_up
 from . import coding, history
 from .commands import code, files, links, training
-from .commands.settings import without_hand_set_weights
 from .kept.loading import run_left_in
 from .opening import fetch_lesson, opening_step
 from .own_lessons import take_in, text_of_files
@@ -163,8 +162,7 @@ class Api:
         work = self._session.state.work
         settings = work.settings.with_values({"lesson-text": ""} if call.from_host else {})
         if self._is_private(call):
-            versus = tuple(pair for pair in settings.versus if pair[0] != "cut")
-            settings = without_hand_set_weights(settings.with_values({"cut": Shaped(), "versus": versus}))
+            settings = settings.cleared("weights", "cut")
         has_private_table = call.from_host and work.source and not work.source.by_host
         return settings.with_values({"slice": DEFAULTS.slice}) if has_private_table else settings
 

@@ -545,6 +545,14 @@ class Settings:
                 del overrides[key]
         return replace(self, versus=tuple((key, overrides[key]) for key in SECOND_KEYS if key in overrides))
 
+    def following(self, *keys: str) -> "Settings":
+        """A copy in which network B has no values of its own for these settings."""
+        return replace(self, versus=tuple(pair for pair in self.versus if pair[0] not in keys))
+
+    def cleared(self, *keys: str) -> "Settings":
+        """A copy in which both networks have the defaults of these settings."""
+        return self.following(*keys).with_values(DEFAULTS.values(keys))
+
     def per_network(self) -> tuple["Settings", ...]:
         return (self, self.second) if self.compare else (self,)
 

@@ -16,7 +16,7 @@ from ..settings.datasets import has_classes
 from ..settings.describe import describe_one, network_name, training_differences
 from ..settings.per_layer import FOR_EACH_LAYER
 from ..settings.schema import DECLARATIONS, MAX_DEPTH, MAX_WIDTH, STOP_KEYS, SWEEPS, Settings
-from ..settings.value_types import Choice, Flag, Number, Series, Shaped
+from ..settings.value_types import Choice, Flag, Number, Series
 from .run import Run, start
 from .sweep_runs import Outcome, most_in_a_stack, train_seeds
 
@@ -95,10 +95,7 @@ class Sweep:
     @staticmethod
     def plan(settings: Settings) -> "Sweep":
         """Every run starts from random weights, without cuts."""
-        versus = tuple(pair for pair in settings.versus if pair[0] not in ("weights", "cut"))
-        base = settings.with_values(
-            {"weights": Shaped(), "cut": Shaped(), "versus": versus, "weight-seed": "seed"}
-        )
+        base = settings.cleared("weights", "cut", "weight-seed")
         if not base.applies(base.sweep):
             raise Refusal(
                 f"{SWEEPS[base.sweep]} has no effect on this set-up. Choose another setting to vary."

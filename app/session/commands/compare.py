@@ -35,11 +35,7 @@ def toggle(state: State) -> State:
 @command("Network B", control="compare", undo=True)
 def change_second(state: State, raw: Mapping[str, object]) -> State:
     """The student's first choice takes the place of the page's suggestion, so that one thing differs."""
-    settings = state.settings
-    if state.work.suggested:
-        settings = settings.with_values(
-            {"versus": tuple(pair for pair in settings.versus if pair[0] != "activation")}
-        )
+    settings = state.settings.following("activation") if state.work.suggested else state.settings
     values = {key: parse(key, value) for key, value in raw.items()}
     changed = settings.for_network(1, values)
     for key, value in values.items():

@@ -18,7 +18,7 @@ from ...training.run import Run
 from ...training.selection import Address, is_off, outgoing
 from ..command import command
 from ..state import State
-from .settings import with_settings, without_hand_set_weights
+from .settings import with_settings
 
 TYPED_WEIGHT = Number(-1_000_000, 1_000_000)
 
@@ -131,7 +131,5 @@ def _check_bias(state: State, layer: int, unit: int) -> None:
 
 @command("Clearing the edits", control="edit", undo=True)
 def clear_edits(state: State) -> State:
-    settings = without_hand_set_weights(state.work.next_settings)
-    versus = tuple(pair for pair in settings.versus if pair[0] != "cut")
-    work = state.work.restarted(settings.with_values({"cut": Shaped(), "versus": versus}))
+    work = state.work.restarted(state.work.next_settings.cleared("weights", "cut"))
     return replace(state, work=replace(work, spare={}), pending_steps=0)

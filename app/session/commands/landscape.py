@@ -6,7 +6,7 @@ from ...analysis.landscape import Surface
 from ...settings.value_types import Shaped
 from ..command import command
 from ..state import State
-from .settings import change, with_settings, without_hand_set_weights
+from .settings import change, with_settings
 
 _MOST_STEPS_REPEATED = 200
 
@@ -21,7 +21,7 @@ def move_start(state: State, weight: float, bias: float) -> State:
     """Both networks start again from there, and take as many steps as before, so the path follows a drag."""
     steps = min(state.experiment.step + state.pending_steps, _MOST_STEPS_REPEATED)
     start = Shaped(state.run.network.sizes, (weight + 0.0, bias + 0.0))  # never −0
-    state = with_settings(state, without_hand_set_weights(state.settings).with_values({"weights": start}))
+    state = with_settings(state, state.settings.following("weights").with_values({"weights": start}))
     if state.playing or not state.settings.allows("step"):
         return state
     return replace(state, pending_steps=max(0, steps - state.experiment.step))

@@ -10,7 +10,6 @@ from ...data.drawing import trace_over
 from ...refusal import Refusal
 from ...settings.per_layer import check_fit
 from ...settings.schema import DECLARATIONS, DEFAULTS, NOT_WITH_CODE, Settings, parse
-from ...settings.value_types import Shaped
 from ...training.readings import Own
 from ..command import command
 from ..state import State
@@ -25,28 +24,22 @@ def with_settings(state: State, settings: Settings) -> State:
     return replace(state, work=work, pending_steps=0 if restarted else state.pending_steps)
 
 
-def without_hand_set_weights(settings: Settings) -> Settings:
-    versus = tuple(pair for pair in settings.versus if pair[0] != "weights")
-    return settings.with_values({"weights": Shaped(), "versus": versus})
-
-
 @command(undo=True)
 def change(state: State, raw: Mapping[str, object]) -> State:
     """By link keys: all of them, or none."""
-    old, new = state.settings, state.settings.changed(raw)
-    for key in raw:
-        check_fit(key, parse(key, raw[key]), len(new.hidden))
-    for key in NOT_WITH_CODE:
-        if new.code and key in raw and parse(key, raw[key]) != new[key]:
-            raise Refusal(
-                f"“{DECLARATIONS[key].label}” works only with the built-in functions, not with your code."
-            )
+    old, values = state.settings, {key: parse(key, value) for key, value in raw.items()}
+    new = old.adjusted(values)
+    for key, value in values.items():
+        check_fit(key, value, len(new.hidden))
+        if new.code and key in NOT_WITH_CODE and value != new[key]:
+            label = DECLARATIONS[key].label
+            raise Refusal(f"“{label}” works only with the built-in functions, not with your code.")
     if "phase" in raw and new.phase != "none" and state.run.own & Own.STEP:
         raise Refusal("Following a point works only with the built-in functions, not with your code.")
     if old.hidden:
         state = state.with_view(DiagramState, last_width=old.hidden[-1])
     if "weights" not in raw and old.random_start != new.random_start:
-        new = without_hand_set_weights(new)
+        new = new.cleared("weights")
     state = with_settings(state, new)
     return state if "play" not in raw else play(state) if new.play else pause(state)
 

@@ -9,7 +9,6 @@ from ...training.sweep_runs import Outcome
 from ..command import command
 from ..notices import Notice, Until
 from ..state import State
-from .settings import without_hand_set_weights
 
 
 @command("Many seeds", undo=True)
@@ -47,7 +46,7 @@ def replay(state: State, row: int, seed: int) -> State:
     values = source.values([key for key in TRAINING_KEYS + STOP_KEYS if source.applies(key)])
     if not both:
         values |= {"compare": now.compare and not now.allows("compare"), "versus": now.versus}
-    settings = without_hand_set_weights(now.with_values(values))
+    settings = now.with_values(values).cleared("weights")
     work = replace(
         state.work.restarted(settings), selection=state.work.selection._replace(which=row if both else 0)
     )

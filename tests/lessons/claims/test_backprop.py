@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from nn_playground.analysis.worked_example import WorkedExample
+from nn_playground.analysis.probe import Probe
 from nn_playground.training.selection import Address
 from nnlib.network import count_parameters
 from tests.addresses import BIAS
@@ -18,7 +18,7 @@ def test_the_forward_pass_by_hand(learn):
     student = learn("backprop", 1)
     student.reads("give 2 and 0", "2×0.8+0×1−1.6=0", "0.5−0=0.5", "by 0.1, the loss grows by about 0.05")
     run = student.a.run
-    working = WorkedExample(run, student.state.selection.point)
+    working = Probe(run, student.state.selection.point)
     assert (working.trace.inputs[0].tolist(), working.trace.post[0].tolist()) == ([[1, 1]], [[2, 0]])
     assert run.network.parameters[-3:].tolist() == [0.8, 1, -1.6]
     assert working.prediction[0] == working.errors[1][0] == 0.5
@@ -34,7 +34,7 @@ def check_chain_rule(student, index, factors):
     assert "gradient" not in student.text("phase-story")
     student.call("set", {"phase": "backward"})
     assert math.prod(factors) == gradient
-    assert WorkedExample(student.a.run, 3).finite_difference(index) == approx(gradient, abs=1e-7)
+    assert Probe(student.a.run, 3).finite_difference(index) == approx(gradient, abs=1e-7)
     assert student.a.trace.pre[0][3] == approx([2, -0.3])
     value, slope, weight, error, shown, *_, measured = numbers(student.text("phase-story"))
     assert [value, slope, weight * error, shown, measured] == [*factors, gradient, gradient]
@@ -63,7 +63,7 @@ def test_one_step_by_hand(learn):
     student.reads("0, 0, −0.552 and 0.4", "−0.038", "0.5038")
     student.call("set", {"phase": "update"})
     assert numbers(student.text("phase-story"))[:4] == [0.5, 0.1, -0.038, 0.5038]
-    gradients = [WorkedExample(student.a.run, point).finite_difference(0) for point in range(4)]
+    gradients = [Probe(student.a.run, point).finite_difference(0) for point in range(4)]
     assert [*gradients, np.mean(gradients)] == approx([0, 0, -0.552, 0.4, -0.038], abs=5e-4)
     student.click("step")
     assert student.a.run.network.parameters[0] == approx(0.5038, abs=5e-5)

@@ -3,8 +3,7 @@
 import numpy as np
 from bokeh.models import Line, Scatter, Text
 
-from ....analysis.probe import Probe
-from ....analysis.worked_example import next_update
+from ....analysis.probe import Probe, next_update
 from ....session.state import State
 from ....training.selection import Address, parameter_name
 from ...toolkit.figures import Borders, Figure, Tint, round_ticks, round_up

@@ -9,8 +9,7 @@ from nnlib import OPTIMIZERS
 from nnlib.heads import BINARY, REGRESSION, SOFTMAX
 from nnlib.layers import Multiply
 
-from ....analysis.probe import Probe
-from ....analysis.worked_example import WorkedExample, next_update
+from ....analysis.probe import Probe, next_update
 from ....grammar import plural
 from ....training.experiment import Replayed
 from ....training.selection import Address, parameter_name, unit_name
@@ -44,7 +43,7 @@ def _factor(text: str) -> Markup:
     return joined(["(", tag("b", text), ")"]) if text.startswith("−") else tag("b", text)
 
 
-def stages_in_words(example: WorkedExample, layer: int, unit: int, spell: Spell) -> str:
+def stages_in_words(example: Probe, layer: int, unit: int, spell: Spell) -> str:
     """Empty unless more than the activation happens to the unit's sum."""
     stages = example.stages(layer, unit)
     texts = {name: spell(stage.value) for name, stage in stages.items()}

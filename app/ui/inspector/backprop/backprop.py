@@ -9,8 +9,7 @@ from markupsafe import Markup
 from nnlib import OPTIMIZERS
 from nnlib.arrays import Array
 
-from ....analysis.probe import Probe, probe_at
-from ....analysis.worked_example import Term, WorkedExample, next_update
+from ....analysis.probe import Probe, Term, next_update, probe_at
 from ....data.digits import is_blank
 from ....session.commands.display import select
 from ....session.session import Session
@@ -163,7 +162,7 @@ def _source_label(at: Address, inputs: Sequence[str]) -> str:
 
 
 def _arriving(
-    example: WorkedExample, layer: int, unit: int, path: tuple[int, ...], depth: int, most_terms: int
+    example: Probe, layer: int, unit: int, path: tuple[int, ...], depth: int, most_terms: int
 ) -> Markup:
     """`path` has the unit whose own error is opened, in each later layer."""
     if example.is_output(layer):
@@ -179,13 +178,8 @@ def _arriving(
             return "skip" if term.way == "skip" else f"{term.way} {term.unit + 1}"
         name = "output" if len(terms) == 1 and is_last else f"unit {term.unit + 1}"
         is_open = term.unit == opened
-        return action(
-            f"{'▾' if is_open else '▸'} {name}",
-            "backprop:open",
-            depth,
-            term.unit,
-            aria_expanded=str(is_open).lower(),
-        )
+        label = f"{'▾' if is_open else '▸'} {name}"
+        return action(label, "backprop:open", depth, term.unit, aria_expanded=is_open)
 
     columns = [(heading(terms[each]), terms[each].weight, terms[each].error) for each in shown]
     place = "from" if is_last else f"from layer {layer + 2}"
@@ -201,7 +195,7 @@ def _arriving(
     return tag("div", *parts, cls="terms")
 
 
-def _output_error(example: WorkedExample, layer: int, unit: int) -> Markup:
+def _output_error(example: Probe, layer: int, unit: int) -> Markup:
     head, y, error = example.run.network.head, example.y[0, unit], _n(example.errors[layer][unit])
     answer, scale = example.prediction[unit], head.error_scale(example.y)
     if scale == 1 and not head.output_backward:
@@ -304,7 +298,7 @@ def _sum_table(
     return table(header, rows)
 
 
-def _forward(example: WorkedExample, layer: int, unit: int, most_terms: int) -> Markup:
+def _forward(example: Probe, layer: int, unit: int, most_terms: int) -> Markup:
     run, trace = example.run, example.trace
     (weights, biases), inputs = run.network.layers[layer], trace.inputs[layer][0]
     terms = weights[unit] * inputs
@@ -329,7 +323,7 @@ def _forward(example: WorkedExample, layer: int, unit: int, most_terms: int) -> 
     return tag("div", tag("div", flow, cls="facts flow"), tag("div", own, cls="terms"), cls="columns")
 
 
-def _chain(example: WorkedExample, at: Address, index: int) -> Markup:
+def _chain(example: Probe, at: Address, index: int) -> Markup:
     layer, unit, *_ = at
     gradient, difference = example.gradient(at), example.finite_difference(index)
     values, names = zip(*example.chain(at), strict=True)

@@ -5,7 +5,7 @@ from markupsafe import Markup
 
 from nnlib.core import Linear
 
-from ....analysis.worked_example import WorkedExample
+from ....analysis.probe import Probe
 from ....training.selection import Address, layer_name
 from ...toolkit.markup import fixed, joined, table, tag
 from ...toolkit.names import told_apart
@@ -14,7 +14,7 @@ from ...toolkit.sums import enough_digits
 _MOST_SHOWN = 8  # rows and columns of a larger matrix: the block that holds the chosen weight
 
 
-def gradient_matrices(example: WorkedExample, chosen: Address) -> Markup:
+def gradient_matrices(example: Probe, chosen: Address) -> Markup:
     matrices = (
         _matrix(example, layer, chosen, piece)
         for layer, pieces in enumerate(example.trace.pieces)
@@ -28,7 +28,7 @@ def _block(count: int, around: int) -> range:
     return range(count)[around // _MOST_SHOWN * _MOST_SHOWN :][:_MOST_SHOWN]
 
 
-def _matrix(example: WorkedExample, layer: int, chosen: Address, piece: Linear) -> Markup:
+def _matrix(example: Probe, layer: int, chosen: Address, piece: Linear) -> Markup:
     run, errors, (_, weights, biases) = example.run, example.gradients[layer][piece.makes][0], piece.reads
     fan_in, fan_out = run.network.sizes[layer : layer + 2]
     near = chosen if chosen.layer == layer else Address(layer, 0)

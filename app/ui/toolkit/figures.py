@@ -40,19 +40,13 @@ class Tiles(Block):
     corner = Float(0, help="The radius of the corners, in pixels.")
 
 
-class Tint(NamedTuple):
-    """A property value that is the palette's colour of this name."""
-
-    name: str
-
-
 class Borders(NamedTuple):
     """The pixels between the edge of a figure and its data."""
 
-    left: int = 0
-    right: int = 0
-    top: int = 0
-    bottom: int = 0
+    left: float = 0
+    right: float = 0
+    top: float = 0
+    bottom: float = 0
 
 
 class Marks:
@@ -92,6 +86,7 @@ class Axis:
         self._ticker = FixedTicker(ticks=[])
         self._title = PlainText(text="")  # a plain string would be searched for TeX
         self._shown: object = None
+        self._frame, self._label = figure.frame, decade_label if log else tick_label
         kind: Any = LogAxis if log else LinearAxis
         self.model = kind(
             ticker=self._ticker,
@@ -114,13 +109,14 @@ class Axis:
             figure.frame.tint(lines, {"grid_line_color": "line"})
             figure.plot.add_layout(lines)
 
-    def show(self, ticks: Sequence[float], em: float, title: str = "", labels: Sequence[str] = ()) -> None:
+    def show(self, ticks: Sequence[float], title: str = "", labels: Sequence[str] = ()) -> None:
+        em = self._frame.em
         if self._shown != (ticks, em, title, labels):
             self._shown = (ticks, em, title, labels)
             self._ticker.ticks = list(ticks)
             self._title.text = title
             self.model.update(
-                major_label_overrides=dict(zip(ticks, labels or map(tick_label, ticks), strict=True)),
+                major_label_overrides=dict(zip(ticks, labels or map(self._label, ticks), strict=True)),
                 major_label_text_font_size=font_size(em),
                 axis_label_text_font_size=font_size(em),
                 visible=bool(ticks),
@@ -150,9 +146,7 @@ class Figure:
             outline_line_color=None,
             context_menu=None,
         )
-
-    def mount(self) -> None:
-        self.frame.mount(self.slot, self.plot)
+        frame.mount(slot, self.plot)
 
     @property
     def size(self) -> tuple[int, int]:
@@ -161,14 +155,14 @@ class Figure:
     def marks(self, kind: type, columns: str, still: bool = False, **style: Any) -> Marks:
         """Each name in `columns` is a property of the glyph that takes its values from the data.
 
+        Colours are the palette's names, and a line or a fill without one is not painted.
         `still` marks lie on a canvas of their own, on top, which training does not have to repaint.
         """
         names = columns.split()
-        tints = {key: value.name for key, value in style.items() if isinstance(value, Tint)}
-        fields = {name: {"field": name} for name in names if name != "pixels"}
-        glyph = kind(**fields, **{key: value for key, value in style.items() if key not in tints})
-        if tints:
-            self.frame.tint(glyph, tints)
+        tints = {key: style.pop(key) for key in list(style) if key.endswith("_color")}
+        unpainted = {key: None for key in ("line_color", "fill_color") if hasattr(kind, key)}
+        glyph = kind(**unpainted | {name: {"field": name} for name in names if name != "pixels"}, **style)
+        self.frame.tint(glyph, tints)
         if "text" in names:
             glyph.text_font = {"value": FONT}
             self._texts.append(glyph)
@@ -180,20 +174,20 @@ class Figure:
     def axis(self, side: str, grid: bool = False) -> Axis:
         return Axis(self, side, log=self._log_y and side == "left", grid=grid)
 
-    def show_range(self, window: Sequence[float], em: float, borders: Borders = Borders()) -> None:  # noqa: B008
+    def show_range(self, window: Sequence[float], borders: Borders = Borders()) -> None:  # noqa: B008
         """Show the data from left to right and bottom to top, in that order in `window`."""
         left, right, bottom, top = map(float, window)
         if self._window != (left, right, bottom, top):
             self._window = (left, right, bottom, top)
             self.plot.x_range.update(start=left, end=right)
             self.plot.y_range.update(start=bottom, end=top)
-        if self._borders != borders:
+        if self._borders != (borders := Borders(*map(round, borders))):
             self._borders = borders
             self.plot.update(**{f"min_border_{side}": pixels for side, pixels in borders._asdict().items()})
-        if self._em != em:
-            self._em = em
+        if self._em != self.frame.em:
+            self._em = self.frame.em
             for glyph in self._texts:
-                glyph.text_font_size = {"value": font_size(em)}
+                glyph.text_font_size = {"value": font_size(self._em)}
 
     def pixel_at(self, x: float, y: float) -> tuple[float, float]:
         """The reverse of `data_at`."""

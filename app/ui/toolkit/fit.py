@@ -4,7 +4,7 @@ import numpy as np
 from bokeh.models import Line, Scatter
 
 from ...training.metrics import Metrics, metrics_of
-from .figures import Borders, Figure, Tint, round_ticks
+from .figures import Borders, Figure, round_ticks
 from .markup import brief, estimated, number, shortened
 
 _MOST_POINTS = 400
@@ -14,10 +14,8 @@ class Fit:
     def __init__(self, figure: Figure) -> None:
         self._figure = figure
         self._axes = figure.axis("below"), figure.axis("left")
-        self._diagonal = figure.marks(Line, "x y", line_color=Tint("ink"))
-        self.points = figure.marks(
-            Scatter, "x y", size=4, line_color=None, fill_color=Tint("positive"), fill_alpha=0.6
-        )
+        self._diagonal = figure.marks(Line, "x y", line_color="ink")
+        self.points = figure.marks(Scatter, "x y", size=4, fill_color="positive", fill_alpha=0.6)
 
     def show(self, figures: Metrics, em: float) -> str:
         """Returns the same in words."""
@@ -32,9 +30,9 @@ class Fit:
         ends = np.array([actual.min() - margin, actual.max() + margin])
         ticks = round_ticks(ends[0], ends[1], 4)
         left = round((2.1 + 0.55 * max(len(brief(tick)) for tick in ticks)) * em)
-        self._figure.show_range([*ends, *ends], em, Borders(left, 10, 4, round(2.7 * em)))
-        self._axes[0].show(ticks, em, f"actual {shortened(problem.outputs[0], 22)}, {shown}")
-        self._axes[1].show(ticks, em, "predicted")
+        self._figure.show_range([*ends, *ends], Borders(left, 10, 4, 2.7 * em))
+        self._axes[0].show(ticks, f"actual {shortened(problem.outputs[0], 22)}, {shown}")
+        self._axes[1].show(ticks, "predicted")
         self._diagonal.show(x=ends, y=ends)
         self.points.show(x=actual, y=predicted)
         score = estimated(number(figures.test_score), figures.is_estimate)

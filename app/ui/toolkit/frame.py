@@ -7,7 +7,6 @@ the text of named slots in the page.
 
 import json
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import ExitStack
 from typing import Any
 
 import numpy as np
@@ -39,22 +38,20 @@ class Frame:
         self._slots: dict[tuple[str, str], object] = {}
         self._columns: dict[str, dict[str, Any]] = {}
         self._hurried_frames = 0
-        self._mounting: ExitStack | None = None
+        self._mounting: list[Model] = []
         self.document.on_change(self._changed)
 
     def mount(self, slot: str, model: Model) -> None:
-        """Show a widget or a figure in the element with `data-root=slot`."""
+        """Show a widget or a figure in the element with `data-root=slot`, from the end of this frame on."""
         model.name = slot
-        if self._mounting is None:
-            self._mounting = ExitStack()
-            self._mounting.enter_context(self.document.models.freeze())
-        self.document.add_root(model)
+        self._mounting.append(model)
 
     def finish_mounting(self) -> None:
-        """Bokeh goes through all its models after each new one, unless it is held back for the frame."""
+        """Bokeh goes through all its models after each new one, unless it is held back for them all."""
         if self._mounting:
-            self._mounting.close()
-            self._mounting = None
+            with self.document.models.freeze():
+                while self._mounting:
+                    self.document.add_root(self._mounting.pop(0))
 
     def resize(self, sizes: Mapping[str, Sequence[int]]) -> None:
         for region, (width, height) in sizes.items():

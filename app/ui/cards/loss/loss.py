@@ -24,7 +24,7 @@ from ....training.metrics import Metrics
 from ....training.phases import Phases, name_curve
 from ....training.record import Record
 from ....training.stopping import Best, best_of
-from ...toolkit.figures import Borders, Figure, Marks, Tint, decade_label, decade_ticks, round_ticks, round_up
+from ...toolkit.figures import Borders, Figure, Marks, decade_ticks, round_ticks, round_up
 from ...toolkit.frame import Frame
 from ...toolkit.markup import brief, estimated, joined, number, percent, shortened, stroke, tag, term
 from ...toolkit.view import View, memoised
@@ -45,30 +45,27 @@ class LossView(View):
         self._of_scores = bool(of_scores)
         figure = self._figure = Figure(frame, "accuracy" if of_scores else "loss", log_y=not of_scores)
         self._axes = figure.axis("below"), figure.axis("left", grid=True)
-        self._previous = figure.marks(Line, "x y", line_color=Tint("faint"))
-        self._solution = figure.marks(Line, "x y", line_color=Tint("good"), line_width=1.6, line_dash=[6, 3])
-        self._ahead = figure.marks(Line, "x y", line_color=Tint("ink"), line_alpha=0.2)
+        self._previous = figure.marks(Line, "x y", line_color="faint")
+        self._solution = figure.marks(Line, "x y", line_color="good", line_width=1.6, line_dash=[6, 3])
+        self._ahead = figure.marks(Line, "x y", line_color="ink", line_alpha=0.2)
         self._curves = [
             (
-                figure.marks(Line, "x y", line_color=Tint(test), line_width=1.3, line_dash=[4, 3]),
-                figure.marks(Line, "x y", line_color=Tint(train), line_width=1.6),
+                figure.marks(Line, "x y", line_color=test, line_width=1.3, line_dash=[4, 3]),
+                figure.marks(Line, "x y", line_color=train, line_width=1.6),
             )
             for train, test in _COLOURS
         ]
         self._validation = [
-            figure.marks(Line, "x y", line_color=Tint(colour), line_width=2, line_dash=[2, 2])
+            figure.marks(Line, "x y", line_color=colour, line_width=2, line_dash=[2, 2])
             for colour in ("negative", "good")
         ]
-        self._best = figure.marks(
-            Scatter, "x y", True, size=10, fill_color=None, line_color=Tint("negative"), line_width=2
-        )
-        self._floor = figure.marks(Line, "x y", True, line_color=Tint("muted"), line_dash=[8, 4])
-        self._changes = figure.marks(Segment, "x0 y0 x1 y1", True, line_color=Tint("muted"), line_dash=[2, 3])
+        self._best = figure.marks(Scatter, "x y", True, size=10, line_color="negative", line_width=2)
+        self._floor = figure.marks(Line, "x y", True, line_color="muted", line_dash=[8, 4])
+        self._changes = figure.marks(Segment, "x0 y0 x1 y1", True, line_color="muted", line_dash=[2, 3])
         self._change_labels = figure.marks(
-            Text, "x y text text_align", True, text_color=Tint("muted"), text_baseline="top"
+            Text, "x y text text_align", True, text_color="muted", text_baseline="top"
         )
-        self._dots = figure.marks(Scatter, "x y fill_color", True, size=7, line_color=None)
-        figure.mount()
+        self._dots = figure.marks(Scatter, "x y fill_color", True, size=7)
 
     def on_best(self) -> None:
         self.session.do(go_to_best)
@@ -180,20 +177,20 @@ class LossView(View):
         self, last: float, ticked: tuple[float, float], shown: tuple[float, float], is_regression: bool
     ) -> None:
         (width, height), em = self._figure.size, self.em
-        borders = Borders(round(3.3 * em), round(1.3 * em), round(0.5 * em), round(1.4 * em))
-        self._figure.show_range((0.0, last, *shown), em, borders)
+        borders = Borders(3.3 * em, 1.3 * em, 0.5 * em, 1.4 * em)
+        self._figure.show_range((0.0, last, *shown), borders)
         steps = round_ticks(0, last, max(2, int(width / (6 * em))))
         labels = [f"{step / 1000:g}k" if last > 5000 else brief(step) for step in steps[1:]]
-        self._axes[0].show(steps, em, labels=["step 0", *labels])
+        self._axes[0].show(steps, labels=["step 0", *labels])
         most = max(2, int(height / (2.3 * em)))
         if self._of_scores:
             ticks = round_ticks(*ticked, most)
             self._axes[1].show(
-                ticks, em, labels=[brief(tick) if is_regression else f"{tick:.0%}" for tick in ticks]
+                ticks, labels=[brief(tick) if is_regression else f"{tick:.0%}" for tick in ticks]
             )
         else:
             ticks = decade_ticks(*ticked, most)
-            self._axes[1].show(ticks, em, labels=list(map(decade_label, ticks)))
+            self._axes[1].show(ticks)
 
     @memoised
     def _draw_changes(self, phases: Phases, last: float, bottom: float, top: float) -> None:

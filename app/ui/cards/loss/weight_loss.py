@@ -6,7 +6,7 @@ from bokeh.models import Line, Scatter, Text
 from ....analysis.probe import Probe, next_update
 from ....session.state import State
 from ....training.selection import Address, parameter_name
-from ...toolkit.figures import Borders, Figure, Tint, round_ticks, round_up
+from ...toolkit.figures import Borders, Figure, round_ticks, round_up
 from ...toolkit.markup import short
 from ...toolkit.view import SHEET, View, memoised
 
@@ -15,16 +15,13 @@ class WeightLossView(View):
     def make(self) -> None:
         figure = self._figure = Figure(self.frame, "weight-loss")
         self._axes = figure.axis("below"), figure.axis("left", grid=True)
-        self._curve = figure.marks(Line, "x y", line_color=Tint("ink"), line_width=2, line_join="round")
-        self._tangent = figure.marks(Line, "x y", line_color=Tint("test"), line_width=2)
-        self._now = figure.marks(
-            Scatter, "x y", size=12, fill_color=Tint("card"), line_color=Tint("ink"), line_width=2
-        )
-        self._next = figure.marks(Scatter, "x y", size=6, fill_color=Tint("test"), line_color=None)
+        self._curve = figure.marks(Line, "x y", line_color="ink", line_width=2, line_join="round")
+        self._tangent = figure.marks(Line, "x y", line_color="test", line_width=2)
+        self._now = figure.marks(Scatter, "x y", size=12, fill_color="card", line_color="ink", line_width=2)
+        self._next = figure.marks(Scatter, "x y", size=6, fill_color="test")
         self._label = figure.marks(
-            Text, "x y text text_align", text_color=Tint("test"), text_font_style="bold", text_baseline="top"
+            Text, "x y text text_align", text_color="test", text_font_style="bold", text_baseline="top"
         )
-        figure.mount()
 
     def draw(self, state: State) -> None:
         if state.probe:
@@ -43,10 +40,10 @@ class WeightLossView(View):
         top = round_up(
             max(1.25 * float(np.nan_to_num(losses, posinf=0).max()), 1e-9), (1, 1.5, 2, 3, 5, 7, 10)
         )
-        borders = Borders(round(3 * em), round(0.8 * em), round(0.4 * em), round(1.5 * em))
-        self._figure.show_range((-reach, reach, -0.05 * top, top), em, borders)
-        self._axes[0].show(round_ticks(-reach, reach, max(2, int(width / (5 * em)))), em)
-        self._axes[1].show(round_ticks(0, top, max(2, int(height / (3 * em)))), em)
+        borders = Borders(3 * em, 0.8 * em, 0.4 * em, 1.5 * em)
+        self._figure.show_range((-reach, reach, -0.05 * top, top), borders)
+        self._axes[0].show(round_ticks(-reach, reach, max(2, int(width / (5 * em)))))
+        self._axes[1].show(round_ticks(0, top, max(2, int(height / (3 * em)))))
         self._curve.show(x=values, y=losses)
         along = np.array([-0.45, 0.45]) * reach
         self._tangent.show(x=value + along, y=loss + slope * along)

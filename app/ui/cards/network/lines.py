@@ -9,7 +9,7 @@ from nnlib.arrays import Flags, Indices
 from nnlib.layers import Add, LayerNorm, Plan
 
 from ....training.run import Run
-from ...toolkit.figures import Figure, Tint
+from ...toolkit.figures import Figure
 from ...toolkit.view import Part, View, memoised
 from .diagram import Diagram
 from .layout import MOST_NUMBERED
@@ -20,9 +20,7 @@ class NetworkLines(Part):
     def __init__(self, view: View, figure: Figure) -> None:
         super().__init__(view)
         self._lines = figure.marks(Bezier, f"{CURVE} line_color line_width")
-        self._skips = figure.marks(
-            Bezier, CURVE, True, line_color=Tint("good"), line_width=1.5, line_dash=[5, 2]
-        )
+        self._skips = figure.marks(Bezier, CURVE, True, line_color="good", line_width=1.5, line_dash=[5, 2])
         self.shown: Indices = np.arange(0)  # those of the wiring's lines that are drawn
 
     def draw_lines(self, diagram: Diagram, run: Run, dead: Flags) -> None:

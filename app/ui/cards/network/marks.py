@@ -9,7 +9,7 @@ from nnlib.arrays import Flags
 
 from ....data.problem import Problem
 from ....training.selection import Selection
-from ...toolkit.figures import Figure, Tint
+from ...toolkit.figures import Figure
 from ...toolkit.names import told_apart
 from ...toolkit.view import Part, View, memoised
 from .diagram import Diagram
@@ -24,38 +24,36 @@ class NetworkMarks(Part):
     def __init__(self, view: View, figure: Figure) -> None:
         super().__init__(view)
         self._figure = figure
-        self._cuts = figure.marks(Bezier, CURVE, True, line_color=Tint("faint"), line_dash=[2, 4])
+        self._cuts = figure.marks(Bezier, CURVE, True, line_color="faint", line_dash=[2, 4])
         self._chosen_line = figure.marks(
-            Bezier, CURVE, True, line_color=Tint("ink"), line_width=2, line_dash=[5, 3]
+            Bezier, CURVE, True, line_color="ink", line_width=2, line_dash=[5, 3]
         )
         self._tracks = figure.marks(
-            Segment, "x0 y0 x1 y1 line_width", True, line_color=Tint("faint"), line_alpha=0.35
+            Segment, "x0 y0 x1 y1 line_width", True, line_color="faint", line_alpha=0.35
         )
         self._frames = figure.marks(
-            Block, f"{_BLOCK} fill_alpha", True, line_color=Tint("faint"), fill_color=Tint("card")
+            Block, f"{_BLOCK} fill_alpha", True, line_color="faint", fill_color="card"
         )
         self._saturated = figure.marks(
-            Block, _BLOCK, True, line_color=Tint("ink"), line_width=1.5, line_dash=[3, 2], fill_color=None
+            Block, _BLOCK, True, line_color="ink", line_width=1.5, line_dash=[3, 2]
         )
         self._dead = figure.marks(
             Block,
             f"{_BLOCK} line_width",
             True,
-            line_color=Tint("trouble"),
-            fill_color=Tint("trouble-soft"),
+            line_color="trouble",
+            fill_color="trouble-soft",
             hatch_pattern={"value": "/"},
-            hatch_color=Tint("trouble"),
+            hatch_color="trouble",
             hatch_alpha=0.35,
             hatch_weight=0.8,
             hatch_scale=14,
         )
-        self._crosses = figure.marks(Scatter, "x y size", True, marker="x", line_color=Tint("trouble"))
-        self._constants = figure.marks(
-            Scatter, "x y size", True, line_color=Tint("faint"), fill_color=Tint("page")
-        )
-        self._ring = figure.marks(Block, _BLOCK, True, line_color=Tint("ink"), line_width=2, fill_color=None)
+        self._crosses = figure.marks(Scatter, "x y size", True, marker="x", line_color="trouble")
+        self._constants = figure.marks(Scatter, "x y size", True, line_color="faint", fill_color="page")
+        self._ring = figure.marks(Block, _BLOCK, True, line_color="ink", line_width=2)
         self._margin = figure.marks(
-            Text, "x y text", True, text_color=Tint("ink"), text_align="right", text_baseline="middle"
+            Text, "x y text", True, text_color="ink", text_align="right", text_baseline="middle"
         )
         self._words = figure.marks(
             Text, "x y text text_color text_font_style", True, text_align="center", text_baseline="middle"

@@ -35,7 +35,6 @@ class NetworkView(View):
         self._wires = NetworkLines(self, figure)
         self._units = NetworkTiles(self, figure)
         self._marks = NetworkMarks(self, figure)
-        figure.mount()
         self._diagram: Diagram
         self._pointing = Pointing(session, frame, self._slot, which)
         self._overlay = Overlay(self, self._slot, which)
@@ -112,7 +111,7 @@ class NetworkView(View):
             columns[0] = as_image(columns, isqrt(sizes[0]), height)
         constants = constant_inputs(columns, height, self.em) if bias_input else None
         self._diagram = Diagram(columns, Wiring(columns, inputs, constants), inputs, features, constants)
-        self._figure.show_range((0, width, height, 0), self.em)
+        self._figure.show_range((0, width, height, 0))
         self._units.tiles.glyph.corner = self._diagram.corner
 
 

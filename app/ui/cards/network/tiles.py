@@ -15,7 +15,7 @@ from ....analysis.probe import Probe
 from ....session.state import State
 from ....training.metrics import Metrics, metrics_of
 from ....training.run import Run
-from ...toolkit.figures import Figure, Tiles, Tint, broken_line
+from ...toolkit.figures import Figure, Tiles, broken_line
 from ...toolkit.images import as_tiles, ink_pixels, unit_tiles
 from ...toolkit.shading import levels, output_pixels
 from ...toolkit.view import Part, View, memoised
@@ -27,12 +27,10 @@ _IMAGE_FRAMES = 2  # for which the units' images may stand during fast play
 class NetworkTiles(Part):
     def __init__(self, view: View, figure: Figure) -> None:
         super().__init__(view)
-        self.tiles = figure.marks(Tiles, "x y width height pixels", line_color=None)
-        self._curves = figure.marks(Line, "x y", line_color=Tint("ink"), line_width=1.5)
-        self._dropped = figure.marks(
-            Block, "x y width height", line_color=None, fill_color=Tint("page"), fill_alpha=0.9
-        )
-        self._bars = figure.marks(Segment, "x0 y0 x1 y1 line_width", line_color=Tint("muted"))
+        self.tiles = figure.marks(Tiles, "x y width height pixels")
+        self._curves = figure.marks(Line, "x y", line_color="ink", line_width=1.5)
+        self._dropped = figure.marks(Block, "x y width height", fill_color="page", fill_alpha=0.9)
+        self._bars = figure.marks(Segment, "x0 y0 x1 y1 line_width", line_color="muted")
 
     def draw_units(self, state: State, diagram: Diagram, run: Run, probe: Probe | None) -> None:
         """With a probe, each tile has the one colour of its unit's value there."""

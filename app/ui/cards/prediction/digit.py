@@ -17,7 +17,7 @@ from ....session.state import State
 from ....training.experiment import NAMES
 from ....training.metrics import Metrics, metrics_of
 from ....training.run import Run
-from ...toolkit.figures import Figure, Tiles, Tint
+from ...toolkit.figures import Figure, Tiles
 from ...toolkit.frame import Frame
 from ...toolkit.images import as_tiles, ink_pixels
 from ...toolkit.markup import percent
@@ -34,18 +34,16 @@ class DigitView(View):
         super().__init__(session, frame)
         pad, bars, wrong = figures = [Figure(frame, name) for name in ("digit", "chances", "misread")]
         self._pad, self._chances, self._misread = figures
-        self._image = pad.marks(Tiles, _TILES, line_color=None)
+        self._image = pad.marks(Tiles, _TILES)
         self._pen = pad.marks(
-            Line, "x y", line_color=Tint("negative"), line_width=4, line_cap="round", line_join="round"
+            Line, "x y", line_color="negative", line_width=4, line_cap="round", line_join="round"
         )
-        self._bars = bars.marks(Block, "x y width height fill_color", line_color=None)
-        self._labels = bars.marks(Text, "x y text text_align", text_color=Tint("ink"), text_baseline="middle")
-        self._wrong = wrong.marks(Tiles, _TILES, line_color=None)
+        self._bars = bars.marks(Block, "x y width height fill_color")
+        self._labels = bars.marks(Text, "x y text text_align", text_color="ink", text_baseline="middle")
+        self._wrong = wrong.marks(Tiles, _TILES)
         self._readings = wrong.marks(
-            Text, "x y text", text_color=Tint("muted"), text_align="center", text_baseline="top"
+            Text, "x y text", text_color="muted", text_align="center", text_baseline="top"
         )
-        for figure in figures:
-            figure.mount()
         self._strokes: list[list[tuple[float, float]]] = []  # as shares of the pad, from its top left
         self._drawn_place: object = None  # what those strokes gave
         self._is_down = False
@@ -96,7 +94,7 @@ class DigitView(View):
 
     @memoised
     def _draw_pad(self, image: Array, strokes: Array) -> None:
-        self._pad.show_range((0, 1, 1, 0), self.em)
+        self._pad.show_range((0, 1, 1, 0))
         zero, one = np.zeros(1), np.ones(1)
         pixels = as_tiles(ink_pixels(self.frame.palette, image), 128 // isqrt(len(image)))
         self._image.show(x=zero, y=zero, width=one, height=one, pixels=pixels)
@@ -106,7 +104,7 @@ class DigitView(View):
     def _draw_chances(self, image: Array, *runs: Run) -> None:
         em, width, is_pair = self.em, self._chances.size[0], len(runs) > 1
         names = told_apart(runs[0].problem.real.outputs, 10)
-        self._chances.show_range((0, width, len(names), -1 if is_pair else 0), em)
+        self._chances.show_range((0, width, len(names), -1 if is_pair else 0))
         left, column, height = (0.6 + 0.6 * max(map(len, names))) * em, 2.7 * em, 0.7 / len(runs)
         length = max(1, width - left - column * len(runs) - 0.3 * em)
         bars, labels = [], [(0.0, index + 0.5, name, "left") for index, name in enumerate(names)]
@@ -145,7 +143,7 @@ class DigitView(View):
         pitch = max(3.9, 2.6 + 1.1 * max(map(len, names))) * em
         wrong, size = misread(metrics), max(1, min(3 * em, height - 1.3 * em))
         shown = wrong[: int(width / pitch)]
-        self._misread.show_range((0, width, height, 0), em)
+        self._misread.show_range((0, width, height, 0))
         count = f"{len(wrong):,} of {plural(len(metrics.test_logits), f'test {noun}')}"
         self.frame.text("misread-count", owner + count if len(test.x) else f"there are no test {noun}s")
         x, sizes = (np.arange(len(shown)) + 0.5) * pitch, np.full(len(shown), float(size))

@@ -14,7 +14,7 @@ from ....session.session import Session
 from ....session.state import State
 from ....settings.describe import network_name
 from ....settings.schema import Settings
-from ...toolkit.figures import Borders, Figure, Tiles, Tint, round_ticks, tick_label
+from ...toolkit.figures import Borders, Figure, Tiles, round_ticks, tick_label
 from ...toolkit.frame import Frame
 from ...toolkit.names import told_apart
 from ...toolkit.points import POINT_COLUMNS, point_marks
@@ -35,19 +35,16 @@ class PredictionView(View):
         self._which = which
         self._slot = "prediction" if which == 0 else "prediction-b"
         figure = self._figure = Figure(frame, self._slot)
-        self._map = figure.marks(Tiles, "x y width height pixels", line_color=None, corner=6)
-        self._parts = figure.marks(Line, "x y", line_color=Tint("positive"), line_alpha=0.45)
-        self._line = figure.marks(Line, "x y", line_color=Tint("ink"), line_width=1.6, line_join="round")
-        self._unit = figure.marks(Line, "x y", line_color=Tint("test"), line_width=2, line_dash=[6, 4])
+        self._map = figure.marks(Tiles, "x y width height pixels", corner=6)
+        self._parts = figure.marks(Line, "x y", line_color="positive", line_alpha=0.45)
+        self._line = figure.marks(Line, "x y", line_color="ink", line_width=1.6, line_join="round")
+        self._unit = figure.marks(Line, "x y", line_color="test", line_width=2, line_dash=[6, 4])
         self._points = figure.marks(Scatter, POINT_COLUMNS, True)
-        self._held_out = figure.marks(Scatter, "x y size", True, line_color=None, fill_color=Tint("ink"))
-        self._truth = figure.marks(Line, "x y", True, line_color=Tint("good"), line_width=2, line_dash=[2, 3])
-        self._chosen = figure.marks(
-            Scatter, "x y", True, size=17, fill_color=None, line_color=Tint("ink"), line_width=2
-        )
-        self._names = figure.marks(Text, "x y text text_align text_baseline", True, text_color=Tint("ink"))
+        self._held_out = figure.marks(Scatter, "x y size", True, fill_color="ink")
+        self._truth = figure.marks(Line, "x y", True, line_color="good", line_width=2, line_dash=[2, 3])
+        self._chosen = figure.marks(Scatter, "x y", True, size=17, line_color="ink", line_width=2)
+        self._names = figure.marks(Text, "x y text text_align text_baseline", True, text_color="ink")
         self._axes = figure.axis("below"), figure.axis("left")
-        figure.mount()
         self._tooltip = Tooltip(frame, self._slot)
         self._pen = Pen(session)
         self._probing = Probing(session, figure, which)
@@ -103,9 +100,9 @@ class PredictionView(View):
         ]
         letters = max((len(tick_label(tick)) for tick in ticks[1]), default=0)
         left, bottom = (round((0.7 + 0.55 * letters) * em), round(1.4 * em)) if roomy else (0, 0)
-        self._figure.show_range(window, em, Borders(left, 0, max(0, left - bottom), bottom))
+        self._figure.show_range(window, Borders(left, 0, max(0, left - bottom), bottom))
         for axis, values in zip(self._axes, ticks, strict=True):
-            axis.show([value / stretch for value in values], em, labels=list(map(tick_label, values)))
+            axis.show([value / stretch for value in values], labels=list(map(tick_label, values)))
         # The names lie inside the corners, where they take no room from the picture.
         across, up = told_apart(names[:2], int(side / em * 1.5))
         (x0, x1, y0, y1), inset = window, 0.35 * em / side

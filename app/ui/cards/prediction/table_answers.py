@@ -12,7 +12,7 @@ from ....training.metrics import Metrics
 from ....training.readings import Own
 from ....training.run import Run
 from ...toolkit.classes import short_names
-from ...toolkit.figures import Borders, Figure, Tint
+from ...toolkit.figures import Borders, Figure
 from ...toolkit.fit import Fit
 from ...toolkit.markup import number
 from ...toolkit.names import told_apart
@@ -23,21 +23,17 @@ _MOST_INPUTS = 8
 
 class TableAnswersView(View):
     def make(self) -> None:
-        fit, confusion, bars = figures = [
-            Figure(self.frame, name) for name in ("table-fit", "confusion", "importance")
-        ]
+        fit, confusion, bars = [Figure(self.frame, name) for name in ("table-fit", "confusion", "importance")]
         self._fit, self._confusion, self._importance = Fit(fit), confusion, bars
         self._class_axes = confusion.axis("below"), confusion.axis("left")
         self._cells = confusion.marks(
-            Block, "x y fill_alpha", width=1, height=1, line_color=Tint("line"), fill_color=Tint("positive")
+            Block, "x y fill_alpha", width=1, height=1, line_color="line", fill_color="positive"
         )
-        middle = {"text_color": Tint("ink"), "text_baseline": "middle"}
+        middle = {"text_color": "ink", "text_baseline": "middle"}
         self._counts = confusion.marks(Text, "x y text", False, text_align="center", **middle)
         self._input_axis = bars.axis("left")
-        self._bars = bars.marks(Quad, "right bottom top", left=0, line_color=None, fill_color=Tint("test"))
+        self._bars = bars.marks(Quad, "right bottom top", left=0, fill_color="test")
         self._rises = bars.marks(Text, "x y text", False, x_offset=4, **middle)
-        for figure in figures:
-            figure.mount()
 
     def draw(self, state: State) -> None:
         run, found = state.run, state.importance
@@ -62,13 +58,13 @@ class TableAnswersView(View):
         em, names = self.em, short_names(figures.run.problem.real.outputs, 10)
         (width, height), count, tally = self._confusion.size, len(names), figures.tally
         left = round((2 + 0.5 * max(map(len, names))) * em)
-        self._confusion.show_range((0, count, count, 0), em, Borders(left, 4, 2, round(2.7 * em)))
+        self._confusion.show_range((0, count, count, 0), Borders(left, 4, 2, 2.7 * em))
         middles, room = [index + 0.5 for index in range(count)], (width - left) / count / em
         stride = 1 + int(count * 0.9 * em / max(1, height - 2.7 * em))
         split = ("≈ a sample of " if figures.is_estimate else "") + ("test" if figures.test else "training")
         across = told_apart(names, int(2 * room)) if room >= 2 else [" "] * count
-        self._class_axes[0].show(middles, em, f"predicted, {split} rows", across)
-        self._class_axes[1].show(middles[::stride], em, "true", names[::stride])
+        self._class_axes[0].show(middles, f"predicted, {split} rows", across)
+        self._class_axes[1].show(middles[::stride], "true", names[::stride])
         shares = tally[:, :count] / np.maximum(1, tally.sum(axis=1, keepdims=True))
         y, x = np.divmod(np.arange(count * count), count)
         self._cells.show(x=x * 1.0, y=y * 1.0, fill_alpha=0.55 * np.sqrt(shares.ravel()))
@@ -84,7 +80,7 @@ class TableAnswersView(View):
         if found is None:
             self._bars.clear()
             self._rises.clear()
-            self._input_axis.show([], self.em)
+            self._input_axis.show([])
             own = "This chart needs the built-in functions, so with your code it stays blank."
             self.frame.text(
                 "importance-note", own if run.own & Own.FIGURES else "Working out which inputs matter…"
@@ -105,8 +101,8 @@ class TableAnswersView(View):
         names, y, lengths = told_apart(inputs, 16), np.arange(len(top)), np.maximum(rises[top], 0)
         labels = [names[each] for each in top]
         left = round((0.8 + 0.5 * max(map(len, labels))) * em)
-        self._importance.show_range((0, 1.3 * lengths.max() or 1, len(top) - 0.5, -0.5), em, Borders(left))
-        self._input_axis.show(y.tolist(), em, labels=labels)
+        self._importance.show_range((0, 1.3 * lengths.max() or 1, len(top) - 0.5, -0.5), Borders(left))
+        self._input_axis.show(y.tolist(), labels=labels)
         self._bars.show(right=lengths, bottom=y + 0.3, top=y - 0.3)
         values = [number(rise, 2) for rise in rises[top]]
         self._rises.show(x=lengths, y=y * 1.0, text=values)

@@ -12,7 +12,7 @@ from ....analysis.summaries import copies, gradient_sizes, update_ratios
 from ....session.state import State
 from ....training.metrics import Metrics
 from ....training.run import Run
-from ...toolkit.figures import Borders, Figure, Tint, decade_label, decade_ticks
+from ...toolkit.figures import Borders, Figure, decade_ticks
 from ...toolkit.frame import Frame
 from ...toolkit.markup import estimated, number, scientific
 from ...toolkit.sums import operands
@@ -27,13 +27,10 @@ class _Chart:
     def __init__(self, frame: Frame, slot: str, colour: str) -> None:
         figure = self.figure = Figure(frame, slot, log_y=True)
         self._axes = figure.axis("below"), figure.axis("left", grid=True)
-        self.bars = figure.marks(
-            Quad, "left right bottom top", line_color=None, fill_color=Tint(colour), fill_alpha=0.75
-        )
+        self.bars = figure.marks(Quad, "left right bottom top", fill_color=colour, fill_alpha=0.75)
         self._values = figure.marks(
-            Text, "x y text", text_color=Tint("ink"), text_align="center", text_baseline="bottom", y_offset=-2
+            Text, "x y text", text_color="ink", text_align="center", text_baseline="bottom", y_offset=-2
         )
-        figure.mount()
 
     def show(self, names: list[str], values: list[float], is_estimate: bool, em: float) -> None:
         (width, height), x = self.figure.size, np.arange(len(values))
@@ -41,12 +38,10 @@ class _Chart:
         high = max(0, math.ceil(max(powers)))
         low = min(high - 3, 2 * math.floor((min(powers) - 0.3) / 2))
         bottom, top = 10.0**low, 10.0 ** (high + (high - low) * 0.2)
-        self.figure.show_range(
-            (-0.6, len(values) - 0.4, bottom, top), em, Borders(round(3.6 * em), 2, 2, round(1.4 * em))
-        )
-        self._axes[0].show(list(range(len(names))), em, labels=names)
+        self.figure.show_range((-0.6, len(values) - 0.4, bottom, top), Borders(3.6 * em, 2, 2, 1.4 * em))
+        self._axes[0].show(list(range(len(names))), labels=names)
         ticks = decade_ticks(bottom, 10.0**high, max(2, int(height / (2 * em))))
-        self._axes[1].show(ticks, em, labels=list(map(decade_label, ticks)))
+        self._axes[1].show(ticks)
         tops = np.clip(np.nan_to_num(values), bottom, 1 / _FLOOR)
         self.bars.show(left=x - 0.32, right=x + 0.32, bottom=np.full(len(x), bottom), top=tops)
         # Where the numbers would run together, only the first and the last are written.

@@ -8,7 +8,7 @@ from ....session.state import State
 from ....settings.describe import network_name
 from ....settings.schema import Settings
 from ....training.run import Run
-from ...toolkit.figures import Borders, Figure, Tint, round_ticks, round_up
+from ...toolkit.figures import Borders, Figure, round_ticks, round_up
 from ...toolkit.markup import brief, joined, stroke, tag
 from ...toolkit.view import View, memoised
 
@@ -22,12 +22,9 @@ class HistogramView(View):
         figure = self._figure = Figure(self.frame, "histogram")
         self._axes = figure.axis("below"), figure.axis("left", grid=True)
         self._bars = [
-            figure.marks(
-                Quad, "left right top", bottom=0, line_color=None, fill_color=Tint(colour), fill_alpha=0.75
-            )
+            figure.marks(Quad, "left right top", bottom=0, fill_color=colour, fill_alpha=0.75)
             for colour in _COLOURS
         ]
-        figure.mount()
 
     def draw(self, state: State) -> None:
         self._draw(state.settings, *state.experiment.runs)
@@ -40,10 +37,10 @@ class HistogramView(View):
         edges = np.linspace(-reach, reach, _BARS + 1)
         counts = [np.histogram(each, edges)[0] for each in weights]
         top, step = round_up(max(2, np.max(counts)), _ROUND), edges[1] - edges[0]
-        borders = Borders(round(4.6 * em), round(em), round(0.5 * em), round(2.6 * em))
-        self._figure.show_range((-reach, reach, 0, top), em, borders)
-        self._axes[0].show(round_ticks(-reach, reach, 4), em, "value of the weight")
-        self._axes[1].show([0, top], em, "how many")
+        borders = Borders(4.6 * em, em, 0.5 * em, 2.6 * em)
+        self._figure.show_range((-reach, reach, 0, top), borders)
+        self._axes[0].show(round_ticks(-reach, reach, 4), "value of the weight")
+        self._axes[1].show([0, top], "how many")
         self._bars[1].clear()
         key, words, width = [], [], 0.84 * step / len(runs)
         for index, (each, tally) in enumerate(zip(weights, counts, strict=True)):

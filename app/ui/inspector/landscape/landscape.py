@@ -27,7 +27,7 @@ from ....settings.schema import LANDSCAPES, Settings
 from ....training.experiment import NAMES, Experiment
 from ....training.run import Run
 from ....training.selection import address_at, addresses, parameter_name
-from ...toolkit.figures import ARROWS, Borders, Figure, Tiles, Tint, round_ticks
+from ...toolkit.figures import ARROWS, Borders, Figure, Tiles, round_ticks
 from ...toolkit.markup import brief, joined, number, percent, stroke, tag
 from ...toolkit.shading import zero_lines
 from ...toolkit.view import View, memoised
@@ -44,21 +44,20 @@ class LandscapeView(View):
     def make(self) -> None:
         figure = self._figure = Figure(self.frame, "landscape")
         self._axes = figure.axis("below"), figure.axis("left")
-        self._map = figure.marks(Tiles, "x y width height pixels", line_color=None, corner=4)
-        self._contours = figure.marks(Line, "x y", line_color=Tint("muted"), line_alpha=0.45)
-        self._chord = figure.marks(Line, "x y", line_color=Tint("muted"), line_dash=[4, 4])
-        self._curve = figure.marks(Line, "x y", line_color=Tint("ink"), line_width=2)
+        self._map = figure.marks(Tiles, "x y width height pixels", corner=4)
+        self._contours = figure.marks(Line, "x y", line_color="muted", line_alpha=0.45)
+        self._chord = figure.marks(Line, "x y", line_color="muted", line_dash=[4, 4])
+        self._curve = figure.marks(Line, "x y", line_color="ink", line_width=2)
         self._paths = [
             (
-                figure.marks(Line, "x y", True, line_color=Tint(colour), line_width=1.5, line_join="round"),
-                figure.marks(Scatter, "x y size", True, line_color=None, fill_color=Tint(colour)),
+                figure.marks(Line, "x y", True, line_color=colour, line_width=1.5, line_join="round"),
+                figure.marks(Scatter, "x y size", True, fill_color=colour),
             )
             for colour in _COLOURS
         ]
         self._start = figure.marks(
-            Scatter, "x y", True, size=13, fill_color=Tint("card"), line_color=Tint("ink"), line_width=2
+            Scatter, "x y", True, size=13, fill_color="card", line_color="ink", line_width=2
         )
-        figure.mount()
         self._kind = Select(self.frame, "landscape-kind", LANDSCAPES, self._choose_kind)
         self._selects = [
             Select(self.frame, f"landscape-{name}", {0: ""}, partial(self._choose_parameter, side))
@@ -129,13 +128,11 @@ class LandscapeView(View):
         left, bottom = round(4 * em), round(2.6 * em)
         # Both axes have one scale, so that a step of gradient descent crosses the contours at a right angle.
         spare = width - left - (height - bottom - 4)
-        self._figure.show_range(
-            window.ravel().tolist(), em, Borders(left, max(4, spare), max(4, -spare), bottom)
-        )
+        self._figure.show_range(window.ravel().tolist(), Borders(left, max(4, spare), max(4, -spare), bottom))
         for axis, title, (low, high) in zip(
             self._axes, _axis_titles(surface, (height - bottom) / em), window, strict=True
         ):
-            axis.show(round_ticks(low, high, 4), em, title)
+            axis.show(round_ticks(low, high, 4), title)
         heights = np.log1p(losses) - np.log1p(losses.min())
         shades = np.sqrt(heights / (heights.max() or 1))  # a bowl then has evenly spaced rings
         (x, y), (across, up) = window[:, :1], np.diff(window)
@@ -146,11 +143,9 @@ class LandscapeView(View):
     def _draw_line(self, surface: Surface, losses: Array) -> None:
         [along], em = surface.ticks, self.em
         top = 1.15 * losses[(along >= 0) & (along <= 1)].max() or 1
-        self._figure.show_range(
-            (*surface.window[0], 0, top), em, Borders(round(4 * em), 8, 4, round(2.6 * em))
-        )
-        self._axes[0].show([0, 1], em, "on the straight line between them", _ENDS[surface.subject.kind])
-        self._axes[1].show(round_ticks(0, top, 4), em, "loss")
+        self._figure.show_range((*surface.window[0], 0, top), Borders(4 * em, 8, 4, 2.6 * em))
+        self._axes[0].show([0, 1], "on the straight line between them", _ENDS[surface.subject.kind])
+        self._axes[1].show(round_ticks(0, top, 4), "loss")
         self._curve.show(x=along, y=np.minimum(losses, 10 * top))
         self._chord.show(x=np.array([0.0, 1.0]), y=np.interp([0, 1], along, losses))
 

@@ -36,7 +36,6 @@ class OutputView(View):
         super().__init__(session, frame)
         figure = Figure(frame, "fit")
         self._fit = Fit(figure)
-        figure.mount()
 
     def draw(self, state: State) -> None:
         self._draw_head(state.run.network.head)

@@ -15,7 +15,7 @@ from ....session.session import Session
 from ....session.state import State
 from ....session.view_state import SpaceState
 from ....training.metrics import Metrics, metrics_of
-from ...toolkit.figures import Borders, Figure, Tint, broken_line, round_ticks, round_up
+from ...toolkit.figures import Borders, Figure, broken_line, round_ticks, round_up
 from ...toolkit.frame import Frame
 from ...toolkit.markup import number, percent
 from ...toolkit.points import POINT_COLUMNS, point_marks
@@ -33,14 +33,11 @@ class SpaceView(View):
         super().__init__(session, frame)
         figure = self._figure = Figure(frame, "space-plot")
         self._axes = figure.axis("below"), figure.axis("left")
-        self._grid = figure.marks(Line, "x y", line_color=Tint("faint"), line_alpha=0.6)
+        self._grid = figure.marks(Line, "x y", line_color="faint", line_alpha=0.6)
         self._points = figure.marks(Scatter, POINT_COLUMNS)
         self._digits = figure.marks(Text, "x y text text_color", text_align="center", text_baseline="middle")
-        self._boundary = figure.marks(Line, "x y", line_color=Tint("ink"), line_width=1.6)
-        self._chosen = figure.marks(
-            Scatter, "x y", size=15, fill_color=None, line_color=Tint("ink"), line_width=2
-        )
-        figure.mount()
+        self._boundary = figure.marks(Line, "x y", line_color="ink", line_width=1.6)
+        self._chosen = figure.marks(Scatter, "x y", size=15, line_color="ink", line_width=2)
         self._components: Array = np.zeros((0, 2))
         self._layers = Select(frame, "space-layer", {0: "Hidden 1"}, self._choose_layer)
         self._selects = [
@@ -103,9 +100,9 @@ class SpaceView(View):
             titles[1] = ""
         places = post @ projection
         window = [bound for column in places.T for bound in _round_range(column)]
-        self._figure.show_range(window, em, Borders(round(4.2 * em), 10, 5, round(2.6 * em)))
+        self._figure.show_range(window, Borders(4.2 * em, 10, 5, 2.6 * em))
         for axis, title, (low, high) in zip(self._axes, titles, (window[:2], window[2:]), strict=True):
-            axis.show(round_ticks(low, high, 4) if title else [], em, title)
+            axis.show(round_ticks(low, high, 4) if title else [], title)
         shown = places[:_MOST_POINTS]
         y, size = run.problem.real.train.y[: len(shown)], 12 if len(shown) <= 8 else 5.5
         self._points.show(

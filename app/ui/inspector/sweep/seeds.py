@@ -47,7 +47,6 @@ class SeedsView(View):
         self._run = Button(frame, "sweep-run", "Run", self._start_or_cancel)
         styles = [(colour, dash) for colour, _, dash in map(_style, range(MOST_VALUES))]
         self._plot = BandPlot(frame, "sweep-plot", styles)
-        self._plot.figure.mount()
         self._was_running = False
         self._next_results = 0.0
 
@@ -134,7 +133,7 @@ class SeedsView(View):
         # Runs that blew up leave the top of the plot; they must not flatten all the others.
         self._plot.show((0, steps[-1]), bands[:, 1, 0].max(), "test loss", steps, bands)
         ticks = round_ticks(0, steps[-1], max(2, int(self._plot.figure.size[0] / (7 * em))))
-        self._plot.below.show(ticks, em, "step")
+        self._plot.below.show(ticks, "step")
         ends = ", ".join(
             f"{row.label} {number(band[1, -1], 2)}" for row, band in zip(sweep.rows, bands, strict=False)
         )

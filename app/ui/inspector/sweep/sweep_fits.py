@@ -10,7 +10,7 @@ from ....data.problem import make_problem
 from ....session.state import State
 from ....session.view_state import ViewState
 from ....training.sweep import Sweep
-from ...toolkit.figures import Borders, Figure, Tint, round_ticks
+from ...toolkit.figures import Borders, Figure, round_ticks
 from ...toolkit.markup import number
 from ...toolkit.view import View, memoised
 from ...toolkit.widgets import Select
@@ -25,10 +25,9 @@ class SweepFitsView(View):
     def make(self) -> None:
         figure = self._figure = Figure(self.frame, "sweep-fits")
         self._axes = figure.axis("below"), figure.axis("left", grid=True)
-        self._fits = figure.marks(Line, "x y", line_color=Tint("positive"), line_alpha=0.4)
-        self._mean = figure.marks(Line, "x y", line_color=Tint("ink"), line_width=2)
-        self._truth = figure.marks(Line, "x y", line_color=Tint("good"), line_width=2, line_dash=[2, 3])
-        figure.mount()
+        self._fits = figure.marks(Line, "x y", line_color="positive", line_alpha=0.4)
+        self._mean = figure.marks(Line, "x y", line_color="ink", line_width=2)
+        self._truth = figure.marks(Line, "x y", line_color="good", line_width=2, line_dash=[2, 3])
         self._row = Select(
             self.frame, "sweep-row", {0: ""}, lambda row: self.session.show(FitsState, row=row)
         )
@@ -48,11 +47,9 @@ class SweepFitsView(View):
         problem = make_problem(row.settings)
         x, margin = problem.even_inputs[:, 0], 0.5 * (np.ptp(truth) or 1)
         low, high = truth.min() - margin, truth.max() + margin
-        self._figure.show_range(
-            (*problem.span, low, high), em, Borders(round(3.6 * em), round(em), 5, round(2.6 * em))
-        )
-        self._axes[0].show(round_ticks(*problem.span, 2), em, "x")
-        self._axes[1].show(round_ticks(low, high, 4), em, "y")
+        self._figure.show_range((*problem.span, low, high), Borders(3.6 * em, em, 5, 2.6 * em))
+        self._axes[0].show(round_ticks(*problem.span, 2), "x")
+        self._axes[1].show(round_ticks(low, high, 4), "y")
         self._truth.show(x=x, y=truth)
         if len(fits := fits_of(row)):
             self._fits.show_curves(x, fits)

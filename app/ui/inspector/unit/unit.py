@@ -29,7 +29,7 @@ from ....training.metrics import Metrics, metrics_of
 from ....training.record import Record
 from ....training.selection import Address, is_off, unit_name
 from ....training.totals import row_with_highest_sum
-from ...toolkit.figures import Borders, Figure, Tiles, Tint, broken_line, round_ticks, round_up
+from ...toolkit.figures import Borders, Figure, Tiles, broken_line, round_ticks, round_up
 from ...toolkit.frame import Frame
 from ...toolkit.images import unit_tiles
 from ...toolkit.markup import brief, estimated, fixed, joined, number, sentence, tag
@@ -55,21 +55,16 @@ class UnitView(View):
     def __init__(self, session: Session, frame: Frame) -> None:
         super().__init__(session, frame)
         self._map = Figure(frame, "unit-map")
-        self._pixels = self._map.marks(Tiles, "x y width height pixels", line_color=None, corner=6)
-        self._curve = self._map.marks(Line, "x y", line_color=Tint("ink"), line_width=2)
-        self._map.mount()
+        self._pixels = self._map.marks(Tiles, "x y width height pixels", corner=6)
+        self._curve = self._map.marks(Line, "x y", line_color="ink", line_width=2)
         figure = self._histogram = Figure(frame, "unit-histogram")
         self._axes = figure.axis("below"), figure.axis("left", grid=True)
-        self._bars = figure.marks(Quad, "left right bottom top fill_color", line_color=None)
-        self._slope = figure.marks(
-            Line, "x y", True, line_color=Tint("muted"), line_width=1.3, line_dash=[3, 3]
-        )
-        self._value = figure.marks(Line, "x y", True, line_color=Tint("ink"), line_width=2)
-        figure.mount()
+        self._bars = figure.marks(Quad, "left right bottom top fill_color")
+        self._slope = figure.marks(Line, "x y", True, line_color="muted", line_width=1.3, line_dash=[3, 3])
+        self._value = figure.marks(Line, "x y", True, line_color="ink", line_width=2)
         self._factors = Figure(frame, "unit-factors")
-        self._factor_pixels = self._factors.marks(Tiles, "x y width height pixels", line_color=None, corner=4)
-        self._factor_curves = self._factors.marks(Line, "x y", line_color=Tint("ink"), line_width=1.6)
-        self._factors.mount()
+        self._factor_pixels = self._factors.marks(Tiles, "x y width height pixels", corner=4)
+        self._factor_curves = self._factors.marks(Line, "x y", line_color="ink", line_width=1.6)
         sides = {"post": "Its output", "pre": "Its sum z"}
         self._side = Select(frame, "unit-side", sides, lambda side: session.show(UnitState, side=side))
         self._buttons = {
@@ -146,7 +141,7 @@ class UnitView(View):
     @memoised
     def _draw_image(self, metrics: Metrics, layer: int, unit: int) -> None:
         self._curve.clear()
-        self._map.show_range((0, 1, 0, 1), self.em)
+        self._map.show_range((0, 1, 0, 1))
         pixels = unit_tiles(self.frame.palette, metrics, layer, 8)[[unit]]
         self._pixels.show(x=np.zeros(1), y=np.zeros(1), width=np.ones(1), height=np.ones(1), pixels=pixels)
         words = "The mean of the images that excite it most." if layer else "Its weights, one for each pixel."
@@ -166,7 +161,7 @@ class UnitView(View):
             pixels = output_pixels(palette, maps.run.problem, maps.grid.shaped(maps.predictions))[[unit]]
         else:
             pixels = palette.unit_pixels(values[None])
-        self._map.show_range((0, 1, 0, 1), self.em)
+        self._map.show_range((0, 1, 0, 1))
         self._pixels.show(x=np.zeros(1), y=np.zeros(1), width=np.ones(1), height=np.ones(1), pixels=pixels)
         what = f"The unit’s values {'before' if side == 'pre' else 'after'} the activation"
         self.describe(
@@ -181,7 +176,7 @@ class UnitView(View):
             np.column_stack([parts[name][:, unit] for name in ("activation", "gate", "product")])
         )
         left, on_a_line = 1.3 * np.arange(3), maps.run.problem.kind == "line"
-        self._factors.show_range((0, 3.6, 0, 1), self.em)
+        self._factors.show_range((0, 3.6, 0, 1))
         pixels = self.frame.palette.unit_pixels(np.zeros((3, 2, 2)) if on_a_line else values)
         self._factor_pixels.show(x=left, y=np.zeros(3), width=np.ones(3), height=np.ones(3), pixels=pixels)
         self._factor_curves.clear()
@@ -225,15 +220,13 @@ class UnitView(View):
     def _draw_curves(self, activation: Activation | None, reach: float, points: str) -> None:
         """They are scaled to the height of the bars, and the axis is labelled to match."""
         em, z = self.em, np.linspace(-reach, reach, 200)
-        self._histogram.show_range(
-            (-reach, reach, -0.02, 1.04), em, Borders(round(2.2 * em), 8, 4, round(1.4 * em))
-        )
+        self._histogram.show_range((-reach, reach, -0.02, 1.04), Borders(2.2 * em, 8, 4, 1.4 * em))
         # Long labels would run into each other, and off the ends.
-        self._axes[0].show(round_ticks(-reach, reach, 5) if reach < 100 else [-reach / 2, 0, reach / 2], em)
+        self._axes[0].show(round_ticks(-reach, reach, 5) if reach < 100 else [-reach / 2, 0, reach / 2])
         if activation is None:
             self._value.clear()
             self._slope.clear()
-            self._axes[1].show([], em)
+            self._axes[1].show([])
             self.frame.text("unit-histogram-key", f"z of {points}")
             return
         value, slope = activation.value(z), activation.slope(z)
@@ -241,9 +234,7 @@ class UnitView(View):
         self._value.show(x=z, y=(value - low) / (high - low))
         self._slope.show(x=z, y=(slope - low) / (high - low))
         ticks = round_ticks(low, high, 3)
-        self._axes[1].show(
-            [(tick - low) / (high - low) for tick in ticks], em, labels=list(map(brief, ticks))
-        )
+        self._axes[1].show([(tick - low) / (high - low) for tick in ticks], labels=list(map(brief, ticks)))
         self.frame.text("unit-histogram-key", f"z of {points}; dashed: slope")
 
     def _draw_story(self, figures: Metrics, layer: int, unit: int, dead: bool) -> None:

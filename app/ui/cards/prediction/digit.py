@@ -12,13 +12,11 @@ from ....analysis.maps import Picture, trace_at
 from ....data.digits import is_blank, strokes_as_pixels
 from ....grammar import plural
 from ....session.commands.display import select
-from ....session.session import Session
 from ....session.state import State
 from ....training.experiment import NAMES
 from ....training.metrics import Metrics, metrics_of
 from ....training.run import Run
 from ...toolkit.figures import Figure, Tiles
-from ...toolkit.frame import Frame
 from ...toolkit.images import as_tiles, ink_pixels
 from ...toolkit.markup import percent
 from ...toolkit.names import told_apart
@@ -30,9 +28,8 @@ _MOST_POINTS = 2000  # of all strokes together
 
 
 class DigitView(View):
-    def __init__(self, session: Session, frame: Frame) -> None:
-        super().__init__(session, frame)
-        pad, bars, wrong = figures = [Figure(frame, name) for name in ("digit", "chances", "misread")]
+    def make(self) -> None:
+        pad, bars, wrong = figures = [Figure(self.frame, name) for name in ("digit", "chances", "misread")]
         self._pad, self._chances, self._misread = figures
         self._image = pad.marks(Tiles, _TILES)
         self._pen = pad.marks(

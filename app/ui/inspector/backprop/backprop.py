@@ -12,14 +12,12 @@ from nnlib.arrays import Array
 from ....analysis.probe import Probe, Term, next_update, probe_at
 from ....data.digits import is_blank
 from ....session.commands.display import select
-from ....session.session import Session
 from ....session.state import State
 from ....session.view_state import SheetState
 from ....settings.value_types import Number
 from ....training.experiment import Replayed
 from ....training.selection import Address, addresses, unit_name
 from ...cards.network.phase_story import stages_in_words
-from ...toolkit.frame import Frame
 from ...toolkit.markup import action, brief, joined, number, sentence, table, tag
 from ...toolkit.names import told_apart
 from ...toolkit.sums import enough_digits, last_place, operands, rounded_sum
@@ -43,11 +41,10 @@ def _n(value: float) -> str:
 
 
 class BackpropView(View):
-    def __init__(self, session: Session, frame: Frame) -> None:
-        super().__init__(session, frame)
-        self._point = Field(frame, "backprop-point", self.on_point)
+    def make(self) -> None:
+        self._point = Field(self.frame, "backprop-point", self.on_point)
         self._selects = {
-            part: Select(frame, f"backprop-{part}", {0: ""}, partial(self._choose, part))
+            part: Select(self.frame, f"backprop-{part}", {0: ""}, partial(self._choose, part))
             for part in ("source", "layer", "unit")
         }
 

@@ -9,14 +9,12 @@ from nnlib import DATASETS, forward
 from nnlib.heads import MULTI_LABEL, REGRESSION, SOFTMAX, Head, every_label_right
 
 from ....data.drawing import class_of
-from ....session.session import Session
 from ....session.state import State
 from ....training.metrics import Metrics, metrics_of
 from ....training.run import Run
 from ...toolkit.classes import confusion_table
 from ...toolkit.figures import Figure
 from ...toolkit.fit import Fit
-from ...toolkit.frame import Frame
 from ...toolkit.markup import brief, fixed, joined, number, percent, shortened, table, tag
 from ...toolkit.names import told_apart
 from ...toolkit.sums import enough_digits, operands, rounded_shares
@@ -32,9 +30,8 @@ _HOW_TO_CHOOSE = {
 
 
 class OutputView(View):
-    def __init__(self, session: Session, frame: Frame) -> None:
-        super().__init__(session, frame)
-        figure = Figure(frame, "fit")
+    def make(self) -> None:
+        figure = Figure(self.frame, "fit")
         self._fit = Fit(figure)
 
     def draw(self, state: State) -> None:

@@ -11,12 +11,10 @@ from nnlib.heads import REGRESSION
 
 from ....analysis.maps import Grid
 from ....analysis.summaries import principal_axes
-from ....session.session import Session
 from ....session.state import State
 from ....session.view_state import SpaceState
 from ....training.metrics import Metrics, metrics_of
 from ...toolkit.figures import Borders, Figure, broken_line, round_ticks, round_up
-from ...toolkit.frame import Frame
 from ...toolkit.markup import number, percent
 from ...toolkit.points import POINT_COLUMNS, point_marks
 from ...toolkit.shading import margins, zero_lines
@@ -29,9 +27,8 @@ _GRID_LINES, _ALONG_A_LINE = 9, 33
 
 
 class SpaceView(View):
-    def __init__(self, session: Session, frame: Frame) -> None:
-        super().__init__(session, frame)
-        figure = self._figure = Figure(frame, "space-plot")
+    def make(self) -> None:
+        figure = self._figure = Figure(self.frame, "space-plot")
         self._axes = figure.axis("below"), figure.axis("left")
         self._grid = figure.marks(Line, "x y", line_color="faint", line_alpha=0.6)
         self._points = figure.marks(Scatter, POINT_COLUMNS)
@@ -39,9 +36,9 @@ class SpaceView(View):
         self._boundary = figure.marks(Line, "x y", line_color="ink", line_width=1.6)
         self._chosen = figure.marks(Scatter, "x y", size=15, line_color="ink", line_width=2)
         self._components: Array = np.zeros((0, 2))
-        self._layers = Select(frame, "space-layer", {0: "Hidden 1"}, self._choose_layer)
+        self._layers = Select(self.frame, "space-layer", {0: "Hidden 1"}, self._choose_layer)
         self._selects = [
-            Select(frame, f"space-{name}", _COMPONENTS, partial(self._choose_coordinate, side))
+            Select(self.frame, f"space-{name}", _COMPONENTS, partial(self._choose_coordinate, side))
             for side, name in enumerate(("across", "up"))
         ]
 

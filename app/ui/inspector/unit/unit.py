@@ -21,7 +21,6 @@ from ....jobs import Job
 from ....session.commands import edits, training
 from ....session.commands.settings import try_leaky
 from ....session.scheduler import as_long_as
-from ....session.session import Session
 from ....session.state import State
 from ....session.view_state import ViewState
 from ....settings.schema import Settings
@@ -30,7 +29,6 @@ from ....training.record import Record
 from ....training.selection import Address, is_off, unit_name
 from ....training.totals import row_with_highest_sum
 from ...toolkit.figures import Borders, Figure, Tiles, broken_line, round_ticks, round_up
-from ...toolkit.frame import Frame
 from ...toolkit.images import unit_tiles
 from ...toolkit.markup import brief, estimated, fixed, joined, number, sentence, tag
 from ...toolkit.pictures import bars_among, spans_of
@@ -52,8 +50,8 @@ class UnitState(ViewState):
 
 
 class UnitView(View):
-    def __init__(self, session: Session, frame: Frame) -> None:
-        super().__init__(session, frame)
+    def make(self) -> None:
+        session, frame = self.session, self.frame
         self._map = Figure(frame, "unit-map")
         self._pixels = self._map.marks(Tiles, "x y width height pixels", corner=6)
         self._curve = self._map.marks(Line, "x y", line_color="ink", line_width=2)

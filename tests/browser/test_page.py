@@ -38,7 +38,7 @@ def test_play_draws_every_step_and_sliders_act_while_dragged(visit):
     here.drag("Width", 0.13, release=False)
     here.until("s.settings.hidden.join() == '4,4' && s.playing && s.step > 2")
     page.mouse.up()
-    assert "had 2 × 8" in here.slot("loss-key").inner_text()
+    assert "was set to “2 × 8”" in here.slot("loss-key").inner_text()
     here.drag("Depth", 0.5)
     here.drag("Activation", 3 / 13)
     here.until("s.settings.hidden.length == 4 && s.settings.activation == 'tanh' && s.step > 5")

@@ -13,12 +13,10 @@ from ...grammar import plural
 from ...refusal import Refusal
 from ...session.commands.files import remove_table, show_preview, use_table
 from ...session.locks import check_controls
-from ...session.session import Session
 from ...session.state import State
 from ...session.table_state import Preview, TableSource
 from ...session.tables import PREVIEW_JOB, change_preview, preview_file
 from ...session.uploads import Upload
-from ..toolkit.frame import Frame
 from ..toolkit.markup import joined, shortened, tag
 from ..toolkit.names import told_apart
 from ..toolkit.view import View, memoised
@@ -39,8 +37,8 @@ def _shown(state: State) -> Preview:
 
 
 class TableView(View):
-    def __init__(self, session: Session, frame: Frame) -> None:
-        super().__init__(session, frame)
+    def make(self) -> None:
+        frame = self.frame
         self._target = Select(frame, "table-target", {0: ""}, self.on_target)
         self._task = Select(frame, "table-task", TASKS, lambda task: self._choose(task=task))
         self._gaps = Select(

@@ -489,10 +489,6 @@ class Settings:
         return self._function("custom" if _has_own_activation(self) else self.activation)
 
     @property
-    def layer_activations(self) -> tuple[str, ...]:
-        return tuple(self.in_effect("activations"))
-
-    @property
     def activation_functions(self) -> tuple[Activation, ...]:
         """One for all the hidden layers, or one for each if they differ."""
         return tuple(map(self._function, self.activations or [self.activation]))

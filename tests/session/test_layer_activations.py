@@ -98,7 +98,7 @@ def test_each_layer_keeps_its_activation_as_layers_come_and_go():
 
 def test_a_list_of_another_length_is_refused():
     opened = read_link("hidden=3&activations=tanh,abs&lr=0.1")
-    assert (opened.settings.layer_activations, opened.settings.lr) == (("relu",), 0.1)
+    assert (opened.settings.in_effect("activations"), opened.settings.lr) == (("relu",), 0.1)
     assert "1 hidden layer, and needs one entry for each" in opened.notices[0]
     with pytest.raises(RuntimeError, match="one entry for each"):
         Driver().call("set", {"activations": ["tanh"]})

@@ -90,10 +90,8 @@ def choose_dataset(state: State, name: str) -> State:
 @command("Leaky ReLU", control="edit", undo=True)
 def try_leaky(state: State) -> State:
     """Swap each activation that can die under the present weights, whether or not "Keep weights" is on."""
-    names = tuple(
-        "leaky-relu" if plan.can_die else name
-        for plan, name in zip(state.run.network.plans, state.run.settings.layer_activations, strict=False)
-    )
+    layers = zip(state.run.network.plans, state.run.settings.in_effect("activations"), strict=False)
+    names = tuple("leaky-relu" if plan.can_die else name for plan, name in layers)
     settings = state.settings.for_network(state.selection.which, {"activations": names})
     work = state.work.changed(settings.with_values({"keep": True}))
     return state.with_work(replace(work, settings=work.settings.with_values({"keep": settings.keep})))

@@ -46,7 +46,7 @@ def set_activation(state: State, which: int, layer: int, name: str) -> State:
     settings = _network(state, which)
     if settings is None or layer >= len(settings.hidden):
         return state
-    names = settings.layer_activations
+    names = settings.in_effect("activations")
     return _changed(state, which, {"activations": (*names[:layer], name, *names[layer + 1 :])})
 
 

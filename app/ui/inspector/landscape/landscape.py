@@ -154,11 +154,10 @@ class LandscapeView(View):
         self, surface: Surface | None, experiment: Experiment, which: int, settings: Settings, can_drag: bool
     ) -> None:
         is_plane = surface is not None and len(surface.directions) == 2
-        key = []
+        key, functions = [], dict(enumerate(map(function_of, experiment.runs)))
         own_path: Array = np.zeros(0)
         for index, (line, dots) in enumerate(self._paths):
-            runs = experiment.runs
-            if not (surface and is_plane and index < len(runs) and _is_on(surface, runs[index])):
+            if not (surface and is_plane and functions.get(index) == surface.subject.function):
                 line.clear()
                 dots.clear()
                 continue
@@ -187,10 +186,6 @@ def _subject(state: State) -> Subject:
 
 def _can_drag(state: State) -> bool:
     return _subject(state).kind == "whole" and state.settings.allows("edit")
-
-
-def _is_on(surface: Surface, run: Run) -> bool:
-    return function_of(run) == surface.subject.function
 
 
 def _why_one_path(experiment: Experiment, which: int) -> str:

@@ -40,7 +40,7 @@ class ActivationsView(View):
         if place := state.view(GalleryState).layer:
             which, layer = place
             settings = settings.second if which else settings
-            chosen = dict(enumerate(settings.layer_activations)).get(layer)
+            chosen = dict(enumerate(settings.in_effect("activations"))).get(layer)
             words = f"Your choice is for layer {layer + 1}{' of network B' if which else ''} alone."
         self.frame.text("activations-for", words)
         self._draw(chosen, settings.formula, state.settings.allows("activation"))

@@ -3,6 +3,7 @@
 from ..code.feedback import Feedback
 from ..code.script import script
 from ..jobs import Job
+from ..settings.code import THIS_EXERCISE
 from . import coding, downloads
 from .commands.exercises import attempt_of, earlier, exercise_of, note_pass
 from .session import Session
@@ -37,4 +38,4 @@ def download(session: Session) -> None:
 
 
 def _joined(earlier: str, source: str) -> str:
-    return f"{earlier}\n\n{source}" if earlier else source
+    return earlier + THIS_EXERCISE + source if earlier else source

@@ -41,12 +41,16 @@ class Extra(NamedTuple):
     keep: str  # And so do these files.
 
 
+_CHECKER = ("checker", "cases", "comparing", "errors", "naming", "reference", "slips", "starting", "verdict")
 EXTRAS = {
     "tables": Extra(
         ("nn_playground.data.tables", "python_calamine"),
         r"packages/chardet/.*\.(pyc|bin)|stdlib/(encodings|importlib)/",
     ),
     "reader": Extra(("nn_playground.lessons.reader",), r"stdlib/xml/etree/"),
+    "code": Extra(
+        (*(f"nn_playground.code.{name}" for name in _CHECKER), "nn_playground.lessons.code_marks"), "$^"
+    ),
     "qr": Extra(("segno",), r"stdlib/encodings/shift_jis\."),
 }
 

@@ -31,10 +31,11 @@ def browser_sources() -> Files:
     quoted = [module.__name__.replace(".", "/") for module in QUOTED]
     sources |= {name + SUFFIX: sources[f"{name}.py"] for name in quoted}
     host_only = ("nn_playground/site/", "nn_playground/static/", "nn_playground/lessons/built_in/", _DIGITS)
+    in_sandbox = ("nn_playground/sandbox/guest.py", "nn_playground/sandbox/trainer.py")
     return {
         name: content
         for name, content in sources.items()
-        if not name.startswith(host_only) and not name.endswith((".html", ".css"))
+        if not name.startswith((*host_only, *in_sandbox)) and not name.endswith((".html", ".css"))
     }
 
 

@@ -5,16 +5,21 @@ import { Downloader, DownloadError } from "../worker/download.js";
 const POLICY = "default-src 'none'; script-src data: 'wasm-unsafe-eval'; worker-src data:";
 const SCRIPTS = ["sandbox-frame", "sandbox-worker", "pyodide-loader", "pyodide-glue"];
 const EMPTY_SCRIPT = String("data:text/javascript,"); // As a plain string, the bundler would drop its import.
+// WebKit gives Cache Storage even to a worker with no origin. A further worker would have it again.
+const WITHOUT_STORAGE = `for (let scope = self; scope; scope = Object.getPrototypeOf(scope)) {
+  for (const name of ["caches", "indexedDB", "BroadcastChannel", "Worker"]) Reflect.deleteProperty(scope, name);
+}
+`;
 const SECONDS_TO_GREET = 60;
 const NEEDS =
   "If this site sends a Content-Security-Policy, it must allow data: in script-src and in worker-src.";
 
 /** @param {Uint8Array<ArrayBuffer>} script @returns {Promise<string>} */
-function dataAddress(script) {
+function dataAddress(script, first = "") {
   return new Promise((resolve) => {
     const reader = new FileReader();
     reader.onload = () => resolve(String(reader.result));
-    reader.readAsDataURL(new Blob([script], { type: "text/javascript" }));
+    reader.readAsDataURL(new Blob([first, script], { type: "text/javascript" }));
   });
 }
 
@@ -22,7 +27,12 @@ function dataAddress(script) {
 async function download({ files, lock, sandbox }) {
   const downloader = new Downloader({ base: new URL(".", location.href).href, files });
   const [frame, worker, loader, glue] = await Promise.all(
-    SCRIPTS.map((name) => downloader.packed(sandbox[`${name}.js`]).then(dataAddress)),
+    SCRIPTS.map(async (name) =>
+      dataAddress(
+        await downloader.packed(sandbox[`${name}.js`]),
+        name === "sandbox-worker" ? WITHOUT_STORAGE : "",
+      )
+    ),
   );
   /** @type {Record<string, Uint8Array>} */
   const archives = { guest: await downloader.packed(sandbox["sandbox-guest.bin"]) };

@@ -3,7 +3,6 @@
 import numpy as np
 from markupsafe import Markup
 
-from nnlib import predict
 from nnlib.arrays import Array
 from nnlib.heads import BINARY, REGRESSION
 
@@ -86,10 +85,10 @@ def note(problem: Problem, drawing: bool) -> str:
 
 def answer_at(maps: Maps, at: Array) -> Markup:
     problem, axes = maps.run.problem, maps.grid.axes
-    row = maps.grid.place(at[None, : len(axes)])
-    values = problem.target_scaling.undo(predict(maps.run.network, problem.encode(row)))[0]
+    row, prediction = maps.prediction_at(at[: len(axes)])
+    values = problem.target_scaling.undo(prediction[None])[0]
     place = ", ".join(
-        f"{told_apart(problem.real.inputs, 16)[axis]} = {fixed(problem.stretch * row[0, axis], 2)}"
+        f"{told_apart(problem.real.inputs, 16)[axis]} = {fixed(problem.stretch * row[axis], 2)}"
         for axis in axes
     )
     return joined([tag("b", place), *(tag("div", line) for line in _outputs(problem, values))])

@@ -30,7 +30,7 @@ _DENO = [
     "--v8-flags=--disallow-code-generation-from-strings,--max-old-space-size=500",
 ]
 # These three are as in js/sandbox/pool.js.
-_GRACE = 1.2
+_GRACE = 0.8
 _SECONDS_TO_START = 120
 _LONGEST_ANSWER = 48_000_000
 

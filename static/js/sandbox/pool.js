@@ -8,7 +8,7 @@
 //
 // Any of them may be answered {refused: reason}, if Python cannot start.
 
-const GRACE = 1.2; // Seconds for Python to stop by itself and say where it was.
+const GRACE = 0.8; // Seconds for Python to stop by itself and say where it was.
 const SECONDS_TO_START = 120;
 const LONGEST_ANSWER = 48_000_000; // Characters.
 

@@ -20,7 +20,6 @@ CONVNETJS = "npm:convnetjs@0.3.0"
 LOOP = """
 import time
 import numpy as np
-from nn_playground.site.paths import ENGINE
 from nnlib import ACTIVATIONS
 
 def bare(hidden, activation, optimizer, batch, steps):

@@ -95,7 +95,7 @@ class Interpreter:
         self._send = send
         self._number = number
 
-    def start(
+    def run(
         self,
         sources: Sequence[Source],
         calls: Sequence[Call] = (),
@@ -105,15 +105,6 @@ class Interpreter:
         """The request leaves at once. `seconds` is the limit for all of it."""
         text = wire.write(([source.text for source in sources], calls, shapes))
         return _reporting(self._send({"run": self._number, "text": text, "seconds": seconds}), sources, calls)
-
-    def run(
-        self,
-        sources: Sequence[Source],
-        calls: Sequence[Call] = (),
-        shapes: bool = False,
-        seconds: float = SECONDS,
-    ) -> Job[Report]:
-        return (yield from self.start(sources, calls, shapes, seconds))
 
     def end(self) -> None:
         self._send({"end": self._number})

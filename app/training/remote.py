@@ -80,7 +80,7 @@ class Remote:
         earlier, _, own = run.settings.code.rpartition(THIS_EXERCISE)
         sources = [Source(f"{program}# {self._loads}", "program", is_shown=False)]
         sources += [Source(earlier, "your earlier code"), Source(own)]
-        return self._results(self._interpreter(run).start(sources, calls), sources)
+        return self._results(self._interpreter(run).run(sources, calls), sources)
 
     def _interpreter(self, run: Run) -> Interpreter:
         # One that has seen a visitor's table must not tell of it later, when a host page is listening.

@@ -48,7 +48,7 @@ def test_bad_code_costs_only_a_message(box, tmp_path):
 @pytest.mark.full
 def test_stop_ends_the_code_at_once(box):
     with box.fresh() as python:
-        job = python.start([Source("while True: pass")], seconds=100)
+        job = python.run([Source("while True: pass")], seconds=100)
         box.stop()
         assert finish(job).failure.kind == "stopped"
 

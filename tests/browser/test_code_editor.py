@@ -112,6 +112,7 @@ def test_stop_ends_a_check_that_never_would(visit):
     tab.button("Stop").wait_for(state="hidden")
     assert text_of(tab) == "sum(iter(int, 1))"
     tab.button("Rewrite update").click()
+    editor_of(tab).get_by_text("def update").wait_for()
     keys.press("Control+Home")
     keys.type("# ")
     tab.button("Race the built-in").click()

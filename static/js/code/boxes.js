@@ -50,6 +50,10 @@ export class CodeBoxes {
     const editor = await (this.#editors[name] ??= this.#open(name));
     if (request === "show" && isUnsaved) args[1] = text; // Python has yet to hear of it.
     Reflect.apply(editor[request], editor, args);
+    // After a restart, an editor that was off the screen for a moment has lost the focus.
+    if (request === "show" && name === this.#focused && document.activeElement === document.body) {
+      editor.focus();
+    }
   }
 
   get #typed() {

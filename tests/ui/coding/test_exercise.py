@@ -90,3 +90,17 @@ def test_the_exercises_can_be_skipped_as_a_group():
     assert page.html("lessons-list").count("An exercise in Python") == 10
     page.send("lessons:exercises")
     assert page.html("lessons-list").count("<li>") == len(course) - 10
+
+
+def test_a_failure_in_training_counts_lines_as_the_editor_does():
+    page = opened(step=1)
+    answer(page, "def activation_slope(z):\n    return 1.0 * (z > 0)\n")
+    page.send("lesson:go", "1")
+    page.settle()
+    answer(page, "def linear_backward(grad, x, weights):\n    return 1 / 0\n")
+    page.send("transport:shortcut", "step")
+    page.settle()
+    assert "activation_slope" in page.state.settings.code
+    assert "Line 2: ZeroDivisionError" in page.text("notices")
+    assert page.text("whose-code") == "✗ Your code could not train the network."
+    assert "press Play" not in page.text("exercise-feedback")

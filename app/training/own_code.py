@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from math import inf
+from time import perf_counter
 from typing import NamedTuple
 
 from nnlib import Examples
@@ -31,7 +32,8 @@ from .remote import (
 from .run import Run, advance
 
 MOST_STEPS = 2000  # in one request
-_SECONDS_A_REQUEST = 0.03
+_SHORTEST, _LONGEST = 0.03, 0.12  # seconds of work in a request at "Max"
+_READY = 0.005  # seconds: less than a frame
 _MOST_LEGS = 12  # in one request. The page measures after each.
 _NO_WANTS = (Wants(), Wants())
 
@@ -58,6 +60,7 @@ class CodeTrainer:
         self._expected: tuple[object, ...] = ()  # the request for which those orders are the right ones
         self._last: tuple[Run, ...] = ()  # where they end
         self._affordable = 0  # steps in one request; 0 until one has been timed
+        self._seconds = _SHORTEST
         self._careful = range(0)  # steps that are taken singly, to find the one that goes wrong
         self.failure: Failure | None = None  # of the code, if that ended the last `trained`
 
@@ -120,9 +123,12 @@ class CodeTrainer:
             while len(self._orders) < self._under_way(steps):
                 if not self._order(experiment, steps, until, wishes, wants):
                     break
-            order, results = self._orders.popleft(), {}
+            order, results, began = self._orders.popleft(), {}, perf_counter()
             for which, answer in order.answers.items():
                 results[which] = yield from answer
+            # An answer that lay ready means that the frames are slower than the sandbox, which then idles.
+            factor = 1.1 if perf_counter() - began < _READY else 0.95
+            self._seconds = min(max(factor * self._seconds, _SHORTEST), _LONGEST)
         except CodeError as error:
             return self._failed(experiment, error.failure)
         return (yield from self._followed(experiment, order, results, wishes, pace))
@@ -215,7 +221,7 @@ class CodeTrainer:
         steps = now.step - first
         # A browser's clock is coarse, so a request that seemed to take no time grows only so much.
         self._affordable = max(
-            1, int(min(_SECONDS_A_REQUEST * steps / max(1e-9, *seconds), 16 * steps, MOST_STEPS))
+            1, int(min(self._seconds * steps / max(1e-9, *seconds), 16 * steps, MOST_STEPS))
         )
         self._expected = now.runs, pace
         return now

@@ -20,4 +20,6 @@ class Notice(NamedTuple):
     until: Until
     private: bool = False  # it may tell of the visitor's file, so a host page must not see it
     trouble: bool = False
-    offer: Literal["", "undo", "run file", "earlier work", "my work"] = ""  # a button beside the text
+    offer: Literal["", "undo", "run file", "earlier work", "my work", "fresh start"] = (
+        ""  # a button beside the text
+    )

@@ -79,13 +79,14 @@ def test_another_link_a_run_file_and_another_table_each_leave_the_old_run_behind
     do(driver, "link", "dataset=circles")
     train()
     do(driver, "files:run-file", *run_file)
+    train()
     for rows in (30, 40):
         do(driver, "table:file", *upload(flowers(rows), key=str(rows)))
         do(driver, "table:target", "3")
         do(driver, "table:use")
         train()
     later = driver.new_tab()
-    assert len(made) == 4 and set(listed(later)) == set(made)
+    assert len(made) == 5 and set(listed(later)) == set(made)
     for key, trained in made.items():
         do(later, "my-work:open", key)
         assert layers(later) == trained
@@ -212,6 +213,7 @@ def test_the_next_student_sees_whose_work_it_is_and_starts_afresh(monkeypatch):
     her_file, her_key = hand_in(ada), ada.state.lesson_progress.key
     monkeypatch.undo()
     bo = dropped(driver=ada.new_tab())
+    assert "“Ada” on it. Not yours? Start afresh" in bo.text("notices")
     bo.send("hand-in:open")
     bo.reveal("hand-in")
     assert "“Ada”" in bo.text("hand-in-owner") and "4 Mar 2027, 15:06" in bo.text("hand-in-steps")
@@ -220,6 +222,7 @@ def test_the_next_student_sees_whose_work_it_is_and_starts_afresh(monkeypatch):
     assert "download" not in [command[0] for command in bo.commands] and bo.visible("hand-in-claim")
 
     do(bo, "hand-in:afresh")
+    assert bo.text("notices") == ""
     assert [(step["answer"], step["goal"]) for step in json.loads(hand_in(bo, "Bo"))["steps"]] == [
         (None, None)
     ] * 3

@@ -97,9 +97,7 @@ class Visits(RuleBasedStateMachine):
 
     @rule(which=TAB, rows=st.integers(20, 22))
     def load_a_table(self, which, rows):
-        """A first table is other data for the run on screen, so that run starts again."""
         tab = self.tab(which)
-        self.networks.discard(network(tab))
         do(tab, "table:file", *upload(flowers(rows), key=f"{time.time()}"))
         do(tab, "table:target", "3")
         do(tab, "table:use")

@@ -3,12 +3,14 @@
 from dataclasses import replace
 
 from ... import dates
+from ...grammar import isolated
 from ...lessons.lesson import Lesson
 from ...lessons.progress import Progress
 from ...refusal import Refusal, quoted
 from ...settings.schema import DEFAULTS, FRAME_KEYS, PLACE_KEYS, Settings
 from ..command import command
 from ..kept.keys import new_key, touched
+from ..notices import Notice, Until
 from ..state import State
 from ..view_state import IntroState, LessonState
 from ..work import Work
@@ -70,6 +72,9 @@ def open_step(
         number - 1, "visited"
     )
     state = state.with_progress(progress.forgetting(number - 1) if again else progress)
+    if progress.student and now.lesson != name:  # the next student at a shared computer must not miss it
+        text = f"The work in this lesson has the name “{isolated(progress.student)}” on it."
+        state = state.with_notice(Notice("owner", text, Until.NEXT_CHANGE, private=True, offer="fresh start"))
     if left:
         return with_word_of_failure(state.with_kept(touched=state.kept.touched - {work.key}))
     state = touched(state) if follows and state.kept.is_listed(old.key) else state

@@ -16,8 +16,9 @@ def with_keys(before: State, after: State, has_lost: bool) -> State:
     """A new run begins where a command leaves the key empty, or would destroy what its maker cared for."""
     work, old = after.work, before.work
     is_restarted = work.experiment.records[0].last_step == 0 < old.experiment.step
-    is_at_risk = (
-        after.kept.is_listed(old.key) if has_lost else is_restarted and after.kept.is_protected(old.key)
+    is_other_task = work.source is not old.source or work.settings.code != old.settings.code
+    is_at_risk = after.kept.is_listed(old.key) and (
+        has_lost or (is_restarted and (is_other_task or after.kept.is_protected(old.key)))
     )
     if not work.key or (work.key == old.key and is_at_risk):
         after = replace(after, work=_renamed(work))

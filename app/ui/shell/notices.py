@@ -13,6 +13,7 @@ _OFFERS = {
     "run file": (action("Save run file", "files:save-run", cls="offer"), "files"),
     "undo": (action("Bring it back", "transport:shortcut", "undo", cls="offer"), "undo"),
     "earlier work": (action("Go on with it", "my-work:go-on", cls="offer"), "files"),
+    "fresh start": (action("Not yours? Start afresh", "hand-in:afresh", cls="offer"), "hand-in"),
     "my work": (tag("button", "My work", type="button", data_open="my-work", cls="offer"), "files"),
 }
 

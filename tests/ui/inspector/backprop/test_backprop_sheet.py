@@ -43,7 +43,7 @@ def test_it_works_through_a_drawn_digit_and_waits_while_the_square_is_blank():
     driver.reveal("digit", size=(200, 200))
     driver.call("step", 50)
     driver.send("digit:clear")
-    assert driver.text("backprop") == "Draw a digit in the square first."
+    assert driver.text("backprop") == "Draw in the square first."
     draw(driver, 7)
     run = driver.state.run
     chances = predict(run.network, run.problem.encode(driver.state.image[None]))[0]

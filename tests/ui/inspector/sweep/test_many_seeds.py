@@ -25,6 +25,8 @@ def test_every_setting_of_training_can_be_varied_unless_it_is_made_by_hand():
         "drawn",
         "weights",
         "cut",
+        "code",
+        "shapes",
         "versus",
     }  # the last as A against B
 

@@ -21,5 +21,5 @@ class Notice(NamedTuple):
     private: bool = False  # it may tell of the visitor's file, so a host page must not see it
     trouble: bool = False
     offer: Literal["", "undo", "run file", "earlier work", "my work", "fresh start"] = (
-        ""  # a button beside the text
+        ""  # its button
     )

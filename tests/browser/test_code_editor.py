@@ -125,14 +125,16 @@ def test_the_editor_runs_under_the_policy_and_can_be_fetched_again(visit, site):
     with hosts.host(site, faults, {"Content-Security-Policy": POLICY}) as url:
         tab = visit("tab=code", url=url, service_workers="block")
         tab.button("Your code").click()
-        tab.page.get_by_text("The editor could not be downloaded.").wait_for()
+        tab.slot("your-code").get_by_text("The editor could not be downloaded.").wait_for()
         faults.clear()
         tab.button("Try again").click()
         editor_of(tab).press_sequentially("def f():")
         keyword = editor_of(tab).locator(".keyword")
         assert keyword.evaluate("e => getComputedStyle(e).color != getComputedStyle(e.parentNode).color")
         assert editor_of(tab).evaluate("e => getComputedStyle(e).whiteSpace") == "break-spaces"
-        tab.problems[:] = [each for each in tab.problems if "503" not in each]
+        tab.page.close()
+        # This policy has no room for the sandbox, whose data: script is refused.
+        tab.problems[:] = [each for each in tab.problems if "503" not in each and "data:text" not in each]
 
 
 @pytest.mark.full

@@ -1,8 +1,8 @@
 """axe-core's serious and critical findings, wherever a visitor can get to."""
 
 from nn_playground.settings.schema import TABS
+from tests.code.test_checker import NO_SLOPE
 from tests.lessons.own import HOMEWORK, did_the_homework, hand_in
-from tests.ui.coding.test_your_code import NO_SLOPE
 from tests.waiting import settle
 
 AUDIT = """async ([part, runOnly]) => {

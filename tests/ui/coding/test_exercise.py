@@ -1,8 +1,9 @@
 """An exercise's screen, and its places in the list of lessons and in the hand-in."""
 
 from nn_playground.code.exercise import solution_of
+from tests.code.test_checker import NO_SLOPE
 from tests.driver import Driver
-from tests.ui.coding.test_your_code import NO_SLOPE, asked
+from tests.ui.coding.test_your_code import asked
 
 
 def opened(lesson="write-backward", step=3):

@@ -6,18 +6,10 @@ import pytest
 from nn_playground.code.feedback import Check, Feedback, Table
 from nn_playground.sandbox.interpreter import Failure, Line
 from nn_playground.ui.coding.feedback import feedback_markup, printed_markup
+from tests.code.test_checker import NO_SLOPE
 from tests.driver import Driver, numbers
 
 SIGNS = "def update(parameter, gradient, memory, rate):\n    return parameter - rate * np.sign(gradient)\n"
-NO_SLOPE = """def backward(layers, x, sums, grad):
-    inputs = [x] + [activation(z) for z in sums[:-1]]
-    found = []
-    for i in reversed(range(len(layers))):
-        weights, biases = layers[i]
-        found.insert(0, (grad.T @ inputs[i], grad.sum(axis=0)))
-        grad = grad @ weights
-    return found
-"""
 
 
 def opened(link="tab=code"):

@@ -12,7 +12,7 @@ from ...refusal import Refusal
 from .cells import without_controls
 from .limits import MAX_COLUMNS, MAX_ROW_LENGTH
 from .numerals import is_number
-from .reading import OPTIONS, Found, Reading
+from .reading import OPTIONS, Found, Reading, Unreadable
 from .sheet import BETWEEN
 from .source import Block, Source
 
@@ -25,16 +25,25 @@ _ARFF = re.compile(r"^\s*@relation\b.*^\s*@attribute\b", re.IGNORECASE | re.MULT
 _ATTRIBUTE = re.compile(r"""@attribute\s+('[^']*'|"[^"]*"|[^\s{]+)\s*(\{?)""", re.IGNORECASE)
 _RULER = re.compile(r"(?=.*\|) *\|?( *:?-+:? *\|)* *:?-+:? *\|?\s*")  # under a Markdown table's names
 _PLAIN_ASCII = bytes([*b"\t\n\r", *range(32, 127)])
+# A table has too few letters to tell one-byte encodings apart: offered any other besides
+# Windows-1252, the detector turns “m²” into “m˛” or “café” into “cafй”. The preview offers them.
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_DETECTED = (*_UNICODE, "cp1252", "cp932", "gb18030", "cp949")
 BLOCK = 30_000  # characters, which are split within a frame
+Progress = Callable[[], float]  # how much of the file has been read
 Lines = Iterator[tuple[int, str]]  # each with its number
 
 
 def open_text(data: bytes, reading: Reading) -> Generator[float, None, Source]:
     encoding = reading.encoding or "ascii"
     if not reading.encoding and data.translate(None, _PLAIN_ASCII):
-        from .encoding import detect
+        import chardet  # it takes longer to start than most files take to read
 
-        encoding = detect(data)
+        guess = chardet.detect(data, max_bytes=len(data), include_encodings=_DETECTED, compat_names=False)
+        encoding = guess["encoding"] or ""
+    if not encoding:
+        reason = "This file is neither text nor a workbook. Load a CSV or .xlsx file, or choose its encoding."
+        raise Unreadable(reason, Found())
     yield 0.0
     raw = io.BytesIO(data)
     text = io.TextIOWrapper(raw, encoding, errors="replace", newline="")
@@ -42,24 +51,22 @@ def open_text(data: bytes, reading: Reading) -> Generator[float, None, Source]:
     text.seek(0)
     if _MARKUP.match(start):
         raise Refusal("This looks like JSON, XML or a web page. Load a CSV file, or paste the table's cells.")
-    script = OPTIONS["encoding"].get(encoding) or (
-        "UTF-8" if encoding == "ascii" else encoding.upper()[:6].rstrip("-")
-    )
+    family = "UTF-8" if encoding == "ascii" else encoding.upper()[:6].rstrip("-")
+    script = OPTIONS["encoding"].get(encoding, family)
     note = f"Read as {script} text. If letters look wrong, choose another encoding."
     notes = (note,) if not (reading.encoding or script.startswith("UTF")) else ()
 
-    def progress() -> float:
+    def done() -> float:
         return raw.tell() / len(data)
 
     separator = reading.separator
     if not separator and start.lstrip()[:1] in "%@" and _ARFF.search(start[:30_000]):
-        return _open_arff(_lines(text), progress, notes, Found({"encoding": script, "separator": "ARFF"}))
+        return _open_arff(_lines(text), done, notes, Found({"encoding": script, "separator": "ARFF"}))
     first_lines = list(islice(io.StringIO(start, newline=""), 100))
-    if not separator and (
-        ruler := next((n for n, line in enumerate(first_lines) if _RULER.fullmatch(line)), 0)
-    ):
+    ruler = next((index for index, line in enumerate(first_lines) if _RULER.fullmatch(line)), 0)
+    if not separator and ruler:
         found = Found({"encoding": script, "separator": "Markdown"})
-        return Source(_markdown_rows(_lines(text), ruler, progress), "|", notes, found, str(ruler))
+        return Source(_markdown_rows(_lines(text), ruler, done), "|", notes, found, str(ruler))
     scores = {}
     for each, belief in SEPARATORS.items():
         scores[each] = belief * _fit(start, each)
@@ -68,23 +75,21 @@ def open_text(data: bytes, reading: Reading) -> Generator[float, None, Source]:
     found = Found({"encoding": script, "separator": OPTIONS["separator"][separator]})
     # Between commas, a number too many is more likely half of a decimal, unless it is in R's quotes.
     numbers_rows = separator != "," or first_lines[-1].startswith('"')
-    return Source(_blocks(text, separator, progress), separator, notes, found, numbers_rows=numbers_rows)
+    return Source(_blocks(text, separator, done), separator, notes, found, numbers_rows=numbers_rows)
 
 
 def _lines(text: io.TextIOWrapper) -> Lines:
     return enumerate((_cleaned(line).strip() for line in iter(lambda: text.readline(MAX_ROW_LENGTH), "")), 1)
 
 
-def _markdown_rows(lines: Lines, header: int, progress: Callable[[], float]) -> Iterator[Block]:
+def _markdown_rows(lines: Lines, header: int, done: Progress) -> Iterator[Block]:
     for number, line in lines:
         cells = re.split(r"(?<!\\)\|", line.removeprefix("|").removesuffix("|"))
         if number != header + 1:
-            yield Block(
-                number, [[cell.replace("\\|", "|").strip().strip("*`") for cell in cells]], progress()
-            )
+            yield Block(number, [[cell.replace("\\|", "|").strip().strip("*`") for cell in cells]], done())
 
 
-def _open_arff(lines: Lines, progress: Callable[[], float], notes: tuple[str, ...], found: Found) -> Source:
+def _open_arff(lines: Lines, done: Progress, notes: tuple[str, ...], found: Found) -> Source:
     """Weka's format: a line for each column, then `@data`, then values with commas between."""
     columns: list[tuple[str, str]] = []
     target = ""
@@ -93,23 +98,21 @@ def _open_arff(lines: Lines, progress: Callable[[], float], notes: tuple[str, ..
         if line.lower().startswith("@output"):
             target = line.split()[-1]
         if line.lower().startswith("@data"):
-            blocks = _arff_rows(
-                Block(number, [[name.strip("'\"") for name, _ in columns]], 0.0), lines, progress
-            )
+            names = Block(number, [[name.strip("'\"") for name, _ in columns]], 0.0)
+            blocks = chain([names], _arff_rows(lines, done))
             categories = frozenset(index for index, (_, brace) in enumerate(columns) if brace)
             return Source(blocks, ",", notes, found, str(number), target, categories)
     raise Refusal("This ARFF file has no @data line. Paste its rows of values instead.")
 
 
-def _arff_rows(names: Block, lines: Lines, progress: Callable[[], float]) -> Iterator[Block]:
-    yield names
+def _arff_rows(lines: Lines, done: Progress) -> Iterator[Block]:
     for number, line in lines:
         if line.startswith("{") or len(line) > csv.field_size_limit():
             raise Refusal(f"Row {number} of this ARFF file is sparse or too long. Load the table as CSV.")
         if not line.startswith("%"):
             quote = '"' if '"' in line and "'" not in line.partition('"')[0] else "'"
             [cells] = csv.reader([line], quotechar=quote, escapechar="\\", skipinitialspace=True)
-            yield Block(number, [list(map(str.strip, cells))], progress())
+            yield Block(number, [list(map(str.strip, cells))], done())
 
 
 def _cleaned(line: str) -> str:
@@ -138,7 +141,7 @@ def _fit(start: str, separator: str) -> float:
     return count * (1 + whole) / (1 + len(cells))
 
 
-def _blocks(text: io.TextIOWrapper, separator: str, progress: Callable[[], float]) -> Iterator[Block]:
+def _blocks(text: io.TextIOWrapper, separator: str, done: Progress) -> Iterator[Block]:
     number = 1
     while chunk := text.read(BLOCK) + text.readline(MAX_ROW_LENGTH + 1):
         lines, rows = io.StringIO(_cleaned(chunk), newline="").readlines() or [""], []
@@ -148,7 +151,7 @@ def _blocks(text: io.TextIOWrapper, separator: str, progress: Callable[[], float
             rows = _row_by_row(lines, text, separator, number)
         if not chunk.isascii() or any(space in chunk for space in {*' "\t\v\f'} - {separator}):
             rows = [list(map(str.strip, cells)) for cells in rows]
-        yield Block(number, rows, progress())
+        yield Block(number, rows, done())
         number += len(rows)
 
 

@@ -12,14 +12,21 @@ from .limits import FILE_TOO_LARGE, MAX_BYTES
 from .progress import stage
 from .reading import GUESS_ALL, Reading, Unreadable
 from .sheet import Sheet
-from .source import Source
 
 WORKBOOKS = (ZIP, b"\xd0\xcf\x11\xe0")
 
 
 def read_sheet(name: str, data: bytes, reading: Reading = GUESS_ALL) -> Generator[float, None, Sheet]:
     """A job that yields its progress from 0 to 1. The content decides the format, never the name."""
-    source = yield from _open(unpacked(data), reading)
+    data = unpacked(data)
+    if not 0 < len(data) <= MAX_BYTES:
+        raise Refusal(FILE_TOO_LARGE if data else "This file is empty.")
+    if data.startswith(WORKBOOKS):
+        from .workbook import open_workbook  # its library is slow to start
+
+        source = yield from open_workbook(data, reading)
+    else:
+        source = yield from open_text(data, reading)
     try:
         grid = yield from stage(0, 0.5, gather(source, reading))
         columns = yield from stage(0.5, 1, understand(grid, source, reading))
@@ -29,13 +36,3 @@ def read_sheet(name: str, data: bytes, reading: Reading = GUESS_ALL) -> Generato
         raise Unreadable(str(reason), source.found) from None
     notes = (*source.notes, *grid.notes)
     return Sheet(tidied(name), columns, grid.row_numbers, notes, reading, source.found, source.target)
-
-
-def _open(data: bytes, reading: Reading) -> Generator[float, None, Source]:
-    if not 0 < len(data) <= MAX_BYTES:
-        raise Refusal(FILE_TOO_LARGE if data else "This file is empty.")
-    if not data.startswith(WORKBOOKS):
-        return open_text(data, reading)
-    from .workbook import open_workbook  # its library is slow to start
-
-    return open_workbook(data, reading)

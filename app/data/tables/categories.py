@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter, defaultdict
-from typing import NamedTuple
 
 import numpy as np
 
@@ -21,13 +20,11 @@ _ANSWERS = frozenset({"y", "n", "t", "f", "m", "w", "no", "ja", "si", "ok"})
 _CODE = re.compile("[A-Z]{2,5}")
 
 
-class Categories(NamedTuple):
-    levels: tuple[str, ...]  # in order, each in its usual spelling
-    codes: Indices  # each row's level, or -1. With too many levels, they tell only which rows have one.
-    note: str
+def find_categories(pieces: list[str], reading: Reading) -> Steps[tuple[tuple[str, ...], Indices, str]]:
+    """The levels in order, each in its usual spelling; each row's level, or -1; and a note.
 
-
-def find_categories(pieces: list[str], reading: Reading) -> Steps[Categories]:
+    With too many levels, the codes tell only which rows have one.
+    """
     counts: Counter[str] = Counter()
     position: dict[str, int] = {}
     keys: set[str] = set()
@@ -36,13 +33,10 @@ def find_categories(pieces: list[str], reading: Reading) -> Steps[Categories]:
         cells = piece.split(BETWEEN)
         known = {}
         for cell, count in Counter(cells).items():
+            has_room = len(keys) <= MAX_CATEGORIES + 1 and len(position) < MOST_SPELLINGS
             if not cell or (reading.missing != "empty" and cell != "NA" and is_missing(cell)):
                 known[cell] = -1
-            elif (
-                cell in position
-                or cell == "NA"
-                or (len(keys) <= MAX_CATEGORIES + 1 and len(position) < MOST_SPELLINGS)
-            ):
+            elif has_room or cell in position or cell == "NA":
                 known[cell] = position.setdefault(cell, len(position))
                 counts[cell] += count
                 keys.add(folded(cell))
@@ -63,17 +57,15 @@ def find_categories(pieces: list[str], reading: Reading) -> Steps[Categories]:
         notes.append(f"{listed([quoted(cell, 20) for cell in apart], 3)} were kept apart.")
         groups = _grouped(counts, keep_case=True)
     ordered = [groups[key].most_common() for key in sorted(groups, key=_naturally)]
-    merged = [
-        f"{quoted(cell, 20)} as {quoted(group[0][0], 20)}" for group in ordered for cell, _ in group[1:]
-    ]
-    if merged:
-        notes.append(f"Read {listed(merged, 3)}.")
+    merged = [(cell, group[0][0]) for group in ordered for cell, _ in group[1:]]
+    if spellings := [f"{quoted(cell, 20)} as {quoted(usual, 20)}" for cell, usual in merged]:
+        notes.append(f"Read {listed(spellings, 3)}.")
     level_of = np.full(len(position) + 2, -1, np.int16)  # the extra two are where -2 and -1 point
     level_of[-2] = 0
     for level, group in enumerate(ordered):
         level_of[[position[cell] for cell, _ in group]] = level
     levels = tuple(tidied(group[0][0]) for group in ordered)
-    return Categories(levels, level_of[np.concatenate(parts)], " ".join(notes))
+    return levels, level_of[np.concatenate(parts)], " ".join(notes)
 
 
 def _grouped(counts: Counter[str], keep_case: bool) -> dict[str, Counter[str]]:

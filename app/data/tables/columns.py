@@ -19,22 +19,12 @@ from .cells import is_date, is_missing, is_missing_number, tidied, with_unit, wo
 from .grid import Grid
 from .limits import FEW_CLASSES, MAX_CATEGORIES, MAX_CLASSES
 from .marks import Notation, proven_mark, unproven_notation
-from .numerals import (
-    COMMA,
-    POINT,
-    STRAY,
-    is_number,
-    read_either,
-    read_number,
-    read_numbers,
-    usual_unit,
-    written,
-)
+from .numerals import COMMA, POINT, STRAY, is_number, read_either, read_number, read_numbers, usual_unit
 from .progress import Steps, stage
 from .reading import OPTIONS, Reading
 from .sheet import BETWEEN, Column, Kind
 from .source import Source
-from .wording import listed, place
+from .wording import listed
 
 ENOUGH_ROWS = 5_000  # to see that numbers are varied: sorting them all would hold up the page
 SAMPLE = 100  # cells, from all over the column
@@ -82,11 +72,11 @@ class _Raw:
         return piece.split(BETWEEN)[row]
 
     def place(self, row: int) -> str:
-        return place(int(self.row_numbers[row]), self.name)
+        return f"Row {self.row_numbers[row]}, column {quoted(self.name)}"
 
     def column(self, kind: Kind, summary: str, present: Flags, **more: Any) -> Column:
         samples = tuple(tidied(cell, 60) for cell in self.pieces[0].split(BETWEEN, 5)[:5])
-        return Column(self.name, self.named, kind, summary, samples, present, **more)
+        return Column(self.name, kind, summary, samples, present, **more)
 
 
 def understand(grid: Grid, source: Source, reading: Reading) -> Generator[float, None, tuple[Column, ...]]:
@@ -103,17 +93,14 @@ def understand(grid: Grid, source: Source, reading: Reading) -> Generator[float,
             raw.note += f" Column {quoted(raw.name)} seems to hold {_UNCALCULATED}."
         columns.append(replace(column, note=f"{raw.note} {column.note}".strip()))
         raw.pieces.clear()
-    source.found.words.update(_in_words({raw.mark for raw in raws if raw.mark}, columns))
-    return tuple(columns)
-
-
-def _in_words(marks: set[str], columns: list[Column]) -> dict[str, str]:
+    marks = {raw.mark for raw in raws if raw.mark}
     by_case = any(len({*map(str.casefold, column.levels)}) < len(column.levels) for column in columns)
-    return {
-        "mark": "Both" if len(marks) > 1 else OPTIONS["mark"][min(marks, default=POINT)],
-        "missing": "Empty, null" if any("NA" in column.levels for column in columns) else "Empty, NA",
-        "case": "Matters in part" if by_case else "Ignored",
-    }
+    source.found.words.update(
+        mark="Both" if len(marks) > 1 else OPTIONS["mark"][min(marks, default=POINT)],
+        missing="Empty, null" if any("NA" in column.levels for column in columns) else "Empty, NA",
+        case="Matters in part" if by_case else "Ignored",
+    )
+    return tuple(columns)
 
 
 def first_look(grid: Grid, source: Source, reading: Reading) -> Steps[list[_Raw]]:
@@ -196,11 +183,13 @@ def _column(raw: _Raw, proven: set[str], separator: str) -> Steps[Column]:
         yield None
     values = np.concatenate(parts)
     strays = np.flatnonzero(values == STRAY)
-    if len(strays) and not (raw.kind and np.isfinite(values).any()):
-        return (yield from _with_strays(raw, values))
+    if len(strays) and raw.kind and not np.isfinite(values).any():
+        return raw.column(Kind.EMPTY, "no numbers", np.zeros(len(values), bool))
+    if len(strays) and not raw.kind:
+        return (yield from _with_strays(raw, values, strays))
     values[strays] = np.nan
     raw.name = with_unit(raw.name, unit)
-    column = _from_numbers(raw, values, raw.mark == COMMA)
+    column = _from_numbers(raw, values)
     if len(strays):
         return replace(column, note=f"{_stray(raw, strays)}, so it counts as missing.")
     if not notation.doubt or column.kind is Kind.CONSTANT:
@@ -211,7 +200,7 @@ def _column(raw: _Raw, proven: set[str], separator: str) -> Steps[Column]:
     return replace(column, problem=f"{doubt}. Choose the decimal mark.", summary="an unclear decimal mark")
 
 
-def _from_numbers(raw: _Raw, values: Array, decimal_comma: bool) -> Column:
+def _from_numbers(raw: _Raw, values: Array) -> Column:
     present = np.isfinite(values)
     known = values[present]
     distinct = _distinct(known[:ENOUGH_ROWS])
@@ -226,7 +215,9 @@ def _from_numbers(raw: _Raw, values: Array, decimal_comma: bool) -> Column:
     if whole:
         summary = f"whole numbers from {low:.15g} to {high:.15g}"
     else:
-        summary = f"numbers from {low:.7g} to {high:.7g}{', with decimal commas' if decimal_comma else ''}"
+        summary = (
+            f"numbers from {low:.7g} to {high:.7g}{', with decimal commas' if raw.mark == COMMA else ''}"
+        )
     kind = Kind.NUMBER
     if not raw.kind and low > 3000 and _DATING.search(words_of(raw.name)):
         kind, summary = Kind.DATE, "numbers that seem to stand for dates"
@@ -236,7 +227,7 @@ def _from_numbers(raw: _Raw, values: Array, decimal_comma: bool) -> Column:
     if len(distinct) > MAX_CLASSES:
         return column
     codes = np.where(present, np.searchsorted(distinct, values), -1).astype(np.int8)
-    return replace(column, levels=tuple(map(written, distinct)), codes=codes)
+    return replace(column, levels=tuple(f"{value + 0.0:.15g}" for value in distinct), codes=codes)
 
 
 def _distinct(values: Array) -> Array:
@@ -270,13 +261,10 @@ def _stray(raw: _Raw, strays: Indices) -> str:
     return f"{raw.place(int(strays[0]))}: {quoted(cell)} {fault}{others}"
 
 
-def _with_strays(raw: _Raw, values: Array) -> Steps[Column]:
+def _with_strays(raw: _Raw, values: Array, strays: Indices) -> Steps[Column]:
     """Numbers and other things: a slip, categories such as 1, 2 and 3+, or codes such as ticket numbers."""
-    strays = np.flatnonzero(values == STRAY)
     cell, present = raw.cell(int(strays[0])), ~np.isnan(values)
     summary = f"numbers mixed with text, such as {quoted(cell)} in row {raw.row_numbers[strays[0]]}"
-    if raw.kind:
-        return raw.column(Kind.EMPTY, "no numbers", np.zeros_like(present))
     words = yield from _from_words(raw)
     if words.kind is Kind.CATEGORY and len(words.levels) <= 12:
         codes = words.codes[strays]
@@ -315,9 +303,8 @@ def _kind_of_words(raw: _Raw, levels: tuple[str, ...], count: int) -> tuple[Kind
     words = sum(len(cell.split(maxsplit=20)) for cell in raw.sample) / len(raw.sample)
     varied = len(levels) > 1 and (many or 2 * len(levels) > count)
     all_differ = len(levels) == count
-    if varied and (
-        _IDENTIFYING.search(raw.name) or (_NAMING.search(raw.name) and (all_differ or count > 20))
-    ):
+    are_names = _NAMING.search(raw.name) and (all_differ or count > 20)
+    if varied and (are_names or _IDENTIFYING.search(raw.name)):
         return Kind.IDENTIFIER, "names that identify the rows"
     if (words >= 2.5 and varied and (all_differ or len(levels) > 4)) or (
         words >= 5 and len(levels) > (MAX_CLASSES if count >= 5 * len(levels) else FEW_CLASSES)

@@ -6,7 +6,7 @@ from collections.abc import Generator
 from typing import NamedTuple
 
 from ...refusal import quoted
-from .numerals import COMMA, EITHER_WAY, POINT, proofs
+from .numerals import COMMA, EITHER_WAY, POINT, PROOF
 from .sheet import BETWEEN
 
 ENOUGH_PROOFS = 50
@@ -26,7 +26,8 @@ def proven_mark(pieces: list[str]) -> Generator[None, None, str]:
     """The mark that the column's own cells show, or nothing. Cells with the other will be strays."""
     votes: Counter[str] = Counter()
     for piece in pieces:
-        votes.update({mark: proofs(piece, mark) for mark in (POINT, COMMA)})
+        if POINT in piece or COMMA in piece:
+            votes.update({mark: len(proof.findall(piece)) for mark, proof in PROOF.items()})
         yield
         if votes.total() >= ENOUGH_PROOFS:
             break
@@ -41,25 +42,21 @@ def unproven_notation(pieces: list[str], proven: set[str], separator: str) -> Ge
     for piece in pieces:
         if found := (POINT in piece or COMMA in piece) and EITHER_WAY.search(piece):
             row += piece.count(BETWEEN, 0, found.start())
-            return _settle(found[0], found[1], row, proven, separator, _groups_thousands(piece))
+            break
         row += piece.count(BETWEEN) + 1
         yield
-    return Notation(POINT)
-
-
-def _groups_thousands(piece: str) -> bool:
-    """As in `$176,000`, or in `831` among `2,078` and `3,343`."""
-    many = len(EITHER_WAY.findall(piece)) >= ENOUGH_GROUPS
-    return bool(_DOLLAR_THOUSANDS.search(piece) or (many and _BARE_HUNDREDS.search(piece)))
-
-
-def _settle(text: str, mark: str, row: int, proven: set[str], separator: str, grouped: bool) -> Notation:
+    else:
+        return Notation(POINT)
+    text, mark = found[0], found[1]
     whole, fraction = text.split(mark)
     as_thousands = f"{quoted(text)} was read as {whole}{fraction}, not as a decimal."
     if len(proven) == 1:
         return Notation(mark) if mark in proven else Notation(next(iter(proven)), as_thousands, row)
     if separator == "," and mark == POINT:
         return Notation(POINT)
+    # As in `$176,000`, or in `831` among `2,078` and `3,343`.
+    many = len(EITHER_WAY.findall(piece)) >= ENOUGH_GROUPS
+    grouped = _DOLLAR_THOUSANDS.search(piece) or (many and _BARE_HUNDREDS.search(piece))
     if grouped or (separator in (",", "") and mark == COMMA):
         return Notation(POINT if mark == COMMA else COMMA, as_thousands, row)
     if separator != ";" and mark == POINT:

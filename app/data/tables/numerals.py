@@ -44,7 +44,7 @@ def _proof(mark: str) -> re.Pattern[str]:
 
 
 _GRAMMAR = {mark: _grammar(mark) for mark in _OTHER}
-_PROOF = {mark: _proof(mark) for mark in _OTHER}
+PROOF = {mark: _proof(mark) for mark in _OTHER}
 _GROUPED = {
     mark: re.compile(rf"(?:-?(?:[1-9]\d{{0,2}}(?:[{other}]\d{{3}})+|\d*)(?:[{mark}]\d+)?{BETWEEN})*+")
     for mark, other in _OTHER.items()
@@ -98,11 +98,6 @@ def usual_unit(cells: Iterable[str]) -> str:
     return units.most_common(1)[0][0] if units else ""
 
 
-def proofs(piece: str, mark: str) -> int:
-    """How often the cells show that `mark` is the decimal mark."""
-    return len(_PROOF[mark].findall(piece)) if POINT in piece or COMMA in piece else 0
-
-
 def read_numbers(piece: str, mark: str, unit: str) -> Array:
     """A value for each cell: NaN where it is missing, and STRAY where it is something else."""
     values = None
@@ -131,7 +126,3 @@ def _value(cell: str, mark: str, unit: str) -> float:
         return math.nan if is_missing_number(cell) else STRAY
     # 5 among $4 and $6 is plain enough. 0.5 among 40% and 60% is not.
     return found[0] if found[1] == unit or (not found[1] and _is_money_or_bare(unit)) else STRAY
-
-
-def written(value: float) -> str:
-    return f"{value + 0.0:.15g}"  # adding 0 turns -0 into 0

@@ -29,7 +29,6 @@ CHOSEN_KINDS = {Kind.NUMBER: "numbers", Kind.CATEGORY: "categories", Kind.TEXT: 
 @dataclass(frozen=True, eq=False)
 class Column:
     name: str
-    named: bool  # by the file
     kind: Kind
     summary: str  # one line on how it was understood
     samples: tuple[str, ...]  # its first few cells, as written

@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from ...refusal import quoted
-
 
 def listed(items: Sequence[str], most: int = 5) -> str:
     """`a, b and c`, cut short if there are many."""
@@ -14,7 +12,3 @@ def listed(items: Sequence[str], most: int = 5) -> str:
 
 def rows_named(numbers: Sequence[int]) -> str:
     return ("row " if len(numbers) == 1 else "rows ") + listed([str(number) for number in numbers])
-
-
-def place(row: int, column: str) -> str:
-    return f"Row {row}, column {quoted(column)}"

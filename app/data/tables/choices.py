@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Generator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from nnlib.randomness import stream
 from ...grammar import plural
 from ...refusal import Refusal, quoted
 from .cells import folded
-from .inputs import make_inputs, most_inputs
+from .inputs import count_inputs, make_inputs
 from .leaks import exact_terms, is_copy, leak_note, tells_alone
 from .limits import MAX_VALUES
 from .reading import GUESS_ALL, Reading
@@ -67,15 +67,9 @@ def carried_over(before: Sheet, chosen: Choices, sheet: Sheet, target: int) -> C
     added = {index for index in set(chosen.inputs) - set(was.inputs) if sheet.columns[index].usable}
     inputs = ({*usual.inputs} | added) - (set(was.inputs) - set(chosen.inputs)) - {usual.target}
     own_task = usual.target == chosen.target and chosen.task != was.task
-    return replace(
-        usual,
-        inputs=tuple(sorted(inputs)),
-        task=chosen.task
-        if own_task and chosen.task in tasks_for(sheet.columns[usual.target])
-        else usual.task,
-        complete_only=chosen.complete_only,
-        split=usual.split if chosen.split == was.split else None,
-    )
+    task = chosen.task if own_task and chosen.task in tasks_for(sheet.columns[usual.target]) else usual.task
+    split = usual.split if chosen.split == was.split else None
+    return Choices(usual.target, tuple(sorted(inputs)), task, chosen.complete_only, split, sheet.reading)
 
 
 def why_left_out(column: Column, target: Column) -> str:
@@ -95,7 +89,8 @@ def make_table(sheet: Sheet, choices: Choices, may_be_pictures: bool = True) -> 
     yield 0.0
     gaps = not choices.complete_only
     keep = _rows_with(sheet, [target] if gaps else [*columns, target], notes)
-    keep = _affordable_rows(keep, most_inputs(columns, int(keep.sum()), gaps), notes)
+    width, _ = count_inputs(columns, int(keep.sum()), gaps)
+    keep = _affordable_rows(keep, width, notes)
     y, head, outputs = make_target(target, choices.task, keep)
     alone = []
     for column in columns:
@@ -105,12 +100,12 @@ def make_table(sheet: Sheet, choices: Choices, may_be_pictures: bool = True) -> 
     notes[:0] = leak_note(alone, exact_terms(columns, target, keep), target)
     notes += _gap_notes(columns, keep)
     is_test = None if choices.split is None else _test_rows(sheet, choices.split, keep, notes)
-    x, names, indicators, more = yield from make_inputs(columns, keep, gaps)
+    x, names, indicators = yield from make_inputs(columns, keep, gaps, notes)
     if is_picture:
         x /= 255 if x.max() > 1 else 1
-        more.append(f"The inputs are pictures of {SIDE} × {SIDE} pixels, with greys from 0 to 1.")
-    about = target.name, indicators, (*notes, *more), is_test, SIDE if is_picture else 0
-    return Table(sheet.name, x, y, head, names, outputs, *about)
+        notes.append(f"The inputs are pictures of {SIDE} × {SIDE} pixels, with greys from 0 to 1.")
+    side = SIDE if is_picture else 0
+    return Table(sheet.name, x, y, head, names, outputs, target.name, indicators, (*notes,), is_test, side)
 
 
 def _find_column(sheet: Sheet, wanted: str | int) -> int:
@@ -149,10 +144,8 @@ def _check(sheet: Sheet, target: Column, columns: list[Column], task: str) -> No
         raise Refusal(f"Column {quoted(target.name)} suits {' or '.join(tasks)}, not {quoted(task)}.")
     if not columns:
         reasons = _column_notes(sheet, [], target)[:1]
-        advice = "Choose a column of numbers, categories or text."
-        raise Refusal(
-            " ".join([f"There is no input to predict {quoted(target.name)} from.", *reasons, advice])
-        )
+        fault = " ".join([f"There is no input to predict {quoted(target.name)} from.", *reasons])
+        raise Refusal(f"{fault} Choose a column of numbers, categories or text.")
 
 
 def _target_notes(sheet: Sheet, choices: Choices) -> list[str]:

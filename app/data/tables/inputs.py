@@ -1,7 +1,6 @@
 """The chosen columns as the network's inputs: numbers first, then categories, then words."""
 
 from collections.abc import Generator
-from typing import NamedTuple
 
 import numpy as np
 
@@ -16,51 +15,36 @@ from .sheet import Column, Kind
 from .words import frequent_words, mark_words
 
 FEWEST_WORDS = 25  # for each column: rather fewer rows than fewer words than this
-
-
-class Inputs(NamedTuple):
-    x: Array
-    names: tuple[str, ...]
-    indicators: Flags
-    notes: list[str]
+Inputs = Generator[float, None, tuple[Array, tuple[str, ...], Flags]]  # values, names, which are 0 or 1
 
 
 def _of_kind(columns: list[Column], kind: Kind) -> list[Column]:
     return [column for column in columns if column.kind is kind]
 
 
-def _fixed_width(columns: list[Column], gaps: bool) -> int:
-    """The inputs other than words. With `gaps`, rows that lack a category are kept."""
-    categories = _of_kind(columns, Kind.CATEGORY)
-    levels = sum(len(column.levels) + (gaps and column.missing > 0) for column in categories)
-    return levels + sum(column.numbers is not None for column in columns)
-
-
-def _words_each(columns: list[Column], rows: int, gaps: bool) -> int:
-    texts, fixed = len(_of_kind(columns, Kind.TEXT)), _fixed_width(columns, gaps)
-    if not texts:
-        return 0
-    affordable = max(FEWEST_WORDS, (MAX_VALUES // rows - fixed) // texts)
-    return max(1, min(MAX_WORDS, affordable, (MAX_INPUTS - fixed) // texts))
-
-
-def most_inputs(columns: list[Column], rows: int, gaps: bool) -> int:
-    """How many inputs these columns can come to. Refuses too many."""
-    count = _fixed_width(columns, gaps) + _words_each(columns, rows, gaps) * len(_of_kind(columns, Kind.TEXT))
-    if count > MAX_INPUTS:
-        widest = max(_of_kind(columns, Kind.CATEGORY), key=lambda column: len(column.levels))
+def count_inputs(columns: list[Column], rows: int, gaps: bool) -> tuple[int, int]:
+    """The most in all, and the most words for each text. With `gaps`, rows that lack a category are kept."""
+    categories, texts = _of_kind(columns, Kind.CATEGORY), len(_of_kind(columns, Kind.TEXT))
+    fixed = sum(len(column.levels) + (gaps and column.missing > 0) for column in categories)
+    fixed += sum(column.numbers is not None for column in columns)
+    if fixed + texts > MAX_INPUTS:  # even with one word for each text
+        widest = max(categories, key=lambda column: len(column.levels))
         raise Refusal(
-            f"These columns make {count:,} inputs, and the limit is {MAX_INPUTS:,}. Each category is an "
-            f"input: leave out a column such as {quoted(widest.name)}, which has {len(widest.levels)}."
+            f"These columns make {fixed + texts:,} inputs, and the limit is {MAX_INPUTS:,}. Each category is "
+            f"an input: leave out a column such as {quoted(widest.name)}, which has {len(widest.levels)}."
         )
-    return count
+    if not texts:
+        return fixed, 0
+    affordable = max(FEWEST_WORDS, (MAX_VALUES // rows - fixed) // texts)
+    words = min(MAX_WORDS, affordable, (MAX_INPUTS - fixed) // texts)
+    return fixed + words * texts, words
 
 
-def make_inputs(columns: list[Column], keep: Flags, gaps: bool) -> Generator[float, None, Inputs]:
+def make_inputs(columns: list[Column], keep: Flags, gaps: bool, notes: list[str]) -> Inputs:
     rows = int(np.count_nonzero(keep))
     measured = [(column.name, column.numbers) for column in columns if column.numbers is not None]
     names = [name for name, _ in measured]
-    categories, texts, notes = [], [], []
+    categories, texts = [], []
     for column in _of_kind(columns, Kind.CATEGORY):
         levels = (*column.levels, "(missing)")
         used = np.flatnonzero(np.bincount(column.codes[keep] % len(levels)))
@@ -70,7 +54,8 @@ def make_inputs(columns: list[Column], keep: Flags, gaps: bool) -> Generator[flo
     free = _of_kind(columns, Kind.TEXT)
     share = 0.4 / max(1, len(free))
     for index, column in enumerate(free):
-        counting = frequent_words(column.pieces, keep, _words_each(columns, rows, gaps))
+        _, most = count_inputs(columns, rows, gaps)
+        counting = frequent_words(column.pieces, keep, most)
         words = yield from stage(index * share, (index + 1) * share, counting)
         texts.append((column, words, len(names)))
         has = f"{column.name} has" if len(free) > 1 else "has"
@@ -93,4 +78,4 @@ def make_inputs(columns: list[Column], keep: Flags, gaps: bool) -> Generator[flo
     for index, (column, words, start) in enumerate(texts):
         marking = mark_words(column.pieces, keep, words, x[:, start : start + len(words)])
         yield from stage(0.6 + index * share, 0.6 + (index + 1) * share, marking)
-    return Inputs(x, tuple(names), np.arange(len(names)) >= len(measured), notes)
+    return x, tuple(names), np.arange(len(names)) >= len(measured)

@@ -22,11 +22,8 @@ def _pairs(column: Column, target: Column, most: int) -> tuple[Array, Array]:
     """From rows all over the table that have both."""
     every = slice(None, None, 1 + len(target.present) // most)
     both = column.present[every] & target.present[every]
-    x, y = (
-        (each.codes if each.numbers is None else each.numbers)[every][both].astype(float)
-        for each in (column, target)
-    )
-    return x, y
+    x, y = (each.codes if each.numbers is None else each.numbers for each in (column, target))
+    return x[every][both].astype(float), y[every][both].astype(float)
 
 
 def _can_compare(column: Column) -> bool:

@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from typing import NamedTuple
 
 import numpy as np
 
@@ -17,12 +16,6 @@ from .sheet import Column, Kind
 CLASSES, LABELS, VALUE = "classification", "multi-label", "regression"
 TASKS = {CLASSES: "One class per row", LABELS: "Several labels per row", VALUE: "A number"}
 _CLASS_NAME = re.compile(r"\b(class|label|category|letter|type|species)\b")
-
-
-class Target(NamedTuple):
-    y: Array
-    head: Head
-    outputs: tuple[str, ...]
 
 
 def tasks_for(column: Column) -> tuple[str, ...]:
@@ -55,16 +48,17 @@ def why_no_target(column: Column) -> str:
     )
 
 
-def make_target(column: Column, task: str, keep: Flags) -> Target:
+def make_target(column: Column, task: str, keep: Flags) -> tuple[Array, Head, tuple[str, ...]]:
+    """The values to predict, the head that predicts them, and the names of its outputs."""
     if task == VALUE and column.numbers is not None:
-        return Target(column.numbers[keep].astype(float)[:, None], REGRESSION, (column.name,))
+        return column.numbers[keep].astype(float)[:, None], REGRESSION, (column.name,)
     codes = column.codes[keep]
     if task == LABELS:
         lists = _label_lists(column)
         names = {key: name for labels in reversed(lists) for key, name in labels.items()}
         keys = sorted(names)
         has = np.array([[key in labels for key in keys] for labels in lists], float)
-        return Target(has[codes], MULTI_LABEL, tuple(names[key] for key in keys))
+        return has[codes], MULTI_LABEL, tuple(names[key] for key in keys)
     used = np.flatnonzero(np.bincount(codes))
     outputs = tuple(column.levels[code] for code in used)
     if len(used) < 2:
@@ -74,8 +68,8 @@ def make_target(column: Column, task: str, keep: Flags) -> Target:
         )
     one_hot = (codes[:, None] == used).astype(float)
     if len(used) == 2:
-        return Target(one_hot[:, 1:].copy(), BINARY, outputs)
-    return Target(one_hot, SOFTMAX, outputs)
+        return one_hot[:, 1:].copy(), BINARY, outputs
+    return one_hot, SOFTMAX, outputs
 
 
 def _label_lists(column: Column) -> list[dict[str, str]]:

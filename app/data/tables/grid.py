@@ -1,5 +1,6 @@
 """Gathering the rows below the header into columns, and accounting for those that are not data."""
 
+from collections import defaultdict
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 from itertools import chain
@@ -83,7 +84,7 @@ class _Gatherer:
         self.numbers: list[int] = []
         self.block: list[list[str]] = []
         self.block_size = self.size = 0
-        self.skipped: dict[str, list[int]] = {}
+        self.skipped: dict[str, list[int]] = defaultdict(list)  # the rows for each note
         self.ignored: list[int] = []
 
     def add_all(self, block: Block) -> None:
@@ -100,12 +101,13 @@ class _Gatherer:
     def add(self, row: Row) -> None:
         cells, layout = row.cells, self.layout
         if self.skips and layout.header and cells == layout.header.cells:
-            return self._skip(row.number, "Skipped {}, where the header is repeated.")
-        if self.skips and self._is_remark(row):
-            return self._skip(row.number, "Skipped {}: a remark, with no values beside it.")
-        if (len(cells) > self.width or len(cells) > layout.length) and self._is_too_long(row):
-            return self._skip(row.number, "Skipped {}: too many values.")
-        self._keep(row.number, [(cells + [""] * (self.width - len(cells)))[: self.width]])
+            self.skipped["Skipped {}, where the header is repeated."].append(row.number)
+        elif self.skips and self._is_remark(row):
+            self.skipped["Skipped {}: a remark, with no values beside it."].append(row.number)
+        elif len(cells) > min(self.width, layout.length) and self._is_too_long(row):
+            self.skipped["Skipped {}: too many values."].append(row.number)
+        else:
+            self._keep(row.number, [(cells + [""] * (self.width - len(cells)))[: self.width]])
 
     def _keep(self, number: int, rows: list[list[str]]) -> None:
         # Small enough to be worked through within a frame, but not only a few cells to a piece.
@@ -118,16 +120,15 @@ class _Gatherer:
             raise _too_many_rows()
 
     def _is_remark(self, row: Row) -> bool:
-        text = row.cell(self.layout.first)
-        if text.startswith("# ") and (
-            self.layout.starts_with_numbers or len(row.cells) != self.layout.length
-        ):
+        layout = self.layout
+        text = row.cell(layout.first)
+        if text.startswith("# ") and (layout.starts_with_numbers or len(row.cells) != layout.length):
             return True
-        if row.cells[-1] and len(row.cells) > self.layout.first + 1:
+        if row.cells[-1] and len(row.cells) > layout.first + 1:
             return False
         if row.filled > 1 or is_missing_number(text) or is_number(text):
             return False
-        return self.layout.starts_with_numbers or len(row.cells) < self.layout.length
+        return layout.starts_with_numbers or len(row.cells) < layout.length
 
     def _is_too_long(self, row: Row) -> bool:
         if not self.separator:
@@ -143,9 +144,6 @@ class _Gatherer:
             )
         return row.extent > expected
 
-    def _skip(self, number: int, note: str) -> None:
-        self.skipped.setdefault(note, []).append(number)
-
     def _store_block(self, spare: int = 0) -> None:
         """The last `spare` rows stay behind, where `finish` can still take them back."""
         cut = max(0, len(self.block) - spare)
@@ -157,12 +155,9 @@ class _Gatherer:
         self.block, self.block_size = self.block[cut:], 0
 
     def finish(self) -> Grid:
-        summaries = []
         while self.skips and self.block and ends_with_summary(self.block, self.columns):
             self.block.pop()
-            summaries.append(self.numbers.pop())
-        for number in reversed(summaries):
-            self._skip(number, "Skipped {}: totals or averages.")
+            self.skipped["Skipped {}: totals or averages."].insert(0, self.numbers.pop())
         if len(self.numbers) > MAX_ROWS:
             raise _too_many_rows()
         if len(self.numbers) < 2:

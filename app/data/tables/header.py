@@ -50,11 +50,8 @@ class _Evidence:
         used = [index for index in range(self.extent) if any(row.cell(index) for row in self.body)]
         self.first = used[0]
         judged = used if len(used) <= JUDGED else used[: JUDGED - 5] + used[-5:]
-        self.numeric = {
-            index: usual_unit(row.cell(index) for row in self.body[-5:])
-            for index in judged
-            if self._is_numeric(index)
-        }
+        numeric = filter(self._is_numeric, judged)
+        self.numeric = {index: usual_unit(row.cell(index) for row in self.body[-5:]) for index in numeric}
         distinct = [row for row in several if row is several[0] or row.cells != several[0].cells]
         self.counts = {
             index: Counter(folded(row.cell(index)[:100]) for row in distinct if row.cell(index))
@@ -79,11 +76,8 @@ class _Evidence:
 
     def _recurs(self, row: Row) -> list[bool]:
         """For each column of categories, whether this row's cell is one of them."""
-        return [
-            counts[folded(row.cell(index)[:100])] > 1
-            for index, counts in self.counts.items()
-            if len(counts) < counts.total()
-        ]
+        repeating = {index: counts for index, counts in self.counts.items() if len(counts) < counts.total()}
+        return [counts[folded(row.cell(index)[:100])] > 1 for index, counts in repeating.items()]
 
     def has_usual_name(self, row: Row) -> bool:
         cells = {index: folded(row.cell(index)[:100]) for index in self.counts}
@@ -106,9 +100,8 @@ class _Evidence:
             return False
         numbers = [int(value) for value in values]
         if words:
-            return all(a < b for a, b in pairwise(numbers)) and (
-                len(numbers) > 1 or bool(recurs) or numbers[0] > 1900
-            )
+            rising = all(a < b for a, b in pairwise(numbers))
+            return rising and (len(numbers) > 1 or bool(recurs) or numbers[0] > 1900)
         return self._counts_columns(row, numbers)
 
     def _counts_columns(self, row: Row, numbers: list[int]) -> bool:

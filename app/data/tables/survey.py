@@ -48,9 +48,8 @@ def survey(data: bytes) -> Generator[float, None, list[Extras]]:
     archive = zipfile.ZipFile(io.BytesIO(data))
     parts = archive.infolist()
     allowed = min(MAX_UNPACKED, max(MAX_BYTES // 5, MAX_SHRINKAGE * len(data)))
-    if len(parts) > MAX_PARTS or sum(part.file_size for part in parts) > allowed:
-        raise Refusal(TOO_LARGE)
-    if any(part.file_size > _limit(part) for part in parts):
+    size = sum(part.file_size for part in parts)
+    if len(parts) > MAX_PARTS or size > allowed or any(part.file_size > _limit(part) for part in parts):
         raise Refusal(TOO_LARGE)
     if any(part.compress_type not in METHODS for part in parts):
         raise Refusal(DAMAGED)

@@ -23,24 +23,15 @@ def ends_with_summary(rows: list[list[str]], earlier: list[list[str]]) -> bool:
     label = next(filter(None, last), "")
     if LABEL.fullmatch(label):
         index = last.index(label)
-        in_use = any(cells[index] == label for cells in above)
-        return not (
-            in_use or any(label in piece for piece in earlier[index]) or _is_example(last, index, above)
-        )
+        in_use = any(row[index] == label for row in above) or any(label in piece for piece in earlier[index])
+        return not (in_use or _is_example(last, index, above))
     count = len(above) + sum(piece.count(BETWEEN) + 1 for piece in earlier[0])
     if count < _FEWEST_ROWS or count * len(last) > _MOST_CELLS:
         return False
-    columns = {
-        index: [
-            *(cell for piece in earlier[index] for cell in piece.split(BETWEEN)),
-            *(r[index] for r in above),
-        ]
-        for index, total in enumerate(last)
-        if total
-    }
-    is_new = any(last[index] not in cells for index, cells in columns.items())
-    sums = all(_is_sum(last[index], cells) for index, cells in columns.items())
-    return len(columns) > 1 and is_new and sums
+    columns = (BETWEEN.join([*old, *new]).split(BETWEEN) for old, *new in zip(earlier, *above, strict=True))
+    totals = [(total, cells) for total, cells in zip(last, columns, strict=True) if total]
+    is_new = any(total not in cells for total, cells in totals)
+    return len(totals) > 1 and is_new and all(_is_sum(total, cells) for total, cells in totals)
 
 
 def _is_example(last: list[str], at: int, above: list[list[str]]) -> bool:

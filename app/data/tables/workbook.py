@@ -85,9 +85,8 @@ def _filled_in(rows: Iterator[Row], merged: list[Range]) -> Iterator[Row]:
         while waiting and waiting[-1][0][0] < row.number:
             (_, left), (bottom, right) = waiting.pop()
             if row.cell(left) and row.filled > 1:
-                repeated |= dict.fromkeys(
-                    range(left, min(right + 1, MAX_COLUMNS)), (row.cell(left), bottom + 1)
-                )
+                columns = range(left, min(right + 1, MAX_COLUMNS))
+                repeated |= dict.fromkeys(columns, (row.cell(left), bottom + 1))
         repeated = {column: each for column, each in repeated.items() if each[1] >= row.number}
         for column, (text, _) in repeated.items() if row.filled else ():
             row.cells.extend([""] * (column + 1 - len(row.cells)))

@@ -31,14 +31,18 @@ let loop = null;
 /** @type {Send} */
 const send = (name, ...args) => loop?.send(name, ...args);
 
-const store = new Store(send, () => bookmark.startAfresh());
+/** @type {Store} */
+const store = new Store(send, () => environment.visible, () => bookmark.startAfresh());
 const bookmark = new Bookmark(store);
 const [old, carried] = [oldRecords(), workFromFrame()];
 const address = new Address((link, isReturn) => {
   bookmark.update({ later_link: link });
   send("link", link, isReturn);
 });
-const environment = new Environment(send, () => loop?.wake());
+const environment = new Environment(send, () => {
+  loop?.wake();
+  if (environment.visible) store.reportChanges();
+});
 const calls = new Calls(send);
 const sandbox = sandboxOnDemand(manifest.python);
 const codeBoxes = new CodeBoxes(send, bookmark);

@@ -32,17 +32,17 @@ export class Store {
 
   /**
    * @param {Send} send
+   * @param {() => boolean} isInView
    * @param {() => void} onErased By this tab or another.
    */
-  constructor(send, onErased) {
+  constructor(send, isInView, onErased) {
     this.#send = send;
     this.#onErased = onErased;
     this.#otherTabs.onmessage = ({ data }) => {
       if (data === null) return this.#stop();
       for (const key of data) this.#changedElsewhere.add(key);
-      if (!document.hidden) this.reportChanges();
+      if (isInView()) this.reportChanges();
     };
-    document.addEventListener("visibilitychange", () => document.hidden || this.reportChanges());
     this.#keys().catch(() => this.#note("denied"));
   }
 
@@ -89,7 +89,7 @@ export class Store {
     this.#stop();
   }
 
-  /** A hidden tab is told only once it matters, so that it can rest. */
+  /** A tab or a frame that is out of view is told only once it matters, so that it can rest. */
   reportChanges() {
     if (this.#changedElsewhere.size) this.#send("stored", [...this.#changedElsewhere]);
     this.#changedElsewhere.clear();

@@ -251,6 +251,8 @@ def _identifies_rows(raw: _Raw, known: Array, distinct: int) -> bool:
     # In a short table typed by hand, 1, 2, 3 under a name is more likely a measurement.
     counts_rows = known.min() in (0, 1) and distinct == rows and np.ptp(known) == len(known) - 1
     in_order = bool((np.diff(known) == 1).all())
+    if raw.leftmost and in_order and len(known) >= 20 and not 1500 < known[-1] < 2200:  # but not years
+        return True
     return bool(raw.leftmost and counts_rows and len(known) >= (4 if in_order and not raw.named else 20))
 
 

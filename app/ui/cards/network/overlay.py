@@ -35,7 +35,7 @@ class Overlay(Part):
         probe = state.probe if is_inspected else None
         chosen = selection.weight if is_inspected and (probe or selection.layer is not None) else None
         plans = run.network.plans
-        self._draw_buttons(diagram, run.problem, plans, _shape_controls(state), state.featured is None)
+        self._draw_buttons(diagram, run.problem, plans, _shape_controls(state, run), state.featured is None)
         letters = 8 + max(len(activation_name(run, layer)) for layer in range(len(plans)))
         self._place(diagram, run.problem, self._buttons, chosen and chosen[:2], bool(probe), letters)
         weight = chosen if probe or selection.array else None
@@ -48,12 +48,13 @@ class Overlay(Part):
     def _draw_buttons(
         self, diagram: Diagram, problem: Problem, plans: list[Plan], usable: dict[str, bool], can_fold: bool
     ) -> None:
-        buttons = ShapeButtons(diagram, self.frame.sizes[self._slot], self.em, self._which, usable)
+        size = self.frame.sizes[self._slot]
+        buttons = ShapeButtons(diagram, size, self.em, self._which, usable)
         buttons.add_layers([activation_label(plan.activation) for plan in plans if plan.activation])
         if "inputs" in usable and can_fold:
             buttons.add_input_button()
         buttons.add_end_headings()
-        buttons.add_frozen(plans)
+        buttons.add_frozen(plans, word_boxes(diagram, problem, size[0], self.em, False))
         buttons.add_input_switches(input_names(diagram, problem))
         self._buttons = buttons.boxes
         self.frame.html(f"{self._slot}-shape", joined(buttons.parts))
@@ -98,7 +99,7 @@ class Overlay(Part):
         self.frame.html(f"{self._slot}-numbers", joined(parts))
 
 
-def _shape_controls(state: State) -> dict[str, bool]:
+def _shape_controls(state: State, run: Run) -> dict[str, bool]:
     """Those that are on offer, and whether each is unlocked."""
     settings, featured = state.settings, state.featured
     has_inputs = settings.applies("inputs") and not settings.compare
@@ -107,4 +108,5 @@ def _shape_controls(state: State) -> dict[str, bool]:
         name: settings.allows(name) and (name not in ("width", "depth") or "hidden" not in settings.lock)
         for name in names
         if settings.offers(name) and (not state.is_following if featured is None else name in featured)
+        if not run.settings.is_replaced(name)
     }

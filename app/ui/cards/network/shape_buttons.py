@@ -89,11 +89,17 @@ class ShapeButtons:
         self._heading(first.centre, "Inputs", "In")
         self._heading(last.centre, "Output" if len(last.x) == 1 else "Outputs", "Out")
 
-    def add_frozen(self, plans: list[Plan]) -> None:
-        """A named band over the weights of each frozen layer."""
+    def add_frozen(self, plans: list[Plan], words: list[Box]) -> None:
+        """A named band over the weights of each frozen layer, clear of the words at its two sides."""
+        beside = [*words, *(box for box in self.boxes if box.y > _HEIGHT * self._em)]
         top, bottom, em = (_HEIGHT + 0.3) * self._em, self._height, self._em
         for before, after in compress(pairwise(self._diagram.columns), [plan.frozen for plan in plans]):
-            left, right = before.x.max() + before.size / 2 + 3, after.x.min() - after.size / 2 - 3
+            left, right = before.x.max() + before.size / 2, after.x.min() - after.size / 2
+            reach = [box.width / 2 + box.x - left for box in beside if box.x < left]
+            reach_back = [box.width / 2 + right - box.x for box in beside if box.x > right]
+            most = (right - left) / 3  # so that a narrow band is still seen
+            left += min(max([0, *reach]), most) + 3
+            right -= min(max([0, *reach_back]), most) + 3
             band = Box((left + right) / 2, (top + bottom) / 2, right - left, bottom - top)
             is_narrow = band.width < _FROZEN * em
             width, height = (1.2, _FROZEN) if is_narrow else (_FROZEN, 1.2)

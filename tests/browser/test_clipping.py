@@ -1,0 +1,28 @@
+"""Words that are easily cut off."""
+
+import pytest
+
+pytestmark = pytest.mark.full
+
+ROOM_TO_SPARE = """field => {
+  const pen = document.createElement("canvas").getContext("2d"), style = getComputedStyle(field);
+  pen.font = `${style.fontSize} ${style.fontFamily}`;
+  return field.clientWidth - 2 * parseFloat(style.paddingLeft) - pen.measureText(field.placeholder).width;
+}"""
+
+
+def test_a_phone_shows_the_whole_task_of_an_exercise(visit):
+    tab = visit("lesson=write-backward&lesson-step=2", size=(390, 844))
+    tab.page.get_by_role("textbox", name="Your code, in Python").wait_for()
+    task, body = tab.slot("lesson-task").bounding_box(), tab.page.locator("#lesson-body").bounding_box()
+    assert body["y"] <= task["y"] and task["y"] + task["height"] <= body["y"] + body["height"] <= 844
+
+
+def test_the_example_of_a_missing_value_fits_its_field(visit):
+    tab = visit("", size=(1366, 650))
+    rows = "hours,passed\n" + "".join(f"{hours},{'yes' if hours > 9 else 'no'}\n" for hours in range(20))
+    file = {"name": "study.csv", "mimeType": "text/csv", "buffer": rows.encode()}
+    tab.page.locator("#table-picker").set_input_files(file)
+    field = tab.page.get_by_placeholder("such as -999")
+    field.wait_for()
+    assert field.evaluate(ROOM_TO_SPARE) >= 0

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from ..grammar import stem_of
 from .per_layer import FOR_EACH_LAYER
-from .schema import DECLARATIONS, TRAINING_KEYS, Settings
+from .schema import DECLARATIONS, FUNCTION_OF, TRAINING_KEYS, Settings
 from .value_types import Choice
 
 _OF_ONE_NETWORK = [key for key in TRAINING_KEYS if key not in ("compare", "versus")]
@@ -18,6 +18,8 @@ def file_stem(settings: Settings) -> str:
 
 def describe_one(settings: Settings, key: str) -> str:
     declared, value = DECLARATIONS[key], settings[key]
+    if settings.is_replaced(key):
+        return f"your {FUNCTION_OF[key].replace('_', ' ')}"
     if declared.words:
         return declared.words(settings)
     if isinstance(declared.type, Choice):
@@ -47,4 +49,8 @@ def network_name(settings: Settings, which: int) -> str:
 def training_differences(one: Settings, other: Settings) -> list[str]:
     """The keys in which two networks are trained differently."""
     keys = [key for key in _OF_ONE_NETWORK if one[key] != other[key] and one.applies(key)]
-    return [key for key in keys if key != "init" or one.resolved_init != other.resolved_init]
+    is_alike = {
+        "init": one.resolved_init == other.resolved_init,
+        "optimizer": one.is_replaced("optimizer") and other.is_replaced("optimizer"),
+    }
+    return [key for key in keys if not is_alike.get(key)]

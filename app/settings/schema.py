@@ -15,7 +15,7 @@ from nnlib.layers import Options
 from ..grammar import and_list, isolated, plural
 from ..refusal import Refusal, quoted
 from . import datasets
-from .code import CodeText
+from .code import CodeText, defined_names
 from .declaration import Declaration, Effect, Row, setting
 from .formulas import FormulaText
 from .per_layer import FOR_EACH_LAYER, with_followers
@@ -42,6 +42,9 @@ MAX_DRAWN = 2000
 MAX_LESSON_TEXT = 8000  # characters, packed
 # The program that a student's code is part of has only plain layers.
 NOT_WITH_CODE = ("activations", "norm", "residual", "gated", "dropout", "frozen")
+# The function of that program that each setting chooses.
+FUNCTION_OF = {"optimizer": "update", "init": "start_weights", "loss": "loss"}
+FUNCTION_OF |= dict.fromkeys(("activation", "formula", "slope"), "activation")
 
 TABS = {
     "compare": "Network B",
@@ -473,6 +476,10 @@ class Settings:
         if self.code and key in NOT_WITH_CODE:
             return False
         return key not in DECLARATIONS or DECLARATIONS[key].applies(self)
+
+    def is_replaced(self, key: str) -> bool:
+        """Whether the student's code has its own function in place of the one that a setting chooses."""
+        return FUNCTION_OF.get(key) in defined_names(self.code)
 
     def offers(self, control: str) -> bool:
         return control not in self.hide

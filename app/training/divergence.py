@@ -40,7 +40,7 @@ def likely_cause(run: Run) -> str:
         )
     if settings.applies("standardize") and settings.standardize is not True:
         return "the data are not standardised, so the gradients are huge. Turn on Standardise"
-    if settings.init == "large":
+    if settings.init == "large" and not settings.is_replaced("init"):
         return "the starting weights are too large for this learning rate. Choose other start weights"
     return f"the learning rate, {settings.lr:g}, is too high. Lower it"
 

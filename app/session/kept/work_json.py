@@ -51,8 +51,10 @@ def entry_of(work: Work, text: str, source: TableSource | None, picture: str = "
     detail = detail_of(settings, work.experiment.step)
     if source and not title:
         detail += f", with the table {source.table.name[:100]}"
-    if settings.code or work.code_text.strip():
+    if any(run.own for run in work.experiment.runs):
         detail += ", with your code"
+    elif work.code_text.strip():
+        detail += ", with unused code in the editor"
     files = source.files if source else ()
     return Entry(title[:100] or describe_one(settings, "dataset"), detail, picture, now(), size, files, False)
 

@@ -10,6 +10,8 @@ from .controls import ControlSpec
 from .frame import Frame
 from .widgets import Checkbox, Control, Field, Select, Slider, Toggles
 
+_YOURS = "Your code"
+
 
 class SettingControl:
     def __init__(
@@ -40,15 +42,18 @@ class SettingControl:
 
     def show(self, settings: Settings, problem: Problem, enabled: bool) -> None:
         spec, value = self._spec, self._spec.value(settings)
+        is_replaced = settings.is_replaced(spec.key)
+        enabled = enabled and not is_replaced
         for control in self._controls:
             if isinstance(control, Slider):
                 place = settings[spec.key] if value == "mixed" else value  # which has no place of its own
-                control.show(place, spec.words(settings, problem))
-                self._frame.text(f"{self._slot}-value", spec.readout(settings, problem))
+                control.show(place, _YOURS if is_replaced else spec.words(settings, problem))
+                readout = _YOURS if is_replaced else spec.readout(settings, problem)
+                self._frame.text(f"{self._slot}-value", readout)
             elif isinstance(control, Select | Toggles):
-                control.show(value, spec.labels(settings))
+                control.show(value, {value: _YOURS} if is_replaced else spec.labels(settings))
             elif isinstance(control, Field):
-                control.show(settings.text(spec.key))
+                control.show(_YOURS if is_replaced else settings.text(spec.key))
             elif isinstance(control, Checkbox):
                 control.show(value is True)
             control.update(disabled=not enabled or (spec.key == "width" and not settings.hidden))

@@ -227,10 +227,7 @@ class LossView(View):
             if index < len(networks):
                 figures, owner = networks[index], f"{NAMES[index]} " if len(networks) > 1 else ""
                 texts = [f"{owner}train", "test"]
-                texts += [
-                    estimated(number(loss, 2 if loss < 0.1 else 3), figures.is_estimate)
-                    for loss in figures.losses
-                ]
+                texts += [estimated(_loss_words(loss), figures.is_estimate) for loss in figures.losses]
                 texts += [_score_words(score, regression, figures.is_estimate) for score in _scores(figures)]
                 spoken.append("train {2}, {4}; test {3}, {5}".format(*texts))
             for slot, text in zip(_SLOTS, texts, strict=True):
@@ -253,8 +250,16 @@ class LossView(View):
 
 
 def _solution_words(state: State, solved: Array) -> str:
-    whose = "The solution" if exercise_of(state) else "The built-in functions"
-    return f"{whose}: train {number(solved[-1, 1], 2)}" if len(solved) else ""
+    """It trains behind the run on screen, so its loss may be of an earlier step."""
+    if not len(solved):
+        return ""
+    whose, (step, loss) = "The solution" if exercise_of(state) else "The built-in functions", solved[-1, :2]
+    when = "" if step == state.experiment.step else f" at step {step:,.0f}"
+    return f"{whose}{when}: train {_loss_words(loss)}"
+
+
+def _loss_words(loss: float) -> str:
+    return number(loss, 2 if loss < 0.1 else 3)
 
 
 def _scores(figures: Metrics) -> tuple[float | None, float | None]:

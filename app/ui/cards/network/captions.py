@@ -40,7 +40,7 @@ class NetworkCaptions(Part):
         for badge in ["network-b-status"] if self._which else ["network-status", "network-a-status"]:
             frame.text(badge, status)
             frame.attribute(badge, "data-tone", "trouble" if dead.any() else "plain")
-            term = "dead" if any(plan.can_die for plan in run.network.plans) else "saturated"
+            term = "dead" if _can_die(run) else "saturated"
             frame.attribute(badge, "data-meaning", TERMS[term])
         self._draw_name(settings)
         if self._which == 0:
@@ -103,9 +103,14 @@ class NetworkCaptions(Part):
             self.frame.html("phase-story", phase_story(probe, weight, phase, replayed))
 
 
+def _can_die(run: Run) -> bool:
+    is_own = run.settings.is_replaced("activation")
+    return any(plan.can_die or (is_own and plan.activation) for plan in run.network.plans)
+
+
 def _status(figures: Metrics, dead: Flags, saturated: Flags, counted_at: int | None) -> str:
     plans, units = figures.run.network.plans, plural(len(dead), "unit")
-    if not any(plan.can_die for plan in plans):
+    if not _can_die(figures.run):
         is_bounded = any(plan.activation and plan.activation.bounds for plan in plans)
         return estimated(f"{saturated.sum()} of {units} saturated", figures.is_estimate) if is_bounded else ""
     if counted_at is None:

@@ -90,8 +90,12 @@ def _advice(state: State, exercise: Exercise) -> Markup:
         words = (
             "✓ This code has passed its check." if has_passed else "Press Check, and the result shows here."
         )
+    elif feedback.passed and _trains(exercise):
+        words = "Press Play, and your code trains the network."
     elif feedback.passed:
-        words = "Press Play, and your code trains the network." if _trains(exercise) else ""
+        words = (
+            "" if state.run.own else "The network does not call this function, so there is nothing to play."
+        )
     else:
         words = STILL_PLAYS if mistaken(state) else ""
     parts = [tag("p", words, cls="advice")]

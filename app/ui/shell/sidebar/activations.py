@@ -42,8 +42,10 @@ class ActivationsView(View):
             settings = settings.second if which else settings
             chosen = dict(enumerate(settings.in_effect("activations"))).get(layer)
             words = f"Your choice is for layer {layer + 1}{' of network B' if which else ''} alone."
+        if is_replaced := settings.is_replaced("activation"):
+            chosen, words = None, "Your code has its own activation, so none of these is in use."
         self.frame.text("activations-for", words)
-        self._draw(chosen, settings.formula, state.settings.allows("activation"))
+        self._draw(chosen, settings.formula, state.settings.allows("activation") and not is_replaced)
 
     @memoised
     def _draw(self, chosen: str | None, formula: str, allowed: bool) -> None:

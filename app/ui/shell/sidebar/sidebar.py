@@ -108,7 +108,8 @@ class SidebarView(View):
         can_start_here = state.experiment.step > 0 and state.settings.allows("edit")
         self.frame.attribute("start-here", "disabled", not can_start_here)
         self._draw_summary(state.settings, run.network.sizes, len(run.network.parameters), has_room)
-        typed_slope = state.settings.slope if state.settings.applies("slope") else ""
+        has_formula = state.settings.applies("slope") and not state.settings.is_replaced("slope")
+        typed_slope = state.settings.slope if has_formula else ""
         self._draw_activation(state.settings.activation_function, typed_slope, bool(run.own & _OWN_CURVE))
 
     @memoised

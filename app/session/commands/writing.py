@@ -28,7 +28,7 @@ def shows_your_code(state: State) -> bool:
     """Whether the Code tab does. An exercise has the page's one editor."""
     chosen = state.view(WritingState).in_code_tab
     is_wanted = bool(state.work.code_text or state.settings.code) if chosen is None else chosen
-    return is_wanted and exercises.exercise_of(state) is None
+    return is_wanted and state.settings.offers("code") and exercises.exercise_of(state) is None
 
 
 def is_tab_open(state: State) -> bool:

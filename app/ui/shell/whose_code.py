@@ -24,7 +24,8 @@ class WhoseCodeView(View):
 
     @memoised
     def _draw(self, words: Markup, settings: Settings, is_writing: bool) -> None:
-        can_open = not is_writing and all(map(settings.allows, ("inspector", "files")))
+        is_offered = settings.offers("code") and all(map(settings.allows, ("inspector", "files")))
+        can_open = is_offered and not is_writing
         way = action("See the code", "whose-code:open", cls="quiet") if can_open else Markup()
         self.frame.html("whose-code", joined([words, way]))
 

@@ -251,7 +251,9 @@ def test_hiding_a_control_removes_only_that_control():
         "patience": "validation=20",
         "hand-in": "lesson=xor",
         "show-dropped": "dropout=0.5",
+        "code": "tab=code",
     }
+    driver.reveal("code")
     for name in CONTROLS:
         base = links.get(name, "hidden=&weights=2-1:1,1,1" if name == "edit" else "")
         hidden = []
@@ -273,6 +275,7 @@ def test_hiding_a_control_removes_only_that_control():
             "hand-in": {"lesson-hand-in"},
             "edit": {"edits-row", "start-here-row"},
             "files": {"files-button", "code-tab"},
+            "code": {"code-switch"},
         }.get(name)
         gone = hidden[1] - hidden[0]
         assert (

@@ -56,7 +56,7 @@ class CodeView(View):
 
     def draw(self, state: State) -> None:
         frame, is_yours = self.frame, shows_your_code(state)
-        frame.show("code-switch", exercise_of(state) is None)
+        frame.show("code-switch", exercise_of(state) is None and state.settings.offers("code"))
         frame.aria("code-side-yours", "pressed", is_yours)
         frame.aria("code-side-script", "pressed", not is_yours)
         frame.show("your-code", is_yours)

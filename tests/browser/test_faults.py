@@ -20,9 +20,15 @@ MARKUP = "\"'><img src=x id=injected onerror=self.hit=1>"
 def test_markup_and_oversized_links_get_a_notice(visit, site_url):
     tab = visit("&".join(f"{key}={quote(MARKUP)}" for key in ("v", MARKUP, *DECLARATIONS)))
     notices = tab.slot("notices").locator("p").all_inner_texts()
-    assert notices == tab.state()["notices"] and len(notices) == len(DECLARATIONS) + 2
+    free_text = ("code", "sweep-values")  # in which markup is a value like any other
+    assert notices == tab.state()["notices"] and len(notices) == len(DECLARATIONS) - len(free_text) + 2
     assert all("<img src" in notice or "in a formula" in notice for notice in notices)
     assert tab.page.locator("#injected").count() == 0
+
+    for name in ("seeds", "code"):
+        tab.call("set", {"tab": name})
+        assert [tab.state()["settings"][key] for key in free_text] == [MARKUP, MARKUP]
+        assert tab.page.locator("#injected").count() == 0
 
     tab.page.goto(f"{site_url}#networkShape={quote(MARKUP)}&dataset={quote(MARKUP)}&seed={quote(MARKUP)}")
     tab.slot("notices").get_by_text("TensorFlow").first.wait_for()

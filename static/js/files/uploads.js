@@ -74,6 +74,7 @@ export async function kindOf(file) {
  * @param {string} text
  */
 function isMarkdown(text) {
+  if (text.includes("\0")) return false; // The bytes of a workbook or an archive can look like anything.
   const lines = text.split(/[\r\n]+/).filter((line) => line.trim() && !line.startsWith("#"));
   const counts = [",", ";", "\t", "|"].map((sign) =>
     lines.filter((line) => line.includes(sign) && !/[.:?!]\s*$|, \S+ \S+ /.test(line)).length

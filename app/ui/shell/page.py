@@ -1,7 +1,7 @@
 """The whole page: it takes the events of one frame, runs the jobs, and lets each visible view draw."""
 
 from collections.abc import Sequence
-from importlib import import_module
+from importlib import import_module, invalidate_caches
 from typing import Any
 
 import numpy as np
@@ -170,6 +170,12 @@ class Page:
 
     def on_call(self, *parts: Any) -> None:
         self._api.take(Call(*parts))
+
+    def on_archive_came_late(self) -> None:
+        """The worker goes on trying after a download has failed."""
+        invalidate_caches()
+        for name in self.views.keys() & {"share", "lessons"}:
+            self.handler(f"{name}:retry")()
 
     def on_answer(self, number: int, answer: Any) -> None:
         self.session.questions.answered(number, answer)

@@ -15,6 +15,8 @@ function startWorker(url) {
 export class Connection {
   /** @type {(frame: Frame) => void} */
   onFrame = () => {};
+  /** An archive has arrived after all, for which nobody waits any more. */
+  onLateExtra = () => {};
   /** How many requests have no answer yet. */
   unanswered = 0;
   /** @type {Worker | undefined} */
@@ -132,6 +134,7 @@ export class Connection {
       this.#patience = --this.unanswered ? SECONDS_WITHOUT_ANSWER : Infinity;
       this.onFrame({ ...JSON.parse(data.text), buffer: data.buffer });
     } else if ("extra" in data) {
+      if (!data.failure && !this.#fetching.some(([name]) => name === data.extra)) this.onLateExtra();
       for (const [name, resolve] of this.#fetching) if (name === data.extra) resolve(data.failure);
       this.#fetching = this.#fetching.filter(([name]) => name !== data.extra);
     } else if ("progress" in data) {

@@ -41,6 +41,7 @@ export class FrameLoop {
       ...commands,
       focus: (/** @type {string} */ slot) => bokeh.focus(slot),
     };
+    connection.onLateExtra = () => this.send("archive-came-late");
     connection.onFrame = (frame) => this.#receive(frame);
   }
 

@@ -56,9 +56,9 @@ class ShareView(View):
         self._stop = Field(
             frame, "share-stop", lambda text: self._choose("stop", text.strip() or 0), placeholder="never"
         )
-        self._fetch_qr()
+        self.on_retry()
 
-    def _fetch_qr(self) -> None:
+    def on_retry(self) -> None:
         def fetching() -> Job[None]:
             yield from self.session.bundles.fetch("qr")
             self.session.show(ShareState, no_qr="")
@@ -76,7 +76,6 @@ class ShareView(View):
 
     def on_closed(self) -> None:
         self.session.show(ShareState, large_qr=False, preview_width=0)
-        self._fetch_qr()  # in case that failed
         # A closed dialog is not drawn, but a frame in it would run on.
         self.frame.html("share-preview", Markup())
 

@@ -113,12 +113,15 @@ def test_axe_finds_nothing_serious(visit, npm):
         file = {"name": name, "mimeType": "text/plain", "buffer": text.encode()}
         tab.page.locator(f"#{picker}-picker").set_input_files(file)
         audit_dialog(name, last_to_arrive)
-    tab.page.evaluate("text => playground.load('a.md', new TextEncoder().encode(text))", HOMEWORK)
+    tab.page.locator("#lesson-picker").set_input_files(file | {"name": "a.md", "buffer": HOMEWORK.encode()})
+    tab.until("s.settings.lesson.startsWith('own')")
     tab.page.locator("#grades-picker").set_input_files(file)
     audit_dialog("grades", "table")
     for name, last_to_arrive in {"Hand in": "table", "Glossary": "dl", "Lessons": ".kept-lessons li"}.items():
         tab.button(name).click()
         audit_dialog(name, last_to_arrive)
+    tab.slot("lesson-my-work").click()
+    audit_dialog("My work", ".my-work li")
     assert not findings, "\n\n".join(f"{place}: {finding}" for finding, place in findings.items())
 
 

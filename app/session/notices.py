@@ -20,6 +20,4 @@ class Notice(NamedTuple):
     until: Until
     private: bool = False  # it may tell of the visitor's file, so a host page must not see it
     trouble: bool = False
-    offer: Literal["", "undo", "run file", "earlier work", "my work", "fresh start"] = (
-        ""  # its button
-    )
+    offer: Literal["", "undo", "run file", "earlier work", "my work", "fresh start"] = ""  # its button

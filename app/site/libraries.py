@@ -44,7 +44,7 @@ class Extra(NamedTuple):
 _CHECKER = ("checker", "cases", "comparing", "errors", "naming", "reference", "slips", "starting", "verdict")
 EXTRAS = {
     "tables": Extra(
-        ("nn_playground.data.tables", "python_calamine"),
+        ("nn_playground.data.tables", "nn_playground.files.old_tables", "python_calamine"),
         r"packages/chardet/.*\.(pyc|bin)|stdlib/(encodings|importlib)/",
     ),
     "reader": Extra(("nn_playground.lessons.reader",), r"stdlib/xml/etree/"),

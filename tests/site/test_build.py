@@ -13,7 +13,7 @@ from benchmarks.harness import serve
 from nn_playground.site.archives import read_folder
 from nn_playground.site.downloads import WHEEL_PINS
 from nn_playground.site.libraries import EXTRAS
-from nn_playground.site.runtime import browser_sources
+from nn_playground.site.runtime import browser_sources, imports_by_archive
 
 
 def test_every_file_is_named_after_its_content(site):
@@ -103,3 +103,10 @@ def test_serve_prints_an_address_that_works_even_if_its_port_is_busy(site, tmp_p
             finally:
                 server.terminate()
     assert address.startswith("http://127.0.0.1:") and f":{port}/" not in address
+
+
+def test_nothing_that_the_start_imports_brings_in_a_library_that_is_fetched_later():
+    start = [name for name in imports_by_archive(browser_sources())["start"] if name.startswith("nn")]
+    script = f"import sys; [__import__(name) for name in {start}]; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert {"python_calamine", "chardet", "segno", "nn_playground.code.checker"}.isdisjoint(loaded)

@@ -23,7 +23,8 @@ def built_in():
 
 
 def words_of(step):
-    return plain(" ".join([step.intro, step.question, step.task, step.why]))
+    words = plain(" ".join([step.intro, step.question, step.task, step.why]))
+    return words.replace("\N{FUNCTION APPLICATION}", "")  # MathML's, and invisible
 
 
 def scene_of(lesson, number):

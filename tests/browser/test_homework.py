@@ -9,7 +9,7 @@ from nn_playground.lessons.own import pack
 from tests import hosts
 from tests.course import course, frame
 from tests.lessons.own import HOMEWORK, PIXEL, did_the_homework, hand_in
-from tests.waiting import eventually
+from tests.waiting import eventually, settle
 
 pytestmark = pytest.mark.full
 
@@ -150,6 +150,8 @@ def test_pictures_of_one_name_are_all_added_below_the_header_and_can_be_undone(v
 
     add(0, 1)
     add(2)
+    shown.nth(2).wait_for()
+    settle(tab)  # The text box's word of the first two can reach Python after it has added the third.
     shown.nth(2).wait_for()
     assert len(set(shown.evaluate_all("all => all.map(each => each.src)"))) == 3
     box.press("Control+z")

@@ -165,7 +165,10 @@ def test_a_new_build_spares_open_tabs_and_shows_on_the_next_visit(visit, site, t
             use_every_extra(tab)
     old.close()
     if all_close:  # Otherwise the old build's service worker stays in charge.
+        successor = tab.context.service_workers[-1]
         new.close()
+        # Chromium can leave a navigation hanging if it begins in the very moment of the change of workers.
+        eventually(successor, "() => serviceWorker.state === 'activated' && !registration.waiting")
 
     tab.page = tab.context.new_page()
     tab.page.goto(url)

@@ -20,7 +20,9 @@ function maintain(worker) {
 async function register() {
   try {
     const { installing, waiting, active } = await navigator.serviceWorker.register("service-worker.js");
-    if (!installing) return await maintain(/** @type {ServiceWorker} */ (waiting ?? active));
+    const isWhole = active && maintain(active);
+    // The worker in charge cannot fetch an earlier build's files again, so then its successor is asked.
+    if (!installing) return await isWhole || (waiting !== null && await maintain(waiting));
     await new Promise((resolve) => installing.onstatechange = resolve);
     return installing.state !== "redundant";
   } catch {

@@ -36,7 +36,7 @@ if TYPE_CHECKING:
     from ..data.tables.table import Table
 
 MAX_DEPTH = 8
-MAX_WIDTH = 64
+MAX_WIDTH = 256
 MAX_POINTS = 2000
 MAX_DRAWN = 2000
 MAX_LESSON_TEXT = 8000  # characters, packed

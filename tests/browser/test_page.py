@@ -69,7 +69,7 @@ def test_keyboard_shortcuts_and_typing(visit):
     widths.fill("")
     widths.press_sequentially("sprn")  # shortcuts must not fire while typing
     widths.press("Enter")
-    page.get_by_text("is not a whole number from 1 to 64").wait_for()
+    page.get_by_text("is not a whole number from 1 to 256").wait_for()
     widths.fill("5,3")
     widths.press("Enter")
     here.until("s.settings.hidden.join() == '5,3' && s.settings.seed == 2 && !s.playing")

@@ -23,7 +23,7 @@ def test_a_change_makes_a_copy():
 @pytest.mark.parametrize(
     "bad",
     [
-        *({"hidden": [65]}, {"hidden": [1] * 9}, {"lr": -1}, {"points": 10**6}, {"inputs": ""}),
+        *({"hidden": [257]}, {"hidden": [1] * 9}, {"lr": -1}, {"points": 10**6}, {"inputs": ""}),
         *({"table": "x"}, {"versus": "dataset:xor"}, {"versus": "lr:fast"}, {"hide": "all"}),
     ],
     ids=str,

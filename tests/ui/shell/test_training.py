@@ -228,7 +228,7 @@ def test_a_field_refuses_nonsense_in_place_and_the_run_is_unharmed():
     driver = Driver()
     driver.send("sidebar:more")
     driver.call("step", 5)
-    for slot, text in [("hidden", "8,banana"), ("hidden", "65"), ("seed", "1.5")]:
+    for slot, text in [("hidden", "8,banana"), ("hidden", "257"), ("seed", "1.5")]:
         driver.enter(slot, text)
         assert "is not a whole number" in driver.text(f"{slot}-error")
         assert (driver.widget(slot).value, driver.state.experiment.step) == (text, 5)

@@ -12,7 +12,7 @@ from ...settings.architecture import reshaped
 from ...settings.declaration import Row
 from ...settings.formulas import FormulaText
 from ...settings.per_layer import FOR_EACH_LAYER
-from ...settings.schema import DECLARATIONS, DEFAULTS, INITS, MAX_DEPTH, Settings
+from ...settings.schema import DECLARATIONS, DEFAULTS, INITS, MAX_DEPTH, MAX_WIDTH, Settings
 from ...settings.value_types import Choice
 from .markup import brief
 
@@ -83,6 +83,7 @@ def _width(settings: Settings, *_: int) -> str:
     return "no layers" if not high else plural(high, "unit") if low == high else f"{low} to {high} units"
 
 
+_WIDTHS = [*range(1, 17), 20, 24, 28, 32, 40, 48, 56, 64, 96, 128, 192, MAX_WIDTH]
 _ALL = [
     ControlSpec(
         "depth",
@@ -94,7 +95,7 @@ _ALL = [
         "width",
         "Width",
         "How many units each hidden layer has.",
-        Row("network", "slider", [*range(1, 17), 20, 24, 28, 32, 40, 48, 56, 64], _width, True),
+        Row("network", "slider", _WIDTHS, _width, True),
     ),
     *(ControlSpec(key, each.label, each.help, each.row) for key, each in DECLARATIONS.items() if each.row),
 ]

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Literal, NamedTuple, ParamSpec, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, ParamSpec, TypeVar, cast
 from urllib.parse import urlsplit
 
 import numpy as np
@@ -16,7 +16,6 @@ from ..analysis.loops import Timings
 from ..analysis.maps import Maps, maps_of
 from ..analysis.probe import Probe, probe_at
 from ..lessons.goals import Situation
-from ..lessons.grades import Grades
 from ..lessons.lesson import Lesson, Step
 from ..lessons.own import Draft, KeptLesson
 from ..lessons.progress import Progress, progress_in
@@ -34,6 +33,9 @@ from .table_state import Preview
 from .view_state import ViewState
 from .work import Work
 
+if TYPE_CHECKING:  # The page fetches it only when it grades.
+    from ..lessons.grades import Grades
+
 Fields = ParamSpec("Fields")
 SomeViewState = TypeVar("SomeViewState", bound=ViewState)
 Storage = Literal["works", "full", "denied"]
@@ -48,6 +50,7 @@ class Environment:
     em: float = 13.5  # the size of the page's text, in pixels
     framed: bool = False
     reduced_motion: bool = False
+    decimal: str = "."  # the sign in the numbers of the browser's language
     address: str = ""  # of the page, without the fragment
 
     @property
@@ -235,7 +238,7 @@ class State:
         return self.grading.basis(self.kept_lessons)
 
     @property
-    def grades(self) -> Grades | None:
+    def grades(self) -> "Grades | None":
         """None unless they are those of the files and the lessons as they are now."""
         marks = self.grading.marks
         is_current = marks and not self.grading.incoming and marks.basis == self.grading_basis

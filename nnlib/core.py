@@ -19,6 +19,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from .arrays import Array
+from .products import matmul  # matmul(a, b) is a @ b
 
 Values = dict[str, Array]  # the arrays of one layer, by name
 Gradients = tuple[Array | None, ...]  # one for each array that a piece reads; None if nothing needs it
@@ -62,12 +63,12 @@ class Linear(Piece):
         return {weights: Parameter((fan_out, fan_in)), biases: Parameter((1, fan_out))}
 
     def forward(self, x: Array, weights: Array, biases: Array) -> Array:
-        return x @ weights.mT + biases  # .mT is the transpose
+        return matmul(x, weights.mT) + biases  # .mT is the transpose
 
     def backward(self, grad: Array, x: Array, weights: Array, biases: Array) -> Gradients:
         return (
-            None if self.first else grad @ weights,  # an input acts on each unit through a weight
-            grad.mT @ x,  # a weight acts through the input that it multiplies, in every example
+            None if self.first else matmul(grad, weights),  # an input acts on each unit through a weight
+            matmul(grad.mT, x),  # a weight acts through the input that it multiplies, in every example
             grad.sum(axis=-2, keepdims=True),  # a bias is a weight whose input is always 1
         )
 

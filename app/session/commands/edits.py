@@ -1,7 +1,6 @@
 """Changing the inspected network by hand."""
 
 import math
-import re
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -10,17 +9,16 @@ from nnlib.arrays import Array
 from nnlib.extras import surgery
 from nnlib.layers import Add, Rescale
 
-from ...refusal import Refusal, quoted
+from ...refusal import Refusal
 from ...settings.schema import Settings
-from ...settings.value_types import Number, Shaped
+from ...settings.typed_numbers import TYPED_NUMBER, parse_number
+from ...settings.value_types import Shaped
 from ...training.metrics import metrics_of
 from ...training.run import Run
 from ...training.selection import Address, is_off, outgoing
 from ..command import command
 from ..state import State
 from .settings import with_settings
-
-TYPED_WEIGHT = Number(-1_000_000, 1_000_000)
 
 
 def _with_own(settings: Settings, which: int, key: str, value: Shaped) -> Settings:
@@ -55,7 +53,7 @@ def start_from_here(state: State) -> State:
 
 @command("Setting a weight", control="edit", undo=True)
 def set_parameter(state: State, index: int, typed: object, label: str = "typed a weight") -> State:
-    value = _parsed(typed)
+    value = parse_number(typed)
     state = set_cut(state, [index], False)
     parameters = state.run.network.parameters.copy()
     parameters[index] = value
@@ -67,23 +65,10 @@ def move_parameter(state: State, index: int, start: float, hundredths: float) ->
     """By a drag or a key. From 10 upwards, each hundredth counts tenfold for every further digit."""
     decimals = 2 - math.floor(math.log10(max(1, abs(start))))
     value = round(start + hundredths / 10**decimals, decimals) + 0.0  # never −0
-    value = min(max(value, TYPED_WEIGHT.low), TYPED_WEIGHT.high)
+    value = min(max(value, TYPED_NUMBER.low), TYPED_NUMBER.high)
     if value == state.run.network.parameters[index]:
         return state
     return replace(set_parameter(state, index, value, "moved a weight"), is_moving_weight=True)
-
-
-def _parsed(typed: object) -> float:
-    """A number, or a fraction such as 1/4."""
-    above, is_fraction, below = str(typed).partition("/")
-    if not is_fraction:
-        # A lone comma can only be a decimal comma here, unless three digits follow it.
-        return float(
-            TYPED_WEIGHT.parse(re.sub(r"^(\s*[-−+]?(?:0|\d+(?!,\d{3}\s*$))),(\d+\s*)$", r"\1.\2", above))
-        )
-    if "/" in below or not (divisor := _parsed(below)):
-        raise Refusal(f"{quoted(typed)} is not a fraction such as 1/4")
-    return float(TYPED_WEIGHT.parse(_parsed(above) / divisor))
 
 
 @command("Cutting", control="edit", undo=True)

@@ -7,6 +7,7 @@ from hashlib import sha256
 from secrets import token_hex
 from time import time
 
+from ..grammar import stem_of
 from ..jobs import Job
 from ..lessons.lesson import Lesson
 from ..lessons.own import KEPT_VERSION, TOO_LARGE, KeptLesson, Reading, as_own, own_id, unpack
@@ -17,6 +18,10 @@ from ..settings.schema import Settings
 from .commands import own_lessons
 from .session import Session
 from .uploads import Upload
+
+
+def file_name(title: str) -> str:
+    return f"{stem_of(title.lower()) or 'lesson'}.md"
 
 
 def read_text(session: Session, text: str) -> Job[Reading]:

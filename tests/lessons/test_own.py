@@ -64,7 +64,7 @@ def test_one_that_is_too_long_for_a_link_survives_a_reload_and_is_listed_on_the_
     assert driver.reloaded().text("lesson-heading") == "Wait"
     assert "Ask for its file" in by_link(driver.call("link")).text("notices")
     driver.reveal("share")
-    assert "too large for a link" in driver.text("share-warning")
+    assert "too large for a link" in driver.text("share-advice")
     driver.saved = None
     later = Driver("", driver)
     later.reveal("lessons")

@@ -11,18 +11,22 @@ from markupsafe import Markup
 from ....embedding import HEIGHTS, iframe
 from ....jobs import Job
 from ....lessons.lesson import OWN_PREFIX
+from ....lessons.own import unpack
+from ....lessons.reader.mistake import decoded
+from ....session.downloads import download
+from ....session.own_lessons import file_name
 from ....session.state import State
 from ....session.view_state import ViewState
 from ....settings.links import describe_left_out, write_link
-from ....settings.schema import CONTROLS, DECLARATIONS, ROWS, Settings
+from ....settings.schema import CONTROLS, DECLARATIONS, DEFAULTS, FRAME_KEYS, ROWS, Settings
 from ....settings.value_types import Choice
-from ...toolkit.markup import tag
+from ...toolkit.long_links import breaks, is_too_long, lesson_advice
+from ...toolkit.markup import joined, tag
 from ...toolkit.view import View, memoised
 from ...toolkit.widgets import Checkbox, Field, Select, Toggles
 
 _LONGEST_QR = 1500  # characters; a denser code cannot be read from the back of a hall
 _QUIET_ZONE = 4
-_LESSON_TOO_LARGE = "This lesson is too large for a link. Others need its file."
 _WIDTHS = {0: "No preview", 390: "390 px, a phone"} | {
     width: f"{width} px" for width in (600, 720, 800, 1000, 1200)
 }
@@ -84,14 +88,27 @@ class ShareView(View):
         if not self._stop.is_refused:
             self.frame.request("copyField", f"share-{name}")
 
+    def on_save_lesson(self) -> None:
+        """Just what the link holds. A kept lesson of the same title may be the one with the key."""
+        if (lesson := self.session.state.lesson) and lesson.packed:
+            text = decoded(unpack(lesson.packed))
+            download(self.session, file_name(lesson.title), "text/markdown", text)
+
     def draw(self, state: State) -> None:
         view = state.view(ShareState)
         self.frame.aria("share-qr", "pressed", view.large_qr)
-        self._draw(state.settings, view.settings, state.environment.address, view.no_qr, view.preview_width)
+        address, title = state.environment.address, state.lesson.title if state.lesson else ""
+        self._draw(state.settings, view.settings, address, title, view.no_qr, view.preview_width)
 
     @memoised
     def _draw(
-        self, own: Settings, choices: tuple[tuple[str, Any], ...], address: str, no_qr: str, width: int
+        self,
+        own: Settings,
+        choices: tuple[tuple[str, Any], ...],
+        address: str,
+        title: str,
+        no_qr: str,
+        width: int,
     ) -> None:
         settings = own.with_values(dict(choices))
         for key, control in self._controls.items():
@@ -104,9 +121,21 @@ class ShareView(View):
         self._width.show(width)
         frame.html("share-preview", _preview(url, width, HEIGHTS[settings.layout]))
         warning = f"A link cannot carry {describe_left_out(link.left_out)}. A run file can."
-        needs_file = own.lesson.startswith(OWN_PREFIX) and not (own.lesson_file or own.lesson_text)
-        frame.text("share-warning", _LESSON_TOO_LARGE if needs_file else warning if link.left_out else "")
-        frame.show("share-run-file", bool(link.left_out) and own.allows("files"))
+        frame.text("share-warning", warning if link.left_out else "")
+        is_in_link = own.lesson.startswith(OWN_PREFIX) and not own.lesson_file
+        needs_file = is_in_link and (is_too_long(url) or not own.lesson_text)
+        if needs_file:
+            frame_keys = [
+                f"&{key}={settings.text(key)}" for key in DEFAULTS.differences(settings) if key in FRAME_KEYS
+            ]
+            hosted = f"{address}#lesson-file={file_name(title)}{''.join(frame_keys)}"
+            advice = lesson_advice(url if own.lesson_text else "", hosted)
+        else:
+            advice = joined([f"{breaks(url)} A run file holds the same set-up." if is_too_long(url) else ""])
+        frame.html("share-advice", advice)
+        frame.show("share-lesson-file", needs_file and bool(own.lesson_text) and own.allows("files"))
+        needs_run = bool(link.left_out) or (is_too_long(url) and not needs_file)
+        frame.show("share-run-file", needs_run and own.allows("files"))
         frame.show("share-local", urlsplit(url).hostname in ("localhost", "127.0.0.1"))
         if len(url) > _LONGEST_QR:
             frame.html("share-qr", tag("p", "This link is too long for a QR code."))

@@ -119,3 +119,5 @@ if __name__ == "__main__":
         hand_over_to_pypa_build()
     except KeyboardInterrupt:
         sys.exit(130)
+    except OSError as error:
+        sys.exit(f"{error.filename or VENV} could not be used: {error.strerror}.")

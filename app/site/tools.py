@@ -1,6 +1,7 @@
 """Run the programs that the builder relies on: pip and Deno."""
 
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -22,7 +23,8 @@ def run_tool(command: list[str | Path], failure: str, folder: Path, **environmen
         errors="replace",
     )
     if result.returncode:
-        raise BuildError(f"{failure}\n\n{result.stdout.strip()}")
+        said = re.sub(r"\[(Errno|WinError) -?\d+\] | \(os error \d+\)", "", result.stdout.strip())
+        raise BuildError(f"{failure}\n\n{said}")
 
 
 def run_deno(arguments: list[str | Path], failure: str, folder: Path) -> None:

@@ -7,9 +7,15 @@ import re
 from collections.abc import Iterable, Sequence
 from numbers import Integral, Real
 
+from ..jobs import Job
+
 # Some spreadsheets skip spaces before a formula, take full-width signs, or split cells at ; or a tab.
 _FORMULA = re.compile(r"(^|[;\t\r\n])(?=[ \"]*[=+\-@＝＋－＠])")
 _PLAIN_NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")  # a label such as -1 is no formula
+_DECIMAL = re.compile(r"[+-]?\d+\.\d+(e[+-]?\d+)?")
+_FORMULA_AFTER_COMMA = re.compile(r",(?=[ \"]*[=+\-@＝＋－＠])")
+_NEEDS_QUOTES = re.compile(r'[,;"\t\r\n]')  # LibreOffice offers to split at commas and semicolons at once
+_ROWS_PER_YIELD = 100
 
 
 def to_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
@@ -21,6 +27,21 @@ def csv_lines(rows: Iterable[Sequence[object]]) -> str:
     text = io.StringIO()
     csv.writer(text).writerows(map(_cell, row) for row in rows)
     return text.getvalue()
+
+
+def with_decimal_commas(text: str) -> Job[str]:
+    """Our CSV as a spreadsheet expects it where a half is 0,5. It then has semicolons between its cells."""
+    lines = []
+    for row in csv.reader(io.StringIO(text, newline="")):
+        lines.append(";".join(map(_with_comma, row)) + "\r\n")
+        if len(lines) % _ROWS_PER_YIELD == 0:
+            yield
+    return "".join(lines)
+
+
+def _with_comma(cell: str) -> str:
+    cell = cell.replace(".", ",") if _DECIMAL.fullmatch(cell) else _FORMULA_AFTER_COMMA.sub(",'", cell)
+    return '"' + cell.replace('"', '""') + '"' if _NEEDS_QUOTES.search(cell) else cell
 
 
 def _cell(value: object) -> object:

@@ -1,6 +1,7 @@
 // Hands a file to the visitor. A page cannot ask whether it may download, and a refusal is silent. So in a
 // frame the content is always shown as well, and elsewhere it is one click away.
 import { byId } from "../dom/slots.js";
+import { bytesOf } from "./uploads.js";
 
 const MOST_SHOWN = 100_000; // Characters. A text area of megabytes would freeze the page.
 const RECEIPT_TIME = 10_000;
@@ -79,15 +80,20 @@ function confirm(news, wayOut) {
   }, RECEIPT_TIME);
 }
 
+/** @type {(name: string, blob: Blob) => void} */
+function offer(name, blob) {
+  const href = URL.createObjectURL(blob);
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), BLOB_TIME);
+}
+
 /**
  * @param {string} name
  * @param {Blob} blob
  * @param {string | Blob} content The same as text, unless it is a picture.
  */
 export function save(name, blob, content = blob) {
-  const href = URL.createObjectURL(blob);
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), BLOB_TIME);
+  offer(name, blob);
   const remedy = typeof content === "string"
     ? "copy this text into a file of that name"
     : "right-click or long-press this picture to copy it";
@@ -97,10 +103,15 @@ export function save(name, blob, content = blob) {
   else confirm(`Downloading ${name}.`, wayOut);
 }
 
-/** @type {(name: string, type: string, text: string) => void} */
-export function download(name, type, text) {
-  // Without the mark, Excel reads a CSV file in the system's old encoding.
-  save(name, new Blob([type === "text/csv" ? "\ufeff" : "", text], { type }), text);
+/** @type {(name: string, type: string, content: string | {base64: string}) => void} */
+export function download(name, type, content) {
+  if (typeof content === "string") {
+    // Without the mark, Excel reads a CSV file in the system's old encoding.
+    return save(name, new Blob([type === "text/csv" ? "\ufeff" : "", content], { type }), content);
+  }
+  offer(name, new Blob([bytesOf(content.base64)], { type }));
+  const remedy = shell.framed ? " If it does not arrive, open the playground in a tab of its own." : "";
+  confirm(`Downloading ${name}.${remedy}`, null); // Bytes cannot be copied as text.
 }
 
 /** @type {(name: string, type: string, text: string) => Promise<void>} */

@@ -39,11 +39,16 @@ export async function encode(key, file) {
   return [key, file.name, await base64(new Blob([file.bytes]))];
 }
 
-/** The reverse of `encode`. @type {(upload: [string, string, string]) => string} */
-export function hold([key, name, content]) {
+/** @param {string} content In base 64. */
+export function bytesOf(content) {
   const text = atob(content), bytes = new Uint8Array(text.length);
   for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
-  held.set(key, { name, bytes: bytes.buffer });
+  return bytes;
+}
+
+/** The reverse of `encode`. @type {(upload: [string, string, string]) => string} */
+export function hold([key, name, content]) {
+  held.set(key, { name, bytes: bytesOf(content).buffer });
   return key;
 }
 

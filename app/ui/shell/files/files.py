@@ -8,11 +8,12 @@ from ....files.run_file import FORMAT, read_run, write_run
 from ....jobs import Job
 from ....refusal import Refusal
 from ....session.commands.files import open_run
-from ....session.downloads import WRITING, download, start_download
+from ....session.downloads import WRITING, CsvState, decimal_sign, download, start_download
 from ....session.state import State
 from ....session.uploads import Upload
 from ....session.view_state import ViewState
 from ....settings.describe import file_stem
+from ...toolkit.decimals import decimal_choice
 from ...toolkit.markup import shortened
 from ...toolkit.view import View
 
@@ -37,6 +38,9 @@ class FilesView(View):
 
     def on_save_history(self) -> None:
         download(self.session, self._name("loss.csv"), "text/csv", history_csv(self.session.state.experiment))
+
+    def on_decimal(self, sign: str) -> None:
+        self.session.show(CsvState, decimal=sign)
 
     def on_run_file(self, *file: Any) -> None:
         self.on_closed()
@@ -67,5 +71,6 @@ class FilesView(View):
     def draw(self, state: State) -> None:
         writing = "Writing the file…" if any(job.startswith(WRITING) for job in state.jobs) else ""
         self.frame.text("files-status", "Opening the run…" if _OPENING in state.jobs else writing)
+        self.frame.html("files-decimal", decimal_choice(decimal_sign(state)))
         self.frame.text("files-error", state.view(FilesState).error)
         self.frame.attribute("files-table", "disabled", not state.settings.allows("dataset"))

@@ -1,0 +1,10 @@
+"""The choice between decimal points and decimal commas, for every CSV file."""
+
+from markupsafe import Markup
+
+from .markup import action
+
+
+def decimal_choice(sign: str) -> Markup:
+    other, words = (".", "points") if sign == "," else (",", "commas")
+    return action(f"CSV has 0{sign}5. Use decimal {words}", "files:decimal", other, cls="quiet")

@@ -9,6 +9,7 @@ import pytest
 from panel.io.state import state as panel_state
 
 from benchmarks import harness
+from nn_playground.site.images import provide_images
 from tests import snapshots
 from tests.visit import Visit
 
@@ -19,6 +20,7 @@ hypothesis.settings.register_profile(
     "steady", derandomize=True, deadline=None, suppress_health_check=[hypothesis.HealthCheck.too_slow]
 )
 hypothesis.settings.load_profile("steady")
+provide_images()
 
 
 def pytest_addoption(parser):

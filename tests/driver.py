@@ -17,10 +17,13 @@ from panel.io.state import state as panel_state
 from nn_playground.session.commands import display
 from nn_playground.site import shell
 from nn_playground.site.course import course_module, read_course
+from nn_playground.site.images import provide_images
 from nn_playground.site.paths import STATIC, VIEW_FOLDERS
 from nn_playground.training.metrics import metrics_of
 from nn_playground.ui.shell.page import Page
 from tests.stand_in import Pool
+
+provide_images()
 
 
 @cache

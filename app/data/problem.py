@@ -12,14 +12,15 @@ from nnlib import DATASETS, Dataset, Examples, make_dataset
 from nnlib.arrays import Array, Flags
 from nnlib.features import FEATURES, expand
 from nnlib.formula import curve_dataset, parse_target
-from nnlib.heads import BINARY, REGRESSION, Head
+from nnlib.heads import BINARY, REGRESSION, SOFTMAX, Head
 from nnlib.scaling import Scaling, standardize, unscaled
 
 from ..grammar import isolated
-from ..refusal import Refusal
+from ..refusal import NotFetched, Refusal
+from ..settings.datasets import is_image_set
 from ..settings.formulas import refusing_mistakes
 from ..settings.schema import DATA, DECLARATIONS, DEFAULTS, MAX_POINTS, Settings
-from .digits import digits_dataset
+from . import digits, mnist
 from .drawing import drawn_dataset
 
 InputKind = Literal["line", "plane", "table", "image"]  # which decides how the tiles and the prediction look
@@ -49,6 +50,8 @@ class Problem:
         )
 
     def _as_seen(self, real: Examples) -> Examples:
+        if isinstance(real.x, mnist.Pixels):
+            return Examples(replace(real.x, mean=self.input_scaling.mean), real.y)
         return Examples(self.encode(real.x), self.target_scaling.apply(real.y))
 
     @cached_property
@@ -86,6 +89,8 @@ class Problem:
     @cached_property
     def centre(self) -> Array:
         """Where the inputs that a slice does not vary are held."""
+        if self.kind == "image":
+            return self.input_scaling.mean
         return np.asarray(self.real.train.x.mean(axis=0))
 
     @cached_property
@@ -120,7 +125,7 @@ class Problem:
 
     @property
     def picture_noun(self) -> str:
-        return "picture" if self.target else "digit"
+        return "digit" if self.real.outputs == mnist.CLASSES["mnist"] and not self.target else "picture"
 
     def sizes(self, hidden: tuple[int, ...]) -> tuple[int, ...]:
         return (len(self.inputs), *hidden, len(self.outputs))
@@ -128,8 +133,8 @@ class Problem:
     @cached_property
     def sample_size(self) -> int:
         """How many rows of each split are looked at on every frame. Rows come shuffled."""
-        if self.kind == "image" and not self.target:
-            return MAX_POINTS  # all the digits
+        if self.kind == "image" and self.side == digits.SIDE and not self.target:
+            return MAX_POINTS  # all the small digits
         return max(200, min(MAX_POINTS, 100_000 // len(self.inputs)))
 
     @property
@@ -147,6 +152,8 @@ def feature_label(name: str, scale: float) -> str:
 
 def make_problem(settings: Settings) -> Problem:
     """The same object for as long as the data are the same, so that views can tell by identity."""
+    if is_image_set(settings):
+        return _image_problem(settings.dataset, settings.images, settings.validation)
     keys = [key for key, declared in DECLARATIONS.items() if declared.effect is DATA or key == "drawn"]
     relevant = {key: settings[key] for key in keys if settings.applies(key)}
     table = settings.table if settings.dataset == "table" else None
@@ -158,7 +165,9 @@ def _real_dataset(settings: Settings) -> Dataset:
     if settings.dataset == "drawn":
         return drawn_dataset(settings.drawn, settings.classes, settings.test_share)
     if settings.dataset == "digits":
-        return digits_dataset(settings.split / 100, settings.seed)
+        if not digits.FILE.exists():
+            raise NotFetched("digits")
+        return digits.digits_dataset(settings.split / 100, settings.seed)
     if settings.dataset != "table":
         test_points = round(settings.points * (100 - settings.split) / settings.split)
         test_points = min(max(int(settings.split < 100), test_points), MAX_POINTS)
@@ -181,10 +190,14 @@ def _kind(real: Dataset, settings: Settings) -> InputKind:
     return "line" if len(real.inputs) == 1 else "plane" if len(real.inputs) == 2 else "table"
 
 
+def _rows_kept(rows: int, percent_held_out: int) -> int:
+    return max(1, rows - max(1, round(rows * percent_held_out / 100))) if percent_held_out else rows
+
+
 def _held_out(real: Dataset, percent: int) -> tuple[Dataset, Examples]:
     """The last training rows. Tables come shuffled, and generated classes take turns."""
     x, y = real.train
-    kept = max(1, len(x) - max(1, round(len(x) * percent / 100))) if percent else len(x)
+    kept = _rows_kept(len(x), percent)
     return replace(real, train=Examples(x[:kept], y[:kept])), Examples(x[kept:], y[kept:])
 
 
@@ -241,6 +254,16 @@ def _make_problem(settings: Settings) -> Problem:
     return Problem(
         real, kind, features, settings.scale, inputs, targets, target, _window(real, settings), *known
     )
+
+
+@lru_cache(maxsize=4)
+def _image_problem(dataset: str, images: int, validation: int) -> Problem:
+    """The seed plays no part: everybody has the same images."""
+    train, held_out, test = mnist.splits(dataset, images, _rows_kept(images, validation))
+    real = Dataset(train, test, SOFTMAX, mnist.INPUTS, mnist.CLASSES[dataset])
+    inputs = Scaling(mnist.mean_picture(train), np.ones(mnist.PIXELS))
+    window = np.outer([0, 1], inputs.spread)
+    return Problem(real, "image", (), 1.0, inputs, unscaled(10), "", window, held_out, None, None, (0, 1))
 
 
 # "Many seeds" asks for each seed's points once for every value. A table is too large to keep so often.

@@ -1,7 +1,6 @@
 """A run as a file, from which training goes on bit for bit. docs/export.md describes the format."""
 
 import math
-from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -77,13 +76,10 @@ def _network_json(run: Run, record: Record) -> dict[str, object]:
     }
 
 
-def read_run(data: bytes, fetch: Callable[[str], Job[None]] | None = None) -> Job[SavedRun]:
-    """`fetch` gets the named dataset ready."""
+def read_run(data: bytes) -> Job[SavedRun]:
     saved = FORMAT.read(data)
     yield
     settings = _read_settings(saved)
-    if fetch:
-        yield from fetch(settings.dataset)
     if settings.dataset == "table":
         settings = settings.with_table((yield from read_table(saved["table"])))
     step, runs = saved["step"].whole(0, MOST_STEPS), []

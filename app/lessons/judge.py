@@ -14,7 +14,7 @@ from nnlib.training import Score, score
 from ..data.problem import make_problem
 from ..files.json_reader import JsonValue
 from ..grammar import and_list
-from ..refusal import Refusal
+from ..refusal import NotFetched, Refusal
 from ..settings.datasets import is_generated
 from ..training.metrics import merit
 from ..training.run import Run
@@ -89,7 +89,11 @@ def judge(step: Step, saved: JsonValue | None) -> Verdict:
 
 
 def would_fail(step: Step, solution: Solution) -> bool:
-    return judge(step, solution.json).outcome is Outcome.FAILED
+    """Without its dataset at hand, nothing is known against it."""
+    try:
+        return judge(step, solution.json).outcome is Outcome.FAILED
+    except NotFetched:
+        return False
 
 
 def _judge(step: Step, situation: Situation) -> Verdict:

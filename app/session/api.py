@@ -115,13 +115,12 @@ class Api:
         if not isinstance(values, dict):
             raise Refusal("set() takes an object of settings, such as {lr: 0.1}.")
         wanted = session.state.settings.changed(values)
-        yield from session.bundles.fetch_datasets(wanted.dataset)
         if values.keys() & {"lesson", "lesson-file", "lesson-text"}:
             values = values | {"lesson": (yield from fetch_lesson(session, DEFAULTS.changed(values)))}
         left, name = None, values.get("lesson", wanted.lesson)
         if session.state.environment.framed and values.keys() & {"lesson", "lesson-step"}:
             left = yield from run_left_in(session, name, wanted.lesson_step if "lesson-step" in values else 1)
-        session.do_for_script(links.set_by_script, values, left)
+        yield from session.bundles.with_data(lambda: session.do_for_script(links.set_by_script, values, left))
         yield from self._await_scene()
 
     def _code(self, call: Call, source: str) -> Job[dict[str, object]]:

@@ -160,7 +160,7 @@ def _grade(session: Session) -> Job[None]:
     named = {paper.hand_in.lesson for paper in papers if paper.hand_in}
     if any(lessons[name].has_exercise for name in named & lessons.keys()):
         yield from session.bundles.fetch("code")
-    table = yield from grade_all(papers, lessons, session.sandbox)
+    table = yield from session.bundles.job_with_data(lambda: grade_all(papers, lessons, session.sandbox))
     session.do_unlocked(grades.set_marks, Marks(basis, table, frozenset(basis.texts.keys() - lessons.keys())))
 
 

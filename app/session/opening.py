@@ -1,4 +1,4 @@
-"""Opening a link. One that names a lesson, or the digits, has to wait until those have been fetched."""
+"""Opening a link. One that names a lesson, or a set of images, has to wait until those have been fetched."""
 
 from importlib import import_module
 
@@ -20,7 +20,6 @@ def fetch_course(session: Session) -> Job[None]:
     if not session.state.course:
         yield from session.bundles.fetch("lessons")
         lessons = import_module("lesson_data").LESSONS
-        yield from session.bundles.fetch_datasets(lessons)
         session.do_unlocked(set_course, session.state.course or from_json(lessons))
 
 
@@ -50,7 +49,8 @@ def opening_step(
     else:
         number = number or _step_left(state, name)
         left = yield from run_left_in(session, name, number)
-    (session.do if by_visitor else session.do_unlocked)(open_step, name, number, left=left)
+    do = session.do if by_visitor else session.do_unlocked
+    yield from session.bundles.with_data(lambda: do(open_step, name, number, left=left))
     if by_visitor:
         session.ask_page("lesson", "focus")
 
@@ -72,7 +72,6 @@ def opening_link(session: Session, link: str, is_return: bool = False, keep_fram
     try:
         wanted = read_link(link).settings
         try:
-            yield from session.bundles.fetch_datasets(wanted.dataset)
             name = yield from fetch_lesson(session, wanted)
             if name:
                 number = wanted.lesson_step if "lesson-step=" in link else _step_left(session.state, name)
@@ -80,7 +79,9 @@ def opening_link(session: Session, link: str, is_return: bool = False, keep_fram
         except Refusal as reason:
             failure = str(reason)
         do = session.do if keep_frame else session.do_unlocked
-        do(open_link, link, name, failure, keep_frame, is_return, left)
+        yield from session.bundles.with_data(
+            lambda: do(open_link, link, name, failure, keep_frame, is_return, left)
+        )
     except Refusal:
         if session.state.opened is None:  # the page still needs a set-up to call its own
             session.do_unlocked(open_link, "")

@@ -26,10 +26,9 @@ def file_name(title: str) -> str:
 
 def read_text(session: Session, text: str) -> Job[Reading]:
     yield from session.bundles.fetch("reader")
-    yield from session.bundles.fetch_datasets(text)
     from ..lessons.reader.file import read
 
-    return (yield from read("", text))
+    return (yield from session.bundles.job_with_data(lambda: read("", text)))
 
 
 def text_of_files(lesson: Upload, others: Sequence[Upload] = ()) -> Job[str]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from time import perf_counter
 
 from ..jobs import IDLE, WAIT, Job, Result
-from ..refusal import Refusal
+from ..refusal import NotFetched, Refusal
 
 # In seconds. Jobs get what drawing leaves of a frame, so "Max" paints 27 frames a second.
 _LONGEST_FRAME = 0.037
@@ -79,6 +79,11 @@ class Scheduler:
             return False
         except Refusal as reason:
             running.on_refusal(str(reason))
+            return False
+        except NotFetched:  # in a job that does not wait for data
+            running.on_refusal(
+                "That needs a dataset which has not been fetched. Choose it once, and try again."
+            )
             return False
 
 

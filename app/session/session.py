@@ -6,7 +6,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Literal
 
-from ..refusal import Refusal
+from ..jobs import Job
+from ..refusal import NotFetched, Refusal
 from ..sandbox.interpreter import Sandbox
 from ..settings.schema import DEFAULTS
 from ..training.own_code import CodeTrainer
@@ -20,7 +21,7 @@ from .kept.store import Store
 from .locks import check_controls, check_locks
 from .notices import Notice, Until
 from .questions import Questions
-from .scheduler import Scheduler
+from .scheduler import Scheduler, as_long_as
 from .state import Fields, State
 from .view_state import ViewState
 from .work import Work
@@ -38,6 +39,7 @@ class Session:
         self._state = State(Work.start(DEFAULTS))
         self._send = send
         self._gesture: object = None  # the command whose change the present drag or key press goes on with
+        self._told: Notice | None = None  # of a download
         self.is_dragging = False  # whether the last change was merged with the one before
         self.is_display_tick = False  # whether this frame is one in which Play trains
         self.jobs = Scheduler(self.report)
@@ -60,7 +62,27 @@ class Session:
     def do(
         self, command: Command[Arguments], /, *arguments: Arguments.args, **named: Arguments.kwargs
     ) -> None:
-        """For the visitor, who is bound by `hide` and `lock`. A refusal leaves the state as it was."""
+        """For the visitor, who is bound by `hide` and `lock`. A refusal leaves the state as it was.
+
+        A command that needs a dataset which is not here yet is done when that has arrived.
+        """
+        try:
+            self._do(command, *arguments, **named)
+        except NotFetched:
+            later = partial(self._do, command, *arguments, **named)
+            self.jobs.start("data", self._when_fetched(later, self._place))
+
+    @property
+    def _place(self) -> object:
+        return self._state.settings.values(("dataset", "images", "lesson-scene"))
+
+    def _when_fetched(self, do: Callable[[], None], place: object) -> Job[None]:
+        """Unless the visitor chooses something else meanwhile."""
+        yield from as_long_as(lambda: self._place == place, self.bundles.with_data(do))
+
+    def _do(
+        self, command: Command[Arguments], /, *arguments: Arguments.args, **named: Arguments.kwargs
+    ) -> None:
         before = self._state
         if command.control:
             check_controls(before.settings, [command.control], command.name)
@@ -99,6 +121,12 @@ class Session:
     def show(self, kind: Callable[Fields, ViewState], *_: Fields.args, **changes: Fields.kwargs) -> None:
         """Change some of a view's own state. The type checker knows its fields."""
         self.do_unlocked(set_view, replace(self._state.view(kind), **changes))
+
+    def tell_of_downloads(self) -> None:
+        notice, state = self.bundles.notice, self._state
+        if notice != self._told:
+            self._told = notice
+            self._state = state.with_notice(notice) if notice else state.without_notice("fetching")
 
     def begin_gesture(self) -> None:
         """A press of the pointer or a key. Until the next, repeats of one command are one step of Undo."""

@@ -1,9 +1,34 @@
 """Questions about the chosen dataset, which decide the settings that apply to it."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from nnlib import DATASETS
 from nnlib.heads import REGRESSION
+
+IMAGE_SETS = {"mnist": "MNIST digits", "fashion": "Fashion-MNIST"}
+_FIXED_PICTURES = ("digits", *IMAGE_SETS)
+FOR_IMAGES = {"hidden": (128, 64), "lr": 0.002}
+
+
+def is_image_set(settings: Any) -> bool:
+    return settings.dataset in IMAGE_SETS
+
+
+def suited_values(old: Any, values: Mapping[str, Any]) -> dict[str, Any]:
+    """The network and the rate for another dataset, in place of those that were only the usual ones."""
+    to_images = values.get("dataset", old.dataset) in IMAGE_SETS
+    if to_images == is_image_set(old):
+        return {}
+    plain = {key: getattr(type(old), key) for key in FOR_IMAGES}
+    before, after = (plain, FOR_IMAGES) if to_images else (FOR_IMAGES, plain)
+    is_free = {
+        "hidden": all(map(old.allows, ("hidden", "width", "depth")))
+        and not (old.weights.values or old.cut.values),
+        # The other optimizers do well on images at the usual rate.
+        "lr": old.allows("lr") and values.get("optimizer", old.optimizer) in ("adam", "rmsprop"),
+    }
+    return {key: after[key] for key in after if is_free[key] and old[key] == before[key]}
 
 
 def is_drawn(settings: Any) -> bool:
@@ -25,7 +50,7 @@ def can_be_split(settings: Any) -> bool:
 
 
 def can_be_validated(settings: Any) -> bool:
-    return is_generated(settings) or settings.dataset in ("table", "digits")
+    return is_generated(settings) or settings.dataset in ("table", *_FIXED_PICTURES)
 
 
 def has_classes_to_choose(settings: Any) -> bool:
@@ -34,7 +59,7 @@ def has_classes_to_choose(settings: Any) -> bool:
 
 def has_classes(settings: Any) -> bool:
     source = settings.table if _is_table_of_measurements(settings) else DATASETS.get(settings.dataset)
-    return source.head is not REGRESSION if source else settings.dataset in ("drawn", "digits")
+    return source.head is not REGRESSION if source else settings.dataset in ("drawn", *_FIXED_PICTURES)
 
 
 def _is_table_of_measurements(settings: Any) -> bool:

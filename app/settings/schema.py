@@ -148,7 +148,7 @@ DATA, NETWORK, LIVE, DISPLAY = Effect
 _ACTIVATIONS = Choice({**menu(ACTIVATIONS).labels, "custom": "Your own"})
 INITS = Choices({"auto": "Auto", **menu(INITIALIZERS).labels})
 _DATASETS = Choice(
-    {**menu(DATASETS).labels, "digits": "Digits", "curve": "Your own curve"}
+    {**menu(DATASETS).labels, **datasets.IMAGE_SETS, "digits": "Small digits", "curve": "Your own curve"}
     | {"drawn": "Drawn by hand", "table": "Your table"}
 )
 _DRAWING = Pattern(rf"(?:[\w-]{{4}}[A-FI-N]){{0,{MAX_DRAWN}}}", "a drawing as the page writes it")
@@ -194,6 +194,11 @@ class Settings:
         Row("data", "slider", [10, 25, 50, 100, 150, 200, 250, 300, 400, 500, 750, 1000, 1500, 2000],
             label="Points"),
         applies=datasets.is_generated, usual="10,25,50,100,400")
+    images: int = setting(10_000, Number(10, 60_000, whole=True), DATA,
+        "Training images", "How many images the network learns from. Over 10,000 is a larger download.",
+        Row("data", "slider", [100, 300, 1000, 3000, 10_000, 60_000], lambda s, *_: f"{s.images:,}",
+            label="Images"),
+        applies=datasets.is_image_set, optional=True, usual="100,1000,10000")
     standardize: bool | str = setting(True, Flag(words=("target",)), DATA,
         "Standardise", "Shift and scale real-world inputs, and a numeric target, to mean 0 and spread 1.",
         Row("data", "checkbox"), applies=datasets.has_real_units, second=True)
@@ -449,8 +454,9 @@ class Settings:
         return replace(self, **{key.replace("-", "_"): value for key, value in values.items()})
 
     def adjusted(self, values: Mapping[str, Any]) -> "Settings":
-        """The same, as a user means it: what is set for each layer follows along."""
-        return self.with_values(with_followers(self, values))
+        """The same, as a user means it: what suits the data, and what is set for each layer, follow along."""
+        suited = datasets.suited_values(self, values)
+        return self.with_values(with_followers(self, {**suited, **values}))
 
     def with_table(self, table: "Table | None") -> "Settings":
         """With the table gone, a set-up that learned from it goes back to the default dataset."""

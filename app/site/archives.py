@@ -60,12 +60,12 @@ def zip_file(files: Files) -> bytes:
     return packed.getvalue()
 
 
-def compress(content: bytes) -> bytes:
+def compress(content: bytes, level: int = 19) -> bytes:
     """Zstandard, which is a fifth smaller than gzip and as quick to unpack. Python has it only from 3.14."""
     with tempfile.TemporaryDirectory() as scratch:
         Path(scratch, "content").write_bytes(content)
         command: list[str | Path] = ["run", "--no-config", "--allow-read=.", "--allow-write=.", COMPRESSOR]
-        run_deno(command, "A file could not be compressed.", Path(scratch))
+        run_deno([*command, str(level)], "A file could not be compressed.", Path(scratch))
         return Path(scratch, "content.zst").read_bytes()
 
 

@@ -11,6 +11,7 @@ from .assets import Assets
 from .course import BUILT_IN, course_archive, read_course
 from .downloads import fetch_npm, fetch_wheels
 from .errors import BuildError
+from .images import image_archives, provide_images
 from .libraries import EXTRAS
 from .licensing import licence_text, own_licence
 from .offline import offline_files
@@ -43,10 +44,12 @@ def render_page(assets: Assets, manifest: dict[str, object], npm: Path) -> bytes
 
 
 def assemble(lesson_folders: Sequence[Path]) -> Files:
+    provide_images()
     lessons = course_archive(read_course(lesson_folders))  # First: it is quick, and the likeliest to fail.
     npm, wheels = fetch_npm(), fetch_wheels()
     runtime = build_runtime(npm, wheels)
-    archives = runtime.downloads | {"lessons": lessons}
+    images = image_archives()
+    archives = runtime.downloads | {"lessons": lessons} | images
     # Not .zst, which some servers would label so that the browser unpacks it before the worker can.
     offered = {f"{name}.bin": content for name, content in archives.items()}
     offered |= {name: bundle(STATIC / name, npm) for name in ENTRY_POINTS}
@@ -61,6 +64,7 @@ def assemble(lesson_folders: Sequence[Path]) -> Files:
         for name in (*archives, "zstd")
     }
     extras = {name: files.pop(name) for name in (*EXTRAS, "lessons", "digits")}
+    on_demand = {name: files.pop(name) for name in images}
     scripts = {name: assets.url(f"pyodide-{name}.js") for name in ("loader", "glue")}
     sandbox = {
         name: {"url": assets.url(name), "size": len(offered[name])}
@@ -69,6 +73,7 @@ def assemble(lesson_folders: Sequence[Path]) -> Files:
     manifest = {
         "files": files,
         "extras": extras,
+        "images": on_demand,
         "scripts": scripts,
         "typesetter": assets.url("typesetter.js"),
         "sandbox": sandbox,
@@ -76,9 +81,11 @@ def assemble(lesson_folders: Sequence[Path]) -> Files:
     }
     page = render_page(assets, manifest, npm)
     service_worker = bundle(STATIC / "js/offline/service-worker.js", npm, "--format=iife")
+    # The offline copy gets a set of images only when it is chosen.
+    kept = assets.files.keys() - {file["url"] for file in on_demand.values()}
     return {
         **assets.files,
-        **offline_files(service_worker, page, assets.files, assets.url("icon.png")),
+        **offline_files(service_worker, page, kept, assets.url("icon.png")),
         "licences.txt": licence_text(npm, wheels).encode(),
         "index.html": page,
     }

@@ -6,6 +6,8 @@ import platform
 import shutil
 import sys
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from .cache import cached
@@ -34,17 +36,24 @@ def fetch_wheels(pins: Path = WHEEL_PINS) -> Path:
     return cached("wheels", [pins.read_bytes()], download)
 
 
+@contextmanager
+def npm_modules(packages: Path, pins: Path) -> Iterator[Path]:
+    """A temporary node_modules with these packages."""
+    with tempfile.TemporaryDirectory() as scratch:
+        project = Path(scratch)
+        shutil.copyfile(packages, project / "deno.json")
+        shutil.copyfile(pins, project / "deno.lock")
+        command: list[str | Path] = ["install", "--frozen", "--node-modules-dir=auto"]
+        run_deno(command, "The npm packages could not be downloaded.", project)
+        yield project / "node_modules"
+
+
 def fetch_npm(pins: Path = NPM_PINS) -> Path:
     """Return a folder that holds each npm package under its name in npm.json, and esbuild in bin/."""
 
     def download(folder: Path) -> None:
         log.info("Downloading Pyodide, esbuild, CodeMirror and the fonts (14 MB, first time only)")
-        with tempfile.TemporaryDirectory() as scratch:
-            project, modules = Path(scratch), Path(scratch, "node_modules")
-            shutil.copyfile(NPM_PACKAGES, project / "deno.json")
-            shutil.copyfile(pins, project / "deno.lock")
-            command: list[str | Path] = ["install", "--frozen", "--node-modules-dir=auto"]
-            run_deno(command, "The npm packages could not be downloaded.", project)
+        with npm_modules(NPM_PACKAGES, pins) as modules:
             for name, specifier in json.loads(NPM_PACKAGES.read_bytes())["imports"].items():
                 shutil.copytree(modules / specifier.removeprefix("npm:").rpartition("@")[0], folder / name)
             # Deno installs only this machine's build of esbuild.

@@ -12,6 +12,7 @@ from ..lessons.lesson import Lesson
 from ..lessons.own import own_id
 from .course import BUILT_IN, read_course, read_file
 from .errors import BuildError
+from .images import provide_images
 from .sandbox import deno_sandbox
 
 
@@ -19,6 +20,7 @@ def grade(folder: Path, sources: Sequence[Path], csv: Path) -> None:
     """`sources` are the instructor's lesson files, or folders of them."""
     if not folder.is_dir():
         raise BuildError(f"{folder} is not a folder.")
+    provide_images()
     lessons = _lessons(sources)
     papers = [_paper(path, folder) for path in sorted(folder.rglob("*")) if _is_handed_in(path, folder, csv)]
     if not papers:

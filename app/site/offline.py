@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Iterable
 
 from .archives import Files
 
@@ -9,7 +10,7 @@ SERVICE_WORKER = "service-worker.js"
 WEB_MANIFEST = "manifest.webmanifest"
 
 
-def offline_files(script: bytes, page: bytes, assets: Files, icon: str) -> Files:
+def offline_files(script: bytes, page: bytes, assets: Iterable[str], icon: str) -> Files:
     # With the page's hash in it, any new build changes the script, which is how a browser learns of one.
     site = {"files": sorted(assets), "page": hashlib.sha256(page).hexdigest()}
     manifest = {

@@ -31,6 +31,7 @@ SET_UPS = ["hidden=2", "hidden=2&dataset=blobs", "hidden=2&dataset=houses", "hid
 SET_UPS += [
     "hidden=2&dataset=drawn&drawn=gAgAAhAhAB",
     "hidden=2&dataset=curve&activation=custom&dropout=0.1&validation=20",
+    "hidden=2&dataset=mnist&images=300",
 ]
 OTHER = {
     "activations": "tanh",

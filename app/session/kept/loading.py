@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from ...data.problem import make_problem
 from ...jobs import Job
 from ...lessons.progress import Progress, progress_in
 from ...lessons.progress_json import read_progress
@@ -56,7 +57,6 @@ def load_work(session: Session, key: str, known: TableSource | None = None) -> J
     text = (yield from session.store.read(WORK + key)).get(WORK + key)
     if text is None:
         raise Refusal("The browser no longer has it.")
-    yield from session.bundles.fetch_datasets(text)
     session.do_unlocked(history.let_go, key)
     try:
         saved = parse_work(text)
@@ -67,11 +67,19 @@ def load_work(session: Session, key: str, known: TableSource | None = None) -> J
             else table and (yield from load_table(session, *table))
         )
         if table and not source:  # What is left is a new run, so the whole one stays for another try.
-            is_needed = saved["settings"]["dataset"].value == "table"
-            return Work.start(read_settings_alone(saved, None)) if is_needed else read_work(saved, None)
-        return read_work(saved, source, key)
+            if saved["settings"]["dataset"].value == "table":
+                return Work.start(read_settings_alone(saved, None))
+            key = ""
+        return (yield from session.bundles.with_data(lambda: _with_its_data(read_work(saved, source, key))))
     except DAMAGE as damage:
         raise damage if isinstance(damage, Refusal) else Refusal("It is damaged.") from None
+
+
+def _with_its_data(work: Work) -> Work:
+    """The views of Many seeds look at each value's data, and cannot wait for a download."""
+    for row in work.sweep.rows if work.sweep else ():
+        make_problem(row.settings)
+    return work
 
 
 def load_table(

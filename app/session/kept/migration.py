@@ -34,7 +34,7 @@ def take_in(session: Session, old: dict[str, Any]) -> Job[None]:
     records: dict[str, Entry | Progress] = {}
     texts: dict[str, str] = {}
     for name, text, time in old["works"]:
-        yield from session.bundles.fetch_datasets(text)
+        yield from _fetch_digits(session, text)
         with suppress(*DAMAGE):
             for index, (work, entry) in enumerate(_runs(JsonValue(json.loads(text), "work"), old["files"])):
                 if (key := f"{name}.{index}.{time}") not in session.state.kept.runs:
@@ -54,6 +54,12 @@ def take_in(session: Session, old: dict[str, Any]) -> Job[None]:
     session.do_unlocked(commands.set_records, records)
     session.autosave.mirror(session.state)
     session.ask_page("dropOldRecords")
+
+
+def _fetch_digits(session: Session, text: str) -> Job[None]:
+    """The only dataset that these releases had to fetch."""
+    if "digits" in text:
+        yield from session.bundles.fetch_data("digits")
 
 
 def _runs(saved: JsonValue, file_names: dict[str, str]) -> Iterator[tuple[str, Entry]]:
@@ -105,7 +111,7 @@ def keys_in(bookmark: JsonValue, state: State) -> list[str]:
 def resume_version_1(session: Session, saved: JsonValue) -> Job[None]:
     """Release 0.1.0 kept a link, the values that a link may leave out, and a table."""
     key, link = saved["file"].value, saved["link"].text(10**6)
-    yield from session.bundles.fetch_datasets(link)
+    yield from _fetch_digits(session, link)
     source = (yield from load_table(session, key, saved["choices"].value, False)) if key else None
     settings = read_link(link, DEFAULTS.with_table(source.table if source else None)).settings
     kept = {key: text for key, text in (saved["values"].value or {}).items() if text}

@@ -32,7 +32,8 @@ class IntroView(View):
     @memoised
     def _draw(self, settings: Settings, head: Head, kind: InputKind, wanted: bool) -> None:
         if kind == "image":
-            task = "read handwritten digits" if settings.dataset == "digits" else "tell these pictures apart"
+            has_digits = settings.dataset in ("digits", "mnist")
+            task = "read handwritten digits" if has_digits else "tell these pictures apart"
         elif kind == "table":
             task = "learn from this table"
         elif head is BINARY:

@@ -109,6 +109,7 @@ class Page:
         self.frame.begin(hurried=state.playing and not has_input and (isinstance(speed, str) or speed >= 1))
         is_saved = session.save(rested)
         session.do_unlocked(display.set_jobs, session.jobs.progress())
+        session.tell_of_downloads()
         self._draw()
         if busy or session.state.running or session.jobs.names():
             return "soon"
@@ -176,6 +177,9 @@ class Page:
         invalidate_caches()
         for name in self.views.keys() & {"share", "lessons"}:
             self.handler(f"{name}:retry")()
+
+    def on_archive_arriving(self, name: str, share: float, size: int) -> None:
+        self.session.bundles.arriving(name, share, size)
 
     def on_answer(self, number: int, answer: Any) -> None:
         self.session.questions.answered(number, answer)

@@ -17,6 +17,8 @@ export class Connection {
   onFrame = () => {};
   /** An archive has arrived after all, for which nobody waits any more. */
   onLateExtra = () => {};
+  /** @type {(name: string, share: number, size: number) => void} */
+  onArriving = () => {};
   /** How many requests have no answer yet. */
   unanswered = 0;
   /** @type {Worker | undefined} */
@@ -137,6 +139,8 @@ export class Connection {
       if (!data.failure && !this.#fetching.some(([name]) => name === data.extra)) this.onLateExtra();
       for (const [name, resolve] of this.#fetching) if (name === data.extra) resolve(data.failure);
       this.#fetching = this.#fetching.filter(([name]) => name !== data.extra);
+    } else if ("arriving" in data) {
+      this.onArriving(.../** @type {[string, number, number]} */ (data.arriving));
     } else if ("progress" in data) {
       this.#patience = SECONDS_WITHOUT_PROGRESS;
       this.#onProgress(data);

@@ -42,6 +42,7 @@ export class FrameLoop {
       focus: (/** @type {string} */ slot) => bokeh.focus(slot),
     };
     connection.onLateExtra = () => this.send("archive-came-late");
+    connection.onArriving = (...progress) => this.send("archive-arriving", ...progress);
     connection.onFrame = (frame) => this.#receive(frame);
   }
 

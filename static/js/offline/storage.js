@@ -7,12 +7,18 @@ function cache(name) {
   return {
     open: () => caches.open(name),
     delete: () => unlessDenied(() => caches.delete(name)),
+    /** Unless it is there already, or there is no room. @param {URL} url @param {BodyInit} content */
+    add: (url, content) =>
+      unlessDenied(async () => {
+        const kept = await caches.open(name);
+        if (!await kept.match(url, { ignoreVary: true })) await kept.put(url, new Response(content));
+      }),
     match: (/** @type {RequestInfo | URL} */ request) =>
       unlessDenied(() => caches.match(request, { cacheName: name, ignoreVary: true })),
   };
 }
 
-/** The site's own files. Only the service worker writes them. @param {string} base */
+/** The site's own files. The service worker writes them, and Python's worker adds the images. @param {string} base */
 export const fileCache = (base) => cache(`nn-playground files ${base}`);
 
 /** @param {string} base */

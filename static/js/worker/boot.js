@@ -12,6 +12,7 @@ import { SnapshotStore } from "./snapshot-store.js";
  * @property {string} base The address of the page's folder.
  * @property {Record<string, import("./download.js").Download>} files
  * @property {Record<string, import("./download.js").Download>} extras Archives that are fetched on demand.
+ * @property {Record<string, import("./download.js").Download>} images The same, but kept only once they are used.
  * @property {{loader: string, glue: string}} scripts Pyodide's.
  * @property {string} typesetter The script for formulas.
  * @property {object} lock Pyodide's description of itself.

@@ -45,14 +45,22 @@ export class Downloader {
     });
   }
 
-  /** @param {Download} file @param {Uint8Array<ArrayBuffer>} [packed] Its bytes, if they are at hand. */
-  unpacked(file, packed) {
+  /**
+   * @param {Download} file
+   * @param {Uint8Array<ArrayBuffer>} [packed] Its bytes, if they are at hand.
+   * @param {boolean} keeps Whether to add it to the offline copy, once it has proved sound.
+   */
+  unpacked(file, packed, keeps = false) {
     const decoder = this.#decoder ??= compiledDecoder
       ? zstdDecoder(compiledDecoder)
       : this.#checked(this.#decoderFile, async (bytes) =>
         zstdDecoder(compiledDecoder = await WebAssembly.compile(bytes)));
     decoder.catch(() => {}); // It is reported below, unless the file itself fails first.
-    return this.#checked(file, async (bytes) => (await decoder)(bytes), packed);
+    return this.#checked(file, async (bytes) => {
+      const content = (await decoder)(bytes);
+      if (content && keeps) await fileCache(this.#base).add(new URL(file.url, this.#base), bytes);
+      return content;
+    }, packed);
   }
 
   /** @param {Download} file @param {RequestCache} cache */

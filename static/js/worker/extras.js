@@ -14,16 +14,19 @@ export class Extras {
   #manifest;
   #fileSystem;
   #report;
+  #onProgress;
 
   /**
    * @param {import("./boot.js").Manifest} manifest
    * @param {any} fileSystem
    * @param {(name: string, error?: unknown) => void} report
+   * @param {(name: string, share: number, size: number) => void} onProgress Of a set of images.
    */
-  constructor(manifest, fileSystem, report) {
+  constructor(manifest, fileSystem, report, onProgress) {
     this.#manifest = manifest;
     this.#fileSystem = fileSystem;
     this.#report = report;
+    this.#onProgress = onProgress;
   }
 
   get busy() {
@@ -32,6 +35,7 @@ export class Extras {
 
   /** A failure is reported once. After that the download is tried quietly until it works. @param {string} name */
   async install(name, waited = 0) {
+    if (name in this.#manifest.images) return await this.#installImages(name);
     const packed = this.#held.get(name);
     this.#held.delete(name);
     clearTimeout(this.#wanted.get(name));
@@ -49,6 +53,26 @@ export class Extras {
       const wait = Math.min(2 * waited || FIRST_WAIT, LONGEST_WAIT);
       clearTimeout(this.#wanted.get(name));
       this.#wanted.set(name, Number(setTimeout(() => this.install(name, wait), wait)));
+    }
+  }
+
+  /** These are too large to be fetched unasked, so a failure is not followed by more tries. @param {string} name */
+  async #installImages(name) {
+    const file = this.#manifest.images[name];
+    let told = 0;
+    const downloader = new Downloader(this.#manifest, (url, received) => {
+      const tenths = Math.floor(10 * received / file.size);
+      if (url === file.url && tenths !== told) this.#onProgress(name, (told = tenths) / 10, file.size);
+    });
+    this.#wanted.set(name, 0);
+    this.#onProgress(name, 0, file.size);
+    try {
+      unpack(this.#fileSystem, await downloader.unpacked(file, undefined, true));
+      this.#report(name);
+    } catch (error) {
+      this.#report(name, error);
+    } finally {
+      this.#wanted.delete(name);
     }
   }
 

@@ -102,7 +102,7 @@ async function start(manifest, sleeper) {
     const receive = inbox(pyodide.pyimport(BRIDGE).handle);
     const extras = new Extras(manifest, pyodide.FS, (extra, error) => {
       self.postMessage({ extra, failure: error ? lastLine(error) : "" });
-    });
+    }, (...arriving) => self.postMessage({ arriving }));
     await extras.restore();
     /** @param {MessageEvent} event */
     const hear = ({ data }) => {

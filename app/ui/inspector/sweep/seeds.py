@@ -9,7 +9,6 @@ import numpy as np
 from ....analysis.sweep import best_possible, bias_and_variance, rows_by_value, true_values
 from ....files.spreadsheet import to_csv
 from ....grammar import plural
-from ....jobs import Job
 from ....session.commands import sweeps
 from ....session.commands.settings import change
 from ....session.downloads import download
@@ -63,11 +62,7 @@ class SeedsView(View):
         if self.session.state.sweeping:
             self.session.do(sweeps.cancel)
         elif not self._has_refused_field:
-            self.session.jobs.start("sweep", self._start())
-
-    def _start(self) -> Job[None]:
-        yield from self.session.bundles.fetch_datasets(self.session.state.settings.sweep_values)
-        self.session.do(sweeps.start)
+            self.session.do(sweeps.start)
 
     def on_replay(self, row: str, seed: str) -> None:
         self.session.do(sweeps.replay, int(row), int(seed))

@@ -56,9 +56,8 @@ class FilesView(View):
         if len(upload.content or "") > _SLOW_TO_OPEN:
             self.frame.request("open", "files")  # which says what is going on
         try:
-            saved = yield from read_run(
-                (yield from upload.decoded(FORMAT.too_large)), self.session.bundles.fetch_datasets
-            )
+            content = yield from upload.decoded(FORMAT.too_large)
+            saved = yield from self.session.bundles.job_with_data(lambda: read_run(content))
             self.session.do(open_run, saved, upload.key, upload.name)
         except Refusal as reason:
             raise Refusal(f"{shortened(upload.name, 60)}: {reason}") from None

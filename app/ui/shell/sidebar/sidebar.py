@@ -11,13 +11,13 @@ from nnlib.formula import check_slope
 from ....analysis.maps import slice_axes
 from ....data.problem import Problem
 from ....grammar import isolated, plural
-from ....jobs import Job
 from ....refusal import Refusal
 from ....session.commands import edits
 from ....session.commands.settings import choose_dataset, new_data, new_seed, new_weights, use_control
 from ....session.session import Session
 from ....session.state import State
 from ....session.view_state import DiagramState, ViewState
+from ....settings.datasets import IMAGE_SETS
 from ....settings.describe import describe, training_differences
 from ....settings.formulas import refusing_mistakes
 from ....settings.schema import CONTROL_OF, DEFAULTS, Settings
@@ -76,15 +76,7 @@ class SidebarView(View):
     def _choose_dataset(self, name: str) -> None:
         if name == _LOAD:
             self.frame.request("open", "table")
-        elif name == "digits" and not self.session.bundles.has(name):
-            self.session.jobs.start("digits", self._choose_when_fetched(name))
         else:
-            self.session.do(choose_dataset, name)
-
-    def _choose_when_fetched(self, name: str) -> Job[None]:
-        before = self.session.state.settings.dataset
-        yield from self.session.bundles.fetch(name)
-        if self.session.state.settings.dataset == before:
             self.session.do(choose_dataset, name)
 
     def _slice_over(self, side: int, column: int) -> None:
@@ -206,7 +198,8 @@ def _unseen_settings(settings: Settings) -> str:
 
 def _dataset_labels(settings: Settings) -> dict[str, str]:
     labels = {name: generator.label for name, generator in DATASETS.items()} | {
-        "digits": "Digits",
+        **IMAGE_SETS,
+        "digits": "Small digits",
         "curve": "Your own curve",
     }
     if settings.offers("draw") or settings.dataset == "drawn":

@@ -49,11 +49,11 @@ locate: Callable[[str], Path] = Path(FOLDER).joinpath
 class Pixels:
     """A matrix with a row for each picture. It is kept as bytes, which take an eighth of the memory.
 
-    Indexing gives those rows as an array of numbers from 0, for blank, to 1, less `mean`.
+    Indexing gives those rows as an array of numbers from 0, for blank, to 1. They are not centred, as
+    the engine saves time on pixels that are exactly 0.
     """
 
     ink: NDArray[np.uint8]
-    mean: Array | None = None
     ndim = 2
 
     @property
@@ -64,10 +64,7 @@ class Pixels:
         return len(self.ink)
 
     def __getitem__(self, rows: int | slice | list[int] | Indices) -> Array:
-        values: Array = self.ink[rows] / 255
-        if self.mean is not None:
-            values -= self.mean
-        return values
+        return self.ink[rows] / 255
 
     def take(self, rows: Indices, axis: int) -> Array:
         assert axis == 0
@@ -91,13 +88,6 @@ def ink_of(examples: Examples) -> NDArray[np.uint8] | None:
     """The pixels as bytes, if these are rows of an image set."""
     x: object = examples.x
     return x.ink if isinstance(x, Pixels) else None
-
-
-def mean_picture(train: Examples) -> Array:
-    """Of the first 10,000, as all 60,000 would hold up the page."""
-    ink = ink_of(train)
-    assert ink is not None
-    return np.asarray(ink[:10_000].sum(axis=0, dtype=np.int32) / (255 * len(ink[:10_000])))
 
 
 def splits(dataset: str, images: int, kept: int) -> list[Examples]:

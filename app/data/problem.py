@@ -51,7 +51,7 @@ class Problem:
 
     def _as_seen(self, real: Examples) -> Examples:
         if isinstance(real.x, mnist.Pixels):
-            return Examples(replace(real.x, mean=self.input_scaling.mean), real.y)
+            return real
         return Examples(self.encode(real.x), self.target_scaling.apply(real.y))
 
     @cached_property
@@ -261,7 +261,7 @@ def _image_problem(dataset: str, images: int, validation: int) -> Problem:
     """The seed plays no part: everybody has the same images."""
     train, held_out, test = mnist.splits(dataset, images, _rows_kept(images, validation))
     real = Dataset(train, test, SOFTMAX, mnist.INPUTS, mnist.CLASSES[dataset])
-    inputs = Scaling(mnist.mean_picture(train), np.ones(mnist.PIXELS))
+    inputs = unscaled(mnist.PIXELS)
     window = np.outer([0, 1], inputs.spread)
     return Problem(real, "image", (), 1.0, inputs, unscaled(10), "", window, held_out, None, None, (0, 1))
 

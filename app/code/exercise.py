@@ -20,6 +20,7 @@ class Exercise(NamedTuple):
     uses: Sequence[str] = ()  # the functions that the student wrote in earlier exercises
     forbidden: Sequence[str] = ()  # words and signs that the answer must do without
     has_download: bool = False  # whether it offers the whole program as a file
+    is_secret: bool = False  # in a student's copy, which has no solution, so a check only runs the code
 
     @property
     def task(self) -> list[object]:

@@ -6,14 +6,15 @@ from ..jobs import Job
 from ..refusal import Refusal
 from ..sandbox.interpreter import Sandbox
 from .attempt import read_attempt
-from .hand_in import HandIn, fingerprint
+from .hand_in import HandIn
 from .judge import Outcome, Verdict
 from .lesson import Lesson
 
 
 def marked_code(sandbox: Sandbox, lesson: Lesson, hand_in: HandIn) -> Job[dict[int, Verdict]]:
     """By step. The file gets an interpreter of its own, so what its code does costs only its own marks."""
-    verdicts, teacher = {}, sandbox.kept(f"solutions of {lesson.id}", fingerprint(lesson))
+    code = "".join(step.exercise.solution + step.exercise.inputs for step in lesson.steps if step.exercise)
+    verdicts, teacher = {}, sandbox.kept(f"solutions of {lesson.id}", code)
     with sandbox.fresh() as student:
         for index, step in enumerate(lesson.steps):
             if step.exercise is None:
@@ -37,5 +38,8 @@ def marked_code(sandbox: Sandbox, lesson: Lesson, hand_in: HandIn) -> Job[dict[i
             reason = isolated(faults[0].replace("`", "")) if faults else "The code is right on new inputs."
             if attempt.hints:
                 reason = f"{reason.removesuffix('.')}. The student took {plural(attempt.hints, 'hint')}."
-            verdicts[index] = Verdict(Outcome.MET if feedback.passed else Outcome.FAILED, reason)
+            slips = [each.message.replace("`", "") for each in feedback.checks if not each.passed]
+            diagnosis = "The code does not load." if feedback.failure else isolated("".join(slips[:1]))
+            outcome = Outcome.MET if feedback.passed else Outcome.FAILED
+            verdicts[index] = Verdict(outcome, reason, diagnosis=diagnosis)
     return verdicts

@@ -2,21 +2,26 @@
 
 import json
 import re
+from collections.abc import Mapping
 from hashlib import sha256
 from typing import NamedTuple
 
+from ..dates import LATEST
 from ..files.json_file import JsonFormat
 from ..files.json_reader import JsonValue
 from ..grammar import stem_of
 from ..refusal import Refusal
+from .exercises import earlier_code
 from .lesson import ALLOWED_UNSAID, MAX_STEPS, Lesson
 from .progress import Progress
+from .question import Response, read_responses
+from .student import MAX_ID, seed_of
 
 MAX_NAME = 100
 FORMAT = JsonFormat(
     "nn-playground-hand-in",
     noun="hand-in file",
-    version=3,
+    version=4,
     megabytes=20,
     origin="Students save those with Hand in, at the foot of a lesson.",
 )
@@ -34,6 +39,10 @@ class HandIn(NamedTuple):
     answers: dict[int, int]
     solutions: dict[int, JsonValue]  # read only when they are judged, so that a bad one costs only its goal
     code: dict[int, JsonValue]  # the answers to exercises, likewise
+    responses: Mapping[int, tuple[Response, ...]] = {}  # to the questions
+    student_id: str = ""  # as it was typed
+    seed: int | None = None  # with which the work was done, if the lesson has `seed=student`
+    saved: float = 0.0  # when the work in it last changed, by the student's clock
 
     def following(self, lesson: Lesson) -> "HandIn":
         """With each step where this version of the lesson has it."""
@@ -42,16 +51,24 @@ class HandIn(NamedTuple):
             answers={places[old]: each for old, each in self.answers.items() if old in places},
             solutions={places[old]: each for old, each in self.solutions.items() if old in places},
             code={places[old]: each for old, each in self.code.items() if old in places},
+            responses={places[old]: each for old, each in self.responses.items() if old in places},
         )
 
 
 def fingerprint(lesson: Lesson) -> str:
-    """Of all that grading depends on. The prose is left out."""
+    """Of the tasks, without their prose.
+
+    From format 5 on it is without the keys too, so that the student's copy has the same one.
+    """
+    has_keys = lesson.version < 5
     graded: list[object] = [
-        [each.scene, each.free, each.goal, each.best, each.right] for each in lesson.steps
+        [each.scene, each.free, each.goal, each.best, each.right if has_keys else len(each.options)]
+        for each in lesson.steps
     ]
+    graded += [[each.kind, len(each.options)] for step in lesson.steps for each in step.questions]
     graded += [[*step.allowed] for step in lesson.steps if step.allowed != ALLOWED_UNSAID]
-    graded += [step.exercise.task for step in lesson.steps if step.exercise]
+    for exercise in filter(None, (step.exercise for step in lesson.steps)):
+        graded.append((exercise if has_keys else exercise._replace(solution="", inputs="")).task)
     return sha256(json.dumps(graded, sort_keys=True).encode()).hexdigest()[:12]
 
 
@@ -75,12 +92,28 @@ def write_hand_in(name: str, lesson: Lesson, progress: Progress, visit: str = ""
             "title": title,
             "answer": progress.answers[index] + 1 if index in progress.answers else None,
             "goal": progress.solutions[index].saved if index in progress.solutions else None,
-            "code": progress.attempts[index].handed_in() if index in progress.attempts else None,
+            "code": _code(lesson, index, progress),
+            "questions": [
+                {"question": each.question, "options": each.options}
+                | {"text": each.text if lesson.is_copy else each.counted}
+                for each in progress.responses.get(index, ())
+            ],
         }
         for index, title in enumerate(lesson.titles)
     ]
     about = {"id": lesson.id, "title": lesson.title[:200], "fingerprint": fingerprint(lesson)}
-    return FORMAT.write({"name": name, "visit": visit, "lesson": about, "steps": steps})
+    seed = seed_of(progress.student_id) if lesson.is_personal else None
+    student = {"name": name, "student-id": progress.student_id, "seed": seed, "visit": visit}
+    saved = max(progress.times.values(), default=0.0)
+    return FORMAT.write(student | {"saved": saved, "lesson": about, "steps": steps})
+
+
+def _code(lesson: Lesson, index: int, progress: Progress) -> dict[str, object] | None:
+    """A check in the student's copy cannot tell right from wrong, so there the latest text counts."""
+    attempt = progress.attempts.get(index)
+    if attempt and lesson.is_copy:
+        attempt = attempt._replace(passed="", earlier=earlier_code(lesson, index, {}, {lesson.id: progress}))
+    return attempt.handed_in() if attempt else None
 
 
 def read_hand_in(data: bytes) -> HandIn:
@@ -99,4 +132,8 @@ def read_hand_in(data: bytes) -> HandIn:
         {at: step["answer"].whole(1, 9999) - 1 for at, step in steps.items() if step["answer"].value},
         {at: step["goal"] for at, step in steps.items() if step["goal"].value is not None},
         {at: step["code"] for at, step in steps.items() if step["code"].value is not None},
+        {at: read_responses(step["questions"]) for at, step in steps.items() if step["questions"].value},
+        saved["student-id"].text(MAX_ID) if saved["student-id"].value else "",
+        None if saved["seed"].value is None else saved["seed"].whole(0, 2**32),
+        saved["saved"].number(0, LATEST) if saved["saved"].value else 0.0,
     )

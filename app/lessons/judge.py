@@ -31,6 +31,7 @@ _OF_TEST_POINTS: dict[str, Callable[[Score, Array], float | None]] = {
     "test-accuracy": lambda result, y: result.accuracy,
     "r2": merit,
 }
+_CHANGED = "Something was changed that the step does not offer."
 # Weights show what a network is and does, but not how it was trained.
 _PROVABLE = {*MEASURES, "dataset", "inputs", "hidden", "activation", "formula", "norm", "gated", "residual"}
 _PROVABLE |= {"activations"}
@@ -51,6 +52,7 @@ class Verdict(NamedTuple):
     best: float | None = None  # of a challenge that was met
     can_open: bool = False  # whether the network could be read
     is_within_margin: bool = False  # met, although the fresh points miss the goal by a little
+    diagnosis: str = ""  # the same words for the same slip, so that a class's slips can be counted
 
 
 class Fresh(NamedTuple):
@@ -79,7 +81,7 @@ def judge(step: Step, saved: JsonValue | None) -> Verdict:
     except Refusal as damage:
         return Verdict(Outcome.FAILED, str(damage))
     if reason := objection(step, set_ups):
-        return Verdict(Outcome.FAILED, reason, can_open=True)
+        return Verdict(Outcome.FAILED, reason, can_open=True, diagnosis=_CHANGED)
     run = situation.networks[0].run
     # With validation points, the run may have gone back from its end to its best step.
     is_finished = step.is_finished(run.state.step) or bool(run.settings.validation)
@@ -106,7 +108,8 @@ def _judge(step: Step, situation: Situation) -> Verdict:
         if fresh := _on_fresh_points(situation, condition.which, condition.name):
             own = f"{_written(condition, fresh.value)} on fresh points"
             if not condition.can_hold_between(fresh.value - fresh.margin, fresh.value + fresh.margin):
-                return Verdict(Outcome.FAILED, f"The goal holds on the student’s test points, but {own}.")
+                reason = f"The goal holds on the student’s test points, but {own}."
+                return Verdict(Outcome.FAILED, reason, diagnosis="The goal is missed on fresh points.")
             if not condition.can_hold_between(fresh.value, fresh.value):
                 own, is_within_margin = (
                     f"{own} (which misses the goal, but only within the margin of chance)",

@@ -11,7 +11,10 @@ from ..settings.schema import DEFAULTS, Settings
 from ..training.experiment import Experiment
 from ..training.selection import Selection
 from ..training.stopping import best_of
+from .question import Question, places_of
+from .student import SEED_KEYS, STUDENT, seed_of, seeded
 
+VERSION = 5  # of the format
 MAX_STEPS = 30
 MAX_TRAINED = 100_000
 OWN_PREFIX = "own_"  # No lesson of the site's can have an id that begins so.
@@ -52,17 +55,31 @@ class Step(NamedTuple):
     intro: str
     question: str
     options: list[str]
-    right: int | None  # among the options
+    right: int | None  # among the options. A student's copy does not say.
     task: str
     why: str
     exercise: Exercise | None = None
+    questions: Sequence[Question] = ()
+    points: float = 1  # for its goal or its exercise
+    prediction_points: float = 0
+    locked: Sequence[str] = ()  # the controls that the student cannot use in it
+    hidden: Sequence[str] = ()  # the cards that stay blank
+    seed: int = 1  # what `seed=student` stands for
 
     @property
     def is_marked(self) -> bool:
         return bool(self.goal or self.exercise)
 
+    @property
+    def is_personal(self) -> bool:
+        return any(self.scene.get(key) == STUDENT for key in SEED_KEYS)
+
+    @property
+    def has_explanation(self) -> bool:
+        return bool(self.why) or self.right is not None
+
     def settings(self) -> Settings:
-        return _settings(tuple(self.scene.items()))
+        return _settings(tuple(seeded(self.scene, self.seed).items()))
 
     def selected(self) -> Selection:
         return Selection(**self.selection)
@@ -103,6 +120,9 @@ class Lesson(NamedTuple):
     # How a link names a lesson that is not part of the site: by its file, or by its whole text.
     file: str = ""
     packed: str = ""
+    version: int = VERSION
+    is_copy: bool = False  # whether it is the student's copy, which has no keys
+    is_personal: bool = False  # whether a step has `seed=student`
 
     @property
     def is_own(self) -> bool:
@@ -122,16 +142,32 @@ class Lesson(NamedTuple):
 
     def places_of(self, earlier: Sequence[str]) -> dict[int, int]:
         """Where the steps of an earlier version are now, given their titles. They may have been moved."""
-        free, places = dict(enumerate(self.titles)), {}
-        for old, title in enumerate(earlier):
-            for new in [new for new in free if free[new] == title][:1]:
-                places[old] = new
-                del free[new]
-        renamed = [old for old in range(len(earlier)) if old not in places]
-        return places | (dict(zip(renamed, free, strict=True)) if len(renamed) == len(free) else {})
+        return places_of(earlier, self.titles)
+
+    def for_student(self, student_id: str) -> "Lesson":
+        """The same object each time, as the page tells a change of lesson by that."""
+        return _for_student(_Identity(self), student_id) if self.is_personal else self
 
     def source(self) -> dict[str, str]:
         return {"lesson-file": self.file, "lesson-text": self.packed}
+
+
+class _Identity:
+    """A lesson has lists, so it cannot be the key of a cache by itself."""
+
+    def __init__(self, lesson: Lesson) -> None:
+        self.lesson = lesson
+
+    def __hash__(self) -> int:
+        return id(self.lesson)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Identity) and other.lesson is self.lesson
+
+
+@lru_cache(maxsize=8)
+def _for_student(of: _Identity, student_id: str) -> Lesson:
+    return of.lesson._replace(steps=[step._replace(seed=seed_of(student_id)) for step in of.lesson.steps])
 
 
 def to_json(lessons: Iterable[Lesson]) -> str:
@@ -146,6 +182,7 @@ def from_json(text: str) -> dict[str, Lesson]:
 
 def _step(fields: Iterable[Any]) -> Step:
     step = Step._make(fields)
+    step = step._replace(questions=list(map(Question._make, step.questions)))
     if step.exercise is None:
         return step
     exercise = Exercise._make(step.exercise)

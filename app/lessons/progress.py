@@ -4,18 +4,21 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from math import inf
 from secrets import token_hex
 from typing import Any, NamedTuple
 from zlib import crc32
 
+from .. import dates
 from .attempt import Attempt
 from .judge import would_fail
 from .lesson import Lesson, Step
+from .question import Response, responses_to
 from .solution import Solution, task_of
 
 SETS = ("visited", "reached", "explained")
 CHOICES = ("predictions", "answers")
-_BY_STEP = (*CHOICES, "solutions", "attempts", "runs", "times")
+_BY_STEP = (*CHOICES, "solutions", "attempts", "responses", "runs", "times", "revealed")
 
 
 class StepDigest(NamedTuple):
@@ -58,6 +61,7 @@ class Progress:
     site: str = ""  # the folder of the page that uses it. Empty once it is set aside.
     name: str = ""  # in My work
     student: str = ""  # under which it was last handed in
+    student_id: str = ""  # as it was typed
     time: float = 0.0  # when a step was last opened or done
     latest: int = 0  # the step that was opened last
     steps: tuple[StepDigest, ...] = ()  # as the lesson then had them
@@ -67,8 +71,11 @@ class Progress:
     explained: frozenset[int] = frozenset()  # the steps whose answer is out
     predictions: dict[int, int] = field(default_factory=dict)  # the option chosen, by step
     runs: dict[int, str] = field(default_factory=dict)  # the key of the run that the student left there
-    # The next three are handed in. They outlast a restart of their step.
-    answers: dict[int, int] = field(default_factory=dict)  # the latest prediction
+    # All from here on outlasts a restart of its step.
+    revealed: dict[int, float] = field(default_factory=dict)  # when a step's answer was first out
+    # The next four are handed in.
+    answers: dict[int, int] = field(default_factory=dict)  # the last prediction before that
+    responses: dict[int, tuple[Response, ...]] = field(default_factory=dict)  # one for each question
     solutions: dict[int, Solution] = field(default_factory=dict)
     attempts: dict[int, Attempt] = field(default_factory=dict)
     times: dict[int, float] = field(default_factory=dict)  # when one of those last changed
@@ -76,11 +83,12 @@ class Progress:
     @property
     def marked(self) -> int:
         """How many things there are to hand in."""
-        return len(self.answers) + len(self.solutions) + len(self.attempts)
+        answered = sum(bool(each.counted) for step in self.responses.values() for each in step)
+        return len(self.answers) + len(self.solutions) + len(self.attempts) + answered
 
     @property
     def has_work(self) -> bool:
-        return bool(self.marked or self.reached or self.explained or self.runs)
+        return bool(self.marked or self.reached or self.explained or self.revealed or self.runs)
 
     def begun(self, lesson: Lesson, site: str) -> "Progress":
         name = lesson.title[:100]
@@ -102,12 +110,15 @@ class Progress:
 
     def _follow(self, lesson: Lesson) -> "Progress | None":
         steps = _digests(lesson)
-        if steps == self.steps:
+        if steps == self.steps and all(
+            each == self.responses_in(at, lesson.steps[at]) for at, each in self.responses.items()
+        ):
             return None
         places = lesson.places_of([each.title for each in self.steps])
+        own = lesson.for_student(self.student_id)
         parts: dict[str, Any] = {name: {} for name in (*SETS, *_BY_STEP)}
         for old, new in places.items():
-            for name, value in self._carried_over(old, lesson, new, steps[new]).items():
+            for name, value in self._carried_over(old, own, new, steps[new]).items():
                 parts[name][new] = value
         parts |= {name: frozenset(parts[name]) for name in SETS}
         return replace(
@@ -138,11 +149,14 @@ class Progress:
             "solutions": is_met,
             "runs": was.task == digest.task,
             "times": True,
+            "revealed": is_same and None not in chosen.values(),
         }
         kept = {name: getattr(self, name) for name in holds if holds[name] and old in getattr(self, name)}
         parts = {name: True if name in SETS else each[old] for name, each in kept.items()}
         if (attempt := self.attempts.get(old)) and step.exercise:  # the text stays, whatever is asked now
             parts["attempts"] = attempt if has_same_task else Attempt(attempt.source, attempt.hints)
+        if old in self.responses:
+            parts["responses"] = self.responses_in(old, step)
         return parts | {name: option for name, option in chosen.items() if option is not None}
 
     def merged(self, other: "Progress") -> "Progress":
@@ -158,21 +172,58 @@ class Progress:
             parts["attempts"][step] = parts["attempts"][step].merged(
                 (newer if step in later else older).attempts[step]
             )
-        return replace(newer, **parts, student=newer.student or older.student)
+        parts |= {name: getattr(newer, name) or getattr(older, name) for name in ("student", "student_id")}
+        merged = replace(newer, **parts | {"revealed": {}})
+        return merged.with_first_answers_of(older).with_first_answers_of(newer)
+
+    def with_first_answers_of(self, other: "Progress") -> "Progress":
+        """Wherever the same student saw an answer earlier, in another tab or on another device."""
+        earlier = {at: time for at, time in other.revealed.items() if time < self.revealed.get(at, inf)}
+        answers = {at: each for at, each in self.answers.items() if at not in earlier}
+        answers |= {at: other.answers[at] for at in earlier if at in other.answers}
+        responses = other.responses | self.responses
+        for at, theirs in other.responses.items():
+            if [each[:2] for each in theirs] == [each[:2] for each in responses[at]]:
+                responses[at] = tuple(map(Response.merged, responses[at], theirs))
+        kept = replace(self, revealed=self.revealed | earlier, answers=answers, responses=responses)
+        return self if kept == self else kept
 
     def adding(self, index: int, *sets: str) -> "Progress":
         return replace(self, **{name: getattr(self, name) | {index} for name in sets})
 
+    def explaining(self, index: int, step: Step) -> "Progress":
+        """Once a prediction's answer has been out, no later prediction counts."""
+        first = {index: dates.now()} if step.right is not None else {}
+        return replace(self.adding(index, "explained"), revealed=first | self.revealed)
+
     def forgetting(self, index: int) -> "Progress":
         predictions = {step: option for step, option in self.predictions.items() if step != index}
         reached, explained = self.reached - {index}, self.explained - {index}
-        return replace(self, reached=reached, explained=explained, predictions=predictions)
+        responses = {
+            at: tuple(each._replace(text="", is_checked=False) if each.is_checked else each for each in step)
+            for at, step in self.responses.items()
+            if at == index
+        }
+        forgotten = replace(self, reached=reached, explained=explained, predictions=predictions)
+        return replace(forgotten, responses=self.responses | responses)
+
+    def responses_in(self, index: int, step: Step) -> tuple[Response, ...]:
+        return responses_to(step.questions, self.responses.get(index, ()))
+
+    def has_answered(self, index: int, step: Step) -> bool:
+        """Every question of the step. One that has a key must also have been checked."""
+        pairs = zip(step.questions, self.responses_in(index, step), strict=True)
+        return all(each.first if question.key else each.text.strip() for question, each in pairs)
 
     def is_done(self, lesson: Lesson, index: int) -> bool:
         step = lesson.steps[index]
+        if not self.has_answered(index, step):
+            return False
         if step.is_marked:
             return index in self.reached
-        return index in (self.explained if step.why or step.options else self.visited)
+        if step.has_explanation:
+            return index in self.explained
+        return index in (self.answers if step.options else self.visited)
 
     def solution(self, index: int, step: Step) -> Solution | None:
         """None too if it solves an earlier version of the step."""

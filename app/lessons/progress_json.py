@@ -8,19 +8,25 @@ from ..dates import LATEST
 from ..files.json_reader import JsonValue
 from .attempt import read_attempt
 from .progress import CHOICES, SETS, Progress, StepDigest
+from .question import read_responses
 from .solution import Solution
 
-VERSION = 3
+VERSION = 4
 _TEXTS = ("key", "lesson", "site", "name", "student")
 _MOST = 9999
 
 
 def write_progress(progress: Progress) -> str:
     content: dict[str, object] = {
-        name: getattr(progress, name) for name in (*_TEXTS, "time", "latest", "steps")
+        name: getattr(progress, name) for name in (*_TEXTS, "student_id", "time", "latest", "steps")
     }
     content |= {name: sorted(getattr(progress, name)) for name in SETS}
-    content |= {name: sorted(getattr(progress, name).items()) for name in (*CHOICES, "runs", "times")}
+    content |= {
+        name: sorted(getattr(progress, name).items()) for name in (*CHOICES, "runs", "times", "revealed")
+    }
+    content["responses"] = [
+        [index, [each._asdict() for each in step]] for index, step in progress.responses.items()
+    ]
     solutions = [[index, *solution] for index, solution in progress.solutions.items()]
     attempts = [[index, attempt._asdict()] for index, attempt in progress.attempts.items()]
     return json.dumps({"version": VERSION} | content | {"solutions": solutions, "attempts": attempts})
@@ -47,8 +53,14 @@ def read_progress(text: str) -> Progress:
         )
         for step, (task, best, kept) in by_step("solutions", 3).items()
     }
-    progress = Progress(**parts, latest=saved["latest"].whole(0, _MOST))
     version = saved["version"].whole(1, VERSION)
+    if version < 4:
+        parts["revealed"] = dict.fromkeys(parts["explained"], 0.0)
+    else:
+        parts["revealed"] = {step: time.number(0, LATEST) for step, [time] in by_step("revealed").items()}
+        parts["responses"] = {step: read_responses(each) for step, [each] in by_step("responses").items()}
+        parts["student_id"] = saved["student_id"].text()
+    progress = Progress(**parts, latest=saved["latest"].whole(0, _MOST))
     if version == 1:
         steps = tuple(StepDigest(each.text()) for each in listed("titles"))
         return replace(progress, steps=steps, time=saved["turn"].whole(0, LATEST))

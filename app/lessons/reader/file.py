@@ -81,7 +81,9 @@ def _read(name: str, text: str, findings: Findings) -> Job[Reading]:
         steps[line] = reader.read(line, title if is_notes and not step_title.text else step_title, tokens)
     facts = _facts(header, title, prose)
     direction = direction_of(f"{title.text} {facts['summary']} {words_of(body)}")
-    lesson = Lesson(id=name, direction=direction, steps=list(filter(None, steps.values())), **facts)
+    sound = list(filter(None, steps.values()))
+    facts |= {"version": header.version or 4, "is_personal": any(step.is_personal for step in sound)}
+    lesson = Lesson(id=name, direction=direction, steps=sound, **facts)
     return Reading(lesson, title.text, shared, steps, [], [])
 
 

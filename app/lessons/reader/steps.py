@@ -95,6 +95,9 @@ class StepReader:
             right=prediction[2],
             task=task,
             why=why,
+            questions=[],
+            locked=[],
+            hidden=[],
         )
         if blocks and step.goal:
             findings.mistake(

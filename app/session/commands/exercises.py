@@ -27,11 +27,12 @@ def earlier(state: State) -> str:
     return earlier_code(state.lesson, state.step_index, state.course, state.progress) if state.lesson else ""
 
 
-def _with_attempt(state: State, attempt: Attempt, *sets: str) -> State:
-    progress, index = state.lesson_progress, state.step_index
-    if exercise_of(state) is None or (attempt == attempt_of(state) and not sets):
+def _with_attempt(state: State, attempt: Attempt, is_done: bool = False) -> State:
+    step, progress, index = state.lesson_step, state.lesson_progress, state.step_index
+    if step is None or step.exercise is None or (attempt == attempt_of(state) and not is_done):
         return state
-    progress = replace(progress.adding(index, *sets), attempts=progress.attempts | {index: attempt})
+    progress = progress.adding(index, "reached").explaining(index, step) if is_done else progress
+    progress = replace(progress, attempts=progress.attempts | {index: attempt})
     return replace(state.with_progress(progress), touched=True)
 
 
@@ -54,7 +55,7 @@ def hint(state: State) -> State:
 def take_solution(state: State) -> State:
     """It comes after the hints. It costs nothing once the student's own answer has passed."""
     exercise, attempt = exercise_of(state), attempt_of(state)
-    if exercise is None or not (attempt.passed or attempt.hints >= len(exercise.hints)):
+    if exercise is None or exercise.is_secret or not (attempt.passed or attempt.hints >= len(exercise.hints)):
         return state
     source = solution = solution_of(exercise)
     if attempt.source.startswith(solution):
@@ -64,7 +65,7 @@ def take_solution(state: State) -> State:
         source += f"\n\n# What you had written:\n{own}"
     if not attempt.passed:
         attempt = attempt._replace(took_solution=True, passed=solution, earlier=earlier(state))
-    return _with_attempt(state, attempt._replace(source=source), "reached", "explained")
+    return _with_attempt(state, attempt._replace(source=source), is_done=True)
 
 
 @command()
@@ -72,6 +73,4 @@ def note_pass(state: State, exercise: Exercise, source: str, earlier: str) -> St
     """The student may have typed on, or left the step, while the check ran."""
     if exercise_of(state) is not exercise:
         return state
-    return _with_attempt(
-        state, attempt_of(state)._replace(passed=source, earlier=earlier), "reached", "explained"
-    )
+    return _with_attempt(state, attempt_of(state)._replace(passed=source, earlier=earlier), is_done=True)

@@ -26,7 +26,7 @@ def check_goal(state: State) -> State:
         return state
     if not is_met(parse_goal(step.goal), situation) or why_it_does_not_count(state, step):
         return state
-    progress = before.adding(index, "reached", "explained")
+    progress = before.adding(index, "reached").explaining(index, step)
     if settings.dataset != "table" and _is_worth_keeping(state, step):  # a hand-in file holds no table
         solutions = progress.solutions | {index: solution_of(step, state.experiment, situation)}
         progress = replace(progress, solutions=solutions)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from ...dates import now
 from ...lessons.progress import Progress
+from ...lessons.student import plain_id
 from ...refusal import Refusal
 from ...settings.schema import DEFAULTS, FRAME_KEYS, Settings
 from ..command import command
@@ -21,6 +22,13 @@ from .training import with_word_of_failure
 def set_records(state: State, changes: Mapping[str, Entry | Progress | None]) -> State:
     """By their keys in the store. None is a removal."""
     records = {**state.records, **changes}
+    for key, old in state.records.items():  # A tab that was asleep may not have heard of a first answer.
+        if (
+            isinstance(old, Progress)
+            and isinstance(new := changes.get(key), Progress)
+            and old.steps == new.steps
+        ):
+            records[key] = new.with_first_answers_of(old)
     runs = {key.removeprefix(ENTRY): each for key, each in records.items() if isinstance(each, Entry)}
     progress = [each for each in records.values() if isinstance(each, Progress)]
     after = _with_all(state.with_kept(runs=runs), progress)
@@ -200,6 +208,8 @@ def add_progress(state: State, new: Progress, is_chosen: bool) -> State:
     same = next((each for each in state.all_progress if each.key == new.key), None)
     if not same and not is_chosen and used and new.site and new.student in ("", used.student):
         same = used  # the same browser, so the same student
+    if same and len({plain_id(same.student_id), plain_id(new.student_id)} - {""}) > 1:
+        same, new = None, replace(new, key=new_key()) if same.key == new.key else new
     if same and same.steps == new.steps:
         merged = replace(same.merged(new), key=same.key)
         # A challenge's best may be the earlier network, and code may differ, so that one is not lost.
@@ -217,7 +227,12 @@ def add_progress(state: State, new: Progress, is_chosen: bool) -> State:
 def _has_other_work(progress: Progress, merged: Progress) -> bool:
     bests = (each.best != merged.solutions[step].best for step, each in progress.solutions.items())
     sources = (each.source != merged.attempts[step].source for step, each in progress.attempts.items())
-    return any(bests) or any(sources)
+    texts = (
+        each.text not in ("", *(other.text for other in merged.responses[step]))
+        for step, responses in progress.responses.items()
+        for each in responses
+    )
+    return any(bests) or any(sources) or any(texts)
 
 
 @command()

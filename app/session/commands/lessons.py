@@ -101,22 +101,28 @@ def leave(state: State) -> State:
     return replace(_leaving_step(state), work=own, set_aside=None)
 
 
-def _with_progress(state: State, progress: Progress) -> State:
+def with_own_progress(state: State, progress: Progress) -> State:
     return replace(state.with_progress(progress), touched=True)
 
 
 @command()
 def predict(state: State, option: int) -> State:
-    """A prediction can change only until the answer is out."""
+    """It can change until the answer is out. After a restart it can be made again, but no longer counts."""
     step, progress, index = state.lesson_step, state.lesson_progress, state.step_index
-    if step is None or index in progress.explained or not 0 <= option < len(step.options):
+    if step is None or not 0 <= option < len(step.options):
         return state
-    predictions, answers = (each | {index: option} for each in (progress.predictions, progress.answers))
-    state = _with_progress(state, replace(progress, predictions=predictions, answers=answers))
+    if step.right is not None and index in progress.explained:
+        return state
+    counted = {index: option} if step.right is None or index not in progress.revealed else {}
+    predictions, answers = progress.predictions | {index: option}, progress.answers | counted
+    state = with_own_progress(state, replace(progress, predictions=predictions, answers=answers))
     return state if step.task else explain(state)  # without a task, there is nothing to try first
 
 
 @command()
 def explain(state: State) -> State:
-    index = state.step_index
-    return _with_progress(state, state.lesson_progress.adding(index, "explained")) if state.lesson else state
+    """Not before the step's questions are answered, as it may give their keys away."""
+    step, progress, index = state.lesson_step, state.lesson_progress, state.step_index
+    if step is None or not progress.has_answered(index, step):
+        return state
+    return with_own_progress(state, progress.explaining(index, step))

@@ -48,7 +48,7 @@ def with_time_of_work(before: State, after: State) -> State:
     old, new, index = before.lesson_progress, after.lesson_progress, after.step_index
     is_same = all(
         getattr(old, name).get(index) == getattr(new, name).get(index)
-        for name in ("answers", "solutions", "attempts")
+        for name in ("answers", "solutions", "attempts", "responses")
     )
     if is_same or old.key not in ("", new.key) or old.times != new.times:  # it may be another tab's doing
         return after

@@ -57,7 +57,13 @@ TIMES = """async () => {
   });
   return [paint.startTime / 1000, interactive / 1000];
 }"""
-SETTLED = "navigator.serviceWorker.ready.then(() => new Promise((resolve) => setTimeout(resolve, 1000)))"
+# A visit that ends within a few seconds leaves no snapshot, and the next one is then a first visit again.
+SETTLED = """navigator.serviceWorker.ready.then(async () => {
+  const hasSnapshot = async () => (await caches.keys()).some((name) => name.includes("snapshot"));
+  const wait = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+  while (!await hasSnapshot()) await wait(100);
+  await wait(2000);
+})"""
 ADD_FRAME = """(src) => new Promise((resolve) => {
   const start = performance.now(), frame = Object.assign(document.createElement("iframe"), { src });
   frame.style = "display: block; width: 720px; height: 450px; margin-bottom: 1000px";
@@ -270,7 +276,7 @@ class Bench:
             show("Waking a frame, s", page.frames[2].evaluate(f"({wake})()") / 1000)
         return [report("The tab with ten visited frames, MB", max(held), most=MOST_MEGABYTES_FOR_TEN_FRAMES)]
 
-    def elsewhere(self, start: Callable[[], AbstractContextManager[Any]]) -> list[bool]:
+    def elsewhere(self, start: Callable[[], AbstractContextManager[Any]], most: float) -> list[bool]:
         def seconds(url: str) -> float:
             driver.get(f"{self.stock_url}empty.html")
             driver.get(url)
@@ -287,8 +293,7 @@ class Bench:
         later, stock = map(median, zip(*pairs, strict=True))
         show(f"{name}, stock Pyodide with NumPy, s", stock)
         show(f"{name}, one first visit, {first:.2f} s", first / stock)
-        show(f"{name}, a later visit, {later:.2f} s", later / stock)
-        return []
+        return [report(f"{name}, a later visit, {later:.2f} s", later / stock, most=most)]
 
 
 PARTS: dict[str, Callable[[Bench], list[bool]]] = {
@@ -296,8 +301,8 @@ PARTS: dict[str, Callable[[Bench], list[bool]]] = {
     "line": Bench.line,
     "slowed": Bench.slowed,
     "frames": Bench.frames,
-    "firefox": partial(Bench.elsewhere, start=firefox),
-    "webkit": partial(Bench.elsewhere, start=webkit),
+    "firefox": partial(Bench.elsewhere, start=firefox, most=0.5),
+    "webkit": partial(Bench.elsewhere, start=webkit, most=0.4),
 }
 
 

@@ -53,7 +53,7 @@ export class Environment {
       em: parseFloat(getComputedStyle(root).fontSize) || 13.5, // A frame that is not displayed has no styles.
       framed: shell.framed,
       reduced_motion: matchMedia("(prefers-reduced-motion: reduce)").matches,
-      decimal: (0.5).toLocaleString(navigator.language).includes(",") ? "," : ".",
+      decimal: (0.5).toLocaleString().includes(",") ? "," : ".",
       address: location.href.split("#")[0],
     };
     if (JSON.stringify(environment) !== this.#reported) this.#send("environment", environment);

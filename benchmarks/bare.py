@@ -9,12 +9,9 @@ from typing import Any
 
 from playwright.sync_api import Browser
 
-from nn_playground.site.tools import run_deno
-
 from .harness import serve
+from .packages import npm_packages
 from .startup import write_stock_site
-
-CONVNETJS = "npm:convnetjs@0.3.0"
 
 # No records, no checks, no history: arrays updated in place, as one would write it in a hurry.
 LOOP = """
@@ -117,10 +114,6 @@ def bare_numpy(browser: Browser) -> Iterator[BareLoop]:
 
 def convnetjs_speeds(browser: Browser, shapes: list[list[int]]) -> list[float]:
     """Steps a second with SGD and batch 10, drawing nothing."""
-    with tempfile.TemporaryDirectory() as name, browser.new_page() as page:
-        (Path(name) / "deno.json").write_text(
-            json.dumps({"nodeModulesDir": "auto", "imports": {"c": CONVNETJS}})
-        )
-        run_deno(["install"], "ConvNetJS could not be downloaded.", Path(name))
-        page.add_script_tag(path=Path(name) / "node_modules/convnetjs/build/convnet.js")
+    with browser.new_page() as page:
+        page.add_script_tag(path=npm_packages({"convnetjs": "0.3.0"}) / "convnetjs/build/convnet.js")
         return [float(page.evaluate(CONVNET_LOOP, hidden)) for hidden in shapes]

@@ -10,10 +10,10 @@ import webbrowser
 from pathlib import Path
 from typing import Any
 
+from . import grading
 from .builder import build
 from .course import BUILT_IN
 from .errors import BuildError
-from .grading import grade
 from .server import HOST, open_server
 
 
@@ -37,11 +37,7 @@ def parse_arguments() -> argparse.Namespace:
         about = "add the lessons in this folder; each replaces a built-in one of the same name"
         command.add_argument("--lessons", **paths, metavar="FOLDER", help=about)
         command.add_argument("--no-built-in-lessons", action="store_true", help="offer only those")
-    grading = commands.add_parser("grade", help="grade a folder of hand-in files")
-    grading.add_argument("folder", type=Path, help="the students' files; folders inside it are searched too")
-    about = "your own lesson's file, or a folder of lessons"
-    grading.add_argument("--lessons", **paths, metavar="PATH", help=about)
-    grading.add_argument("--csv", type=Path, help="the table to write (default: grades.csv in the folder)")
+    grading.add_arguments(commands.add_parser("grade", help="grade a zip or a folder of hand-in files"))
     options = parser.parse_args()
     if options.command != "grade" and options.no_built_in_lessons and not options.lessons:
         parser.error("--no-built-in-lessons goes with --lessons. To offer none, put hide=lessons in the link")
@@ -61,7 +57,9 @@ def main() -> None:
     options = parse_arguments()
     if options.command == "grade":
         try:
-            return grade(options.folder, options.lessons, options.csv or options.folder / "grades.csv")
+            return grading.grade(
+                grading.Request(*(getattr(options, each) for each in grading.Request._fields))
+            )
         except (BuildError, OSError) as error:
             sys.exit(f"Nothing was graded. {error}")
     logging.basicConfig(level=logging.INFO, format="%(message)s ...", stream=sys.stdout)

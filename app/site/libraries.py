@@ -42,7 +42,15 @@ class Extra(NamedTuple):
 
 
 _CHECKER = ("checker", "cases", "comparing", "errors", "naming", "reference", "slips", "starting", "verdict")
+_MARKING = ("lessons.grades", "lessons.marking", "lessons.replay", "lessons.results", "session.marking")
+_MARKS = ("answers", "chart", "fields", "marks", "saving", "students")
 EXTRAS = {
+    "marking": Extra(
+        tuple(
+            f"nn_playground.{name}" for name in (*_MARKING, *(f"ui.course.grades.{each}" for each in _MARKS))
+        ),
+        r"stdlib/encodings/utf_32",
+    ),
     "tables": Extra(
         ("nn_playground.data.tables", "nn_playground.files.old_tables", "python_calamine"),
         r"packages/chardet/.*\.(pyc|bin)|stdlib/(encodings|importlib)/",

@@ -12,16 +12,17 @@ from nn_playground.code.exercise import solution_of
 from nn_playground.jobs import finish
 from nn_playground.lessons.attempt import Attempt
 from nn_playground.lessons.exercises import earlier_code
-from nn_playground.lessons.grades import grade_all, grades_csv, read_paper
+from nn_playground.lessons.grades import grade_all, read_paper
 from nn_playground.lessons.hand_in import write_hand_in
 from nn_playground.lessons.judge import Outcome
+from nn_playground.lessons.marking.sheet import grades_csv
 from nn_playground.lessons.progress import Progress, where_to_continue
 from nn_playground.lessons.progress_json import read_progress, write_progress
 from nn_playground.lessons.reader.file import read_lesson
 from nn_playground.lessons.reader.mistake import Mistake
 from nn_playground.sandbox import wire
 from nn_playground.sandbox.interpreter import Sandbox
-from nn_playground.site.grading import grade
+from nn_playground.site.grading import Request, grade
 from tests.stand_in import Pool, sandbox
 from tests.student import built_in
 
@@ -242,7 +243,7 @@ def test_on_the_command_line_bad_code_costs_only_its_own_marks(tmp_path, capsys)
     for at, (name, source) in enumerate(bad.items()):
         (folder / f"{2 * at}.json").write_text(file_of(name, passed(source), passed(RIGHT[1])))
         (folder / f"{2 * at + 1}.json").write_text(file_of(f"after {at}", *map(passed, RIGHT)))
-    grade(folder, [tmp_path / "code.md"], tmp_path / "grades.csv")
+    grade(Request(folder, [tmp_path / "code.md"]))
     marks = dict(re.findall(r"^(.+?) +Code +(\d) of 2", capsys.readouterr().out, re.MULTILINE))
     own = {"loops": "1", "fills memory": "1", "changes np": "0", "changes the probes": "1"}
     assert marks == own | {f"after {at}": "2" for at in range(4)}

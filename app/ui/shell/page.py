@@ -42,7 +42,7 @@ _FOLDERS = {
     "course.exercise": ("exercise", "program"),
     "course.editor": ("editor",),
     "course.hand_in": ("hand-in",),
-    "course.grades": ("grades",),
+    "course.grades": ("grades", "marks"),
     "table": ("table",),
 }
 VIEWS: dict[str, tuple[str, str, tuple[int, ...]]] = {
@@ -132,6 +132,8 @@ class Page:
         shown = [*(name for name in self.frame.sizes if name in VIEWS), *_ALWAYS]
         if state.lesson or "lesson" in self.views:
             shown.append("lesson")
+        if "grades" in shown and state.grading.desk:  # its code has been fetched by then
+            shown.append("marks")
         blank = draw_blanks(self.frame, state)
         for name in shown:
             if _card_of(name) not in blank:

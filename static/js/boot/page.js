@@ -9,6 +9,7 @@ import { copyField, listenForInput, openDialog } from "../dom/input.js";
 import { lessonCommands } from "../dom/lesson.js";
 import { launch } from "./launch.js";
 import { damaged, loadFirstScreen, manifest } from "./loading.js";
+import { listenToMarks } from "../dom/marks.js";
 import { revealChosen } from "../dom/matrix.js";
 import { revealSettings } from "../dom/sidebar.js";
 import { FrameLoop } from "../bridge/frame-loop.js";
@@ -199,6 +200,7 @@ if (!shell.failed) {
   setStatus("loading");
   listenForInput(send);
   listenForFiles(send);
+  listenToMarks(send);
   offerNnlib(send);
   byId("table-use").addEventListener("click", () => bookmark.update({ uses_preview: true }));
   byId("table-dialog").addEventListener("close", () => bookmark.update({ uses_preview: false }));

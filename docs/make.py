@@ -31,7 +31,7 @@ PICTURES = {
         1500,
         [],
     ),
-    "compact": ("noise=0.08&lr=0.1&seed=3", (720, 450), 160, []),
+    "compact": ("layout=compact&noise=0.08&lr=0.1&seed=3", (720, 450), 160, []),
 }
 
 

@@ -63,6 +63,13 @@ class Visit:
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
 
+    def open_more_settings(self):
+        """With all its groups."""
+        self.button("More settings").click()
+        self.slot("layers-opener").wait_for()
+        for opener in self.page.locator(".extra h3 button:visible").all():
+            opener.click()
+
     def drag(self, slider, share, release=True):
         """Drag the slider of this accessible name to a share of its length."""
         handle = self.page.get_by_role("slider", name=slider, exact=True)

@@ -10,6 +10,7 @@ from ..glossary import TERMS
 from ..lessons import hand_in, own
 from ..session.kept import work_file
 from ..settings.schema import DECLARATIONS, TABS
+from ..ui.shell.sidebar.groups import GROUPS
 from ..ui.toolkit.controls import SECOND_CONTROLS, SPECS, THUMBNAILS
 from ..ui.toolkit.palette import palette
 from ..ui.toolkit.pictures import dataset_thumbnail
@@ -19,6 +20,7 @@ def context() -> dict[str, Any]:
     return {
         "colours": {"light": palette(False).colours, "dark": palette(True).colours},
         "specs": SPECS,
+        "groups": GROUPS,
         "declarations": DECLARATIONS,
         "second_controls": SECOND_CONTROLS,
         "tabs": TABS,

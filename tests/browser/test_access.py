@@ -53,7 +53,7 @@ def test_the_keyboard_does_everything_and_shows_where_it_is(visit):
     tab = visit()
     press = tab.page.keyboard.press
     tab.call("step", 2)
-    tab.button("More settings").evaluate("button => button.click()")
+    tab.page.locator("[data-slot=more], .extra h3 button").evaluate_all("all => all.map(b => b.click())")
     settle(tab)
     stops = tab_stops(tab)
     assert [stop for stop in stops if not (stop["marked"] and stop["seen"])] == []
@@ -123,7 +123,7 @@ def test_a_screen_reader_gets_names_descriptions_and_few_announcements(visit):
         assert [name for name in plots if not any(map(str.isdigit, name))] == [], place
 
     tab.call("set", {"lr": 0.03, "compare": 1, "sweep-seeds": 2, "sweep-steps": 5})
-    tab.button("More settings").click()
+    tab.open_more_settings()
     tab.slot("network").press("ArrowDown")
     tab.button("More tabs").click()
     for name in TABS:
@@ -162,7 +162,7 @@ def test_reduced_motion_stops_autoplay_and_forced_colours_keep_states_apart(visi
 
 
 def test_on_a_phone_plots_scroll_and_sliders_drag(visit):
-    tab = visit(size=(390, 760), is_mobile=True, has_touch=True)
+    tab = visit(size=(390, 400), is_mobile=True, has_touch=True)  # so low that the page scrolls
     page, touch = tab.page, tab.context.new_cdp_session(tab.page)
     assert page.evaluate("document.documentElement.scrollWidth") == 390
 
@@ -181,17 +181,19 @@ def test_on_a_phone_plots_scroll_and_sliders_drag(visit):
         settle(tab)
         return page.evaluate("scrollY") - start
 
-    for plot, down in [("prediction", -120), ("network", -120), ("loss", 120)]:
-        assert abs(swipe(tab.slot(plot), 0, down)) > 60, plot
+    tab.button("Network").tap()
+    for plot in ("prediction", "network", "loss"):
+        assert abs(swipe(tab.slot(plot), 0, 120)) > 60, plot
 
+    tab.button("Layers").tap()
     before = tab.state()["settings"]
-    assert abs(swipe(tab.slot("width"), 0, -120)) > 60  # A thumb that lands on the track is only scrolling.
+    assert abs(swipe(tab.slot("width"), 0, 120)) > 60  # A thumb that lands on the track is only scrolling.
     assert tab.state()["settings"] == before
     notch = (tab.slot("depth").bounding_box()["width"] - 17) / 8
     assert swipe(page.get_by_role("slider", name="Depth"), 3 * notch, 0) == 0
     assert len(tab.state()["settings"]["hidden"]) == 5
 
-    tab.slot("width").tap(position={"x": 12, "y": 10})
+    tab.slot("width").tap(position={"x": 9, "y": 22})
     tab.until("s.settings.hidden.join() === '1,1,1,1,1'")
 
     tab.button("Play").tap()

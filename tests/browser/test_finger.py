@@ -8,7 +8,8 @@ from tests.browser.test_touch import SMALL, centre
 from tests.waiting import settle
 
 SLANTS = (0, 15, 30, 42, 52, 165, 200)  # degrees from straight up. Browsers stop scrolling at about 45.
-PHONE = {"size": (390, 844), "is_mobile": True, "has_touch": True}
+# So low that the page scrolls, as it does in a course page.
+PHONE = {"size": (390, 400), "is_mobile": True, "has_touch": True}
 
 
 class Finger:
@@ -57,8 +58,10 @@ def test_the_diagram_and_a_slider(visit):
     tab = visit(SMALL, **PHONE)
     finger, page = Finger(tab), tab.page
     number = page.get_by_role("slider", name="Weight from x1 to layer 1, unit 1")
-    finger.check(lambda: finger.find(number))
+    tab.button("Training").tap()
     finger.check(lambda: finger.find(page.get_by_role("slider", name="Learning rate", exact=True)))
+    tab.button("Network").tap()
+    finger.check(lambda: finger.find(number))
 
     before = finger.work()
     finger.swipe(start := finger.find(number), 90, end=None)

@@ -52,9 +52,9 @@ def test_every_layout_fits(visit):
         ("projector", "projector", 1920, 1080),
         ("projector", "projector", 1280, 720),
         ("projector", "projector", 1024, 768),
-        ("auto", "compact", 960, 700),
-        ("auto", "compact", 720, 450),
-        ("auto", "compact", 525, 450),
+        ("compact", "compact", 960, 700),
+        ("compact", "compact", 720, 450),
+        ("compact", "compact", 525, 450),
     ]
     for (wanted, layout, width, height), compare in itertools.product(sizes, (0, 1)):
         here.call("set", {"layout": wanted, "compare": compare, "activation": "leaky-relu"})
@@ -74,7 +74,8 @@ def test_every_layout_fits(visit):
     here.call("set", {"compare": 0, "dataset": "plane", "optimizer": "sgd", "lr": 100})
     here.call("play")
     here.until("s.notices.length")
-    for size in [(1366, 650), (720, 450)]:
+    for layout, size in [("auto", (1366, 650)), ("compact", (720, 450))]:
+        here.call("set", {"layout": layout})
         here.page.set_viewport_size({"width": size[0], "height": size[1]})
         settle(here)
         found = here.page.evaluate(MEASURE)
@@ -85,6 +86,7 @@ def test_every_layout_fits(visit):
     here.call("set", {"dataset": "drawn", "lr": 0.03})
     assert measure(here, 525, 450)["clipped"] == []
     here.page.evaluate("document.documentElement.dataset.framed = ''")  # which adds "Open full size"
+    here.call("set", {"layout": "auto"})
     bar = measure(here, 1000, 560)["bar"]
     assert all(right <= 1000 and bottom < 60 for _, _, right, bottom in bar)
     assert not any(itertools.starmap(overlap, itertools.combinations(bar, 2)))

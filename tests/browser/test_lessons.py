@@ -100,7 +100,7 @@ def test_every_lesson_from_the_list_to_the_end_and_back(visit):
 
 @pytest.mark.full
 @pytest.mark.parametrize(
-    ("size", "layout"), [((390, 664), "auto"), ((720, 450), "auto"), ((1280, 720), "projector")]
+    ("size", "layout"), [((390, 664), "auto"), ((720, 450), "compact"), ((1280, 720), "projector")]
 )
 def test_what_every_step_needs_is_in_sight(visit, size, layout):
     tab, found = visit(f"layout={layout}", size=size), {}
@@ -113,7 +113,7 @@ def test_what_every_step_needs_is_in_sight(visit, size, layout):
 
 
 def test_a_clicker_turns_the_pages_and_a_small_frame_has_a_way_back(visit):
-    tab = visit("lesson=xor&lesson-step=2", size=(720, 450))
+    tab = visit("lesson=xor&lesson-step=2&layout=compact", size=(720, 450))
     steps = built_in()["xor"].steps
     heading_is(tab, steps[1])
     tab.page.get_by_role("slider", name="Width").click()

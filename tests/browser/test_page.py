@@ -65,6 +65,7 @@ def test_keyboard_shortcuts_and_typing(visit):
     page.keyboard.press("n")
     here.until("s.settings.seed == 2")
     here.button("More settings").click()
+    here.slot("layers-opener").click()
     widths = page.get_by_role("textbox", name="Layer widths")
     widths.fill("")
     widths.press_sequentially("sprn")  # shortcuts must not fire while typing
@@ -73,6 +74,7 @@ def test_keyboard_shortcuts_and_typing(visit):
     widths.fill("5,3")
     widths.press("Enter")
     here.until("s.settings.hidden.join() == '5,3' && s.settings.seed == 2 && !s.playing")
+    here.slot("drawing-opener").click()
     page.get_by_text("Hard threshold").click()
     here.until("s.settings.threshold")
     here.button("x1·x2").click()

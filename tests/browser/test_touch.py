@@ -96,7 +96,8 @@ def test_the_first_screen_explains_itself_and_presents(visit):
     expect(tab.slot("network")).to_be_visible()
 
     tab.button("More settings").click()
-    for key in ("hidden", "init"):
+    for group, key in [("layers", "hidden"), ("start", "init")]:
+        tab.slot(f"{group}-opener").click()
         expect(tab.slot(f"{key}-row")).to_be_in_viewport(ratio=1)
 
     tab.button("Share").click()
@@ -122,6 +123,7 @@ def test_a_finger_drags_a_weight_and_the_probe_and_taps_a_term(visit):
             point = {"x": x + across * share, "y": y + down * share}
             kind = "touchMove" if share else "touchStart"
             touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
+        tab.page.wait_for_timeout(150)  # After a flick, the next tap would only stop the gliding.
         touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
 
     swipe(tab.page.locator(".weight[data-chosen]"), 100, 0)
@@ -129,5 +131,6 @@ def test_a_finger_drags_a_weight_and_the_probe_and_taps_a_term(visit):
     swipe(tab.slot("prediction-probe"), 0, -80)
     expect(tab.page.locator("#value--1-1")).not_to_have_text("0")
     expect(tab.page.locator("#value--1-0")).to_contain_text("0")
+    tab.button("Training").tap()
     tab.page.get_by_text("Learning rate", exact=True).first.tap()
     expect(tab.page.get_by_role("tooltip")).to_contain_text("Sets how long each step")

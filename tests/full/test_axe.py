@@ -44,7 +44,7 @@ def test_axe_finds_nothing_serious(visit, npm):
 
     audit_layouts("start")
     tab.button("Dismiss this notice").click()
-    tab.button("More settings").click()
+    tab.open_more_settings()
     tab.call("set", {"compare": 1, "lr": 3})  # So that units die.
     tab.call("step", 20)
     tab.slot("network").press("ArrowDown")

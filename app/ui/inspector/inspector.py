@@ -26,6 +26,8 @@ class InspectorView(View):
     def on_tab(self, name: str) -> None:
         if name != self.session.state.settings.tab:
             self.session.do(set_up.open_tab, name)
+        if self.session.state.environment.layout == "phone":  # where all the tabs take three lines
+            self.session.show(InspectorState, shows_more=False)
 
     def on_fold(self) -> None:
         self.session.do(set_up.open_tab, "none")

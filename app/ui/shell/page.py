@@ -26,7 +26,7 @@ from .blanks import draw_blanks
 # needed. It draws only while the region of its name is on screen, unless it is in _ALWAYS.
 _TABS = ("unit", "output", "gradients", "histogram", "space", "backprop", "parameters", "landscape", "loops")
 _FOLDERS = {
-    "shell": ("address", "cards", "intro", "notices", "whose-code"),
+    "shell": ("address", "cards", "intro", "notices", "panes", "whose-code"),
     "shell.top_bar": ("transport",),
     "shell.sidebar": ("sidebar", "activations"),
     "shell.share": ("share",),
@@ -56,7 +56,7 @@ VIEWS: dict[str, tuple[str, str, tuple[int, ...]]] = {
     "accuracy": ("cards.loss.loss", "LossView", (1,)),
     "lessons": ("course.lesson.lesson_list", "LessonListView", ()),
 }
-_ALWAYS = ("transport", "sidebar", "inspector", "notices", "address", "cards", "intro", "whose-code")
+_ALWAYS = ("transport", "sidebar", "inspector", "notices", "address", "cards", "intro", "panes", "whose-code")
 
 # The picture made at build time is for a window of 1440 × 900.
 _FIRST_SIZES = {"network": (680, 640), "prediction": (385, 385), "loss": (385, 210)}

@@ -13,8 +13,9 @@
   var wanted = { layout: fromLink("layout"), theme: fromLink("theme") };
 
   function layoutBySize() {
-    if (innerWidth < 500 || (!framed && innerWidth < 1000 && innerHeight > innerWidth)) return "phone";
-    return innerWidth < 1000 || innerHeight < 560 ? "compact" : "full";
+    if (innerWidth >= 1000 && innerHeight >= 560) return "full";
+    // Compact leaves things out, which only a frame can afford: it has "Open full size".
+    return framed && innerWidth >= 500 ? "compact" : "phone";
   }
   function applyAppearance() {
     var named = /^(full|compact|phone|projector)$/.test(wanted.layout);

@@ -2,6 +2,7 @@
 import { hasScrolled, mayScroll, watchFingers } from "./finger.js";
 import { listenToClicker } from "./lesson.js";
 import { moveInMatrix, MOVES, returnToChosen } from "./matrix.js";
+import { listenOnPhone } from "./menu.js";
 import { explainTerms } from "./meanings.js";
 import { watchPreview } from "./preview.js";
 import { byId } from "./slots.js";
@@ -82,6 +83,7 @@ export function listenForInput(send) {
   explainTerms();
   listenToWeights(send);
   listenToClicker(send);
+  listenOnPhone(send);
   watchPreview();
   document.addEventListener("input", (event) => [beingTyped] = event.composedPath());
   document.addEventListener("keydown", (event) => pressKey(event, send));

@@ -13,12 +13,17 @@ function scrollTo(part) {
 /** @type {Record<string, () => void>} */
 const moves = {
   top() {
+    const step = /** @type {HTMLElement | null} */ (document.querySelector(".dots [aria-current]"));
+    step?.parentElement?.scrollTo(
+      step.offsetLeft - step.parentElement.clientWidth / 2 + step.offsetWidth / 2,
+      0,
+    );
     for (const part of document.querySelectorAll("#lesson-body, [role=tabpanel]")) part.scrollTo(0, 0);
   },
   focus: () => byId("lesson-heading").focus(),
   left() {
     const ways =
-      /** @type {HTMLElement[]} */ ([...document.querySelectorAll('.resume, [data-open="lessons"]')]);
+      /** @type {HTMLElement[]} */ ([...document.querySelectorAll('.resume, [data-open="lessons"], #menu')]);
     ways.find((button) => button.offsetWidth)?.focus();
   },
   hinted: () => scrollTo(/** @type {HTMLElement} */ (byId("exercise-hints").parentElement)),

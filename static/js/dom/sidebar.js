@@ -1,10 +1,17 @@
-// "More settings" opens into view. Only the sidebar scrolls: `scrollIntoView` would move the embedding page too.
+// What has been opened under "More settings" comes into view. Only the sidebar scrolls, and no further than it must:
+// `scrollIntoView` would move the embedding page too.
 
-export function revealSettings() {
-  const more = /** @type {HTMLElement} */ (document.querySelector("[data-slot=more]"));
-  if (more.getAttribute("aria-expanded") !== "true") return;
+/** @param {string} slot The button that opened it. */
+export function revealSettings(slot) {
+  const button = /** @type {HTMLElement} */ (document.querySelector(`[data-slot="${slot}"]`));
+  const sidebar = /** @type {HTMLElement} */ (button.closest(".sidebar"));
+  const opened = document.getElementById(button.getAttribute("aria-controls") ?? "");
+  if (!opened || button.getAttribute("aria-expanded") !== "true") return;
+  const { top, bottom } = sidebar.getBoundingClientRect();
+  const by = Math.min(
+    opened.getBoundingClientRect().bottom - bottom + 8,
+    button.getBoundingClientRect().top - top - 4,
+  );
   const behavior = matchMedia("(prefers-reduced-motion: reduce)").matches ? "auto" : "smooth";
-  if (document.documentElement.dataset.layout === "phone") {
-    scrollBy({ top: more.getBoundingClientRect().top - innerHeight / 5, behavior });
-  } else more.closest(".sidebar")?.scrollTo({ top: more.offsetTop - 8, behavior });
+  if (by > 0) sidebar.scrollBy({ top: by, behavior });
 }

@@ -29,6 +29,7 @@ from ...toolkit.pictures import activation_curve
 from ...toolkit.setting_control import SettingControl
 from ...toolkit.view import View, memoised
 from ...toolkit.widgets import Button, Select
+from .groups import GROUPS
 
 _LOAD = "load"
 
@@ -39,6 +40,7 @@ _PLAIN_TO_SEE = ("hidden", "inputs", "seed", "weight-seed")
 class SidebarState(ViewState):
     lasts = True
     shows_more: bool = False
+    open_groups: frozenset[str] = frozenset()
 
 
 _OWN_CURVE = Own.ACTIVATION | Own.SLOPE
@@ -61,7 +63,13 @@ class SidebarView(View):
 
     def on_more(self) -> None:
         self.session.show(SidebarState, shows_more=not self.session.state.view(SidebarState).shows_more)
-        self.frame.request("revealSettings")
+        self.frame.request("revealSettings", "more")
+
+    def on_group(self, name: str) -> None:
+        self.session.show(
+            SidebarState, open_groups=self.session.state.view(SidebarState).open_groups ^ {name}
+        )
+        self.frame.request("revealSettings", f"{name}-opener")
 
     def on_clear_edits(self) -> None:
         self.session.do(edits.clear_edits)
@@ -96,6 +104,7 @@ class SidebarView(View):
         is_strip = state.environment.layout == "compact" or state.settings.focused_card is not None
         shows_more, has_room = state.view(SidebarState).shows_more, featured is None and not is_strip
         self._draw_rows(state.settings, run.problem, featured, is_strip, shows_more)
+        self._draw_groups(state.settings, state.view(SidebarState), has_room)
         self.frame.show("start-here-row", shows_more and has_room and state.settings.offers("edit"))
         can_start_here = state.experiment.step > 0 and state.settings.allows("edit")
         self.frame.attribute("start-here", "disabled", not can_start_here)
@@ -118,12 +127,13 @@ class SidebarView(View):
 
         def show_row(key: str, usually: bool) -> bool:
             wanted = usually if featured is None else key in featured
-            shown = wanted and settings.offers(CONTROL_OF.get(key, key)) and settings.applies(key)
+            shown = wanted and _has_row(settings, key)
             frame.show(f"{key}-row", shown)
             return shown
 
         for key, spec in SPECS.items():
-            if show_row(key, spec.row.compact if compact else more or spec.row.section != "more"):
+            is_usual = spec.row.section != "more" or (more and key != "theme")
+            if show_row(key, spec.row.compact if compact else is_usual):
                 if key not in self._controls:
                     self._controls[key] = SettingControl(frame, key, spec, self._change)
                 self._controls[key].show(settings, problem, settings.allows(CONTROL_OF.get(key, key)))
@@ -146,6 +156,21 @@ class SidebarView(View):
         frame.aria("more", "expanded", more)
         is_folded = featured is None and not compact and not more
         frame.text("more-in-use", _unseen_settings(settings) if is_folded else "")
+
+    @memoised
+    def _draw_groups(self, settings: Settings, view: SidebarState, has_room: bool) -> None:
+        """Without room for More settings, any of its rows that are shown have no heading to fold them."""
+        frame = self.frame
+        for name, group in GROUPS.items():
+            keys = [key for key in group.keys if _has_row(settings, key)]
+            changed = [key for key in keys if settings[key] != DEFAULTS[key] and has_room]
+            is_listed, is_open = view.shows_more and has_room and bool(keys), name in view.open_groups
+            frame.show(f"{name}-heading", is_listed)
+            frame.show(f"{name}-group", (is_listed and is_open) or not has_room)
+            frame.aria(f"{name}-opener", "expanded", is_open)
+            frame.text(f"{name}-changed", f"{len(changed)} changed" if changed else "")
+            for key in group.keys:
+                frame.attribute(f"{key}-row", "data-changed", key in changed)
 
     def _draw_slice(self, settings: Settings, problem: Problem) -> None:
         labels = dict(enumerate(problem.real.inputs))
@@ -183,6 +208,10 @@ class SidebarView(View):
         self.frame.html("activation-curve", _YOURS if is_own else activation_curve(activation, check=check))
         self.frame.text("slope-verdict", check.message if check else verdict)
         self.frame.attribute("slope-verdict", "class", "good" if check and not check.ranges else "trouble")
+
+
+def _has_row(settings: Settings, key: str) -> bool:
+    return settings.offers(CONTROL_OF.get(key, key)) and settings.applies(key)
 
 
 def _unseen_settings(settings: Settings) -> str:

@@ -70,6 +70,9 @@ class TransportView(View):
     def on_compare(self) -> None:
         self.session.do(compare.toggle)
 
+    def on_theme(self, theme: str) -> None:
+        self.session.do(use_control, {"theme": theme})
+
     def _scrub(self, notch: int) -> None:
         self.session.do(training.rewind, _step_at(self.session.state.experiment.timeline, notch))
 
@@ -109,6 +112,10 @@ class TransportView(View):
             frame.show(f"{part}-button", settings.offers(part))
             frame.attribute(f"{part}-button", "disabled", not settings.allows(part))
         frame.aria("compare-button", "pressed", settings.compare)
+        frame.show("themes", settings.offers("theme"))
+        for theme in ("auto", "light", "dark"):
+            frame.aria(f"theme-{theme}", "pressed", theme == settings.theme)
+            frame.attribute(f"theme-{theme}", "disabled", not settings.allows("theme"))
 
     def _draw_timeline(self, timeline: Timeline, step: int, allowed: bool) -> None:
         first, last, slider = timeline.moments[0].step, timeline.moments[-1].step, self._timeline

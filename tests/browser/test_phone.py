@@ -1,0 +1,81 @@
+"""The phone's layout, under a finger."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.waiting import settle
+
+pytestmark = pytest.mark.full
+
+TOUCH = {"is_mobile": True, "has_touch": True}
+SIZES = [(390, 844), (360, 640), (844, 390)]
+# The diagram and the matrices have tests of their own, and the editor's keys are as wide as a keyboard's.
+SMALL_TARGETS = """targets => targets.filter((each) => {
+  const { width, height } = each.getBoundingClientRect();
+  const isOurs = each.checkVisibility() && !each.closest(".overlay, .matrix");
+  return isOurs && Math.min(each.closest(".code-keys") ? height : width, height) < 43.5;
+}).map((each) => each.ariaLabel || each.textContent || each.outerHTML)"""
+
+
+def small_targets(tab):
+    targets = "button, .button, summary, select, input[type=text], .noUi-target, .widget.checkbox"
+    return tab.page.locator(targets).evaluate_all(SMALL_TARGETS)
+
+
+def overflow(tab):
+    return tab.page.evaluate(
+        "(({scrollWidth, scrollHeight}) => [scrollWidth, scrollHeight])(document.documentElement)"
+    )
+
+
+def in_sight(tab, *slots):
+    settle(tab)
+    for slot in slots:
+        expect(tab.slot(slot)).to_be_in_viewport(ratio=0.99)
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_a_control_and_what_it_does_are_on_screen_together(visit, size):
+    tab = visit("lr=0.3", size=size, **TOUCH)
+    assert tab.page.locator("header").bounding_box()["height"] <= 56
+    tab.call("step", 150)
+    tab.button("Network").tap()
+    in_sight(tab, "network", "prediction", "loss", "play")
+    tab.slot("network").press("ArrowDown")  # which opens the unit, as a tap does
+    expect(tab.page.locator(".unit-story > p")).to_be_in_viewport(ratio=0.99)
+    in_sight(tab, "network")
+
+    for pane, rows in {
+        "Data": ["dataset-row", "noise-row", "points-row"],
+        "Layers": ["depth-row", "width-row", "activation-row"],
+        "Training": ["optimizer-row", "lr-row", "batch-row"],
+        "Look inside": ["unit-tab"],
+        "Menu": ["timeline", "speed", "undo", "redo", "lessons-button", "my-work-button"],
+    }.items():
+        if pane == "Menu":
+            tab.button("Data").tap()
+            tab.button("Circles").tap()
+        tab.button(pane).tap()
+        in_sight(tab, "play", *rows)
+        if pane != "Look inside":
+            in_sight(tab, "prediction", "loss")
+            assert tab.slot("prediction").bounding_box()["width"] >= 170, pane
+        assert (small_targets(tab), overflow(tab)) == ([], list(size)), pane
+
+    tab.button("Help").tap()
+    tab.button("Dark").tap()
+    expect(tab.page.locator("html")).to_have_attribute("data-theme", "dark")
+    assert small_targets(tab) == []
+    tab.button("Close").tap()
+    expect(tab.button("Menu")).to_be_focused()
+
+
+def test_at_400_percent_zoom_the_page_scrolls_one_way_and_nothing_covers_it(visit):
+    tab = visit(size=(320, 256))
+    stuck = """[...document.querySelectorAll("body *")].filter((each) => each.checkVisibility()
+      && getComputedStyle(each).position === "fixed" && each.offsetWidth).map((each) => each.outerHTML)"""
+    for button in ("Layers", "Training", "More settings", "Network", "Look inside", "Data", "Menu"):
+        tab.button(button).click()
+        settle(tab)
+        assert (overflow(tab)[0], tab.page.evaluate(stuck)) == (320, []), button
+    assert tab.slot("prediction").bounding_box()["width"] >= 170

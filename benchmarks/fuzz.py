@@ -19,9 +19,10 @@ from typing import NamedTuple
 
 from nn_playground.files.run_file import read_run, write_run
 from nn_playground.jobs import finish
-from nn_playground.lessons.grades import grade_all, grades_csv, read_paper
+from nn_playground.lessons.grades import grade_all, read_paper
 from nn_playground.lessons.hand_in import write_hand_in
 from nn_playground.lessons.lesson import Lesson
+from nn_playground.lessons.marking.sheet import grades_csv
 from nn_playground.lessons.reader.file import read_lesson
 from nn_playground.lessons.reader.mistake import Mistake, decoded
 from nn_playground.refusal import Refusal

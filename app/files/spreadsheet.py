@@ -44,9 +44,13 @@ def _with_comma(cell: str) -> str:
     return '"' + cell.replace('"', '""') + '"' if _NEEDS_QUOTES.search(cell) else cell
 
 
+def as_text(text: str) -> str:
+    return text if _PLAIN_NUMBER.fullmatch(text) else _FORMULA.sub(r"\1'", text)
+
+
 def _cell(value: object) -> object:
     if isinstance(value, str):
-        return value if _PLAIN_NUMBER.fullmatch(value) else _FORMULA.sub(r"\1'", value)
+        return as_text(value)
     if isinstance(value, float):
         return repr(float(value)).removesuffix(".0") if math.isfinite(value) else ""
     if isinstance(value, Integral):

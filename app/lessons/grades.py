@@ -1,13 +1,11 @@
-"""From a pile of hand-in files to one table. The page and `nn-playground grade` both use this."""
+"""From a pile of hand-in files to each student's results, for the page and `nn-playground grade`."""
 
 import json
-import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from hashlib import sha256
 from typing import NamedTuple
 
-from ..files.spreadsheet import to_csv
 from ..grammar import isolated
 from ..jobs import Job
 from ..refusal import Refusal, quoted
@@ -15,14 +13,11 @@ from ..sandbox.interpreter import Sandbox
 from .hand_in import HandIn, fingerprint, read_hand_in
 from .judge import Outcome, Verdict, is_counted
 from .lesson import Lesson
+from .marking.senders import AGAIN, Sender
+from .question import places_of, responses_to
 from .replay import Replays
-
-_ARCHIVE = b"PK\x03\x04"
-# What a browser or a file manager adds to the name of a second copy. A longer number may be a student's ID.
-_AGAIN = re.compile(
-    r"( ?\(\d{1,3}\)|( -)? copy( \d\d?)?|(?<=\.hand-in)[- ]\d\d?){1,5}(?=(\.hand-in)?(\.json)?$)",
-    re.IGNORECASE,
-)
+from .results import Result, results_of
+from .student import plain_id
 
 
 class Paper(NamedTuple):
@@ -31,14 +26,28 @@ class Paper(NamedTuple):
     file: str
     hand_in: HandIn | None
     problem: str = ""
+    sender: Sender | None = None
+    downloaded: str = ""
 
 
 class Grade(NamedTuple):
     file: str
     hand_in: HandIn
     lesson: Lesson
-    verdicts: dict[int, Verdict]  # by step, for each that has a goal or an exercise
+    results: list[Result]
     note: str
+    sender: Sender | None
+    places: list[str]  # of the results in the student's file, which no correction of the lesson changes
+
+    @property
+    def verdicts(self) -> dict[int, Verdict]:
+        """By step, for each that has a goal or an exercise."""
+        return {each.step: each.verdict for each in self.results if each.verdict}
+
+    @property
+    def questions(self) -> list[Result]:
+        """Those that have a key."""
+        return [each for each in self.results if not each.verdict and each.kind != "text"]
 
     def goals(self, outcome: Outcome) -> int:
         return sum(verdict.outcome is outcome for verdict in self.verdicts.values())
@@ -53,30 +62,15 @@ class Grade(NamedTuple):
         )
 
     @property
-    def not_counted(self) -> int:
-        return len(self.verdicts) - self.counted
-
-    @property
-    def answers(self) -> dict[int, bool | None]:
-        """For each step that asks a question: whether the answer is right, or None if there is none."""
-        given, steps = self.hand_in.answers, enumerate(self.lesson.steps)
-        return {at: given[at] == step.right if at in given else None for at, step in steps if step.options}
-
-    @property
     def remarks(self) -> list[str]:
-        """Its note, and the reason for each mark that needs one."""
-        reasons = [
+        """The reason for each goal's mark that needs one."""
+        return [
             f"Step {at + 1}: {each.reason}"
             for at, each in self.verdicts.items()
             if each.outcome in (Outcome.FAILED, Outcome.SOLUTION_TAKEN)
             or each.is_within_margin
             or (each.outcome is Outcome.REPORTED and is_counted(self.lesson.steps[at]))
         ]
-        return [self.note, *reasons] if self.note else reasons
-
-    @property
-    def right_answers(self) -> int:
-        return sum(map(bool, self.answers.values()))
 
     @property
     def best(self) -> float | None:
@@ -95,25 +89,52 @@ class Grades(NamedTuple):
         return f"{graded} Not graded: {len(self.refused):,}." if self.refused else graded
 
 
-def read_paper(file: str, data: bytes) -> Paper:
-    if data.startswith(_ARCHIVE) and file.lower().endswith(".zip"):
-        return Paper(file, None, "This is an archive. Unpack it, and grade its folder.")
+def read_paper(
+    file: str, data: bytes, problem: str = "", sender: Sender | None = None, downloaded: str = ""
+) -> Paper:
+    """Its arguments are the parts of a Submission."""
     try:
-        return Paper(file, read_hand_in(data))
+        return Paper(file, None if problem else read_hand_in(data), problem, sender, downloaded)
     except Refusal as reason:
-        return Paper(file, None, str(reason))
+        return Paper(file, None, str(reason), sender, downloaded)
 
 
 def grade_all(
     papers: Sequence[Paper], lessons: Mapping[str, Lesson], sandbox: Sandbox | None = None
 ) -> Job[Grades]:
-    """The goals are those of `lessons`, never those of a file. It yields its progress."""
-    graded: list[Grade] = []
-    refused: list[Paper] = []
-    first_with: dict[bytes, str] = {}
-    replays = Replays()
+    """The goals and keys are those of `lessons`, never those of a file. It yields its progress."""
+    piles, refused = _sorted_out(papers, lessons)
+    graded, replays = [], Replays()
+    unread = {each.sender[:2]: each for each in sorted(refused, key=_age) if each.sender and not each.hand_in}
+    for done, pile in enumerate(piles):
+        *earlier, paper = sorted(pile, key=_age)
+        replaced = f"A later upload replaces it: {isolated(paper.file)}."
+        refused += [each._replace(problem=replaced) for each in earlier]
+        assert paper.hand_in
+        hand_in, lesson = paper.hand_in, lessons[paper.hand_in.lesson]
+        yield done / len(piles)
+        try:
+            results = yield from results_of(lesson, hand_in, replays, sandbox)
+        except Refusal as fault:
+            refused.append(paper._replace(problem=str(fault)))
+            continue
+        notes = [f"It is the latest of {len(pile)} uploads."] if earlier else []
+        if paper.sender and (other := unread.get(paper.sender[:2])) and _age(other)[:3] > _age(paper)[:3]:
+            notes.append("A later upload could not be read.")
+        note, places = " ".join(notes), _places(lesson, hand_in, results)
+        graded.append(
+            Grade(paper.file, hand_in.following(lesson), lesson, results, note, paper.sender, places)
+        )
+    return Grades(_with_notes(graded), sorted(refused, key=lambda paper: paper.file))
+
+
+def _sorted_out(
+    papers: Sequence[Paper], lessons: Mapping[str, Lesson]
+) -> tuple[list[list[Paper]], list[Paper]]:
+    """Each sender's uploads for one lesson, and the files that cannot be graded."""
+    piles, refused, first_with = defaultdict[object, list[Paper]](list), [], dict[bytes, str]()
     # The shortest name comes first, so that "ada (1).json" is the copy and "ada.json" the original.
-    for done, paper in enumerate(sorted(papers, key=lambda paper: (len(paper.file), paper.file))):
+    for paper in sorted(papers, key=lambda paper: (len(paper.file), paper.file)):
         hand_in = paper.hand_in
         if hand_in is None:
             refused.append(paper)
@@ -125,33 +146,47 @@ def grade_all(
         elif (identity := _identity(paper.file, hand_in)) in first_with:
             refused.append(paper._replace(problem=f"It is a copy of {isolated(first_with[identity])}."))
         else:
-            first_with[identity], lesson, verdicts = paper.file, lessons[hand_in.lesson], {}
-            hand_in = hand_in.following(lesson)
-            for index, step in enumerate(lesson.steps):
-                if step.goal:
-                    yield done / len(papers)
-                    verdicts[index] = yield from replays.judged(step, hand_in.solutions.get(index))
-            if lesson.has_exercise:
-                from ..code.checker import BrokenSolution  # The page fetches these only when they are needed.
-                from .code_marks import marked_code
+            first_with[identity] = paper.file
+            piles[(hand_in.lesson, *paper.sender[:2]) if paper.sender else identity].append(paper)
+    return list(piles.values()), refused
 
-                assert sandbox
-                yield done / len(papers)
-                try:
-                    verdicts |= yield from marked_code(sandbox, lesson, hand_in)
-                except BrokenSolution as fault:
-                    refused.append(paper._replace(problem=str(fault)))
-                    continue
-            graded.append(Grade(paper.file, hand_in, lesson, dict(sorted(verdicts.items())), ""))
-    return Grades(_with_notes(graded), sorted(refused, key=lambda paper: paper.file))
+
+def _places(lesson: Lesson, hand_in: HandIn, results: Sequence[Result]) -> list[str]:
+    """By the step's title and the question's wording as the student saw them."""
+    olds = {new: old for old, new in lesson.places_of(hand_in.titles).items()}
+    places, numbers = [], Counter[int]()
+    for result in results:
+        place, old = result.key, olds.get(result.step)
+        if old is not None:
+            part: object = result.kind
+            if not result.verdict and result.kind != "prediction":
+                asked = [each.question for each in hand_in.responses.get(old, ())]
+                now = [each.question for each in responses_to(lesson.steps[result.step].questions)]
+                found = {
+                    new: (asked[at], asked[:at].count(asked[at])) for at, new in places_of(asked, now).items()
+                }
+                part = found.get(numbers[result.step], result.key)
+                numbers[result.step] += 1
+            title = hand_in.titles[old]
+            place = f"{title}/{hand_in.titles[:old].count(title)}/{part}"
+        places.append(place)
+    return places
+
+
+def _age(paper: Paper) -> tuple[object, ...]:
+    """What the system says counts first. Moodle says nothing, and a second copy has the longer name."""
+    number, time = (paper.sender.number, paper.sender.time) if paper.sender else (0, "")
+    saved = paper.hand_in.saved if paper.hand_in else 0
+    return number, time, paper.downloaded, saved, len(paper.file), paper.file
 
 
 def _identity(file: str, hand_in: HandIn) -> bytes:
     """What a file shares only with its copies. Students who follow the same steps have the same work."""
-    solutions = {index: each.value for index, each in hand_in.solutions.items()}
-    parts = [_AGAIN.sub("", file), hand_in.visit, hand_in.name.casefold(), hand_in.lesson]
-    work = [hand_in.answers, solutions, {index: each.value for index, each in hand_in.code.items()}]
-    return sha256(json.dumps([parts, work], sort_keys=True).encode()).digest()
+    parts = [AGAIN.sub("", file), hand_in.visit, hand_in.name.casefold(), plain_id(hand_in.student_id)]
+    work = [hand_in.lesson, hand_in.answers, hand_in.responses, hand_in.solutions, hand_in.code]
+    return sha256(
+        json.dumps([parts, work], sort_keys=True, default=lambda each: each.value).encode()
+    ).digest()
 
 
 def _with_notes(graded: list[Grade]) -> list[Grade]:
@@ -167,44 +202,7 @@ def _with_notes(graded: list[Grade]) -> list[Grade]:
                 grade.hand_in.fingerprint != fingerprint(grade.lesson)
             ),
         }
-        return " ".join(text for text, applies in notes.items() if applies)
+        return " ".join([grade.note, *(text for text, applies in notes.items() if applies)]).strip()
 
     files = Counter(map(author, graded))
     return [grade._replace(note=note(grade)) for grade in sorted(graded, key=author)]
-
-
-def grades_csv(grades: Grades) -> str:
-    """A row for each file, those that could not be graded included."""
-    rows = [*map(_row, grades.graded), *map(_refused_row, grades.refused)]
-    first = ["name", "lesson", "file", "goals met", "goals only reported", "goals", "right answers"]
-    first += ["questions", "best", "note"]
-    steps = sorted(
-        {key for row in rows for key in row} - set(first), key=lambda key: (int(key.split()[1]), key)
-    )
-    return to_csv([*first, *steps], ([row.get(key) for key in (*first, *steps)] for row in rows))
-
-
-def _refused_row(paper: Paper) -> dict[str, object]:
-    known = {"name": paper.hand_in.name, "lesson": paper.hand_in.title} if paper.hand_in else {}
-    return {"file": paper.file, "note": paper.problem, **known}
-
-
-def _row(grade: Grade) -> dict[str, object]:
-    row: dict[str, object] = {
-        "name": grade.hand_in.name,
-        "lesson": grade.lesson.title,
-        "file": grade.file,
-        "goals met": grade.goals(Outcome.MET),
-        "goals only reported": grade.goals(Outcome.REPORTED),
-        "goals": grade.counted,
-        "right answers": grade.right_answers,
-        "questions": len(grade.answers),
-        "best": grade.best,
-        "note": grade.note,
-    }
-    for index, is_right in grade.answers.items():
-        row[f"step {index + 1} answer"] = {True: "right", False: "wrong", None: "none"}[is_right]
-    for index, verdict in grade.verdicts.items():
-        row[f"step {index + 1} goal"] = verdict.outcome.value
-        row[f"step {index + 1} reason"] = verdict.reason
-    return row

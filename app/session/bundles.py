@@ -14,6 +14,7 @@ from .questions import Questions
 # The name of each archive, and a module in it. The builder says what else they hold.
 _PACKAGES = {"tables": "chardet", "qr": "segno", "reader": "markdown_it", "lessons": "lesson_data"}
 _PACKAGES["code"] = "nn_playground.code.checker"
+_PACKAGES["marking"] = "nn_playground.session.marking"
 
 
 class Bundles:

@@ -2,12 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from ..lessons.grades import Grades, Paper
 from ..lessons.own import KeptLesson
 from ..lessons.versions import Choice, version_in_use, versions_of
 from .uploads import Upload
+
+if TYPE_CHECKING:  # The page fetches these only when it grades.
+    from ..lessons.grades import Grades, Paper
+    from ..lessons.marking.sheet import Desk
 
 
 class Basis(NamedTuple):
@@ -19,7 +22,7 @@ class Basis(NamedTuple):
 
 class Marks(NamedTuple):
     basis: Basis
-    grades: Grades
+    grades: "Grades"
     flawed: frozenset[str]  # the lessons whose version in use has a mistake
 
 
@@ -33,12 +36,14 @@ class Grading:
     incoming: tuple[Upload, ...] = ()  # dropped, and not yet kept
     repeated: int = 0  # how many of the latest drop were in the table already
     revision: int = 0  # counts the changes to what the browser keeps, by this tab or another
-    papers: dict[str, Paper] = field(default_factory=dict)  # by their keys in the store
+    papers: "dict[str, Paper]" = field(default_factory=dict)  # by their keys in the store
     lessons: tuple[str, ...] = ()  # that the papers are for
     papers_revision: int = -1  # at which they were read
     marks: Marks | None = None  # they may be stale, so use State.grades
+    desk: "Desk | None" = None  # None until it has been read
     progress: float | None = None  # None while there is no work under way
     message: str = ""
+    news: str = ""
 
     def version_in_use(self, lesson: str, kept: Mapping[str, KeptLesson]) -> str | None:
         return version_in_use(versions_of(lesson, kept), self.choices.get(lesson))

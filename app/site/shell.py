@@ -7,7 +7,8 @@ from nnlib import DATASETS
 from ..data.tables import limits
 from ..files import run_file
 from ..glossary import TERMS
-from ..lessons import hand_in, own
+from ..lessons import own
+from ..lessons.marking import submissions
 from ..session.kept import work_file
 from ..settings.schema import DECLARATIONS, TABS
 from ..ui.shell.sidebar.groups import GROUPS
@@ -26,6 +27,6 @@ def context() -> dict[str, Any]:
         "tabs": TABS,
         "glossary": TERMS,
         "limits": {"table": limits.MAX_BYTES, "rows": limits.MAX_ROWS, "run": run_file.FORMAT.max_bytes}
-        | {"lesson": own.MAX_BYTES, "grades": hand_in.FORMAT.max_bytes, "work": work_file.FORMAT.max_bytes},
+        | {"lesson": own.MAX_BYTES, "grades": submissions.MAX_BYTES, "work": work_file.FORMAT.max_bytes},
         "thumbnails": [(name, DATASETS[name].label, dataset_thumbnail(name)) for name in THUMBNAILS],
     }

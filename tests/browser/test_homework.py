@@ -74,8 +74,10 @@ def test_a_lesson_is_mended_shared_done_and_graded(visit, tmp_path):
     teacher.ready()
     drop(teacher, tmp_path / "handed in")
     teacher.page.get_by_text("Files graded: 1. Not graded: 2.").wait_for()
+    teacher.button("Save").click()
     row, *_ = csv.DictReader(saved(teacher, "Save as CSV", tmp_path).read_text("utf-8-sig").splitlines())
     assert (row["name"], row["goals met"], row["right answers"], row["note"]) == ("Ada", "1", "1", "")
+    teacher.button("Students").click()
     teacher.button("Ada").click()
     teacher.until("s.settings.dataset === 'circles' && s.testAccuracy >= 0.95")
 

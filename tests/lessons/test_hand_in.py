@@ -14,8 +14,9 @@ import pytest
 from nn_playground.files.json_reader import packed
 from nn_playground.jobs import finish
 from nn_playground.lessons.goals import Situation
-from nn_playground.lessons.grades import grade_all, grades_csv, read_paper
+from nn_playground.lessons.grades import grade_all, read_paper
 from nn_playground.lessons.judge import Outcome, judge
+from nn_playground.lessons.marking.sheet import grades_csv
 from nn_playground.lessons.own import as_own
 from nn_playground.lessons.reader.file import read_lesson
 from nn_playground.lessons.solution import solution_of
@@ -125,7 +126,8 @@ def test_an_honest_file_is_small_and_earns_every_mark():
     assert len(honest()) < 4000
     [grade] = graded(a=honest()).graded
     assert [each.outcome for each in grade.verdicts.values()] == [Outcome.MET] * 3
-    assert (grade.hand_in.name, grade.answers, grade.best, grade.note) == ("Ada", {0: True}, 33, "")
+    assert (grade.hand_in.name, grade.best, grade.note) == ("Ada", 33, "")
+    assert [each.is_right for each in grade.questions] == [True]
     assert "on fresh points" in grade.verdicts[1].reason
 
 
@@ -211,9 +213,8 @@ def test_a_bad_file_is_listed_with_its_reason_and_stops_nothing():
         "cut": (honest()[:200], "cut short"),
         "empty": ("", "is empty"),
         "photo": (b"\x89PNG\xff", "not a hand-in file"),
-        "all.zip": (b"PK\x03\x04", "Unpack it"),
         "nested": ('{"format":"nn-playground-hand-in","a":' + "[" * 9000, "nested too deeply"),
-        "newer": (altered(lambda c: c.update(version=4)), "version 4"),
+        "newer": (altered(lambda c: c.update(version=99)), "version 99"),
         "nameless": (altered(lambda c: c.update(name=" ")), "name should be"),
         "other": (altered(lambda c: c["lesson"].update(id="own_1")), "Give that lesson’s file"),
         "a (1)": (altered(lambda c: c.update(name="ADA")).encode("utf-16"), "a copy of a."),
@@ -241,7 +242,7 @@ def test_steps_may_be_added_moved_or_renamed_after_the_work_was_done():
         teacher.settle()
         for grade in teacher.state.grades.graded:
             assert {at: each.outcome.name for at, each in grade.verdicts.items()} == goals
-            assert grade.right_answers == 1
+            assert [each.is_right for each in grade.questions] == [True]
 
 
 def test_the_newest_draft_sets_the_goals_even_if_it_was_never_tried():
@@ -283,7 +284,7 @@ def test_the_page_waits_for_the_instructors_own_lesson_and_opens_a_students_netw
     assert teacher.text("grades-status") == "Files graded: 0. Not graded: 3."
     teacher.send("grades:lesson", file("homework.md", HOMEWORK), [])
     teacher.settle()
-    assert "Ada Homework 1 3 of 3" in teacher.text("grades-table")
+    assert "Ada 3 of 3" in teacher.text("grades-table")
     teacher.send("grades:open", "0", "1")
     assert teacher.call("state")["layers"] == student.call("state")["layers"]
     teacher.call("undo")

@@ -9,7 +9,7 @@ import pytest
 from nn_playground.grammar import stem_of
 from nn_playground.lessons.own import own_id, pack
 from nn_playground.site.errors import BuildError
-from nn_playground.site.grading import grade
+from nn_playground.site.grading import Request, grade
 from tests.driver import Driver
 from tests.lessons.own import HOMEWORK, did_the_homework, dropped, file, hand_in
 
@@ -25,7 +25,9 @@ def handed_in():
 
 def without_visit(text):
     """As release 0.2.0 wrote it."""
-    return json.dumps({key: value for key, value in json.loads(text).items() if key != "visit"})
+    return json.dumps(
+        {key: value for key, value in json.loads(text).items() if key not in ("visit", "saved")}
+    )
 
 
 def given(teacher, *files):
@@ -57,11 +59,11 @@ def test_the_same_name_and_work_are_a_copy_only_in_a_second_download(first, seco
         (tmp_path / "all" / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / "all" / name).write_text(text)
     (tmp_path / "hw.md").write_text(HOMEWORK)
-    grade(tmp_path / "all", [tmp_path / "hw.md"], tmp_path / "grades.csv")
+    grade(Request(tmp_path / "all", [tmp_path / "hw.md"], tmp_path / "grades.csv"))
     table = (tmp_path / "grades.csv").read_bytes().decode("utf-8-sig")
     assert (table.count(SAME_NAME), table.count("It is a copy of")) == ((0, 1) if is_copy else (2, 0))
     teacher = given(dropped(), file(second, text), file(first, text))
-    teacher.send("grades:save")
+    teacher.send("marks:save-table")
     assert teacher.last("download")[2] == table
 
 
@@ -85,7 +87,7 @@ def test_the_command_does_not_pick_one_of_two_versions_of_a_lesson(tmp_path):
     (tmp_path / "a.md").write_text(HOMEWORK)
     (tmp_path / "b.md").write_text(HOMEWORK.replace("95%", "1%"))
     with pytest.raises(BuildError, match="two versions of “Homework 1”"):
-        grade(tmp_path, [tmp_path / "a.md", tmp_path / "b.md"], tmp_path / "grades.csv")
+        grade(Request(tmp_path, [tmp_path / "a.md", tmp_path / "b.md"], tmp_path / "grades.csv"))
 
 
 @pytest.mark.parametrize(
@@ -120,9 +122,9 @@ def marks(teacher):
     """Ada's goals met, which the table and the CSV must agree on. None if she is not graded."""
     teacher.reveal("grades")
     teacher.settle()
-    teacher.send("grades:save")
+    teacher.send("marks:save-table")
     row = teacher.last("download")[2].splitlines()[1].split(",")
-    shown = re.search(r"Homework 1 (\d) of 3", teacher.text("grades-table"))
+    shown = re.search(r"Ada (\d) of 3", teacher.text("grades-table"))
     assert row[3] == (shown[1] if shown else "")
     return int(row[3]) if shown else None
 
@@ -227,7 +229,7 @@ def test_an_edit_of_the_lesson_takes_the_old_marks_away_at_once():
     teacher.send("editor:edit", *teacher.kept_lessons)
     for text, expected in ((HOMEWORK, 3), (HOMEWORK.replace("width", "widht"), None), (STRICT, 2)):
         before = len(teacher.commands)
-        teacher.frame(("editor:typed", text, 1), ("grades:save",), ("grades:open", "0", "1"))
+        teacher.frame(("editor:typed", text, 1), ("marks:save-table",), ("grades:open", "0", "1"))
         assert "download" not in [name for name, *_ in teacher.commands[before:]]
         assert marks(teacher) == marks(next_visit(teacher)) == expected
         assert ("has a mistake" in teacher.text("grades-versions")) == (expected is None)

@@ -72,14 +72,14 @@ def test_a_run_is_met_and_a_sweep_is_not_counted_whether_it_was_done_or_not():
     driver.click("sweep-run")
     driver.settle()
     marks = [
-        (each.goals(Outcome.MET), each.counted, each.verdicts[1].outcome, each.remarks[1:])
+        (each.goals(Outcome.MET), each.counted, each.verdicts[1].outcome, each.remarks)
         for each in graded(driver, without, hand_in(driver))
     ]
     assert marks == [(1, 1, Outcome.MISSING, []), (1, 1, Outcome.REPORTED, [])]
     driver.reveal("grades")
     driver.send("grades:files", [file("ada", without)])
     driver.settle()
-    assert "1 of 1, and 1 not counted" in driver.text("grades-table")
+    assert "Ada 1 of 1 1 ✓ 2 –" in driver.text("grades-table")
 
 
 def test_changes_in_mid_run_are_replayed_after_a_rewind_and_a_reload():

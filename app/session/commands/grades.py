@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from ...grammar import isolated
-from ...lessons.grades import Grade, Paper
 from ...lessons.solution import experiment_of
 from ...lessons.versions import Choice
 from ..command import command
@@ -15,24 +15,33 @@ from ..uploads import Upload
 from ..view_state import IntroState
 from . import files
 
-MAX_FILES = 2000
+if TYPE_CHECKING:  # The page fetches these only when it grades.
+    from ...lessons.grades import Grade, Paper
+    from ...lessons.marking.sheet import Desk
 
 
 @command("Grading", control="files")
 def add_files(state: State, uploads: Sequence[Upload]) -> State:
     """They join those that are there already."""
     grading = state.grading
-    if grading.files + len(grading.incoming) + len(uploads) > MAX_FILES:
-        return complain(state, f"Up to {MAX_FILES:,} files can be graded at once. Clear the table first.")
     return replace(state, grading=replace(grading, incoming=(*grading.incoming, *uploads), message=""))
 
 
 @command()
-def take_in(state: State, old: int, new: int, time: float) -> State:
-    """The incoming files have been kept. `old` and `new` count those that the browser now has."""
-    repeated = len(state.grading.incoming) - new
-    grading = replace(state.grading, incoming=(), repeated=repeated, files=old + new, time=time)
+def take_in(state: State, count: int, repeated: int, time: float) -> State:
+    """The incoming files have been kept, and the browser now has this many."""
+    grading = replace(state.grading, incoming=(), repeated=repeated, files=count, time=time)
     return note_change(replace(state, grading=grading))
+
+
+@command()
+def turn_away(state: State, reason: str) -> State:
+    return replace(state, grading=replace(state.grading, incoming=(), message=reason))
+
+
+@command()
+def set_desk(state: State, desk: "Desk") -> State:
+    return replace(state, grading=replace(state.grading, desk=desk))
 
 
 @command()
@@ -58,7 +67,7 @@ def choose(state: State, lesson: str, choice: Choice) -> State:
 
 
 @command()
-def set_papers(state: State, papers: dict[str, Paper]) -> State:
+def set_papers(state: State, papers: "dict[str, Paper]") -> State:
     lessons = tuple(sorted({paper.hand_in.lesson for paper in papers.values() if paper.hand_in}))
     grading = replace(state.grading, papers=papers, files=len(papers), lessons=lessons)
     return replace(state, grading=replace(grading, papers_revision=grading.revision))
@@ -76,11 +85,16 @@ def set_progress(state: State, progress: float | None) -> State:
 
 @command()
 def complain(state: State, message: str) -> State:
-    return replace(state, grading=replace(state.grading, message=message))
+    return replace(state, grading=replace(state.grading, message=message, news=""))
+
+
+@command()
+def tell(state: State, news: str) -> State:
+    return replace(state, grading=replace(state.grading, news=news))
 
 
 @command("Opening that network", control="files", undo=True, discards=True)
-def open_network(state: State, grade: Grade, index: int) -> State:
+def open_network(state: State, grade: "Grade", index: int) -> State:
     experiment = experiment_of(grade.hand_in.solutions[index])
     text = f"This is the network that {isolated(grade.hand_in.name)} handed in for step {index + 1}."
     state = files.with_experiment(state, experiment.settings, experiment).with_view(

@@ -1,6 +1,6 @@
 // Files that the visitor picks, drops or pastes, each passed to the view that wants it.
 import { byId } from "../dom/slots.js";
-import { kindOf, prepare } from "./uploads.js";
+import { isZip, kindOf, prepare } from "./uploads.js";
 
 const MOST_FILES = 2000;
 const MOST_BYTES = 200 * 2 ** 20; // Of the hand-in files in one drop.
@@ -37,6 +37,18 @@ async function eventFor(files, asked) {
   }
   if (kinds[0] === "work" && files.length === 1 || asked === "work" && kinds[0] !== "run") {
     return ["my-work:file", ...await prepare(files[0], "work")];
+  }
+  // A table among the students' files is one of theirs. Beside nothing but zips, it is the instructor's.
+  const isForGrades = asked
+    ? asked.startsWith("grade")
+    : isOpen("grades") || kinds.some((kind) => /^grade/.test(kind));
+  const own = files.filter((file, index) =>
+    asked === "gradebook" ||
+    !file.name.includes("/") && (kinds[index] === "gradebook" || /\.([ct]sv|xlsx?)$/i.test(file.name))
+  );
+  const zips = files.filter((file) => isZip(file) && !own.includes(file));
+  if (isForGrades && own.length && own.length + zips.length === files.length) {
+    return ["grades:files", await all(zips, "grades"), await all(own, "gradebook")];
   }
   // A lesson among the students' files is one of theirs, and must never set the goals.
   const isHandedIn = asked === "grades" || !asked && kinds.includes("grades");

@@ -2,8 +2,9 @@
 import { byId } from "../dom/slots.js";
 
 const LATEST_HELD = 2; // Python may not have heard of these yet.
+const GRADEBOOK = /SIS Login ID|Last Name\W+First Name\W+Username|^\W*Identifier\W+Full name/;
 
-/** @typedef {"table" | "run" | "lesson" | "grades" | "work"} Kind Each has a picker, which knows its limit. */
+/** @typedef {"table" | "run" | "lesson" | "grades" | "gradebook" | "work"} Kind Its picker knows its limit. */
 /** @typedef {{name: string, bytes: ArrayBuffer}} HeldFile */
 /** The files that Python may ask to have stored. @type {Map<string, HeldFile>} */
 export const held = new Map();
@@ -63,10 +64,20 @@ export async function prepare(file, kind) {
   return await encode(newKey(), { name: file.name, bytes: await file.arrayBuffer() });
 }
 
+/** @param {File} file */
+export const isZip = (file) => /\.zip$/i.test(file.name);
+
 /** @type {(file: File) => Promise<Kind>} */
 export async function kindOf(file) {
   const start = await file.slice(0, 300).text();
   if (/\.hand-in\b/.test(file.name) || start.includes('"nn-playground-hand-in"')) return "grades";
+  // A zip lists its files' names at its end.
+  if (isZip(file) && /\.hand-in\b|_assignsubmission_/.test(await file.slice(-100_000).text())) {
+    return "grades";
+  }
+  if (start.includes('"nn-playground-marks"') || GRADEBOOK.test(start.replaceAll("\0", ""))) {
+    return "gradebook";
+  }
   if (start.includes('"nn-playground-work"')) return "work";
   if (/^\s*\{\s*"/.test(start)) return "run";
   if (/\.([qr]?md|markdown)$/i.test(file.name) || /^\s*---\s+[\w-]+\s*:/.test(start)) return "lesson";

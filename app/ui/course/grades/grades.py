@@ -1,29 +1,18 @@
-"""The instructor's table of hand-in files."""
+"""Taking the instructor's files, and choosing the lesson that grades them. marks.py shows the results."""
 
-from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
-from ....grammar import isolated
-from ....lessons.grades import Grade, Grades
-from ....lessons.judge import Outcome, Verdict
+from ....grammar import isolated, plural
 from ....lessons.own import KeptLesson
 from ....lessons.versions import versions_of
 from ....session import grading
 from ....session.commands.grades import add_files, open_network
 from ....session.state import State
 from ....session.uploads import Upload
-from ...toolkit.markup import action, joined, number, sentence, table, tag
+from ...toolkit.markup import action, joined, sentence, tag
 from ...toolkit.view import View, memoised
-
-_MARKS = {
-    Outcome.MET: "✓",
-    Outcome.REPORTED: "?",
-    Outcome.FAILED: "✗",
-    Outcome.SOLUTION_TAKEN: "S",
-    Outcome.MISSING: "–",
-}
 
 
 class _Versions(NamedTuple):
@@ -34,8 +23,12 @@ class _Versions(NamedTuple):
 
 
 class GradesView(View):
-    def on_files(self, files: list[list[Any]]) -> None:
-        self.session.do(add_files, [Upload(*each) for each in files])
+    def on_files(self, files: list[list[Any]], own: list[list[Any]] | None = None) -> None:
+        """`own` are the instructor's gradebook and marks."""
+        for each in own or ():
+            grading.give_own_file(self.session, Upload(*each))
+        if files:
+            self.session.do(add_files, [Upload(*each) for each in files])
         self.frame.request("open", "grades")
 
     def on_lesson(self, lesson: list[Any], others: list[list[Any]]) -> None:
@@ -46,9 +39,6 @@ class GradesView(View):
 
     def on_clear(self) -> None:
         grading.clear_table(self.session)
-
-    def on_save(self) -> None:
-        grading.save_csv(self.session)
 
     def on_open(self, row: str, index: str) -> None:
         graded = self.session.state.grades.graded if self.session.state.grades else []
@@ -65,11 +55,16 @@ class GradesView(View):
         repeated = (
             f" Left out, because the table had them already: {pile.repeated:,}." if pile.repeated else ""
         )
-        frame.text("grades-status", grades.summary + repeated if grades else "Grading…" if is_busy else "")
+        status = [grades.summary + repeated if grades else "Grading…" if is_busy else "", pile.news]
+        if pile.desk and (book := pile.desk.book):
+            status.append(
+                f"Gradebook: {isolated(pile.desk.book_name)}, with {plural(len(book.people), 'student')}."
+            )
+        frame.text("grades-status", " ".join(filter(None, status)))
+        frame.show("grades-intro", not (grades and grades.graded))
         frame.text("grades-message", pile.message)
         frame.show("grades-unkept", has_files and state.storage != "works")
-        frame.attribute("grades-save", "disabled", not grades)
-        frame.show("grades-clear", has_files)
+        frame.show("grades-clear", has_files or bool(pile.desk and (pile.desk.book or pile.desk.decisions)))
         frame.show("grades-results", bool(grades))
         flawed = pile.marks.flawed if grades and pile.marks else ()
         self._draw_versions(
@@ -78,22 +73,10 @@ class GradesView(View):
                 for name in pile.lessons
             ]
         )
-        self._draw_table(grades)
 
     @memoised
     def _draw_versions(self, lessons: list[_Versions]) -> None:
         self.frame.html("grades-versions", joined(_versions(each) for each in lessons if each.kept))
-
-    @memoised
-    def _draw_table(self, grades: Grades | None) -> None:
-        graded, refused = grades or ([], [])
-        header = ["Name", "Lesson", "Goals met", "Each goal, by step", "Right answers", "Best", "File"]
-        rows = (_row(row, grade) for row, grade in enumerate(graded))
-        self.frame.html("grades-table", table(header, rows) if graded else Markup())
-        self.frame.show("grades-key", bool(graded))
-        self.frame.show("grades-not-graded", bool(refused))
-        reasons = (tag("li", tag("b", isolated(each.file[-120:])), f": {each.problem}") for each in refused)
-        self.frame.html("grades-refused", joined(reasons))
 
 
 def _versions(versions: _Versions) -> Markup:
@@ -120,30 +103,3 @@ def _version(lesson: str, key: str, kept: KeptLesson, is_in_use: bool) -> Markup
         if kept.is_own
         else tag("span", "It may have come from someone else, so read it first.", cls="hint"),
     )
-
-
-def _row(row: int, grade: Grade) -> list[object]:
-    name, answers = isolated(grade.hand_in.name), grade.answers
-    can_open = [index for index, verdict in grade.verdicts.items() if verdict.can_open]
-    can_open.sort(key=lambda index: bool(grade.lesson.steps[index].best))  # a challenge's is the most telling
-    return [
-        action(name, "grades:open", row, can_open[-1], data_close=True) if can_open else name,
-        isolated(grade.lesson.title),
-        f"{grade.goals(Outcome.MET)} of {grade.counted}"
-        + (f", and {grade.not_counted} not counted" if grade.not_counted else ""),
-        joined(_mark(row, index, verdict) for index, verdict in grade.verdicts.items()),
-        f"{grade.right_answers} of {len(answers)}" if answers else "",
-        "" if grade.best is None else number(grade.best, 1 if isinstance(grade.best, int) else 4),
-        joined([isolated(grade.file[-60:]), _notes(grade.remarks)]),
-    ]
-
-
-def _mark(row: int, index: int, verdict: Verdict) -> Markup:
-    words = f"Step {index + 1}: {verdict.outcome.value}. {verdict.reason}".strip()
-    label = joined([tag("small", index + 1), "(✓)" if verdict.is_within_margin else _MARKS[verdict.outcome]])
-    look = {"data_outcome": verdict.outcome.name.lower(), "data_meaning": words, "aria_label": words}
-    return action(label, "grades:open", row, index, data_close=True, disabled=not verdict.can_open, **look)
-
-
-def _notes(notes: Iterable[str]) -> Markup:
-    return joined(tag("p", note, cls="trouble") for note in notes)

@@ -1,0 +1,21 @@
+// Marking by keyboard. The next field must have the focus before the next key, so Python is not asked.
+import { byId } from "./slots.js";
+
+/** @param {Send} send */
+export function listenToMarks(send) {
+  const marks = byId("marks");
+  marks.addEventListener("keydown", ({ target, key, shiftKey, isComposing }) => {
+    if (key !== "Enter" || isComposing || !(target instanceof HTMLInputElement)) return;
+    const rows = [...marks.querySelectorAll(".mark")];
+    const place = rows.findIndex((row) => row.contains(target));
+    const next = place < 0 ? null : rows[place + (shiftKey ? -1 : 1)]?.querySelector("input");
+    if (!next) return target.blur();
+    next.focus({ preventScroll: true });
+    next.select();
+    next.closest("li")?.scrollIntoView({ block: "center" });
+  });
+  marks.addEventListener("change", ({ target }) => {
+    if (!(target instanceof HTMLSelectElement) || !target.dataset.change) return;
+    send(.../** @type {[string]} */ (target.dataset.change.split(" ")), target.value);
+  });
+}

@@ -15,6 +15,7 @@ STEPS = """
 from nnlib import Options, Recipe, State, make_dataset, make_network, train, train_step
 from nnlib.formula import FormulaError, custom_activation
 from nnlib.extras.recording import fast_step
+from nnlib.products import matmul
 from nnlib.stacks import stack_examples, stack_networks, unstack
 
 PLAIN, EVERYTHING = Options(), Options(0.2, "batch", residual=True, gated=True)
@@ -38,6 +39,13 @@ def seeds_that_differ(options):
     stacked = unstack(run(fast_step, Recipe(seed=SEEDS), 60, options=options)[1])
     alone = [run(train_step, Recipe(seed=seed), 60, options=options)[1] for seed in SEEDS]
     return sum((a.network.parameters != b.network.parameters).any() for a, b in zip(stacked, alone))
+
+def products_that_differ():
+    rng = np.random.default_rng(1)
+    x, grad = rng.random((32, 784)) * (rng.random((32, 784)) < 0.03), rng.normal(size=(32, 128))
+    weights, later = rng.normal(size=(128, 784)), rng.normal(size=(64, 128))
+    pairs = [(x, weights.T), (x + 1, weights.T), (grad.T, x), (grad, later.T), (grad.T, grad)]
+    return sum((matmul(a, b) != a @ b).any() for a, b in pairs)
 
 def is_refused(text):
     try:
@@ -63,6 +71,7 @@ def main() -> int:
     with chromium() as browser, stock_python(browser) as python:
         python(STEPS)
         differing = python("int(seeds_that_differ(PLAIN) + seeds_that_differ(EVERYTHING))")
+        products = python("int(products_that_differ())")
         # The deepest formula that is allowed must run, and a deeper one must not bring Python down.
         assert python("not is_refused('sin(' * 31 + 'z' + ')' * 31) and is_refused('(' * 200)")
         rounds = [{name: float(python(code)) for name, code in CASES.items()} for _ in range(ROUNDS)]
@@ -85,6 +94,7 @@ def main() -> int:
         ),
         report("A step with every option, in milliseconds", microseconds["every option"] / 1000, most=2),
         report("Seeds that end otherwise in a stack than alone", differing, most=0),
+        report("Large products that differ from `@`", products, most=0),
     ]
     return 0 if all(met) else 1
 

@@ -26,7 +26,8 @@ LEARNED = 0.9  # of the first 1,000 images, or the steps that were timed were no
 
 # `minimize` on plain operations is quicker than the layers API. Threads need headers that static hosts lack.
 TENSORFLOW = """async (encoded) => {
-  if (!await tf.setBackend("wasm") || !await tf.env().getAsync("WASM_HAS_SIMD_SUPPORT")) throw Error("No SIMD");
+  const hasSimd = await tf.setBackend("wasm") && await tf.env().getAsync("WASM_HAS_SIMD_SUPPORT");
+  if (!hasSimd) throw new Error("The wasm backend is not at its full speed.");
   const rows = Uint8Array.fromBase64(encoded), count = rows.length / 785;
   const pixels = Float32Array.from(rows, (ink) => ink / 255), order = [];
   const sizes = [784, 128, 64, 10], optimizer = tf.train.adam(0.002);

@@ -100,7 +100,7 @@ def take(table: Array, rows: Indices) -> Array:
     """Those rows of the table. In a stack of tables, each seed takes its own rows from its own."""
     if table.ndim == 3:
         seeds, length, columns = table.shape
-        table, rows = table.reshape(-1, columns), rows + length * np.arange(seeds)[:, None]
+        table, rows = table.reshape(-1, columns), rows + np.arange(0, seeds * length, length)[:, None]
     return table.take(rows, axis=0)
 
 

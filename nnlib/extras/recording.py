@@ -129,7 +129,9 @@ class _StandIn(NDArrayOperatorsMixin):
         arrays = _unwrapped(arguments)
         call = partial(function, *arrays, **options)
         result = call()
-        if function is np.ndarray.sum or function is np.concatenate:
+        if function is np.ndarray.sum:  # which would find its way to this through Python
+            self.calls.append(partial(np.add.reduce, *arrays, **{"axis": None, **options}, out=result))
+        elif function is np.concatenate:
             self.calls.append(partial(call, out=result))
         elif not np.may_share_memory(result, self.array):  # a view follows its array by itself
             self.calls.append(lambda: np.copyto(result, call()))

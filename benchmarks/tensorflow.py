@@ -62,7 +62,7 @@ TENSORFLOW = """async (encoded) => {
 ENGINE = """
 import base64
 from nnlib import Examples, Recipe, State, evaluate, make_network
-from nnlib.extras.recording import fast_step
+from nnlib.extras.factors import fastest_step
 from nnlib.heads import SOFTMAX
 
 rows = np.frombuffer(base64.b64decode("ENCODED"), np.uint8).reshape(-1, 785)
@@ -73,7 +73,7 @@ def seconds(steps):
     global state
     start = time.perf_counter()
     for _ in range(steps):
-        state = fast_step(state, data, recipe)
+        state = fastest_step(state, data, recipe)
     return time.perf_counter() - start
 
 def accuracy():

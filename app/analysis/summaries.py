@@ -4,7 +4,7 @@ import numpy as np
 
 from nnlib import Layer, Network
 from nnlib.arrays import Array
-from nnlib.extras.recording import fast_step
+from nnlib.extras.factors import fastest_step
 from nnlib.layers import Add
 from nnlib.layout import is_matrix
 from nnlib.network import unflatten
@@ -26,7 +26,7 @@ def update_ratios(run: Run) -> list[float]:
     if reading and reading.next_parameters is not None:
         after = run.network.with_parameters(reading.next_parameters)
     else:
-        after = fast_step(run.state, run.problem.train, run.recipe).network
+        after = fastest_step(run.state, run.problem.train, run.recipe).network
     pairs = zip(run.network.layers, after.layers, strict=True)
     return [
         float(np.linalg.norm(new.weights - old.weights) / np.linalg.norm(old.weights)) for old, new in pairs

@@ -10,7 +10,7 @@ import numpy as np
 from nnlib import Network, Recipe, State, make_network
 from nnlib.arrays import Array, Flags
 from nnlib.extras.chunks import train_step_in_chunks
-from nnlib.extras.recording import fast_step
+from nnlib.extras.factors import fastest_step
 from nnlib.extras.surgery import resize, transplant
 from nnlib.heads import with_squared_loss
 from nnlib.layout import is_matrix
@@ -189,13 +189,13 @@ def advance(runs: tuple[Run, ...], steps: int, deadline: float = np.inf) -> Job[
             if run.has_large_batch:
                 stepped.append(run.at((yield from train_step_in_chunks(*step, chunk_size(run.network)))))
             else:
-                stepped.append(run.at(fast_step(*step)))
+                stepped.append(run.at(fastest_step(*step)))
         return tuple(stepped)
     data, recipes = [run.problem.train for run in runs], [run.recipe for run in runs]
     limits = [_SUSPECT_GROWTH * float(run.network.parameters.dot(run.network.parameters)) for run in runs]
     states = tuple(run.state for run in runs)
     for _ in range(steps):
-        states = tuple(map(fast_step, states, data, recipes))
+        states = tuple(map(fastest_step, states, data, recipes))
         if not all(map(_is_within, states, limits)) or perf_counter() > deadline:
             break
     return tuple(map(Run.at, runs, states))

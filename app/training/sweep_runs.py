@@ -8,7 +8,7 @@ import numpy as np
 
 from nnlib import Examples, State, forward
 from nnlib.arrays import Array
-from nnlib.extras.recording import fast_step
+from nnlib.extras.factors import fastest_step
 from nnlib.stacks import stack_examples, stack_networks, unstack
 
 from ..jobs import Job
@@ -80,7 +80,7 @@ class _Stack:
 
     def train_to(self, step: int) -> Job[None]:
         while self._state.step < step:
-            self._state = fast_step(self._state, self._train, self._recipe)
+            self._state = fastest_step(self._state, self._train, self._recipe)
             yield
 
     def test(self) -> Job[tuple[Array, Array]]:

@@ -86,7 +86,7 @@ def test_each_file_uses_only_those_before_it_in_the_reading_order():
         used = {
             module for relative, module in imports(Path(nnlib.__file__).with_name(f"{name}.py")) if relative
         }
-        assert used <= {*order[:index], "arrays", "gaussian", "randomness"}
+        assert used <= {*order[:index], "arrays", "gaussian", "products", "randomness"}
 
 
 def test_it_needs_only_numpy():

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nnlib import Examples, Options, Recipe, State, make_network, products, train_step
-from nnlib.extras.recording import fast_step
+from nnlib.extras.factors import fastest_step
 from nnlib.heads import SOFTMAX
 
 SIDES = st.sampled_from([1, 16, 33, 201, 260])
@@ -42,7 +42,7 @@ def test_a_large_network_learns_the_same_by_the_quick_way(recipe, options, monke
         plain = train_step(plain, data, recipe)
     monkeypatch.setattr(products, "_HAS_BLAS", False)
     for _ in range(12):
-        quick = fast_step(quick, data, recipe)
+        quick = fastest_step(quick, data, recipe)
     pairs = [
         (quick.network.parameters, plain.network.parameters),
         *zip(quick.memory, plain.memory, strict=True),

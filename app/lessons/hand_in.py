@@ -69,6 +69,7 @@ def fingerprint(lesson: Lesson) -> str:
     graded += [[*step.allowed] for step in lesson.steps if step.allowed != ALLOWED_UNSAID]
     for exercise in filter(None, (step.exercise for step in lesson.steps)):
         graded.append((exercise if has_keys else exercise._replace(solution="", inputs="")).task)
+    graded += [step.table.digest for step in lesson.steps[:1] if step.table]
     return sha256(json.dumps(graded, sort_keys=True).encode()).hexdigest()[:12]
 
 

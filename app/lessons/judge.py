@@ -76,8 +76,8 @@ def judge(step: Step, saved: JsonValue | None) -> Verdict:
     if saved is None:
         return Verdict(Outcome.MISSING)
     try:
-        set_ups = [each.settings for each in read_stretches(saved)]
-        situation = read_solution(saved)
+        set_ups = [each.settings for each in read_stretches(saved, step.table)]
+        situation = read_solution(saved, step.table)
     except Refusal as damage:
         return Verdict(Outcome.FAILED, str(damage))
     if reason := objection(step, set_ups):

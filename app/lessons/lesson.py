@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 
 from ..code.exercise import Exercise
 from ..code.program import Design
+from ..data.tables.table import Table
+from ..files.lesson_table import read_lesson_table, write_lesson_table
 from ..settings.schema import DEFAULTS, Settings
 from ..training.experiment import Experiment
 from ..training.selection import Selection
@@ -65,6 +67,7 @@ class Step(NamedTuple):
     locked: Sequence[str] = ()  # the controls that the student cannot use in it
     hidden: Sequence[str] = ()  # the cards that stay blank
     seed: int = 1  # what `seed=student` stands for
+    table: Table | None = None  # that the lesson carries, and so the same in all its steps
 
     @property
     def is_marked(self) -> bool:
@@ -79,7 +82,7 @@ class Step(NamedTuple):
         return bool(self.why) or self.right is not None
 
     def settings(self) -> Settings:
-        return _settings(tuple(seeded(self.scene, self.seed).items()))
+        return _settings(tuple(seeded(self.scene, self.seed).items()), self.table)
 
     def selected(self) -> Selection:
         return Selection(**self.selection)
@@ -102,8 +105,8 @@ class Step(NamedTuple):
 
 
 @lru_cache(maxsize=64)  # as a goal is checked against its scene on every frame
-def _settings(scene: tuple[tuple[str, str], ...]) -> Settings:
-    return DEFAULTS.changed(dict(scene))
+def _settings(scene: tuple[tuple[str, str], ...], table: Table | None) -> Settings:
+    return DEFAULTS.with_table(table).changed(dict(scene))
 
 
 class Lesson(NamedTuple):
@@ -171,7 +174,7 @@ def _for_student(of: _Identity, student_id: str) -> Lesson:
 
 
 def to_json(lessons: Iterable[Lesson]) -> str:
-    return json.dumps(list(lessons), separators=(",", ":"))
+    return json.dumps(list(lessons), separators=(",", ":"), default=write_lesson_table)
 
 
 def from_json(text: str) -> dict[str, Lesson]:
@@ -183,6 +186,7 @@ def from_json(text: str) -> dict[str, Lesson]:
 def _step(fields: Iterable[Any]) -> Step:
     step = Step._make(fields)
     step = step._replace(questions=list(map(Question._make, step.questions)))
+    step = step._replace(table=read_lesson_table(str(step.table))) if step.table else step
     if step.exercise is None:
         return step
     exercise = Exercise._make(step.exercise)

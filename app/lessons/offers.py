@@ -68,12 +68,13 @@ def _changes(scene: Settings, settings: Settings, offers: set[str]) -> Iterator[
 
 
 def _keys(scene: Settings, settings: Settings, offers: set[str]) -> list[str]:
-    if settings.dataset != scene.dataset and "dataset" not in offers:
+    is_other_table = settings.dataset == "table" and settings.table is not scene.table
+    if (settings.dataset != scene.dataset or is_other_table) and "dataset" not in offers:
         return ["dataset"]
     followed = scene.adjusted({"hidden": settings.hidden})  # what is set for each layer follows the depth
     changed = [key for key in _OF_ONE_NETWORK if settings[key] != scene[key] and settings.applies(key)]
     changed = [key for key in changed if key == "hidden" or settings[key] != followed[key]]
-    if settings.dataset == "table":  # which brings settings of its own
+    if is_other_table:  # which brings settings of its own
         changed = [key for key in changed if DECLARATIONS[key].effect is not DATA]
     if settings.resolved_init == scene.resolved_init and settings.activation == scene.activation:
         changed = [key for key in changed if key != "init"]

@@ -32,6 +32,7 @@ class StepDigest(NamedTuple):
     @staticmethod
     def of(title: str, step: Step) -> "StepDigest":
         task = json.dumps([step.scene, step.goal, step.best], sort_keys=True)
+        task += step.table.digest if step.table else ""
         if step.exercise:
             task = json.dumps(step.exercise.task)
         question, task_digest, *options = (

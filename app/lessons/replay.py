@@ -40,7 +40,8 @@ class Replays:
         verdict = judge(step, saved)
         if saved is None or verdict.outcome is not Outcome.REPORTED or not is_counted(step):
             return verdict
-        stretches, own = read_stretches(saved), [each.run for each in read_solution(saved).networks]
+        stretches = read_stretches(saved, step.table)
+        own = [each.run for each in read_solution(saved, step.table).networks]
         try:
             again = yield from self._replayed(stretches, 0)
             distance, allowed = _distance(own, again), _SAME
@@ -70,7 +71,7 @@ class Replays:
                 runs = tuple(map(retune, runs, each))
             else:
                 raise Refusal("Its run cannot be trained again, because the network was changed in mid-run.")
-            key = (*key, runs[0].state.step, *(settings[name] for name in TRAINING_KEYS))
+            key = (*key, runs[0].state.step, settings.table, *(settings[name] for name in TRAINING_KEYS))
             known = self._known.get(key, [(runs[0].state.step, runs)])
             place = bisect_right(known, until, key=lambda pair: pair[0])
             reached, runs = known[place - 1]

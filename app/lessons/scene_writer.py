@@ -2,8 +2,7 @@
 
 import re
 
-from ..refusal import Refusal
-from ..settings.schema import FRAME_KEYS, PLACE_KEYS, Settings
+from ..settings.schema import FRAME_KEYS, PLACE_KEYS, TABLE_KEYS, Settings
 from ..training.experiment import Experiment
 from ..training.selection import Selection
 from .lesson import MAX_TRAINED
@@ -47,8 +46,6 @@ _SCENE = re.compile(r"\s*(```|~~~)+\s*scene\s*$", re.IGNORECASE)
 
 def scene_text(settings: Settings, experiment: Experiment, selection: Selection, shared: Settings) -> str:
     """`shared` is what the lesson's header gives every step."""
-    if settings.dataset == "table":
-        raise Refusal("A lesson cannot hold a loaded table. Choose a built-in dataset, or draw one.")
     keys = [key for key in shared.differences(settings) if _belongs_in_a_scene(key, settings)]
     pairs = "&".join(f"{key}={settings.text(key).replace('%', '%25').replace('&', '%26')}" for key in keys)
     # Training repeats exactly, unless the student changed something on the way.
@@ -63,7 +60,7 @@ def scene_text(settings: Settings, experiment: Experiment, selection: Selection,
 
 
 def _belongs_in_a_scene(key: str, settings: Settings) -> bool:
-    if key in (*FRAME_KEYS, *PLACE_KEYS, "controls"):
+    if key in (*FRAME_KEYS, *PLACE_KEYS, *TABLE_KEYS, "controls"):
         return False
     if key in ("weights", "cut") and settings[key].values:
         return bool(settings[key].sizes[1:-1] == settings.hidden)

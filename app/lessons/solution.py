@@ -5,14 +5,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..data.tables.table import Table
 from ..files.experiment_json import read_network, write_network
 from ..files.json_reader import JsonValue
 from ..files.run_json import MOST_STEPS
+from ..jobs import finish
 from ..settings.schema import DECLARATIONS, DEFAULTS, TRAINING_KEYS, Settings
 from ..training.divergence import is_finite
 from ..training.experiment import Experiment
 from ..training.metrics import sample_metrics
 from ..training.run import Run, start
+from ..training.totals import add_up
 from .goals import Situation, parse_best
 from .lesson import Step
 
@@ -79,35 +82,37 @@ def task_of(step: Step) -> str:
     return f"{step.goal}; {step.best}"
 
 
-def read_set_up(saved: JsonValue) -> Settings:
+def read_set_up(saved: JsonValue, table: Table | None) -> Settings:
     values = saved["settings"].of_type(dict, "an object")
-    return DEFAULTS.changed({key: value for key, value in values.items() if key in TRAINING_KEYS})
+    return DEFAULTS.with_table(table).changed(
+        {key: raw for key, raw in values.items() if key in TRAINING_KEYS}
+    )
 
 
-def read_stretches(saved: JsonValue) -> list[Stretch]:
+def read_stretches(saved: JsonValue, table: Table | None = None) -> list[Stretch]:
     """A file that does not list the earlier ones gives only the last."""
     stretches, step, until = [], saved["step"].whole(0, MOST_STEPS), 0
     for each in [] if saved["earlier"].value is None else saved["earlier"].items(0, _MOST_CHANGES):
         until = each["until"].whole(until + 1, step)
-        stretches.append(Stretch(read_set_up(each), until))
-    return [*stretches, Stretch(read_set_up(saved), step)]
+        stretches.append(Stretch(read_set_up(each, table), until))
+    return [*stretches, Stretch(read_set_up(saved, table), step)]
 
 
 @np.errstate(all="ignore")  # overflow is looked for
-def read_solution(saved: JsonValue) -> Situation:
+def read_solution(saved: JsonValue, table: Table | None = None) -> Situation:
     """The situation in which the goal was reached, worked out again from the weights."""
-    each = read_set_up(saved).per_network()
+    each = read_set_up(saved, table).per_network()
     step, epoch, sweep_runs = (saved[key].whole(0, MOST_STEPS) for key in ("step", "epoch", "sweep-runs"))
     runs: list[Run] = []
     for settings, network in zip(each, saved["networks"].items(len(each)), strict=True):
         run = read_network(network, start(settings))
         runs.append(run.at(run.state._replace(step=step, epoch=epoch)))
-    networks = list(map(sample_metrics, runs))
+    networks = [finish(add_up(run)) if run.problem.sampled else sample_metrics(run) for run in runs]
     if not all(map(is_finite, networks)):
         raise saved["networks"].damaged("small enough to compute with")
     return Situation(networks, sweep_runs=sweep_runs)
 
 
-def experiment_of(saved: JsonValue) -> Experiment:
+def experiment_of(saved: JsonValue, table: Table | None = None) -> Experiment:
     """To look at, and to train on from. The optimizer starts with no memory."""
-    return Experiment.resume(tuple(figures.run for figures in read_solution(saved).networks))
+    return Experiment.resume(tuple(figures.run for figures in read_solution(saved, table).networks))

@@ -126,6 +126,8 @@ def _fault(error: BaseException) -> Fault:
     message = f"{type(error).__name__}: {error}".removesuffix(": ")
     if isinstance(error, Mistake):
         message = str(error)
+    if isinstance(error, OSError):
+        message = message.replace(f"[Errno {error.errno}] ", "")
     if isinstance(error, SyntaxError):
         message = f"{type(error).__name__}: {error.msg}"
         places.append((_source(error.filename or ""), error.lineno or 0, ""))

@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from functools import partial
 
+from ..files.lesson_table import LABEL, write_lesson_table
 from ..grammar import stem_of
 from ..jobs import Job
 from ..lessons.exercise_writer import NEW_EXERCISE, as_new_step, with_format_for_exercises
@@ -27,7 +28,7 @@ from .downloads import download
 from .grading import choose
 from .locks import check_controls
 from .opening import opening_step
-from .own_lessons import add_lesson, keep, keep_arrival, keep_file, read_text, text_of_files
+from .own_lessons import add_lesson, file_name, keep, keep_arrival, keep_file, read_text, text_of_files
 from .session import Session
 from .uploads import Upload
 
@@ -122,6 +123,8 @@ def _hold_picture(session: Session, file: str, data: str) -> str:
 def inserting_scene(session: Session) -> Job[None]:
     reading, state = (yield from _read(session)), session.state
     scene = scene_text(state.settings, state.experiment, state.selection, DEFAULTS.changed(reading.shared))
+    if state.settings.dataset == "table" and (table := state.settings.table):
+        session.do(change_draft, pictures=_draft(session).pictures | {LABEL: write_lesson_table(table)})
     _insert(session, *placed(_draft(session), scene))
 
 
@@ -156,8 +159,7 @@ def trying_step(session: Session) -> Job[None]:
 
 
 def save_file(session: Session) -> None:
-    name = stem_of(_title(session).lower()) or "lesson"
-    download(session, f"{name}.md", "text/markdown", _draft(session).text)
+    download(session, file_name(_title(session)), "text/markdown", _draft(session).text)
 
 
 def copying_link(session: Session) -> Job[None]:

@@ -11,6 +11,7 @@ from ..settings.schema import Settings
 from .commands.lessons import open_step, set_course
 from .commands.links import open_link
 from .kept.loading import run_left_in
+from .linked_table import linked_table
 from .own_lessons import fetch_own_lesson, take_in
 from .session import Session
 from .state import State
@@ -71,6 +72,7 @@ def opening_link(session: Session, link: str, is_return: bool = False, keep_fram
     name, failure, left = "", "", None
     try:
         wanted = read_link(link).settings
+        source = yield from linked_table(session, wanted)
         try:
             name = yield from fetch_lesson(session, wanted)
             if name:
@@ -80,7 +82,7 @@ def opening_link(session: Session, link: str, is_return: bool = False, keep_fram
             failure = str(reason)
         do = session.do if keep_frame else session.do_unlocked
         yield from session.bundles.with_data(
-            lambda: do(open_link, link, name, failure, keep_frame, is_return, left)
+            lambda: do(open_link, link, name, failure, keep_frame, is_return, left, source)
         )
     except Refusal:
         if session.state.opened is None:  # the page still needs a set-up to call its own

@@ -7,7 +7,7 @@ from weakref import WeakValueDictionary
 
 from ..jobs import WAIT, Job
 
-Question = Literal["fetch", "read", "readFile", "siteFile", "sandbox"]
+Question = Literal["fetch", "read", "readFile", "siteFile", "siteTable", "sandbox"]
 
 
 class _Answer:

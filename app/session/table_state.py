@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from ..data.tables.sheet import Sheet
     from ..data.tables.table import Table
 
+LESSONS = "lesson-"  # what the key of a lesson's table begins with
 # The sheet that each table was made from. After a reload, it is read only when the dialog opens.
 SHEETS: "WeakKeyDictionary[Table, Sheet | None]" = WeakKeyDictionary()
 
@@ -26,6 +27,11 @@ class TableSource:
     by_host: bool = False  # the embedding page sent it, and so may see it
     copy: str = field(default_factory=lambda: token_hex(8))  # the key of the table as it was read
     stored_choices: object = None  # as the browser gave them back, perhaps in an earlier version
+
+    @staticmethod
+    def of_lesson(table: "Table") -> "TableSource":
+        """It has no file but its copy, which lets a run outlast the lesson."""
+        return TableSource(LESSONS + table.digest, table, copy=LESSONS + table.digest)
 
     @property
     def stored(self) -> list[object]:

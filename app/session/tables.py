@@ -10,6 +10,7 @@ from zlib import crc32
 
 from ..data.tables.limits import FILE_TOO_LARGE
 from ..files.json_reader import JsonValue
+from ..files.lesson_table import read_lesson_table
 from ..files.run_file import FORMAT, read_run
 from ..files.table_json import read_table, write_table
 from ..grammar import isolated
@@ -17,7 +18,7 @@ from ..jobs import IDLE, WAIT, Job
 from ..refusal import Refusal, quoted
 from .commands.files import show_preview
 from .session import Session
-from .table_state import SHEETS, Preview, TableSource
+from .table_state import LESSONS, SHEETS, Preview, TableSource
 from .uploads import Upload
 
 if TYPE_CHECKING:
@@ -68,6 +69,10 @@ def load_table(session: Session, upload: Upload, target: object) -> Job[tuple[Ta
 
 def reload_source(session: Session, upload: Upload, stored: Any, copy: str) -> Job[TableSource]:
     """The table as it was read. Only if no copy was kept is it made again from its file."""
+    if upload.key.startswith(LESSONS):
+        text = (yield from upload.decoded(FILE_TOO_LARGE)).decode(errors="replace")
+        session.autosave.copies.add(upload.key)
+        return TableSource.of_lesson(read_lesson_table(text))
     if stored is None:
         table = (yield from read_run((yield from upload.decoded(FORMAT.too_large)))).settings.table
         if table is None:
@@ -114,7 +119,7 @@ def keep_tables(session: Session, is_shown: Callable[[], bool]) -> Job[None]:
             if _needs_copy(session, source):
                 session.store.write({}, [Upload(source.copy, "table", b64encode(text.encode()).decode())])
                 copies.add(source.copy)
-        is_awaited = source and source.choices and source.copy not in copies
+        is_awaited = source and source.copy in source.files and source.copy not in copies
         yield WAIT if is_awaited and session.autosave.is_behind(session.state) else IDLE
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from ..settings.schema import TRAINING_KEYS, Settings
+from ..settings.schema import DEFAULTS, TABLE_KEYS, TRAINING_KEYS, Settings
 from ..settings.value_types import Shaped
 from ..training.experiment import Experiment
 from ..training.selection import Selection
@@ -30,7 +30,12 @@ class Work:
     @property
     def is_private(self) -> bool:
         """Whether the network learns from a table that the visitor loaded."""
-        return self.settings.dataset == "table" and not (self.source and self.source.by_host)
+        is_given = self.has_lessons_table or (self.source and self.source.by_host)
+        return self.settings.dataset == "table" and not is_given
+
+    @property
+    def has_lessons_table(self) -> bool:
+        return bool(self.source and self.source.table.digest)
 
     @property
     def hand_set_weights(self) -> list[Shaped]:
@@ -71,7 +76,8 @@ class Work:
         return replace(self, suggested=False, key="", code_text=self.settings.code or self.code_text)
 
     def with_source(self, source: TableSource | None, values: dict[str, object]) -> "Work":
-        settings = self.settings.with_table(source.table if source else None).with_values(values)
+        settings = self.settings.with_table(source.table if source else None)
+        settings = settings.with_values(DEFAULTS.values(TABLE_KEYS) | values)
         return replace(self.changed(settings), source=source)
 
     def with_table_to_pass_along(self, source: TableSource | None) -> "Work":

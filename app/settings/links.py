@@ -15,6 +15,7 @@ from .tf_links import is_tf_link, translate
 VERSION = 2
 MAX_LINK = 32_000  # characters read
 MAX_FIELD = 8_000  # characters written for hand-set weights, cuts or drawn points
+_NO_TABLE = "This link was made with a table, which links do not carry. Load it, or its run file."
 
 
 class Opened(NamedTuple):
@@ -69,7 +70,8 @@ def read_link(link: str, base: Settings = DEFAULTS, earlier: Iterable[Settings] 
             notices.append(f"In the link, {reason} Using the default, {DEFAULTS.text(key) or 'none'}.")
     if values.get("dataset") == "table" and base.table is None:
         del values["dataset"]
-        notices.append("This link was made with a table, which links do not carry. Load it, or its run file.")
+        if not values.get("table-file"):  # that one is fetched, and the link read again
+            notices.append(_NO_TABLE)
     settings = base.adjusted(values)
     return Opened(from_version_1(settings) if version == "1" else settings, sorted(notices))
 
@@ -84,7 +86,8 @@ def _left_out_values(ticket: str, earlier: Iterable[Settings]) -> dict[str, Any]
 @lru_cache(maxsize=4)
 def write_link(settings: Settings) -> Link:
     """It names every setting that affects training, so a later change of defaults cannot alter it."""
-    parts, left_out = [f"v={VERSION}"], ["table"] if settings.dataset == "table" else []
+    is_named = settings.table_file or (settings.lesson and settings.table and settings.table.digest)
+    parts, left_out = [f"v={VERSION}"], ["table"] if settings.dataset == "table" and not is_named else []
     checksum = 0
     for key, declared in DECLARATIONS.items():
         optional = declared.effect is DISPLAY or declared.optional

@@ -152,10 +152,11 @@ _DATASETS = Choice(
     | {"drawn": "Drawn by hand", "table": "Your table"}
 )
 _DRAWING = Pattern(rf"(?:[\w-]{{4}}[A-FI-N]){{0,{MAX_DRAWN}}}", "a drawing as the page writes it")
+_ON_THIS_HOST = r"|(?=.{1,300}$)/?(?:[^\x00-\x1f/\\:?#%]+/)*[^\x00-\x1f/\\:?#%]+"
 _LESSON_FILE = Pattern(
-    r"|(?=.{1,300}$)/?(?:[^\x00-\x1f/\\:?#%]+/)*[^\x00-\x1f/\\:?#%]+\.(?i:md|txt)",
-    "the path of a .md or .txt file on this host, such as lessons/week-1.md",
+    rf"{_ON_THIS_HOST}\.(?i:md|txt)", "the path of a .md or .txt file on this host, such as lessons/week-1.md"
 )
+_TABLE_FILE = Pattern(rf"{_ON_THIS_HOST}\.\w+", "the path of a table on this host, such as tables/birds.csv")
 _LESSON_TEXT = Pattern(rf"[\w-]{{0,{MAX_LESSON_TEXT}}}", "a lesson as the page packs it")
 _LAYER_NUMBERS = Series(Number(1, MAX_DEPTH + 1, whole=True), MAX_DEPTH + 1, distinct=True)
 _SHAPES = Choice(
@@ -424,6 +425,12 @@ class Settings:
         "Lesson file", "A lesson of your own to open: the path from the playground’s page to its file.")
     lesson_text: str = setting("", _LESSON_TEXT, DISPLAY,
         "Lesson text", "Written by the page: a whole lesson of your own, packed.")
+    table_file: str = setting("", _TABLE_FILE, DISPLAY,
+        "Table file", "A table to learn from: the path from the playground’s page to its file.",
+        applies=lambda s: s.dataset == "table" or not s.table)
+    table_target: str = setting("", Pattern(r"[^\x00-\x1f]{0,200}", "the name of a column"), DISPLAY,
+        "Table target", "The column of that table to predict.",
+        applies=lambda s: s.dataset == "table" or not s.table)
 
     table: "Table | None" = None  # the rows of `dataset=table`, which no link can hold
     # fmt: on
@@ -585,6 +592,7 @@ SWEEPS |= {
 # These belong to whoever made the link, so they outlast Undo and every step of a lesson.
 FRAME_KEYS = ("layout", "theme", "hide", "lock")
 PLACE_KEYS = ("lesson", "lesson-step", "lesson-scene", "lesson-file", "lesson-text")
+TABLE_KEYS = ("table-file", "table-target")
 DEFAULTS = Settings()
 
 

@@ -13,7 +13,7 @@ from typing import Any
 from . import grading
 from .builder import build
 from .course import BUILT_IN
-from .errors import BuildError
+from .errors import BuildError, in_words
 from .server import HOST, open_server
 
 
@@ -61,14 +61,14 @@ def main() -> None:
                 grading.Request(*(getattr(options, each) for each in grading.Request._fields))
             )
         except (BuildError, OSError) as error:
-            sys.exit(f"Nothing was graded. {error}")
+            sys.exit(f"Nothing was graded. {in_words(error)}")
     logging.basicConfig(level=logging.INFO, format="%(message)s ...", stream=sys.stdout)
     with contextlib.suppress(KeyboardInterrupt), tempfile.TemporaryDirectory() as scratch:
         site = options.folder or Path(scratch)
         try:
             build(site, options.lessons if options.no_built_in_lessons else [BUILT_IN, *options.lessons])
         except (BuildError, OSError) as error:
-            sys.exit(f"The build failed. {error}")
+            sys.exit(f"The build failed. {in_words(error)}")
         except KeyboardInterrupt:
             sys.exit("The build was interrupted.")
         if options.command == "serve":

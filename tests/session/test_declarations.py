@@ -17,7 +17,7 @@ from nn_playground.session.kept.work_json import parse_work, read_work
 from nn_playground.session.session import Request
 from nn_playground.settings.declaration import Effect
 from nn_playground.settings.links import read_link
-from nn_playground.settings.schema import DECLARATIONS, DEFAULTS, PLACE_KEYS
+from nn_playground.settings.schema import DECLARATIONS, DEFAULTS, PLACE_KEYS, TABLE_KEYS
 from nn_playground.settings.value_types import Choice, Flag, Number
 from nn_playground.site.paths import APP, STATIC
 from nn_playground.training.selection import Selection
@@ -65,7 +65,7 @@ def other_value(key):
     return not DEFAULTS[key] if isinstance(kind, Flag) else OTHER[key]
 
 
-@pytest.mark.parametrize("key", [key for key in DECLARATIONS if key not in PLACE_KEYS])
+@pytest.mark.parametrize("key", [key for key in DECLARATIONS if key not in PLACE_KEYS + TABLE_KEYS])
 def test_each_setting_restarts_the_run_or_not_as_declared(key):
     set_ups = [
         *(read_link(link).settings for link in (*SET_UPS, "compare=1&versus=code:x")),

@@ -24,6 +24,7 @@ class Table:
     notes: tuple[str, ...] = ()  # what was left out, and why
     is_test: Flags | None = None  # for each row, if the file has a split of its own
     side: int = 0  # in pixels, if each row is a square picture with greys from 0 to 1
+    digest: str = ""  # of its content, if it is a lesson's table and so not the visitor's own
 
     def telling_inputs(self) -> tuple[int, int]:
         """For the maps: the two that correlate most with an output. A yes-or-no one makes a poor axis."""

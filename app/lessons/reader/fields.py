@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 from ...refusal import quoted
-from ...settings.schema import DECLARATIONS, FRAME_KEYS, PLACE_KEYS, parse
+from ...settings.schema import DECLARATIONS, FRAME_KEYS, PLACE_KEYS, TABLE_KEYS, parse
 from ...settings.value_types import Number
 from .mistake import Findings, Mistake
 
@@ -89,7 +89,7 @@ def _setting(pair: str, line: int) -> dict[str, str]:
     key = key.lower()
     if not equals:
         raise Mistake(line, f"{quoted(pair.strip())} is not of the form key=value.")
-    if key in FRAME_KEYS + PLACE_KEYS:
+    if key in FRAME_KEYS + PLACE_KEYS + TABLE_KEYS:
         raise Mistake(line, f"A lesson cannot set {key}: that is left to the link that opens it.")
     if key == "v" and value in ("1", "2"):
         return {}

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from typing import Any
 
+from ...files.lesson_table import LABEL, read_lesson_table
 from ...jobs import Job, finish
 from ...settings.value_types import Number
 from ..lesson import Lesson, Step
@@ -55,7 +56,11 @@ def _read(name: str, text: str, findings: Findings) -> Job[Reading]:
     is_notes, shared = header.version is None, header.fields.read_settings()
     if is_notes and "\0" in words:
         raise Mistake(1, NOT_UTF_8)
-    reader = StepReader(shared, header.version, findings)
+    table = None
+    if LABEL in pictures:
+        with findings.noting(text[: text.find(f"[{LABEL}]:")].count("\n") + 1):
+            table = read_lesson_table(pictures.pop(LABEL))
+    reader = StepReader(shared, header.version, findings, table)
     prose = Prose(pictures, findings, reads_html=is_notes)
     for tex, line in header.macros:
         prose.formula(tex, False, line)

@@ -10,7 +10,8 @@ from urllib.parse import unquote
 MAX_PICTURES = 40
 TYPES = {"png": "png", "jpg": "jpeg", "jpeg": "jpeg", "gif": "gif", "webp": "webp", "svg": "svg+xml"}
 _DATA = r"<?(data:image/(?:png|jpeg|gif|webp|svg\+xml);base64,[A-Za-z0-9+/=]++)>?"
-_ON_A_LINE = re.compile(rf"^\[([^\]\n]{{1,200}})\]: *{_DATA}[ \t\r]*$", re.MULTILINE)
+_TABLE = r"(data:application/json,[^\r\n]*+)"  # A lesson's table travels as a picture does.
+_ON_A_LINE = re.compile(rf"^\[([^\]\n]{{1,200}})\]: *(?:{_DATA}|{_TABLE})[ \t\r]*$", re.MULTILINE)
 _IN_PLACE = re.compile(rf"(?<=\]\(){_DATA}")
 # `![words](name)`, where a name with spaces stands between < and >, a line `[label]: name`, or HTML.
 _NAMED = re.compile(
@@ -38,7 +39,7 @@ def unused_name(stem: str, ending: str, taken: Iterable[str]) -> str:
 
 def split_pictures(text: str) -> tuple[str, dict[str, str]]:
     """The text without its pictures but with the same line numbers, and each picture's data by name."""
-    pictures = dict(_ON_A_LINE.findall(text))
+    pictures = {name: picture or table for name, picture, table in _ON_A_LINE.findall(text)}
 
     def named(found: re.Match[str]) -> str:
         name = unused_name(f"picture-{len(pictures) + 1}", "", pictures)

@@ -1,6 +1,7 @@
 """One step of a lesson: its scene, which is tried out here, and its prose."""
 
 from ...code.program import design_of
+from ...data.tables.table import Table
 from ...refusal import Refusal
 from ...settings.per_layer import check_fit
 from ...settings.schema import ROWS, SECOND_KEYS, parse
@@ -34,8 +35,10 @@ _NEEDS = {
 class StepReader:
     """Reads the steps of one lesson in turn. Ordinary notes have no `version`."""
 
-    def __init__(self, shared: dict[str, str], version: int | None, findings: Findings) -> None:
-        self._shared, self._findings = shared, findings
+    def __init__(
+        self, shared: dict[str, str], version: int | None, findings: Findings, table: Table | None
+    ) -> None:
+        self._shared, self._findings, self._table = shared, findings, table
         self._is_notes, self._version = version is None, version or int(FORMATS[-1])
         self._is_header_sound = not findings.mistakes
         self._before: Step | None = None
@@ -98,6 +101,7 @@ class StepReader:
             questions=[],
             locked=[],
             hidden=[],
+            table=self._table,
         )
         if blocks and step.goal:
             findings.mistake(
@@ -187,6 +191,8 @@ def _prediction(line: int, tokens: Tokens) -> tuple[str, list[str], int]:
 def _try_out(step: Step, scene: Fields, findings: Findings) -> Experiment:
     """Find now what would otherwise go wrong, or silently do nothing, in front of a class."""
     settings = step.settings()
+    if settings.dataset == "table" and not step.table:
+        raise Refusal("This lesson carries no table. Load one, and press “Insert the present set-up”.")
     experiment = Experiment.start(settings)
     _try_settings(step, experiment)
     for key in step.controls:

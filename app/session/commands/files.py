@@ -4,14 +4,15 @@ from dataclasses import replace
 
 from ...files.run_file import KEYS, SavedRun
 from ...grammar import isolated, plural
-from ...settings.schema import Settings
+from ...refusal import Refusal
+from ...settings.schema import TABLE_KEYS, Settings
 from ...training.experiment import Experiment
 from ..command import command
 from ..notices import Notice, Until
 from ..state import State
 from ..table_state import Preview, TableSource
 from . import lessons
-from .links import keeping_unused
+from .links import keeping_unused, suited_to
 
 _ALTERED = "The loss is not what this run file recorded, so its weights or settings have been altered."
 
@@ -25,14 +26,11 @@ def show_preview(state: State, preview: Preview | None) -> State:
 def use_table(state: State, source: TableSource, notes: str = "") -> State:
     """Other columns of the same file keep the split, the scaling and, if they still exist, the map's axes."""
     old, table, settings = state.work.source, source.table, state.settings
-    telling = tuple(column + 1 for column in table.telling_inputs())
-    values: dict[str, object] = {"slice": telling}
+    values = suited_to(table)
     if old and old.key == source.key:
         axes = [old.table.inputs[min(number, len(old.table.inputs)) - 1] for number in settings.slice]
         kept = [table.inputs.index(name) + 1 for name in dict.fromkeys(axes) if name in table.inputs]
-        values["slice"] = tuple(dict.fromkeys([*kept, *telling]))[:2]
-    else:
-        values |= {"split": 80, "standardize": True}
+        values = {"slice": tuple(dict.fromkeys([*kept, *values["slice"]]))[:2]}
     values = {key: value for key, value in values.items() if settings.allows(key)} | {"dataset": "table"}
     notices = tuple(notice for notice in state.notices if notice.until is not Until.NEXT_LINK)
     state = replace(state, work=state.work.with_source(source, values), pending_steps=0, notices=notices)
@@ -41,6 +39,8 @@ def use_table(state: State, source: TableSource, notes: str = "") -> State:
 
 @command("Removing the table", control="files", undo=True)
 def remove_table(state: State) -> State:
+    if state.lesson and state.work.has_lessons_table:
+        raise Refusal("This table is part of the lesson, and goes when you leave it.")
     return state.with_work(state.work.with_source(None, {}))
 
 
@@ -59,9 +59,11 @@ def with_experiment(state: State, saved: Settings, experiment: Experiment) -> St
     state = lessons.leave(state)
     work = state.work
     settings = work.settings.with_values(saved.values(KEYS) | {"table": saved.table or work.settings.table})
-    settings = keeping_unused(work.settings, settings)
+    settings = keeping_unused(work.settings, settings.cleared(*TABLE_KEYS) if saved.table else settings)
     if not settings.allows("slice"):
         settings = settings.with_values({"slice": work.settings.slice})
     selection = work.selection._replace(point=None, place=None)
     work = replace(work.restarted(settings, experiment).begun(), selection=selection)
+    if saved.table and saved.table.digest:  # the network is from a hand-in file
+        work = replace(work, source=TableSource.of_lesson(saved.table))
     return state.with_work(work).paused()

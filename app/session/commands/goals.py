@@ -10,6 +10,7 @@ from ...lessons.solution import experiment_of, solution_of, stretches_of
 from ...settings.schema import TRAINING_KEYS
 from ..command import command
 from ..state import State
+from ..table_state import TableSource
 
 
 @command()
@@ -27,7 +28,8 @@ def check_goal(state: State) -> State:
     if not is_met(parse_goal(step.goal), situation) or why_it_does_not_count(state, step):
         return state
     progress = before.adding(index, "reached").explaining(index, step)
-    if settings.dataset != "table" and _is_worth_keeping(state, step):  # a hand-in file holds no table
+    can_be_judged = settings.dataset != "table" or settings.table is step.table  # no other is handed in
+    if can_be_judged and _is_worth_keeping(state, step):
         solutions = progress.solutions | {index: solution_of(step, state.experiment, situation)}
         progress = replace(progress, solutions=solutions)
     return state if progress == before else state.with_progress(progress)
@@ -71,6 +73,7 @@ def restore_best(state: State) -> State:
     step = state.lesson_step
     if step is None or (solution := state.lesson_progress.solution(state.step_index, step)) is None:
         return state
-    experiment = experiment_of(solution.json)
-    settings = state.settings.with_values(experiment.settings.values(TRAINING_KEYS))
-    return state.with_work(state.work.restarted(settings, experiment)).paused()
+    experiment = experiment_of(solution.json, step.table)
+    work = state.work.with_source(TableSource.of_lesson(step.table), {}) if step.table else state.work
+    settings = work.settings.with_values(experiment.settings.values(TRAINING_KEYS))
+    return state.with_work(work.restarted(settings, experiment)).paused()

@@ -95,7 +95,7 @@ def tell(state: State, news: str) -> State:
 
 @command("Opening that network", control="files", undo=True, discards=True)
 def open_network(state: State, grade: "Grade", index: int) -> State:
-    experiment = experiment_of(grade.hand_in.solutions[index])
+    experiment = experiment_of(grade.hand_in.solutions[index], grade.lesson.steps[index].table)
     text = f"This is the network that {isolated(grade.hand_in.name)} handed in for step {index + 1}."
     state = files.with_experiment(state, experiment.settings, experiment).with_view(
         IntroState, is_dismissed=True

@@ -154,7 +154,8 @@ def _without(state: State, keys: set[str]) -> State:
         fresh = Work.start(
             (state.opened or DEFAULTS).with_values(_NO_WORK | state.settings.values(FRAME_KEYS))
         )
-        step = state.work if state.work.is_private else state.work.with_source(None, {})
+        needs_table = state.work.is_private or state.work.has_lessons_table
+        step = state.work if needs_table else state.work.with_source(None, {})
         state = (
             replace(state, work=step, set_aside=fresh)
             if state.set_aside

@@ -12,6 +12,7 @@ from ..command import command
 from ..kept.keys import new_key, touched
 from ..notices import Notice, Until
 from ..state import State
+from ..table_state import TableSource
 from ..view_state import IntroState, LessonState
 from ..work import Work
 from .goals import prepare_hand_in
@@ -50,15 +51,16 @@ def open_step(
     follows = step.changes is not None and (now.lesson, now.lesson_step + 1) == (name, number) and not edited
     if follows and old.key in state.kept.touched:
         left = None  # the student has changed what this step goes on from
+    source = TableSource.of_lesson(step.table) if step.table else _students_table(state)
     if left:
         work = replace(left, settings=left.settings.with_values(now.values(FRAME_KEYS) | place))
-        work = work.with_table_to_pass_along(old.source)
+        work = work.with_table_to_pass_along(source)
     else:
         if follows:
             work = old.changed(now.changed(step.changes or {}).with_values(place))
         else:
-            settings = (edited or step.settings()).with_values(now.values([*FRAME_KEYS, "table"]) | place)
-            work = Work.start(settings, old.source)
+            settings = (edited or step.settings()).with_values(now.values(FRAME_KEYS) | place)
+            work = Work.start(settings.with_table(source.table if source else None), source)
         work = replace(work, selection=step.selected(), sweep=None, key=old.key if again else new_key())
     state = _leaving_step(state)
     state = replace(
@@ -81,6 +83,12 @@ def open_step(
     return play(state) if step.settings().play and not state.environment.reduced_motion else state
 
 
+def _students_table(state: State) -> TableSource | None:
+    """It goes along from step to step, but stays behind in a lesson that has a table of its own."""
+    stayed = state.work.has_lessons_table or (state.lesson_step and state.lesson_step.table)
+    return (state.own_work if stayed else state.work).source
+
+
 def _leaving_step(state: State) -> State:
     state = prepare_hand_in(state) if state.step_index in state.lesson_progress.reached else state
     lasting = {kind: view for kind, view in state.views.items() if view.lasts}
@@ -91,7 +99,7 @@ def _leaving_step(state: State) -> State:
 
 @command("Leaving the lesson", undo=True)
 def leave(state: State) -> State:
-    own, source = state.set_aside, state.work.source
+    own, source = state.set_aside, _students_table(state)
     if own is None:
         return state
     own = replace(own, settings=own.settings.with_values(state.settings.values(FRAME_KEYS)))

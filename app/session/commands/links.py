@@ -2,14 +2,25 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from typing import Any
 
+from ...data.tables.table import Table
 from ...refusal import Refusal
 from ...settings.describe import training_differences
 from ...settings.links import read_link
-from ...settings.schema import DECLARATIONS, DEFAULTS, FRAME_KEYS, PLACE_KEYS, TRAINING_KEYS, Settings
+from ...settings.schema import (
+    DECLARATIONS,
+    DEFAULTS,
+    FRAME_KEYS,
+    PLACE_KEYS,
+    TABLE_KEYS,
+    TRAINING_KEYS,
+    Settings,
+)
 from ..command import command
 from ..notices import Notice, Until
 from ..state import State
+from ..table_state import TableSource
 from ..work import Work
 from . import lessons
 from .settings import change, with_settings
@@ -25,14 +36,17 @@ def open_link(
     keep_frame: bool = False,
     is_return: bool = False,
     left: tuple[int, Work | None] | None = None,
+    source: TableSource | None = None,
 ) -> State:
     """It starts at step 0, unless only the display differs from now, or this is a return by Back or Forward.
 
     `lesson` is the id of the lesson that was fetched for it, which a link may name by its file or its text.
     `keep_frame` is for a link inside a lesson, which cannot know what the page hides or locks.
     `left` is the step of that lesson to go to, with the run that the student left there.
+    `source` is the table that was fetched for it.
     """
-    settings, notices = _read(state, link, keep_frame)
+    named = state.find_lesson(lesson)
+    settings, notices = _read(state, link, keep_frame, source, named.steps[0].table if named else None)
     settings = settings.with_values({"lesson": "" if fetch_failure else lesson or settings.lesson})
     settings = settings.with_values({"lesson-step": left[0]}) if left else settings
     if fetch_failure:
@@ -49,7 +63,10 @@ def open_link(
         except Refusal as reason:
             notices, state = [*notices, str(reason)], lessons.leave(state)
         if not state.lesson:  # read again, because the student's own table may be back
-            state = _open_settings(state, _read(state, link, keep_frame)[0].with_values(lessons.NOWHERE))
+            if source and source is not state.work.source:
+                state = state.with_work(state.work.with_source(source, {}))
+            own = _read(state, link, keep_frame, source)[0]
+            state = _open_settings(state, own.with_values(lessons.NOWHERE))
             state = _with_training_left_there(state) if is_return else state
     state = replace(state, opened=settings)
     for index, text in enumerate(notices):
@@ -57,8 +74,20 @@ def open_link(
     return play(state) if settings.play and not state.environment.reduced_motion else state
 
 
-def _read(state: State, link: str, keep_frame: bool) -> tuple[Settings, list[str]]:
-    settings, notices = read_link(link, DEFAULTS.with_table(state.settings.table), _earlier_settings(state))
+def suited_to(table: Table) -> dict[str, Any]:
+    """The settings with which a new table begins."""
+    return {"split": 80, "standardize": True, "slice": tuple(each + 1 for each in table.telling_inputs())}
+
+
+def _read(
+    state: State, link: str, keep_frame: bool, source: TableSource | None, of_lesson: Table | None = None
+) -> tuple[Settings, list[str]]:
+    base = DEFAULTS.with_table(source.table if source else of_lesson or state.settings.table)
+    base = base.with_values(suited_to(source.table) if source else {})
+    settings, notices = read_link(link, base, _earlier_settings(state))
+    if settings.table_file and not source:
+        notices.append("A link to a lesson cannot name a table. The lesson itself can carry one.")
+    settings = settings.with_values({"dataset": "table"} if source else DEFAULTS.values(TABLE_KEYS))
     return settings.with_values(state.settings.values(FRAME_KEYS) if keep_frame else {}), notices
 
 
@@ -118,6 +147,8 @@ def _open_settings(state: State, settings: Settings) -> State:
 def set_by_script(state: State, raw: Mapping[str, object], left: Work | None = None) -> State:
     """A script can also name a lesson and a step to go to."""
     now, wanted = state.settings, state.settings.changed(raw)
+    if wanted.table_file and wanted.values(TABLE_KEYS) != now.values(TABLE_KEYS):
+        raise Refusal("Only a link can name a table. A script gives one with load().")
     is_new = wanted.lesson != now.lesson or "lesson-file" in raw or wanted.lesson_text != now.lesson_text
     if is_new or (wanted.lesson and wanted.lesson_step != now.lesson_step):
         number = wanted.lesson_step if "lesson-step" in raw else 1

@@ -141,7 +141,8 @@ class TableView(View):
         frame.show("table-reading", preview.found is not None)
         frame.show("table-footer", filled)
         frame.attribute("table-use", "disabled", preview.table is None or not allowed)
-        frame.show("table-remove", allowed and source is not None and source.key == preview.key)
+        can_remove = allowed and not (state.lesson and state.work.has_lessons_table)
+        frame.show("table-remove", can_remove and source is not None and source.key == preview.key)
         being_read = preview.name if progress is not None else ""
         self._draw_outcome(being_read, preview.sheet, preview.table, preview.choices is not None)
         if preview.sheet:

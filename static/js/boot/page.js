@@ -57,6 +57,7 @@ const answers = {
   read: (prefixes) => store.read(prefixes),
   readFile: (key) => store.readFile(key),
   siteFile,
+  siteTable: (path) => siteFile(path, "table"),
   sandbox: sandbox.answer,
 };
 

@@ -14,7 +14,7 @@ const LONGEST_REASON = 300; // Characters.
 function lastLine(error) {
   const lines = String(error?.message ?? error).trim().split("\n");
   const named = lines.filter((line) => line.startsWith(`${error?.type}:`)).pop() ?? lines.pop();
-  return named?.slice(0, LONGEST_REASON);
+  return named?.replace(/\[Errno \d+\] /, "").slice(0, LONGEST_REASON);
 }
 
 /** @param {unknown} error */

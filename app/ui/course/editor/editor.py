@@ -6,14 +6,18 @@ from markupsafe import Markup
 
 from ....code.exercise import Exercise, solution_of
 from ....code.shapes import SHAPES
+from ....data.tables.table import Table
 from ....lessons.judge import is_counted
 from ....lessons.lesson import Step
 from ....lessons.own import Draft, pack
 from ....lessons.scene_writer import NEW_LESSON
+from ....refusal import quoted
 from ....session import editor
+from ....session.own_lessons import file_name
 from ....session.state import State
 from ....session.uploads import Upload
 from ....settings.links import VERSION
+from ...toolkit.long_links import is_too_long, lesson_advice
 from ...toolkit.markup import action, joined, tag
 from ...toolkit.source_code import code_block
 from ...toolkit.view import View, memoised
@@ -63,6 +67,7 @@ class EditorView(View):
             self._draw_mistakes(reading.mistakes if reading else None, reading.remarks if reading else [])
             step = reading.steps.get(draft.step_line or 0) if reading else None
             self._draw_preview(step, reading.lesson.direction if reading and reading.lesson else "auto")
+            self.frame.text("editor-table", _about(step.table) if step and step.table else "")
             self._draw_link(draft._replace(line=0), state.environment.address)
 
     @memoised
@@ -84,9 +89,17 @@ class EditorView(View):
     def _draw_link(self, draft: Draft, address: str) -> None:
         is_read = bool(draft.reading and draft.reading.lesson)
         packed = pack(draft.text) if is_read else ""
-        self.frame.text("editor-link", f"{address}#v={VERSION}&lesson-text={packed}" if packed else "")
+        url = f"{address}#v={VERSION}&lesson-text={packed}" if packed else ""
+        hosted = f"{address}#lesson-file={file_name(draft.reading.title if draft.reading else '')}"
+        self.frame.text("editor-link", url)
+        self.frame.html("editor-advice", lesson_advice(url, hosted))
         self.frame.show("editor-share", bool(packed))
-        self.frame.show("editor-too-long", is_read and not packed)
+        self.frame.show("editor-too-long", is_read and (not packed or is_too_long(url)))
+
+
+def _about(table: Table) -> str:
+    what = f"{quoted(table.name, 60)} ({len(table.x):,} rows, to predict {quoted(table.target)})"
+    return f"This lesson carries the table {what}. Whoever has the lesson can read it."
 
 
 def _rows(findings: list[tuple[int, str]], kind: str) -> list[Markup]:

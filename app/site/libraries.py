@@ -32,6 +32,12 @@ KEEP = [
     r"packages/numpy/(_core|lib)/.*\.pyc",
     r"packages/panel/theme/css/",  # Looked for, but not opened.
 ]
+# And those to leave out nevertheless.
+_NEVER_READ = re.compile(
+    r"stdlib/importlib/_bootstrap"  # Python has these built in.
+    r"|packages/numpy/(_core/_add_newdocs|lib/(recfunctions|_?user_array))"
+    r"|packages/bokeh/(models/util/structure|util/(browser|hex|info|package|terminal|tornado))\."
+)
 
 
 class Extra(NamedTuple):
@@ -85,4 +91,5 @@ def compile_libraries(npm: Path, wheels: Path) -> Path:
 def trim(libraries: Files, used: bytes, patterns: list[str]) -> Files:
     """`used` is the survey's list of paths."""
     keep, paths = re.compile("|".join(patterns)), set(used.decode().splitlines())
-    return {name: content for name, content in libraries.items() if f"/{name}" in paths or keep.match(name)}
+    wanted = (name for name in libraries if f"/{name}" in paths or keep.match(name))
+    return {name: libraries[name] for name in wanted if not _NEVER_READ.match(name)}

@@ -25,7 +25,7 @@ const STORE_AFTER = 1500; // Milliseconds. The page's first frames come first.
 const DELETE_IMPORTED_FILES = `
 import os, sys
 for path in {str(getattr(module, "__file__", "")) for module in list(sys.modules.values())}:
-    if path.endswith(".pyc"):
+    if path.endswith(".pyc") and os.path.exists(path):  # Built-in modules name files that are not there.
         os.remove(path)
 `;
 

@@ -67,14 +67,18 @@ def key_of(step: Step, question: Question) -> Array:
     return key
 
 
-def allowance(question: Question, key: Array) -> float:
-    """How far each number may be from the key. Per cent are of the key's largest number."""
-    largest, stated = float(np.abs(key).max()), question.tolerance.lstrip("±+/- ")
-    if not stated:
-        is_count = key.dtype.kind == "i" or (not names_a_figure(question.key) and not (key % 1).any())
-        return 0.0 if is_count or question.kind == "shape" else _USUAL_SHARE * largest
-    parts = (each.strip() for each in stated.split(" or "))
-    return max(abs(float(read_answer("number", each))) * (largest if "%" in each else 1) for each in parts)
+def read_tolerance(text: str) -> list[tuple[float, bool]]:
+    """Each of `0.01 or 2%`, and whether it is a share of the key."""
+    parts = [each.strip().lstrip("±+/- ") for each in text.split(" or ") if each]
+    return [(float(read_answer("number", each)), "%" in each) for each in parts]
+
+
+def _allowance(question: Question, key: Array) -> float:
+    """How far each number may be from the key. A share is of the key's largest number."""
+    is_whole = key.dtype.kind == "i" or (not names_a_figure(question.key) and not (key % 1).any())
+    usual = 0.0 if is_whole or question.kind == "shape" else _USUAL_SHARE
+    largest, stated = float(np.abs(key).max()), read_tolerance(question.tolerance) or [(usual, True)]
+    return max(size * largest if is_share else size for size, is_share in stated) + _ROUNDING * largest
 
 
 def mark(step: Step, question: Question, text: str) -> Marked:
@@ -101,7 +105,7 @@ def mark(step: Step, question: Question, text: str) -> Marked:
 
 
 def _compared(step: Step, question: Question, answer: Array, key: Array) -> Marked:
-    allowed = allowance(question, key) + _ROUNDING * float(np.abs(key).max())
+    allowed = _allowance(question, key)
 
     def is_near(other: Array, times: float = 1) -> bool:
         return answer.shape == other.shape and bool((abs(answer - other) <= times * allowed).all())

@@ -9,6 +9,7 @@ from urllib.parse import unquote
 from ...refusal import quoted
 from ...settings.schema import DECLARATIONS, FRAME_KEYS, PLACE_KEYS, TABLE_KEYS, parse
 from ...settings.value_types import Number
+from ..student import SEED_KEYS, STUDENT
 from .mistake import Findings, Mistake
 
 _CHOSEN = re.compile(r"(layer|unit|weight|point) ([1-9][0-9]{0,5})|bias|network b")
@@ -61,6 +62,8 @@ class Fields:
         key, colon, value = (part.strip() for part in text.partition(":"))
         if not colon:
             raise Mistake(line, f"{quoted(text)} is not of the form “key: value”.")
+        if key.lower() == "points":
+            raise Mistake(line, "Points go in a section’s heading, as in “### Try (2 points)”.")
         key = one_of(key.lower(), keys, "key", line)
         if key in self._fields:
             raise Mistake(line, f"{key} is given twice: see line {self._fields[key].line}.")
@@ -90,7 +93,10 @@ def _setting(pair: str, line: int) -> dict[str, str]:
     if not equals:
         raise Mistake(line, f"{quoted(pair.strip())} is not of the form key=value.")
     if key in FRAME_KEYS + PLACE_KEYS + TABLE_KEYS:
-        raise Mistake(line, f"A lesson cannot set {key}: that is left to the link that opens it.")
+        advice = f" For one step, write a line such as “{key}: …”." if key in ("hide", "lock") else ""
+        raise Mistake(line, f"A lesson cannot set {key}: that is left to the link that opens it.{advice}")
+    if key in SEED_KEYS and value.lower() == STUDENT:
+        return {key: STUDENT}
     if key == "v" and value in ("1", "2"):
         return {}
     parse(one_of(key, list(DECLARATIONS), "setting", line), value)

@@ -49,7 +49,7 @@ def _read(name: str, text: str, findings: Findings) -> Job[Reading]:
     """Raises a mistake only if nothing can be read after it."""
     words, pictures = split_pictures(re.sub(r"\r\n?", "\n", text))
     check_size(text, words)
-    lines = _lines(words)
+    lines = lines_of(words)
     header = read_header(lines, Findings())
     lines = [_from_version_1(line, header.version == 1) for line in lines]
     header = read_header(lines, findings)
@@ -60,14 +60,14 @@ def _read(name: str, text: str, findings: Findings) -> Job[Reading]:
     if LABEL in pictures:
         with findings.noting(text[: text.find(f"[{LABEL}]:")].count("\n") + 1):
             table = read_lesson_table(pictures.pop(LABEL))
-    reader = StepReader(shared, header.version, findings, table)
+    reader = StepReader(shared, header, findings, table)
     prose = Prose(pictures, findings, reads_html=is_notes)
     for tex, line in header.macros:
         prose.formula(tex, False, line)
         yield
     # Blank lines stand in for the header, so that Markdown's line numbers are the file's.
     body = yield from prose.parse("\n" * header.end + "\n".join([*lines[header.end :], ""]))
-    heading, opening, parts = split_steps(body, findings, is_notes)
+    heading, opening, parts = split_steps(body, reader.sections, findings, is_notes)
     titled = [(line_of(each), title_of(each), tokens) for each, tokens in parts]
     titles = [prose.header_title(*header.fields["title"]), *([title_of(heading)] if heading else [])]
     titles += [
@@ -87,7 +87,8 @@ def _read(name: str, text: str, findings: Findings) -> Job[Reading]:
     facts = _facts(header, title, prose)
     direction = direction_of(f"{title.text} {facts['summary']} {words_of(body)}")
     sound = list(filter(None, steps.values()))
-    facts |= {"version": header.version or 4, "is_personal": any(step.is_personal for step in sound)}
+    facts |= {"version": reader.version, "is_copy": header.is_copy}
+    facts["is_personal"] = any(step.is_personal for step in sound)
     lesson = Lesson(id=name, direction=direction, steps=sound, **facts)
     return Reading(lesson, title.text, shared, steps, [], [])
 
@@ -101,7 +102,7 @@ def _facts(header: Header, title: Title, prose: Prose) -> dict[str, Any]:
     return facts | {"chapter": without_controls(fields["chapter"].text)}
 
 
-def _lines(text: str) -> list[str]:
+def lines_of(text: str) -> list[str]:
     # A word at a time, because a run of thousands of accents takes minutes.
     text = re.sub(r"\S{1,100}", lambda word: unicodedata.normalize("NFC", word[0]), text)
     # Markdown would take spaces at the end for a line break, and a no-break space after ## for a letter.

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...refusal import quoted
+from ..lesson import VERSION
 from .fields import Field, Fields
 from .markdown import DEFINITION
 from .mistake import Findings, Mistake
 
-FORMATS = ("1", "2", "3", "4")
-HEADER_KEYS = ("format", "title", "summary", "chapter", "minutes", "order", "settings")
+FORMATS = tuple(map(str, range(1, VERSION + 1)))
+HEADER_KEYS = ("format", "title", "summary", "chapter", "minutes", "order", "settings", "copy")
 _FORMAT = re.compile(r"""\s*format\s*:[\s"']*(\d.*?)[\s"']*""", re.IGNORECASE)  # Quarto's is a word
 _MYST_MACRO = re.compile(r"""\s+(['"]?)\\+([a-zA-Z]+)\1: *(['"]?)(.+)\3""")
 
@@ -20,6 +21,10 @@ class Header(NamedTuple):
     end: int  # the number of its last line
     version: int | None  # None for ordinary notes
     macros: Sequence[Field] = ()  # their definitions, in TeX
+
+    @property
+    def is_copy(self) -> bool:
+        return bool(self.fields["copy"].text)
 
 
 def read_header(lines: Sequence[str], findings: Findings) -> Header:
@@ -48,6 +53,8 @@ def read_header(lines: Sequence[str], findings: Findings) -> Header:
     fields = Fields(inside, first + 2, HEADER_KEYS, findings)
     if not fields["title"].text:
         findings.mistake(fields["title"].line, "The header needs a line such as “title: My lesson”.")
+    if fields["copy"].text not in ("", "student"):
+        findings.mistake(fields["copy"].line, "Only the editor writes this line, as “copy: student”.")
     return Header(fields, last + 1, int(stated[0].text))
 
 

@@ -1,28 +1,37 @@
 """One step of a lesson: its scene, which is tried out here, and its prose."""
 
+from collections.abc import Sequence
+from math import inf
+
+from nnlib.heads import BINARY
+
 from ...code.program import design_of
 from ...data.tables.table import Table
 from ...refusal import Refusal
 from ...settings.per_layer import check_fit
-from ...settings.schema import ROWS, SECOND_KEYS, parse
+from ...settings.schema import CONTROL_OF, DEFAULTS, ROWS, SECOND_KEYS, TRAINING_KEYS, parse
 from ...settings.value_types import Number
 from ...training.experiment import Experiment
 from ...training.sweep import parse_values
 from ..goals import FINISHED, Situation, parse_best, parse_goal
 from ..lesson import ALLOWED_UNSAID, CARDS, MAX_TRAINED, PARTS, Step
+from ..question import MAX_QUESTIONS
+from ..student import seeded
 from .exercises import read_exercise, read_hints, take_blocks
 from .fields import Fields, one_of, read_selection
-from .header import FORMATS
-from .markdown import BOX
+from .header import Header
 from .mistake import Findings, Mistake
-from .outline import SECTIONS, Tokens, split_sections
+from .outline import SECTIONS, WITH_QUESTIONS, Section, Tokens, is_block, split_sections
 from .prose import Title, line_of, render
+from .questions import IN_A_COPY, read_prediction, read_question, take_figures, try_figure
 
 CONTROLS = ("slice", *ROWS)
 ALLOWANCES = ("edit", "draw", "sweep", "compare", *ROWS, *(f"b.{key}" for key in SECOND_KEYS))
 SCENE_KEYS = (
     "settings", "run", "trained", "controls", "allow", "select", "watch", "show", "veil", "goal", "best",
+    "lock", "hide",
 )  # fmt: skip
+LOCKS = ("play", "step", "edit")
 _TRAINED = Number(0, MAX_TRAINED, whole=True)
 # What each key of a scene cannot do without.
 _NEEDS = {
@@ -36,10 +45,12 @@ class StepReader:
     """Reads the steps of one lesson in turn. Ordinary notes have no `version`."""
 
     def __init__(
-        self, shared: dict[str, str], version: int | None, findings: Findings, table: Table | None
+        self, shared: dict[str, str], header: Header, findings: Findings, table: Table | None
     ) -> None:
-        self._shared, self._findings, self._table = shared, findings, table
-        self._is_notes, self._version = version is None, version or int(FORMATS[-1])
+        self._table = table
+        self._shared, self._findings, self._is_copy = shared, findings, header.is_copy
+        self._is_notes, self.version = header.version is None, header.version or 4
+        self.sections = WITH_QUESTIONS if self.version >= 5 else SECTIONS
         self._is_header_sound = not findings.mistakes
         self._before: Step | None = None
 
@@ -57,14 +68,13 @@ class StepReader:
         scene, tokens = self._take_scene(tokens, line)
         # In notes, a block called “solution” may be just that.
         has_code = not self._is_notes or any(each.content.startswith("write:") for each in tokens)
-        blocks, tokens = take_blocks(tokens, self._version) if has_code else ({}, tokens)
-        known = (*SECTIONS, "hints") if blocks else SECTIONS
-        intro, sections = split_sections(tokens, known, findings, self._is_notes)
-        for key, (needed, reason) in _NEEDS.items():
-            if scene[key].text and needed not in sections and not scene[needed].text:
-                findings.mistake(scene[key].line, reason)
-        if not (intro or sections.keys() & {"predict", "try"} or self._is_notes):
-            findings.mistake(line, "This step has no text.")
+        blocks, tokens = take_blocks(tokens, self.version, findings) if has_code else ({}, tokens)
+        figures = take_figures(tokens) if self.version >= 5 else []
+        known = (*self.sections, "hints") if blocks else self.sections
+        intro, found = split_sections(tokens, known, findings, self._is_notes)
+        sections = {each.name: each for each in found}
+        asked = [each for each in found if each.name == "question"]
+        self._check_parts(line, scene, intro, found, has_exercise=bool(blocks))
         count = len(findings.mistakes)
         own, kept = scene.read_settings(), self._kept(scene)
         # With a setting left out, the scene would seem to have more mistakes than it has.
@@ -72,10 +82,10 @@ class StepReader:
         selection: dict[str, int | str] = {}
         with findings.noting():
             selection = read_selection(scene["select"])
+        predict, task, why = (sections.get(name, Section(name)) for name in SECTIONS)
         prediction: tuple[str, list[str], int | None] = "", [], None
         with findings.noting():
-            prediction = _prediction(*sections["predict"]) if "predict" in sections else prediction
-        task, why = (render(sections[key][1]) if key in sections else "" for key in ("try", "why"))
+            prediction = read_prediction(predict, self._is_copy) if predict.tokens else prediction
         controls = scene.names("controls", CONTROLS, "control")
         step = Step(
             title=title.text,
@@ -96,32 +106,71 @@ class StepReader:
             question=prediction[0],
             options=prediction[1],
             right=prediction[2],
-            task=task,
-            why=why,
-            questions=[],
-            locked=[],
-            hidden=[],
+            task=render(task.tokens),
+            why=render(why.tokens),
+            points=task.points_or(1),
+            prediction_points=predict.points_or(0),
+            hidden=scene.names("hide", list(CARDS), "card"),
             table=self._table,
         )
-        if blocks and step.goal:
-            findings.mistake(
-                scene["goal"].line, "The goal of an exercise is right code, so it takes no other."
-            )
-        hints: list[str] = []
+        locks, hints = scene.names("lock", LOCKS, "thing to lock"), list[str]()
         with findings.noting():
-            hints = read_hints(*sections["hints"]) if "hints" in sections else []
+            hints = (
+                read_hints(sections["hints"].line, sections["hints"].tokens) if "hints" in sections else []
+            )
         with findings.noting(scene["goal"].line):
             parse_goal(step.goal)
+        if step.goal and step.is_personal and "seed" in step.offers:
+            findings.mistake(
+                scene["goal"].line, "With seed=student, a step with a goal cannot offer the seed."
+            )
+        design, tried = design_of(DEFAULTS, BINARY), None  # With any design, an exercise's mistakes show.
         if can_be_tried:
             with findings.noting(scene.settings[-1].line if scene.settings else line):
                 run = _try_out(step, scene, findings).runs[0]
-                step = step._replace(
-                    allowed=list(dict.fromkeys([*step.allowed, *_implied(step, self._version)]))
-                )
-                if blocks:
-                    design = design_of(run.settings, run.problem.head)
-                    step = step._replace(exercise=read_exercise(blocks, design, hints, findings))
-        return step
+                design, tried = design_of(run.settings, run.problem.head), step
+                allowed = dict.fromkeys([*step.allowed, *_implied(step, self.version)])
+                step = step._replace(allowed=[name for name in allowed if name not in locks])
+        if "exercise" in blocks:
+            step = step._replace(exercise=read_exercise(blocks, design, hints, self._is_copy, findings))
+        for name, at in figures if tried else ():
+            with findings.noting(at):
+                try_figure(step, name)
+        questions = []
+        for section in asked[:MAX_QUESTIONS]:
+            with findings.noting():
+                questions.append(read_question(section, tried, self._is_copy, findings))
+        with findings.noting(scene["goal"].line):
+            step = step._replace(locked=_locked(step, locks))
+        return step._replace(questions=questions)
+
+    def _check_parts(
+        self, line: int, scene: Fields, intro: Tokens, sections: Sequence[Section], has_exercise: bool
+    ) -> None:
+        """Whether those that a step has go together."""
+        findings, names = self._findings, [each.name for each in sections]
+        for key, (needed, reason) in _NEEDS.items():
+            if scene[key].text and needed not in names and not scene[needed].text:
+                findings.mistake(scene[key].line, reason)
+        if not (intro or {"predict", "try", "question"}.intersection(names) or self._is_notes):
+            findings.mistake(line, "This step has no text.")
+        if has_exercise and scene["goal"].text:
+            findings.mistake(
+                scene["goal"].line, "The goal of an exercise is right code, so it takes no other."
+            )
+        if names.count("question") > MAX_QUESTIONS:
+            findings.mistake(line, f"A step has at most {MAX_QUESTIONS} questions.")
+        for section in sections:
+            if section.name == "why" and self._is_copy:
+                findings.mistake(section.line, IN_A_COPY)
+            if section.name == "try" and section.points and not (has_exercise or scene["goal"].text):
+                findings.mistake(section.line, "These points need a goal or an exercise to earn them with.")
+        outside = [*intro, *(token for each in sections if each.name != "question" for token in each.tokens)]
+        for at in (line_of(token) for token in outside if is_block(token, "answer")):
+            if self.version >= 5:
+                findings.mistake(at, "This block belongs under a “### Question” heading.")
+            else:
+                findings.remark(at, "This block is shown. For questions, the header needs “format: 5”.")
 
     def _kept(self, scene: Fields) -> Step | None:
         """The step whose run this one goes on with."""
@@ -142,7 +191,9 @@ class StepReader:
             elif self._is_notes:
                 continue
             # Either slip would quietly turn part of the lesson into a listing.
-            if token.content.count("\n") > last - first - 2 or (name == "scene" and "\n```" in token.content):
+            if token.content.count("\n") > last - first - 2 or (
+                name in ("scene", "answer") and "\n```" in token.content
+            ):
                 raise Mistake(first + 1, "This block has no closing line of ```.")
             if name != "scene" and token.content.partition(":")[0].strip().lower() in SCENE_KEYS:
                 self._findings.mistake(first + 1, "This looks like a scene. Begin it with ```scene.")
@@ -163,29 +214,25 @@ def _implied(step: Step, version: int) -> list[str]:
     return [name for name, applies in implied.items() if applies]
 
 
-def _prediction(line: int, tokens: Tokens) -> tuple[str, list[str], int]:
-    """A question, then a list in which `[x]` marks the right answer."""
-    lists = [i for i, token in enumerate(tokens) if token.type == "bullet_list_open" and token.level == 0]
-    if not lists or lists[-1] == 0 or tokens[-1].type != "bullet_list_close":
-        raise Mistake(line, "Predict takes a question, then answers as lines of “- [ ] …” and one “- [x] …”.")
-    options: list[str] = []
-    marked: list[int] = []
-    for token in (token for token in tokens[lists[-1] :] if token.type == "inline"):
-        first = token.children[0] if token.children else token
-        box = BOX.match(first.content)
-        if not box or first.type != "text":
-            raise Mistake(
-                line_of(token), "An answer begins with “- [ ] ”, or “- [x] ” if it is the right one."
-            )
-        first.content = first.content[box.end() :]
-        if box[1].strip():
-            marked.append(len(options))
-        # An answer is a button, which cannot hold a link or a term.
-        token.children = [each for each in token.children or [] if not each.type.startswith("link_")]
-        options.append(render([token]))
-    if len(options) < 2 or len(marked) != 1:
-        raise Mistake(line_of(tokens[lists[-1]]), "Give two or more answers, and mark exactly one with [x].")
-    return render(tokens[: lists[-1]]), options, marked[0]
+def _locked(step: Step, stated: Sequence[str]) -> list[str]:
+    """With all other ways to the same end."""
+    locked = set(stated)
+    if any(each.name == "step" and not each.can_hold_between(1, inf) for each in parse_goal(step.goal)):
+        locked |= {"play", "step"}  # or trained weights could be made the start
+    if locked >= {"play", "step"} and step.trained:
+        locked |= {"reset", "timeline"}
+    if "edit" in locked:
+        offers = {name.removeprefix("b.") for name in step.offers} | ({"code"} if step.exercise else set())
+        offers |= {"depth", "width"} if "hidden" in offers else set()
+        offers |= {"compare"} if any(name.startswith("b.") for name in step.offers) else set()
+        locked |= {
+            "depth",
+            "width",
+            *(CONTROL_OF[key] for key in TRAINING_KEYS if key in CONTROL_OF),
+        } - offers
+    if step.hidden:
+        locked.add("phase")  # Backward writes the gradients on the diagram.
+    return sorted(locked)
 
 
 def _try_out(step: Step, scene: Fields, findings: Findings) -> Experiment:
@@ -222,7 +269,7 @@ def _try_out(step: Step, scene: Fields, findings: Findings) -> Experiment:
 def _try_settings(step: Step, experiment: Experiment) -> None:
     """Values that are each valid may still not go together."""
     settings = experiment.settings
-    stated = step.scene if step.changes is None else step.changes
+    stated = seeded(step.scene if step.changes is None else step.changes)
     for run, keys in zip(experiment.runs, (stated, dict(settings.versus)), strict=False):
         for key in keys:
             asked = parse(key, stated[key]) if keys is stated else keys[key]

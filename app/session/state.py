@@ -201,7 +201,14 @@ class State:
         return self.find_lesson(self.settings.lesson)
 
     def find_lesson(self, name: str) -> Lesson | None:
-        return self.course.get(name) or self.own_course.get(name)
+        """With this student's seed."""
+        lesson = self.course.get(name) or self.own_course.get(name)
+        return lesson and lesson.for_student(self.progress[name].student_id if name in self.progress else "")
+
+    @property
+    def needs_id(self) -> bool:
+        """Whether the open lesson has `seed=student`, and does not yet know whose work it is."""
+        return bool(self.lesson and self.lesson.is_personal and not self.lesson_progress.student_id)
 
     @property
     def step_index(self) -> int:

@@ -433,6 +433,7 @@ class Settings:
         applies=lambda s: s.dataset == "table" or not s.table)
 
     table: "Table | None" = None  # the rows of `dataset=table`, which no link can hold
+    locked_by_step: tuple[str, ...] = ()  # the controls that a lesson's open step locks
     # fmt: on
 
     def __post_init__(self) -> None:
@@ -498,7 +499,7 @@ class Settings:
         return control not in self.hide
 
     def allows(self, control: str) -> bool:
-        return control not in self.hide and control not in self.lock
+        return control not in (*self.hide, *self.lock, *self.locked_by_step)
 
     def _function(self, name: str) -> Activation:
         return custom_activation(self.formula) if name == "custom" else ACTIVATIONS[name]

@@ -11,7 +11,7 @@ from ..refusal import Refusal
 from ..sandbox.interpreter import Call, Interpreter, Report, Result, Rng, Sandbox, Source
 from ..settings.schema import Settings
 from .cases import Case, cases_of
-from .comparing import MEASURED, any_numbers, is_like, is_sequence
+from .comparing import MEASURED, any_numbers, is_like, is_sequence, leaves
 from .exercise import KNOWN, Exercise
 from .feedback import Check, Feedback
 from .program import FUNCTIONS, Design, design_of, program
@@ -66,16 +66,29 @@ def compare(
         found[name] += results
     checks = []
     for name in exercise.functions:
-        trials = list(map(Trial, cases[name], found[name], expected[name]))
-        check = verdict(name, trials, design, f"`{name}` is right.")
+        if exercise.is_secret:
+            check = _runs(name, cases[name], found[name], design)
+        else:
+            trials = list(map(Trial, cases[name], found[name], expected[name]))
+            check = verdict(name, trials, design, f"`{name}` is right.")
         if name not in first.defined[-2]:
             advice = "Keep the name in the `def` line, and begin that line at the left edge."
             check = refused(name, Diagnosis("missing", f"There is no function called `{name}`.", advice))
         elif check.passed and (word := _forbidden(exercise, source)):
             advice = "The numbers are right, but this exercise is about another way to get them."
+            advice = "" if exercise.is_secret else advice
             check = refused(name, Diagnosis("forbidden", f"Write it without `{word}`.", advice))
         checks.append(check)
     return _feedback(first, checks)
+
+
+def _runs(name: str, cases: Sequence[Case], found: Sequence[Result], design: Design) -> Check:
+    """With no solution to compare it with."""
+    if failed := [Trial(case, each, each) for case, each in zip(cases, found, strict=False) if each.failure]:
+        return verdict(name, failed, design, "")
+    if not all(leaves(each.value) for each in found):
+        return refused(name, Diagnosis("nothing", f"`{name}` returns no numbers yet."))
+    return Check(name, True, f"`{name}` runs. Whether it is right is judged after you hand in.")
 
 
 def check_freely(python: Interpreter, source: str, design: Design) -> Job[Feedback]:
@@ -152,6 +165,8 @@ def _solved(
         else cases_of(name, design, seed)
         for name in exercise.functions
     }
+    if exercise.is_secret:
+        return cases, {}
     if exercise.solution:
         return cases, _sound((yield from _results(teacher, sources, cases)))
     return cases, {name: _built_in(design, each) for name, each in cases.items()}
@@ -159,7 +174,7 @@ def _solved(
 
 def _own_case(name: str, exercise: Exercise, made: object) -> Case:
     values = made if isinstance(made, tuple) and is_sequence(made) else (made,)
-    signature = re.search(rf"^def {name}\((.*)\)", exercise.solution, re.MULTILINE)
+    signature = re.search(rf"^def {name}\((.*)\)", exercise.solution or exercise.starter, re.MULTILINE)
     names = re.findall(r"(?:^|,)\s*(\w+)", signature[1] if signature else "")
     if len(set(names)) < len(values):
         names = [f"argument {place + 1}" for place in range(len(values))]

@@ -48,6 +48,16 @@ def read_answer(kind: str, text: str, shape: tuple[int, ...] = ()) -> Array:
         raise Refusal(f"{quoted(text)} is not a number such as 0.25, 1/4 or 1e-3.") from None
 
 
+def unreadable(question: Question, text: str) -> str:
+    """Why an answer cannot be read. It is empty if it can, or if there is none."""
+    try:
+        if text.strip() and question.kind in ("number", "matrix", "shape"):
+            read_answer(question.kind, text)
+    except Refusal as reason:
+        return str(reason)
+    return ""
+
+
 def key_of(step: Step, question: Question) -> Array:
     """Of a number, a matrix or a shape."""
     kind, text = question.kind, question.key

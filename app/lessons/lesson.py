@@ -13,6 +13,7 @@ from ..settings.schema import DEFAULTS, Settings
 from ..training.experiment import Experiment
 from ..training.selection import Selection
 from ..training.stopping import best_of
+from .goals import parse_goal
 from .question import Question, places_of
 from .student import SEED_KEYS, STUDENT, seed_of, seeded
 
@@ -75,7 +76,17 @@ class Step(NamedTuple):
 
     @property
     def is_personal(self) -> bool:
-        return any(self.scene.get(key) == STUDENT for key in SEED_KEYS)
+        return bool(self.own_seeds)
+
+    @property
+    def own_seeds(self) -> dict[str, int]:
+        return {key: self.seed for key in SEED_KEYS if self.scene.get(key) == STUDENT}
+
+    @property
+    def limits_steps(self) -> bool:
+        """Whether its goal is about how little training the network has had."""
+        counts = (each for each in parse_goal(self.goal) if each.name in ("step", "epoch"))
+        return any(not each.can_hold_between(1e12, 1e12) for each in counts)
 
     @property
     def has_explanation(self) -> bool:

@@ -1,5 +1,6 @@
 """A lesson that is not part of the site: dropped on the page, written in the editor, or named by a link."""
 
+import re
 import zlib
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from hashlib import sha256
@@ -45,9 +46,15 @@ class KeptLesson(NamedTuple):
         return self.is_draft or bool(self.given)
 
     @property
+    def is_copy(self) -> bool:
+        """Whether it is a student's copy, which has no keys to grade by."""
+        return bool(re.match(r"\s*---\s*\n(?:(?!---).*\n)*?copy: student\s", self.text))
+
+    @property
     def origin(self) -> str:
         file = f"from your file {isolated(self.given[-60:])}" if self.given else "received"
-        return f"{'written here' if self.is_draft else file}, {date_and_time(self.time)}"
+        kind = "the student’s copy, " if self.is_copy else ""
+        return f"{kind}{'written here' if self.is_draft else file}, {date_and_time(self.time)}"
 
 
 class Draft(NamedTuple):
@@ -60,6 +67,7 @@ class Draft(NamedTuple):
     line: int = 1  # of the cursor
     reading: Reading | None = None  # it may be a keystroke behind
     message: str = ""  # why the last action failed
+    copy: str = ""  # the text of the student's copy, once it is made and until the words change
 
     @property
     def text(self) -> str:

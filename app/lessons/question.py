@@ -49,6 +49,10 @@ def plain(markup: str) -> str:
     return " ".join(html.unescape(re.sub("<[^>]*>|[\u2061-\u2064\u200b\ufe00\ufe01]", "", spaced)).split())
 
 
+def points_text(points: float) -> str:
+    return "1 point" if points == 1 else f"{points:g} points"
+
+
 def chosen(text: str) -> set[int]:
     return set(map(int, re.findall("[0-9]{1,3}", text)))
 

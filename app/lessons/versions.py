@@ -12,7 +12,7 @@ class Choice(NamedTuple):
 
 
 def versions_of(lesson: str, kept: Mapping[str, KeptLesson]) -> dict[str, KeptLesson]:
-    return {key: each for key, each in kept.items() if own_id(each.title) == lesson}
+    return {key: each for key, each in kept.items() if own_id(each.title) == lesson and not each.is_copy}
 
 
 def version_in_use(versions: Mapping[str, KeptLesson], choice: Choice | None) -> str | None:

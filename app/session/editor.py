@@ -9,7 +9,8 @@ from functools import partial
 from ..files.lesson_table import LABEL, write_lesson_table
 from ..grammar import stem_of
 from ..jobs import Job
-from ..lessons.exercise_writer import NEW_EXERCISE, as_new_step, with_format_for_exercises
+from ..lessons.exercise_writer import NEW_EXERCISE, as_new_question, as_new_step, with_format
+from ..lessons.lesson import VERSION
 from ..lessons.own import TOO_LARGE, Draft, KeptLesson, Reading, own_id, pack
 from ..lessons.reader.pictures import (
     TYPES,
@@ -20,6 +21,7 @@ from ..lessons.reader.pictures import (
     unused_name,
 )
 from ..lessons.scene_writer import placed, scene_text
+from ..lessons.student import seeded
 from ..refusal import Refusal, quoted
 from ..settings.schema import DEFAULTS
 from .commands import lessons
@@ -122,19 +124,39 @@ def _hold_picture(session: Session, file: str, data: str) -> str:
 
 def inserting_scene(session: Session) -> Job[None]:
     reading, state = (yield from _read(session)), session.state
-    scene = scene_text(state.settings, state.experiment, state.selection, DEFAULTS.changed(reading.shared))
+    scene = scene_text(
+        state.settings,
+        state.experiment,
+        state.selection,
+        DEFAULTS.changed(seeded(reading.shared, state.settings.seed)),
+    )
     if state.settings.dataset == "table" and (table := state.settings.table):
         session.do(change_draft, pictures=_draft(session).pictures | {LABEL: write_lesson_table(table)})
     _insert(session, *placed(_draft(session), scene))
 
 
 def inserting_exercise(session: Session) -> Job[None]:
-    """As a new step. The header must then name a format that has exercises."""
+    """As a new step."""
+    yield from _needing_format(session, 4, "Exercises need")
+    _insert(session, *as_new_step(_draft(session), NEW_EXERCISE))
+
+
+def inserting_question(session: Session, kind: str) -> Job[None]:
+    yield from _needing_format(session, VERSION, "Questions need")
+    from ..lessons.reader.examples import QUESTIONS
+
+    lesson = (yield from _read(session)).lesson
+    if lesson and lesson.version < VERSION:
+        raise Refusal(f"Questions need a header with “format: {VERSION}” and a title.")
+    _insert(session, *as_new_question(_draft(session), QUESTIONS[kind]))
+
+
+def _needing_format(session: Session, version: int, what: str) -> Job[None]:
     yield from _read(session)
-    if (words := with_format_for_exercises(_draft(session).words)) != _draft(session).words:
+    if (words := with_format(_draft(session).words, version, what)) != _draft(session).words:
         session.ask_page("editor", "set", words)
         session.do(change_draft, words=words)
-    _insert(session, *as_new_step(_draft(session), NEW_EXERCISE))
+        _changed(session)
 
 
 def _insert(session: Session, line: int, text: str) -> None:
@@ -162,8 +184,37 @@ def save_file(session: Session) -> None:
     download(session, file_name(_title(session)), "text/markdown", _draft(session).text)
 
 
+def making_copy(session: Session) -> Job[None]:
+    yield from _needing_format(session, VERSION, "The student’s copy needs")
+    from ..lessons.reader.copy import students_copy
+
+    text = _draft(session).text
+    copy = yield from students_copy(text)
+    if text == _draft(session).text:
+        session.do(change_draft, copy=copy)
+        session.ask_page("announce", "The student’s copy is ready. Save its file, or copy its link.")
+
+
+def name_of_file(draft: Draft) -> str:
+    """Of the one to hand out."""
+    title = draft.reading.title if draft.reading else ""
+    return file_name(f"{title[:60]} for students" if draft.copy else title)
+
+
+def save_copy(session: Session) -> None:
+    if copy := _draft(session).copy:
+        download(session, name_of_file(_draft(session)), "text/markdown", copy)
+
+
+def opening_example(session: Session) -> Job[None]:
+    yield from session.bundles.fetch("reader")
+    from ..lessons.reader.examples import HOMEWORK
+
+    edit(session, HOMEWORK)
+
+
 def copying_link(session: Session) -> Job[None]:
-    if (yield from _read(session)).lesson and pack(_draft(session).text):
+    if (yield from _read(session)).lesson and pack(_draft(session).copy or _draft(session).text):
         session.ask_page("copyField", "editor-link")
 
 
@@ -181,6 +232,7 @@ def _title(session: Session) -> str:
 
 def _changed(session: Session) -> None:
     """It is kept at once, so that nothing typed depends on the reader."""
+    session.do(change_draft, copy="")
     _keep(session)
     _start_reading(session)
 

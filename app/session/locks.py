@@ -1,6 +1,7 @@
-"""Keeping to a link's `hide` and `lock`. Every command of the visitor's is checked here, by its effect."""
+"""Keeping to a link's `hide` and `lock`, and to a lesson step's. Commands are checked by their effect."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from ..grammar import and_list
 from ..refusal import Refusal
@@ -11,8 +12,10 @@ _MOVE_WEIGHTS = {"seed", "weight-seed", "init", "hidden", "norm", "gated", "inpu
 
 
 def check_controls(settings: Settings, controls: Iterable[str], action: str) -> None:
+    controls = list(controls)
     if fixed := fixed_controls(settings, controls):
-        raise Refusal(f"{action or 'That'} needs {fixed}, which this page keeps fixed.")
+        where = "page" if set(controls).isdisjoint(settings.locked_by_step) else "step"
+        raise Refusal(f"{action or 'That'} needs {fixed}, which this {where} keeps fixed.")
 
 
 def fixed_controls(settings: Settings, controls: Iterable[str]) -> str:
@@ -31,6 +34,21 @@ def check_locks(before: State, after: State, action: str) -> None:
     if old.lesson and old.lesson_scene == new.lesson_scene:
         needed += _controls_between(old, new)
     check_controls(old, needed, action)
+
+
+def within_step_locks(before: State, after: State, action: str) -> State:
+    """A step's locks bind scripts and links too. The result has those of the step that is now open."""
+    old, new, step = before.settings, after.settings, after.lesson_step
+    is_same_step = old.lesson_scene == new.lesson_scene and before.steps_opened == after.steps_opened
+    if old.locked_by_step and is_same_step:
+        needed = [*_controls_between(old, new)] if old is not new else []
+        needed += ["play"] if after.playing > before.playing or after.sweeping > before.sweeping else []
+        needed += ["step"] if after.pending_steps > before.pending_steps else []
+        check_controls(old, (each for each in needed if each in old.locked_by_step), action)
+    locked = tuple(step.locked) if step else ()
+    if locked != new.locked_by_step:
+        after = after.with_work(replace(after.work, settings=replace(new, locked_by_step=locked)))
+    return replace(after, playing=False) if after.playing and "play" in locked else after
 
 
 def _controls_between(old: Settings, new: Settings) -> Iterator[str]:

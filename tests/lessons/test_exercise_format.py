@@ -101,7 +101,7 @@ def test_in_an_earlier_format_the_blocks_stay_listings():
         ("def standardize_inputs", "def inputs", "```inputs", "def standardize_inputs("),
         ("```starter", "```python", "```exercise", "needs a ```starter"),
         ("```exercise", "```python", "```starter", "needs an ```exercise"),
-        ("```inputs", "```SOLUTION", "```SOLUTION", "already"),
+        ("```inputs", "```SOLUTION\n```\n\n```inputs", "```SOLUTION", "already"),
         ("    return ...\n```\n\n```solution", "    return ...\n\n```solution", None, "no closing line"),
         ("=columns", "=columns\ngoal: step > 1", "goal: step > 1", "takes no other"),
         ("=columns", "=sideways", "settings: activation=tanh&shapes=sideways", "sideways"),

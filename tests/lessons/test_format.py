@@ -104,8 +104,8 @@ def test_files_read_the_same_however_they_were_saved(saved):
     ("old", "new", "line", "reason"),
     [
         ("0.3\n---", "0.3", 1, "no closing line"),
-        ("format: 3", "colour: red\nformat: 5", 3, "reads formats 1 to 4"),
-        ("format: 3\n", "", 1, "format: 4"),
+        ("format: 3", "colour: red\nformat: 6", 3, "reads formats 1 to 5"),
+        ("format: 3\n", "", 1, "format: 5"),
         ("title: Overfitting", "title:", 3, "needs a line"),
         ("summary:", "sumary:", 4, "Did you mean “summary”"),
         ("summary: A", "title: A", 4, "twice: see line 3"),

@@ -16,7 +16,7 @@ from ..table_state import TableSource
 @command()
 def check_goal(state: State) -> State:
     step, index, before = state.lesson_step, state.step_index, state.lesson_progress
-    if step is None or not step.goal or state.is_setting_scene:
+    if step is None or not step.goal or state.is_setting_scene or state.needs_id:
         return state
     if index in before.reached and state.running and not step.best:
         return state

@@ -32,13 +32,14 @@ def set_records(state: State, changes: Mapping[str, Entry | Progress | None]) ->
     runs = {key.removeprefix(ENTRY): each for key, each in records.items() if isinstance(each, Entry)}
     progress = [each for each in records.values() if isinstance(each, Progress)]
     after = _with_all(state.with_kept(runs=runs), progress)
-    if state.lesson_progress.key not in ("", after.lesson_progress.key):
-        # Another tab has started afresh. The run on screen must not earn the next student a tick.
-        return _with_all(_out_of_lesson(state).with_kept(runs=runs), progress)
+    has_other_seed = state.lesson is not after.lesson
+    if has_other_seed or state.lesson_progress.key not in ("", after.lesson_progress.key):
+        # Another tab has started afresh, or has an ID now. This run must not earn the next student a tick.
+        return _with_all(out_of_lesson(state).with_kept(runs=runs), progress)
     return after
 
 
-def _out_of_lesson(state: State) -> State:
+def out_of_lesson(state: State) -> State:
     """With no way back by Undo."""
     return replace(lessons.leave(state), past=(), future=())
 
@@ -176,7 +177,7 @@ _NO_WORK = lessons.NOWHERE | DEFAULTS.values(["table", "dataset", "drawn", "weig
 @command("Starting afresh", control="hand-in")
 def start_afresh(state: State) -> State:
     """For the next student at a shared computer. The last one's progress stays in My work."""
-    name, state = state.settings.lesson, _out_of_lesson(state)
+    name, state = state.settings.lesson, out_of_lesson(state)
     state = _with_all(state, _setting_aside(state, name))
     return lessons.open_step(state, name, 1) if name else state
 
@@ -194,7 +195,7 @@ def _setting_aside(state: State, lesson: str, but: str = "") -> list[Progress]:
 def use_progress(state: State, progress: Progress) -> State:
     used = state.progress.get(progress.lesson)
     if state.settings.lesson == progress.lesson and used and used.key != progress.key:
-        state = _out_of_lesson(state)  # the run on screen is the other one's
+        state = out_of_lesson(state)  # the run on screen is the other one's
     others = _setting_aside(state, progress.lesson, progress.key)
     return _with_all(state, [*others, replace(progress, site=state.environment.site)])
 

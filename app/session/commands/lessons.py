@@ -6,6 +6,7 @@ from ... import dates
 from ...grammar import isolated
 from ...lessons.lesson import Lesson
 from ...lessons.progress import Progress
+from ...lessons.student import seeded
 from ...refusal import Refusal, quoted
 from ...settings.schema import DEFAULTS, FRAME_KEYS, PLACE_KEYS, Settings
 from ..command import command
@@ -45,6 +46,7 @@ def open_step(
     """
     lesson, now, old = check_place(state, name, number), state.settings, state.work
     step = lesson.steps[number - 1]
+    edited = None if step.locked else edited and edited.with_values(step.own_seeds)
     place = {"lesson": name, "lesson-step": number, "lesson-scene": f"{name}.{number}"} | lesson.source()
     is_rewritten = state.progress.get(name) is not state.lesson_progress
     again = now.lesson_scene == place["lesson-scene"] and not (left or edited or is_rewritten)
@@ -57,7 +59,7 @@ def open_step(
         work = work.with_table_to_pass_along(source)
     else:
         if follows:
-            work = old.changed(now.changed(step.changes or {}).with_values(place))
+            work = old.changed(now.changed(seeded(step.changes or {}, step.seed)).with_values(place))
         else:
             settings = (edited or step.settings()).with_values(now.values(FRAME_KEYS) | place)
             work = Work.start(settings.with_table(source.table if source else None), source)
@@ -117,7 +119,7 @@ def with_own_progress(state: State, progress: Progress) -> State:
 def predict(state: State, option: int) -> State:
     """It can change until the answer is out. After a restart it can be made again, but no longer counts."""
     step, progress, index = state.lesson_step, state.lesson_progress, state.step_index
-    if step is None or not 0 <= option < len(step.options):
+    if step is None or state.needs_id or not 0 <= option < len(step.options):
         return state
     if step.right is not None and index in progress.explained:
         return state

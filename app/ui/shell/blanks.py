@@ -33,6 +33,8 @@ def draw_blanks(frame: Frame, state: State) -> set[str]:
             )
         reasons |= {tab: _CANNOT for tab, parts in _BUILT_IN.items() if state.run.own & parts}
         reasons["seeds"] = _NO_SEEDS
+    for card in state.lesson_step.hidden if state.lesson_step else ():
+        reasons |= dict.fromkeys(TABS if card == "inspector" else [card], "This step keeps this hidden.")
     for name in (*_CARDS, *TABS):
         frame.attribute(
             f"{name}-card" if name in _CARDS else f"{name}-panel", "data-blank", reasons.get(name) or False

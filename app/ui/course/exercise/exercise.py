@@ -4,7 +4,9 @@ from markupsafe import Markup
 
 from ....code.exercise import KNOWN, Exercise
 from ....code.shapes import SHAPES
+from ....lessons.answers import with_figures
 from ....lessons.attempt import Attempt
+from ....lessons.lesson import Step
 from ....session import exercises
 from ....session.commands.exercises import attempt_of, exercise_of, hint, take_solution, write
 from ....session.commands.writing import last_check, mistaken, show_side
@@ -32,7 +34,7 @@ class ExerciseView(Workbench):
             session.do(hint)
             self.frame.request("announce", f"Hint. {Markup(exercise.hints[attempt.hints]).striptags()}")
             self.frame.request("lesson", "hinted")
-        elif exercise:
+        elif exercise and not exercise.is_secret:
             session.do(take_solution)
             self.on_check()
 
@@ -47,19 +49,23 @@ class ExerciseView(Workbench):
         exercises.download(self.session)
 
     def draw(self, state: State) -> None:
-        if (exercise := exercise_of(state)) is None:
+        if not state.lesson_step or (exercise := exercise_of(state)) is None:
             return
         self.draw_workbench(state, _advice(state, exercise))
-        self._draw_help(exercise, attempt_of(state))
+        self._draw_help(state.lesson_step, exercise, attempt_of(state))
         shows_picture = state.view(WritingState).shows_picture
         self.frame.aria("exercise-side-code", "pressed", not shows_picture)
         self.frame.aria("exercise-side-picture", "pressed", shows_picture)
 
     @memoised
-    def _draw_help(self, exercise: Exercise, attempt: Attempt) -> None:
+    def _draw_help(self, step: Step, exercise: Exercise, attempt: Attempt) -> None:
         frame, count = self.frame, len(exercise.hints)
         hints = (
-            tag("div", tag("b", f"Hint {at + 1} of {count}."), tag("div", Markup(words), cls="prose"))
+            tag(
+                "div",
+                tag("b", f"Hint {at + 1} of {count}."),
+                tag("div", Markup(with_figures(step, words)), cls="prose"),
+            )
             for at, words in enumerate(exercise.hints[: attempt.hints])
         )
         frame.html("exercise-hints", joined(hints))
@@ -69,6 +75,7 @@ class ExerciseView(Workbench):
             frame.text(
                 "exercise-help", "See the solution" if attempt.passed else "Use the solution and go on"
             )
+        frame.show("exercise-help", _has_hint(exercise, attempt) or not exercise.is_secret)
         frame.show("exercise-taken", attempt.took_solution)
         frame.show("exercise-starter", attempt.source != exercise.starter)
         frame.text("exercise-shapes", SHAPES[exercise.design.shapes].words if _trains(exercise) else "")
@@ -76,7 +83,7 @@ class ExerciseView(Workbench):
 
 
 def _has_hint(exercise: Exercise, attempt: Attempt) -> bool:
-    return not attempt.passed and attempt.hints < len(exercise.hints)
+    return (exercise.is_secret or not attempt.passed) and attempt.hints < len(exercise.hints)
 
 
 def _trains(exercise: Exercise) -> bool:
@@ -87,9 +94,8 @@ def _advice(state: State, exercise: Exercise) -> Markup:
     _, feedback = last_check(state)
     if feedback is None:
         has_passed = attempt_of(state).passed == attempt_of(state).source != ""
-        words = (
-            "✓ This code has passed its check." if has_passed else "Press Check, and the result shows here."
-        )
+        passed = "✓ This code runs." if exercise.is_secret else "✓ This code has passed its check."
+        words = passed if has_passed else "Press Check, and the result shows here."
     elif feedback.passed and _trains(exercise):
         words = "Press Play, and your code trains the network."
     elif feedback.passed:

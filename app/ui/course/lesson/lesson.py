@@ -3,9 +3,11 @@
 from markupsafe import Markup
 
 from ....grammar import isolated
+from ....lessons.answers import with_figures
 from ....lessons.goals import FINISHED, MEASURES, Condition, Situation, is_met, parse_best, parse_goal
 from ....lessons.lesson import PARTS, Lesson, Step
 from ....lessons.progress import Progress
+from ....lessons.question import points_text
 from ....session.commands import goals, lessons
 from ....session.locks import fixed_controls
 from ....session.opening import opening_link, opening_step
@@ -52,8 +54,8 @@ class LessonView(View):
     def on_turn(self, by: int) -> None:
         """A clicker's keys. Going on first shows the answer, as a lecturer would."""
         state = self.session.state
-        step, index = state.lesson_step, state.step_index
-        if step and by > 0 and (step.why or step.options) and index not in state.lesson_progress.explained:
+        step, index, progress = state.lesson_step, state.step_index, state.lesson_progress
+        if step and by > 0 and _can_explain(step, progress, index) and index not in progress.explained:
             self.on_explain()
         elif index + by >= 0:
             self.on_go(str(index + by))
@@ -96,13 +98,13 @@ class LessonView(View):
             self._told = (None, False, False)
             return
         following = [] if lesson.is_own else [*state.course.values()][[*state.course].index(lesson.id) + 1 :]
-        self._draw_words(lesson, index)
+        self._draw_words(lesson, index, state.needs_id)
         # An exercise is on offer beside the way on, so that all of them can be skipped.
         onward = [each for each in following if not each.is_exercise]
         self._draw_progress(lesson, index, progress, onward[:1], settings.allows("lessons"))
         is_last = index + 1 == len(lesson.steps) and settings.allows("lessons")
         self._draw_offer(following[0] if is_last and following and following[0].is_exercise else None)
-        fixed = fixed_controls(settings, _needed_controls(step))
+        fixed = fixed_controls(settings, (each for each in _needed_controls(step) if each not in step.locked))
         frame.text("lesson-fixed", f"This step needs {fixed}, which this page keeps fixed." if fixed else "")
         self._draw_status(state, step)
         solution = progress.solution(index, step)
@@ -116,7 +118,10 @@ class LessonView(View):
         is_reached = state.step_index in state.lesson_progress.reached
         is_exploring = is_reached and not step.best
         if step.exercise:
-            status, objection = "✓ Done" if is_reached else "", ""
+            done = (
+                "✓ Your code runs. It is marked after you hand in." if step.exercise.is_secret else "✓ Done"
+            )
+            status, objection = done if is_reached else "", ""
         elif objection:
             status = "✓ Goal reached earlier." if is_exploring else objection
         else:
@@ -126,7 +131,8 @@ class LessonView(View):
 
     def _tell_news(self, place: object, step: Step, progress: Progress, index: int) -> None:
         was_at, was_explained, had_reached = self._told
-        explained, reached = index in progress.explained, index in progress.reached
+        explained = index in progress.explained and _can_explain(step, progress, index)
+        reached = index in progress.reached
         self._told = (place, explained, reached)
         if place != was_at:
             self.frame.request("lesson", "top")
@@ -134,7 +140,7 @@ class LessonView(View):
             self.frame.request("lesson", "explained")
             news = [_verdict(step, progress, index)]
             if reached > had_reached:
-                news = ["Goal reached.", *news, "The explanation follows the task."]
+                news = ["Goal reached.", *news, "The explanation follows the task." if explained else ""]
             self.frame.request("announce", " ".join(filter(None, news)))
 
     @memoised
@@ -164,7 +170,8 @@ class LessonView(View):
             frame.attribute(f"{name}-row", "data-watched", name in watch)
 
     @memoised
-    def _draw_words(self, lesson: Lesson, index: int) -> None:
+    def _draw_words(self, lesson: Lesson, index: int, needs_id: bool) -> None:
+        """Until the student has typed their ID, the numbers would be someone else's."""
         frame, step = self.frame, lesson.steps[index]
         for part in _PROSE:
             frame.attribute(f"lesson-{part}", "dir", lesson.direction)
@@ -173,11 +180,15 @@ class LessonView(View):
         frame.html("lesson-title", Markup(lesson.title_html))
         frame.text("lesson-count", f"Step {index + 1} of {len(lesson.steps)}: ")
         frame.html("lesson-heading", Markup(step.title_html))
-        frame.html("lesson-intro", Markup(step.intro))
-        frame.html("lesson-question", Markup(step.question))
-        frame.html("lesson-task", Markup(step.task))
-        frame.show("lesson-predict", bool(step.options))
-        frame.show("lesson-try", bool(step.task))
+        for part, words in (("intro", step.intro), ("question", step.question), ("task", step.task)):
+            frame.html(f"lesson-{part}", Markup("" if needs_id else with_figures(step, words)))
+        frame.show("lesson-predict", bool(step.options) and not needs_id)
+        frame.show("lesson-try", bool(step.task) and not needs_id)
+        has_points = step.is_marked and (step.points != 1 or any(each.questions for each in lesson.steps))
+        frame.text("lesson-try-points", points_text(step.points) if has_points else "")
+        frame.text(
+            "lesson-predict-points", points_text(step.prediction_points) if step.prediction_points else ""
+        )
         names = PARTS | {"inspector": f"the {TABS.get(step.settings().tab, 'Unit')} tab of the inspector"}
         parts = [names.get(name) or f"the {CONTROLS[name]} control" for name in step.watch]
         frame.text("lesson-watch", f"Watch {' and '.join(parts)}." if parts else "")
@@ -186,23 +197,29 @@ class LessonView(View):
     def _draw_progress(
         self, lesson: Lesson, index: int, progress: Progress, following: list[Lesson], free: bool
     ) -> None:
-        frame, step, explained = self.frame, lesson.steps[index], index in progress.explained
-        has_answer = bool(step.why or step.options)
-        options = (
-            _option(step, option, progress.predictions.get(index), explained)
-            for option in range(len(step.options))
+        frame, step = self.frame, lesson.steps[index]
+        has_answer = _can_explain(step, progress, index) and (
+            bool(progress.student_id) or not lesson.is_personal
         )
+        explained = index in progress.explained and step.has_explanation
+        shown = progress.answers if lesson.is_copy else progress.predictions
+        options = (_option(step, option, shown.get(index), explained) for option in range(len(step.options)))
         frame.html("lesson-options", joined(options))
         frame.attribute("lesson-try", "data-reached", index in progress.reached)
-        frame.show(
-            "lesson-to-question", bool(step.options) and not explained and index not in progress.predictions
-        )
+        frame.show("lesson-to-question", bool(step.options) and not explained and index not in shown)
         frame.show("lesson-explain", has_answer and not explained)
         frame.show("lesson-why", has_answer and explained)
         verdict = tag("p", _verdict(step, progress, index), cls="verdict", dir="ltr")
-        frame.html("lesson-answer", joined([verdict, Markup(step.why)] if explained else []))
+        frame.html(
+            "lesson-answer",
+            joined([verdict, Markup(with_figures(step, step.why))] if has_answer and explained else []),
+        )
         frame.show("lesson-leave", free)
         frame.html("lesson-steps", _navigation(lesson, index, progress, following, free))
+
+
+def _can_explain(step: Step, progress: Progress, index: int) -> bool:
+    return step.has_explanation and progress.has_answered(index, step)
 
 
 def _needed_controls(step: Step) -> list[str]:
@@ -276,7 +293,7 @@ def _option(step: Step, option: int, chosen: int | None, explained: bool) -> Mar
     )
     note = tag("span", f" ({outcome})" if outcome else "", cls="unseen")
     return action(
-        tag("span", Markup(step.options[option]), note),
+        tag("span", Markup(with_figures(step, step.options[option])), note),
         "lesson:predict",
         option,
         aria_pressed=option == chosen,
@@ -287,6 +304,8 @@ def _option(step: Step, option: int, chosen: int | None, explained: bool) -> Mar
 
 def _verdict(step: Step, progress: Progress, index: int) -> str:
     chosen = progress.predictions.get(index)
-    if chosen is None:
+    if chosen is None or step.right is None:
         return ""
+    if chosen == step.right != progress.answers.get(index):
+        return "That is right. Only a prediction from before you saw the answer is handed in."
     return "You predicted it." if chosen == step.right else "Not what you predicted."

@@ -1,0 +1,1 @@
+"""A step's questions, and the student's ID."""

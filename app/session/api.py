@@ -174,7 +174,7 @@ class Api:
             "settings": self._settings(call).json(),
             "notices": [notice.text for notice in state.notices if not (call.from_host and notice.private)],
         }
-        if self._is_private(call):
+        if self._is_private(call) or (state.lesson_step and state.lesson_step.hidden):
             return dict.fromkeys(_COMPUTED) | known
         figures = state.figures(run)
         if figures.is_estimate and coding.can_measure(state, run, Own.GRADIENTS):

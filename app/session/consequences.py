@@ -138,7 +138,8 @@ def lesson_messages(before: State, after: State) -> Iterator[dict[str, object]]:
     elif after.progress is not before.progress:
         old, new = before.lesson_progress, after.lesson_progress
         if (choice := new.predictions.get(index)) not in (None, old.predictions.get(index)):
-            yield lesson_message(after, "prediction", choice=(choice or 0) + 1, right=choice == step.right)
+            right = None if step.right is None else choice == step.right
+            yield lesson_message(after, "prediction", choice=(choice or 0) + 1, right=right)
         if index in new.reached - old.reached:
             goals = [number for number, each in enumerate(lesson.steps) if each.is_marked]
             yield lesson_message(

@@ -18,7 +18,7 @@ from .commands.display import notify, set_view
 from .kept import keys
 from .kept.autosave import Autosave
 from .kept.store import Store
-from .locks import check_controls, check_locks
+from .locks import check_controls, check_locks, within_step_locks
 from .notices import Notice, Until
 from .questions import Questions
 from .scheduler import Scheduler, as_long_as
@@ -151,6 +151,7 @@ class Session:
         before = self._state
         if after is before:
             return
+        after = within_step_locks(before, after, command.name)
         is_same_run = after.work.key == before.work.key
         is_undoable = command.undo and before.opened is not None
         lost = consequences.losses(before, after) if is_undoable and command.discards else []

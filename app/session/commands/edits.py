@@ -45,6 +45,10 @@ def _overwritten(state: State, network: Network, label: str) -> State:
 @command("“Start from these weights”", control="edit", undo=True, discards=True)
 def start_from_here(state: State) -> State:
     """In a comparison, each network takes its own."""
+    if state.lesson_step and state.lesson_step.limits_steps:
+        raise Refusal(
+            "This step’s goal counts the steps of training, so trained weights cannot be its start."
+        )
     settings = state.work.next_settings
     for which, run in enumerate(state.experiment.runs):
         settings = settings.for_network(which, {"weights": _as_start(run)})

@@ -39,6 +39,7 @@ _FOLDERS = {
     "inspector.sweep": ("seeds", "sweep-fits"),
     "inspector.code": ("code", "your-code"),
     "course.lesson": ("lesson",),
+    "course.questions": ("questions",),
     "course.exercise": ("exercise", "program"),
     "course.editor": ("editor",),
     "course.hand_in": ("hand-in",),
@@ -131,7 +132,7 @@ class Page:
         self.frame.use_look(state.environment.dark, state.environment.em)
         shown = [*(name for name in self.frame.sizes if name in VIEWS), *_ALWAYS]
         if state.lesson or "lesson" in self.views:
-            shown.append("lesson")
+            shown += ["lesson", "questions"]
         if "grades" in shown and state.grading.desk:  # its code has been fetched by then
             shown.append("marks")
         blank = draw_blanks(self.frame, state)

@@ -1,4 +1,5 @@
 // Clicks, keys and pointers outside Panel's widgets, passed on to Python as named events.
+import { listenToAnswers } from "./answers.js";
 import { hasScrolled, mayScroll, watchFingers } from "./finger.js";
 import { listenToClicker } from "./lesson.js";
 import { moveInMatrix, MOVES, returnToChosen } from "./matrix.js";
@@ -82,6 +83,7 @@ export function listenForInput(send) {
   });
   explainTerms();
   listenToWeights(send);
+  listenToAnswers(send);
   listenToClicker(send);
   listenOnPhone(send);
   watchPreview();

@@ -21,6 +21,7 @@ const moves = {
     for (const part of document.querySelectorAll("#lesson-body, [role=tabpanel]")) part.scrollTo(0, 0);
   },
   focus: () => byId("lesson-heading").focus(),
+  id: () => byId("student-id-field")?.focus(),
   left() {
     const ways =
       /** @type {HTMLElement[]} */ ([...document.querySelectorAll('.resume, [data-open="lessons"], #menu')]);
@@ -59,7 +60,7 @@ export const lessonCommands = {
 export function listenToClicker(send) {
   addEventListener("keydown", (event) => {
     const by = { PageDown: 1, PageUp: -1 }[event.key];
-    const isTaken = document.querySelector("dialog[open], .matrix button:focus-visible, .code-box :focus");
+    const isTaken = document.querySelector("dialog[open], .matrix button:focus-visible, .code-box :focus, textarea:focus");
     if (!by || byId("lesson").hidden || isTaken || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     event.stopPropagation();

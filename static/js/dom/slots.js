@@ -44,7 +44,7 @@ function write(element, aspect, value) {
   else if (aspect !== "html") element.setAttribute(aspect, value);
   else {
     // Elements that stay are kept, so a button in a table that changes on every frame can be clicked.
-    const onBeforeElUpdated = (/** @type {Element} */ old) => !old.matches("input:focus"); // It is being typed in.
+    const onBeforeElUpdated = (/** @type {Element} */ old) => !old.matches("input:focus, textarea:focus"); // It is being typed in.
     morphdom(element, Object.assign(element.cloneNode(), { innerHTML: value }), {
       childrenOnly: true,
       onBeforeElUpdated,

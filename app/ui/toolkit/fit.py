@@ -36,4 +36,11 @@ class Fit:
         self._diagonal.show(x=ends, y=ends)
         self.points.show(x=actual, y=predicted)
         score = estimated(number(figures.test_score), figures.is_estimate)
-        return f"Predicted against actual on {split} points." + (f" R² is {score}." if figures.test else "")
+        errors = predicted - actual
+        worst = np.abs(errors).argmax()
+        return (
+            f"Predicted against actual, {shown}."
+            + (f" R² is {score}." if figures.test else "")
+            + f" Half of the answers are within {number(float(np.median(np.abs(errors))), 2)} of the truth."
+            + f" The worst is {number(predicted[worst])} for {number(actual[worst])}."
+        )

@@ -14,6 +14,7 @@ from ....session.session import Session
 from ....session.state import State
 from ....settings.describe import network_name
 from ....settings.schema import Settings
+from ....training.metrics import Metrics
 from ...toolkit.figures import Borders, Figure, Tiles, round_ticks, tick_label
 from ...toolkit.frame import Frame
 from ...toolkit.names import told_apart
@@ -75,9 +76,11 @@ class PredictionView(View):
         self._draw_name(settings)
         self.frame.attribute(self._slot, "data-drawing", drawing)
         self._draw_tooltip(maps, drawing)
-        self.describe(
-            self._slot, lambda: words.description(maps, state.figures(run), drawing, state.is_following)
-        )
+        self._describe(maps, state.figures(run), drawing, state.is_following)
+
+    @memoised
+    def _describe(self, maps: Maps, figures: Metrics, drawing: bool, following: bool) -> None:
+        self.describe(self._slot, lambda: words.description(maps, figures, drawing, following))
 
     @memoised
     def _draw_name(self, settings: Settings) -> None:
@@ -250,7 +253,9 @@ class PredictionView(View):
         elif key != "Enter":
             point = 0 if point is None else (point + (1 if key in ("ArrowRight", "ArrowDown") else -1)) % rows
             self._choose(point)
-            self.frame.request("announce", f"Training point {point + 1}")
+            run = state.experiment.runs[min(self._which, len(state.experiment.runs) - 1)]
+            axes = slice_axes(run.problem, state.settings.slice)
+            self.frame.request("announce", words.point_in_words(state.figures(run), axes, point))
 
     def _choose(self, point: int) -> None:
         self.session.do(select, ("output", "backprop", "space"), which=self._which, point=point)

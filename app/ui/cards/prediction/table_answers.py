@@ -3,9 +3,11 @@
 import numpy as np
 from bokeh.models import Block, Quad, Text
 
+from nnlib.arrays import Indices
 from nnlib.heads import REGRESSION
 
 from ....analysis.importance import Importance
+from ....grammar import plural
 from ....session.state import State
 from ....training.experiment import NAMES
 from ....training.metrics import Metrics
@@ -74,7 +76,8 @@ class TableAnswersView(View):
             f"{name} {row[index]:,} of {row.sum():,}"
             for index, (name, row) in enumerate(zip(names, tally, strict=True))
         )
-        self.describe("confusion", lambda: f"Confusion matrix of {split} rows. Right answers: {rights}.")
+        about = f"Confusion matrix of {split} rows. Right answers: {rights}."
+        self.describe("confusion", lambda: about + _commonest_mistake(names, tally))
 
     def _draw_importance(self, found: Importance | None, run: Run) -> None:
         if found is None:
@@ -108,3 +111,14 @@ class TableAnswersView(View):
         self._rises.show(x=lengths, y=y * 1.0, text=values)
         pairs = ", ".join(f"{label} {value}" for label, value in zip(labels, values, strict=True))
         self.describe("importance", lambda: f"The rise in loss when an input is shuffled: {pairs}.")
+
+
+def _commonest_mistake(names: list[str], tally: Indices) -> str:
+    mistakes = tally[:, : len(names)] * (1 - np.eye(len(names), dtype=int))
+    true, given = divmod(int(mistakes.argmax()), len(names))
+    times = plural(int(mistakes[true, given]), "time")
+    return (
+        f" The commonest mistake is {names[true]} taken for {names[given]}, {times}."
+        if mistakes.any()
+        else ""
+    )

@@ -7,15 +7,18 @@ from nnlib.arrays import Array
 from nnlib.heads import BINARY, REGRESSION
 
 from ....analysis.maps import Maps
+from ....data.drawing import class_of
 from ....data.problem import Problem
+from ....grammar import and_list, isolated
 from ....session.state import State
 from ....session.view_state import DiagramState
 from ....training.metrics import Metrics
 from ....training.selection import unit_name
 from ...toolkit.classes import key_entries
-from ...toolkit.markup import fixed, joined, number, percent, shortened, stroke, tag, term
+from ...toolkit.markup import fixed, joined, number, short, shortened, stroke, tag, term
 from ...toolkit.names import told_apart
 from ...toolkit.shading import target_range
+from ...toolkit.spoken import answers_in_words, mistakes_in_words
 from ...toolkit.sums import rounded_shares
 from .plot_window import window_of
 
@@ -107,17 +110,29 @@ def _outputs(problem: Problem, values: Array) -> list[str | Markup]:
 
 
 def description(maps: Maps, figures: Metrics, drawing: bool, following: bool) -> str:
-    problem, train, about = maps.run.problem, figures.train, "about " if figures.is_estimate else ""
-    axes = " and ".join(problem.real.inputs[axis] for axis in maps.grid.axes)
-    text = f"Prediction over {axes}, with {len(problem.train.x):,} training points. "
-    if problem.head is BINARY:
-        text += f"{percent(float((maps.logits > 0).mean()))} of the picture is {problem.outputs[0]}. "
-    if train and train.accuracy is not None:
-        text += f"It classifies {about}{percent(train.accuracy)} of the training points rightly. "
-    elif train:
-        scaled = ", in standardised units" if problem.has_scaled_target else ""
-        text += f"The mean squared error on them is {about}{number(train.loss)}{scaled}. "
-    return f"{text}Arrow keys {_keys(drawing, following)}."
+    problem, grid = maps.run.problem, maps.grid
+    axes = " and ".join(
+        f"{isolated(problem.real.inputs[axis])} {way}"
+        for axis, way in zip(grid.axes, ("across", "up"), strict=False)
+    )
+    sentences = [f"Prediction, with {axes}.", answers_in_words(maps), mistakes_in_words(grid, figures)]
+    return " ".join([*filter(None, sentences), f"Arrow keys {_keys(drawing, following)}."])
+
+
+def point_in_words(figures: Metrics, axes: tuple[int, ...], point: int) -> str:
+    problem, y = figures.run.problem, figures.run.problem.real.train.y[[point]]
+    place = ", ".join(short(problem.stretch * problem.real.train.x[point, axis]) for axis in axes)
+    start, logits = f"Training point {point + 1}, at {place}", figures.trace.logits[[point]]
+    if not figures.is_measured:
+        return f"{start}."
+    if problem.head.correct is None:
+        answer = problem.target_scaling.undo(logits)[0, 0]
+        return f"{start}. Its target is {number(y[0, 0])}, and the answer {number(answer)}."
+    labels = class_of(y) if problem.head is BINARY else np.flatnonzero(y > 0.5)
+    truth = and_list([isolated(problem.classes[label]) for label in labels] or ["no label"])
+    return (
+        f"{start}, has {truth}. The answer is {'right' if problem.head.correct(logits, y)[0] else 'wrong'}."
+    )
 
 
 def _keys(drawing: bool, following: bool) -> str:

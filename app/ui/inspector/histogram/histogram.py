@@ -3,13 +3,15 @@
 import numpy as np
 from bokeh.models import Quad
 
+from nnlib.arrays import Array
+
 from ....analysis.summaries import NEAR_ZERO, all_weights
 from ....session.state import State
 from ....settings.describe import network_name
 from ....settings.schema import Settings
 from ....training.run import Run
 from ...toolkit.figures import Borders, Figure, round_ticks, round_up
-from ...toolkit.markup import brief, joined, stroke, tag
+from ...toolkit.markup import joined, number, stroke, tag
 from ...toolkit.view import View, memoised
 
 _BARS = 31  # odd, so that one stands on 0
@@ -49,7 +51,15 @@ class HistogramView(View):
             near = f"{(np.abs(each) < NEAR_ZERO).sum():,} of {len(each):,} are within {NEAR_ZERO} of 0"
             near += f" ({name})." if name else "."
             key.append(tag("span", stroke(_COLOURS[index], "solid"), near))
-            words.append(f"{near} The bars count {', '.join(map(str, tally))}.")
+            words.append(near)
         self.frame.html("histogram-count", joined(key))
-        about = f"Histogram of the weights, in {_BARS} steps between ±{brief(reach)}."
-        self.describe("histogram", lambda: " ".join([about, *words]))
+        self.describe(
+            "histogram", lambda: " ".join(["Histogram of the weights.", *map(_spread, words, weights)])
+        )
+
+
+def _spread(near: str, weights: Array) -> str:
+    lowest, low, high, highest = map(
+        number, np.sort(weights)[np.array([0, 1, 3, 4]) * (len(weights) - 1) // 4]
+    )
+    return f"{near} They run from {lowest} to {highest}, and the middle half from {low} to {high}."

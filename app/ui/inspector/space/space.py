@@ -7,10 +7,12 @@ from bokeh.models import Line, Scatter, Text
 
 from nnlib import forward
 from nnlib.arrays import Array
-from nnlib.heads import REGRESSION
+from nnlib.heads import BINARY, REGRESSION, SOFTMAX
 
 from ....analysis.maps import Grid
 from ....analysis.summaries import principal_axes
+from ....data.drawing import class_of
+from ....data.problem import Problem
 from ....session.state import State
 from ....session.view_state import SpaceState
 from ....training.metrics import Metrics, metrics_of
@@ -128,8 +130,7 @@ class SpaceView(View):
             note += " Grey: the input grid, warped."
         note += f" {self._draw_boundary(metrics, layer, projection, window)}"
         self.frame.text("space-note", note)
-        spans = " and ".join(f"{number(column.min())} to {number(column.max())}" for column in places.T)
-        self.describe("space-plot", lambda: f"Training points in hidden layer {layer + 1}, spanning {spans}.")
+        self.describe("space-plot", lambda: _in_words(run.problem, layer, places))
 
     def _draw_boundary(self, metrics: Metrics, layer: int, projection: Array, window: list[float]) -> str:
         """The output's own line, if the output reads nothing but the plotted coordinates."""
@@ -149,6 +150,19 @@ class SpaceView(View):
         ).T
         self._boundary.show(x=x, y=y)
         return "Line: the output’s boundary, which is straight here."
+
+
+def _in_words(problem: Problem, layer: int, places: Array) -> str:
+    across, up = (f"{number(column.min())} to {number(column.max())}" for column in places.T)
+    sentences = [f"Training points in hidden layer {layer + 1}, from {across} across and from {up} up."]
+    if problem.head in (BINARY, SOFTMAX):
+        labels = class_of(problem.train.y[: len(places)])
+        present = np.flatnonzero(np.bincount(labels))
+        middles = np.array([places[labels == label].mean(axis=0) for label in present])
+        nearest = present[np.linalg.norm(places[:, None] - middles, axis=2).argmin(axis=1)]
+        share = percent(float((nearest == labels).mean()))
+        sentences.append(f"{share} of them lie nearest to the middle of their own class.")
+    return " ".join(sentences)
 
 
 def _labels(width: int) -> dict[int, str]:

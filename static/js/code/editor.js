@@ -70,7 +70,7 @@ export class Editor {
    */
   constructor(box, onTyped, onCheck) {
     const { label = "", help = "", empty = "" } = box.dataset;
-    let isPassingThrough = false; // Tab has only just brought the focus here, so the next takes it on.
+    let isPassingThrough = false; // After Escape, or when Tab has only just brought the focus here.
     this.#extensions = [
       pythonLanguage,
       language.indentUnit.of(INDENT),
@@ -88,6 +88,8 @@ export class Editor {
       keymap.of([
         { key: "Mod-Enter", run: () => (onCheck(), true) },
         { key: "Ctrl-Enter", run: () => (onCheck(), true) },
+        // CodeMirror's own way out lasts two seconds, which is less than a screen reader may take.
+        { key: "Escape", run: () => isPassingThrough = true },
         {
           key: "Tab",
           run: (view) => !isPassingThrough && indent(view, true),

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from itertools import pairwise
 from typing import Literal
 
 import numpy as np
@@ -26,6 +27,7 @@ from .drawing import drawn_dataset
 InputKind = Literal["line", "plane", "table", "image"]  # which decides how the tiles and the prediction look
 
 PLANE_EXTENT = 1.25
+_WORK_FOR_A_SAMPLE = 35_000_000  # multiplications
 _AFFIRMATIVE = ("1", "2", "yes", "y", "true", "t")
 
 
@@ -43,6 +45,7 @@ class Problem:
     truth: Callable[[Array], Array] | None  # with one input, the curve that the points scatter around
     noise_floor: float | None  # the loss that even the true function has, if that is known
     span: tuple[float, float]  # the lowest and the highest input of `truth`
+    most_rows: int  # of each split, that the network can afford on every frame
 
     def encode(self, real_x: Array) -> Array:
         return (
@@ -134,8 +137,8 @@ class Problem:
     def sample_size(self) -> int:
         """How many rows of each split are looked at on every frame. Rows come shuffled."""
         if self.kind == "image" and self.side == digits.SIDE and not self.target:
-            return MAX_POINTS  # all the small digits
-        return max(200, min(MAX_POINTS, 100_000 // len(self.inputs)))
+            return self.most_rows  # all the small digits
+        return min(self.most_rows, max(200, 100_000 // len(self.inputs)))
 
     @property
     def sampled(self) -> bool:
@@ -153,12 +156,20 @@ def feature_label(name: str, scale: float) -> str:
 def make_problem(settings: Settings) -> Problem:
     """The same object for as long as the data are the same, so that views can tell by identity."""
     if is_image_set(settings):
-        return _image_problem(settings.dataset, settings.images, settings.validation)
+        return _image_problem(settings.dataset, settings.images, settings.validation, _most_rows(settings))
     keys = [key for key, declared in DECLARATIONS.items() if declared.effect is DATA or key == "drawn"]
     relevant = {key: settings[key] for key in keys if settings.applies(key)}
     table = settings.table if settings.dataset == "table" else None
     make = _make_problem if table else _make_small_problem
-    return make(DEFAULTS.with_values(relevant | {"table": table}))
+    return make(DEFAULTS.with_values(relevant | {"table": table}), _most_rows(settings))
+
+
+def _most_rows(settings: Settings) -> int:
+    """Fewer only if wide layers make the network larger than eight layers of 64 are."""
+    weights = sum(inputs * units for inputs, units in pairwise(settings.hidden))
+    if weights <= 7 * 64 * 64 or settings.dataset == "drawn":  # A drawing's first points are no fair sample.
+        return MAX_POINTS
+    return next((rows for rows in (500, 200) if rows * weights <= _WORK_FOR_A_SAMPLE), 100)
 
 
 def _real_dataset(settings: Settings) -> Dataset:
@@ -230,7 +241,7 @@ def _constant_in_training(real: Dataset) -> Flags:
 
 
 @lru_cache(maxsize=2)
-def _make_problem(settings: Settings) -> Problem:
+def _make_problem(settings: Settings, most_rows: int) -> Problem:
     real, held_out = _held_out(_real_dataset(settings), settings.validation)
     inputs, targets = unscaled(real.train.x.shape[1]), unscaled(real.train.y.shape[1])
     if settings.applies("standardize"):
@@ -250,20 +261,21 @@ def _make_problem(settings: Settings) -> Problem:
     target = settings.table.target if settings.table else ""
     has_floor = real.head is REGRESSION and settings.applies("noise") and not settings.applies("standardize")
     floor = settings.noise**2 if has_floor and settings.noise else None
-    known = held_out, _truth(settings), floor, _span(settings)
+    known = held_out, _truth(settings), floor, _span(settings), most_rows
     return Problem(
         real, kind, features, settings.scale, inputs, targets, target, _window(real, settings), *known
     )
 
 
 @lru_cache(maxsize=4)
-def _image_problem(dataset: str, images: int, validation: int) -> Problem:
+def _image_problem(dataset: str, images: int, validation: int, most_rows: int) -> Problem:
     """The seed plays no part: everybody has the same images."""
     train, held_out, test = mnist.splits(dataset, images, _rows_kept(images, validation))
     real = Dataset(train, test, SOFTMAX, mnist.INPUTS, mnist.CLASSES[dataset])
     inputs = unscaled(mnist.PIXELS)
     window = np.outer([0, 1], inputs.spread)
-    return Problem(real, "image", (), 1.0, inputs, unscaled(10), "", window, held_out, None, None, (0, 1))
+    known = held_out, None, None, (0, 1), most_rows
+    return Problem(real, "image", (), 1.0, inputs, unscaled(10), "", window, *known)
 
 
 # "Many seeds" asks for each seed's points once for every value. A table is too large to keep so often.

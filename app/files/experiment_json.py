@@ -5,7 +5,7 @@ import numpy as np
 from nnlib import Network
 from nnlib.training import next_batch
 
-from ..settings.schema import TRAINING_KEYS, Settings, parse
+from ..settings.schema import MAX_DEPTH, MAX_WIDTH, TRAINING_KEYS, Settings, parse
 from ..training.dead_units import DeadUnits
 from ..training.experiment import Experiment, Previous
 from ..training.metrics import metrics_of
@@ -20,6 +20,7 @@ from .run_json import MOST_STEPS, read_phases, read_progress, write_progress
 # A coarser timeline is saved than is kept in memory.
 _TIMELINE_BYTES = 200_000
 _MOMENTS = 24
+_MOST_UNITS = MAX_DEPTH * MAX_WIDTH
 
 
 def write_settings(settings: Settings, base: Settings) -> dict[str, object]:
@@ -110,7 +111,9 @@ def _write_record(record: Record) -> dict[str, object]:
 
 def _read_record(saved: JsonValue, run: Run) -> Record:
     deaths = tuple(
-        DeadUnits(step.whole(0, MOST_STEPS), np.array([flag == "1" for flag in flags.text()], bool))
+        DeadUnits(
+            step.whole(0, MOST_STEPS), np.array([flag == "1" for flag in flags.text(_MOST_UNITS)], bool)
+        )
         for step, flags in (each.items(2) for each in saved["deaths"].items(0, MAX_DEATHS))
     )
     history = saved["history"].unpacked().reshape(-1, COLUMNS)

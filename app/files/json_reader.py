@@ -65,7 +65,12 @@ class JsonValue:
             raise self.damaged("packed numbers") from None
 
     def numbers(self, count: int | None = None) -> Array:
+        """From a list, or packed."""
         wanted = "a list of finite numbers" if count is None else f"a list of {count:,} finite numbers"
+        if isinstance(self.value, str):
+            if not np.isfinite(numbers := self.unpacked(-1 if count is None else count)).all():
+                raise self.damaged(wanted)
+            return numbers
         values = self.of_type(list, wanted)
         if count not in (None, len(values)) or not all(map(_is_number, values)):
             raise self.damaged(wanted)

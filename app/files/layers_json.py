@@ -1,8 +1,12 @@
 """A network's numbers as run files and the page API give them: docs/page-api.md has the keys."""
 
+from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
 from nnlib import Network
+from nnlib.arrays import Array
 from nnlib.layers import Plan
 from nnlib.layout import is_matrix
 
@@ -10,14 +14,16 @@ from ..training.pieces import kind_of
 from .json_reader import JsonValue
 
 
-def write_layers(network: Network) -> list[dict[str, Any]]:
+def write_layers(
+    network: Network, write: Callable[[Array], object] = np.ndarray.tolist
+) -> list[dict[str, Any]]:
     layers: list[dict[str, Any]] = []
     for plan, values in zip(network.plans, network.named(), strict=True):
         layers.append({})
         for name, array in values.items():
             group, key = _place(plan, name)
             part = layers[-1].setdefault(group, {}) if group else layers[-1]
-            part[key] = (array if is_matrix(name) else array[0]).tolist()
+            part[key] = list(map(write, array)) if is_matrix(name) else write(array[0])
     return layers
 
 

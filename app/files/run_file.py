@@ -12,13 +12,14 @@ from ..jobs import Job
 from ..refusal import Refusal
 from ..settings.migration import from_version_1
 from ..settings.schema import DECLARATIONS, DEFAULTS, TRAINING_KEYS, Settings
+from ..training.chunks import is_large
 from ..training.divergence import is_finite
 from ..training.experiment import Experiment
 from ..training.metrics import metrics_of, sample_metrics
 from ..training.record import COLUMNS, MAX_LOSSES, Record
 from ..training.run import Run, start
 from .json_file import JsonFormat
-from .json_reader import JsonValue
+from .json_reader import JsonValue, packed
 from .layers_json import read_layers, write_layers
 from .run_json import MOST_STEPS, read_phases, read_progress, write_progress
 from .table_json import read_table, write_table
@@ -37,6 +38,7 @@ _FIRST_KEYS = (
     *("hidden", "activation", "init", "seed", "weights", "cut"),
     *("optimizer", "lr", "batch", "l1", "l2", "compare", "versus"),
 )
+_OVERFLOWED = "This run's numbers have grown too large to save. Rewind it, or press Reset."
 
 
 class SavedRun(NamedTuple):
@@ -57,16 +59,27 @@ def write_run(experiment: Experiment, settings: Settings) -> Job[str]:
     }
     if settings.table and settings.dataset == "table":
         content["table"] = yield from write_table(settings.table)
+    yield
     try:
-        return FORMAT.write(content)
+        text = FORMAT.write(content)
     except ValueError:
-        raise Refusal("This run's numbers have grown too large to save. Rewind it, or press Reset.") from None
+        raise Refusal(_OVERFLOWED) from None
+    if len(text) > FORMAT.max_bytes:
+        raise Refusal(f"This run needs more than the {FORMAT.megabytes} MB that a run file can hold.")
+    return text
+
+
+def _packed_if_finite(numbers: Array) -> str:
+    if not np.isfinite(numbers).all():
+        raise Refusal(_OVERFLOWED)
+    return packed(numbers)
 
 
 def _network_json(run: Run, record: Record) -> dict[str, object]:
     history, train = record.history[record.history[:, 0] <= run.state.step].tolist(), metrics_of(run).train
-    return write_progress(run, np.ndarray.tolist) | {
-        "layers": write_layers(run.network),
+    write = _packed_if_finite if is_large(run.network) else np.ndarray.tolist
+    return write_progress(run, write) | {
+        "layers": write_layers(run.network, write),
         "waiting": run.state.waiting.tolist(),
         "loss": train and train.loss,
         "ceiling": min(record.ceiling, 1e308),

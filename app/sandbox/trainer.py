@@ -69,7 +69,9 @@ class Trainer:
                 if rows is None
                 else (x.take(rows[first:end], 0), y.take(rows[first:end], 0))
             )
-            self._step(self._examples(batch[0]), self._examples(batch[1]), rate, is_careful=index == 0)
+            self._step(
+                self._examples(_numbers(batch[0])), self._examples(batch[1]), rate, is_careful=index == 0
+            )
         return self._joined(self._arrays), self._memories, perf_counter() - began
 
     def foresee(self, *step: Any) -> Array:
@@ -96,7 +98,7 @@ class Trainer:
             if parameters is None
             else self._laid_out(parameters, sizes)
         )
-        inputs = self._examples(self._rows(x)[:count].copy())
+        inputs = self._examples(_numbers(self._rows(x)[:count].copy()))
         sums, found = self._forward(arrays, inputs, is_careful=y is not None), dict[str, Any]()
         if "logits" in wanted:
             found["logits"] = self._examples(sums[-1]).copy()
@@ -174,6 +176,11 @@ class Trainer:
 
     def _joined(self, arrays: list[Array]) -> Array:
         return np.concatenate([each.T if self._has_inputs_first else each for each in arrays], axis=None)
+
+
+def _numbers(rows: Array) -> Array:
+    """Pixels are kept as bytes until they are used."""
+    return rows / 255 if rows.dtype == np.uint8 else rows
 
 
 def _pairs(arrays: list[Array]) -> list[tuple[Array, Array]]:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from ..files.layers_json import write_layers
 from ..jobs import WAIT, Job
 from ..refusal import Refusal, quoted
+from ..settings.datasets import check_few_enough
 from ..settings.links import write_link
 from ..settings.schema import DEFAULTS, Settings, parse
 from ..settings.value_types import Number
@@ -199,6 +200,7 @@ class Api:
         if self._is_private(call):
             raise Refusal(_PRIVATE)
         problem = self._session.state.experiment.runs[0].problem
+        check_few_enough(self._session.state.settings, "data()")
         size = 1 + _NUMBERS_AT_ONCE // len(problem.inputs)
         for name, (x, y) in (("train", problem.train), ("test", problem.test)):
             for first in range(0, len(x), size):

@@ -6,6 +6,7 @@ from functools import partial
 from ..analysis.importance import importance_of
 from ..jobs import IDLE, WAIT, Job
 from ..settings.schema import DEFAULTS
+from ..training.chunks import is_large
 from ..training.dead_units import scan_dead_units
 from ..training.metrics import measure_here
 from ..training.readings import Own
@@ -47,6 +48,7 @@ def _train(session: Session) -> Job[None]:
                 steps = min(steps, state.settings.stop - experiment.step)
         if session.is_display_tick or not state.playing:
             shown = experiment.runs  # so after a restart, step 0 gets a frame of its own
+        session.jobs.has_slow_frames = state.running and _has_large_network(state)
         if steps:
             is_wanted = partial(_is_at, session, experiment.runs, running=True)
             wishes = state.settings if state.playing else DEFAULTS
@@ -59,6 +61,10 @@ def _train(session: Session) -> Job[None]:
                 session.do_unlocked(training.take_steps, trained)
         del state, experiment  # or a run that Undo has let go of would live on here
         yield WAIT if session.state.running else IDLE
+
+
+def _has_large_network(state: State) -> bool:
+    return any(is_large(run.network) for run in state.experiment.runs)
 
 
 def _is_at(session: Session, runs: object, running: bool) -> bool:
@@ -90,7 +96,10 @@ def _scan_dead_units(session: Session) -> Job[bool]:
     for which in behind:
         run = experiment.runs[which]
         job = scan_dead_units(run, session.code_trainer.measure if run.own & Own.FORWARD else measure_here)
-        if found := (yield from as_long_as(is_same_history, coding.guarded(session, job))):
+        job_in_turns = as_long_as(
+            is_same_history, coding.guarded(session, job), lambda: session.jobs.has_slow_frames
+        )
+        if found := (yield from job_in_turns):
             session.do_unlocked(training.record_dead_units, which, found)
     return bool(behind)
 

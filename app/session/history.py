@@ -15,7 +15,6 @@ from .work import Work
 
 MAX_CHANGES = 100
 MAX_BYTES = 24_000_000  # beyond what the page holds anyway; the latest change is kept even if it is larger
-_TIMELINE_BYTES = MAX_BYTES // 2
 _TRAINING = ("experiment", "source", "spare", "suggested")  # these only make sense together
 _STROKES = (drawing.draw.name, drawing.clear.name, DECLARATIONS["drawn"].label)
 _TRAINING_UNDONE = "Undo also took back the training since that change. Redo brings both back."
@@ -138,12 +137,14 @@ def _bounded(changes: tuple[Change, ...], state: State) -> tuple[Change, ...]:
         seen |= {*work.experiment.timeline.moments, work.source}
     kept: list[Change] = []
     used = 0
+    experiments = filter(None, (change.work.get("experiment") for change in changes))
+    most_bytes = MAX_BYTES * max((each.timeline.allowance for each in experiments), default=1)
 
     def counted(experiment: Experiment) -> Experiment:
         nonlocal used
         size = sum(moment.bytes for moment in set(experiment.timeline.moments) - seen)
-        if size and used + size > _TIMELINE_BYTES:
-            timeline = experiment.timeline.within(max(0, _TIMELINE_BYTES - used))
+        if size and used + size > most_bytes // 2:
+            timeline = experiment.timeline.within(max(0, most_bytes // 2 - used))
             experiment, size = replace(experiment, timeline=timeline), timeline.bytes
         used += size + Moment(experiment.runs, "edit").bytes
         used += sum(record.losses.nbytes for record in experiment.records)
@@ -159,7 +160,7 @@ def _bounded(changes: tuple[Change, ...], state: State) -> tuple[Change, ...]:
         for source in set(sources(change)) - seen:
             used += 4 * source.table.x.nbytes  # with its sheet, its split and its standardised copy
             seen.add(source)
-        if kept and used > MAX_BYTES:
+        if kept and used > most_bytes:
             break
         kept.append(change)
     return tuple(reversed(kept))

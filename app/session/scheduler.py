@@ -10,6 +10,7 @@ from ..refusal import NotFetched, Refusal
 # In seconds. Jobs get what drawing leaves of a frame, so "Max" paints 27 frames a second.
 _LONGEST_FRAME = 0.037
 _LEAST_BUDGET = 0.025
+_SLOW_FRAME = 0.09  # for a large network, which is costly to measure and to draw
 
 
 @dataclass
@@ -26,6 +27,7 @@ class Scheduler:
         self._tasks: dict[str, _Running] = {}  # jobs that end, by name
         self._loops: list[_Running] = []  # jobs that run for as long as the page, after the others
         self._ran_until = 0.0  # the last frame's deadline, if the jobs reached it
+        self.has_slow_frames = False
         self.deadline = 0.0  # of the job whose turn it is
 
     def start(self, name: str, job: Job[None], on_refusal: Callable[[str], None] | None = None) -> None:
@@ -56,7 +58,8 @@ class Scheduler:
     def work(self) -> bool:
         """Give each job a turn. Returns whether any needs another frame."""
         start = perf_counter()
-        end = max(self._ran_until + _LONGEST_FRAME, start + _LEAST_BUDGET)
+        longest = _SLOW_FRAME if self.has_slow_frames else _LONGEST_FRAME
+        end = max(self._ran_until + longest, start + _LEAST_BUDGET * longest / _LONGEST_FRAME)
         turns = [*self._tasks.values(), *self._loops]
         for index, running in enumerate(turns):
             # Equal parts of what is left, for this job and the later ones that had work in the last frame.

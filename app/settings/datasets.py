@@ -6,13 +6,20 @@ from typing import Any
 from nnlib import DATASETS
 from nnlib.heads import REGRESSION
 
+from ..refusal import Refusal
+
 IMAGE_SETS = {"mnist": "MNIST digits", "fashion": "Fashion-MNIST"}
 _FIXED_PICTURES = ("digits", *IMAGE_SETS)
-FOR_IMAGES = {"hidden": (128, 64), "lr": 0.002}
+FOR_IMAGES: dict[str, Any] = {"hidden": (128, 64), "lr": 0.002}
 
 
 def is_image_set(settings: Any) -> bool:
     return settings.dataset in IMAGE_SETS
+
+
+def has_own_step_size(optimizer: str) -> bool:
+    """These move each of many weights by about the rate. The others do well on images at the usual one."""
+    return optimizer in ("adam", "rmsprop")
 
 
 def suited_values(old: Any, values: Mapping[str, Any]) -> dict[str, Any]:
@@ -25,10 +32,18 @@ def suited_values(old: Any, values: Mapping[str, Any]) -> dict[str, Any]:
     is_free = {
         "hidden": all(map(old.allows, ("hidden", "width", "depth")))
         and not (old.weights.values or old.cut.values),
-        # The other optimizers do well on images at the usual rate.
-        "lr": old.allows("lr") and values.get("optimizer", old.optimizer) in ("adam", "rmsprop"),
+        "lr": old.allows("lr")
+        and (not to_images or has_own_step_size(values.get("optimizer", old.optimizer))),
     }
     return {key: after[key] for key in after if is_free[key] and old[key] == before[key]}
+
+
+def check_few_enough(settings: Any, what: str) -> None:
+    """For what writes out every pixel as a number. All the images would fill the tab's memory."""
+    if is_image_set(settings) and settings.images > 10_000:
+        raise Refusal(
+            f"{what} holds at most 10,000 training images. A script from the Code tab can hold all."
+        )
 
 
 def is_drawn(settings: Any) -> bool:

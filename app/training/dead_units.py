@@ -11,6 +11,7 @@ from nnlib.diagnostics import Health
 from ..jobs import Job
 from .chunks import chunks
 from .metrics import Measure, Metrics, measure_here
+from .readings import Own
 from .run import Run
 
 
@@ -36,7 +37,7 @@ def known_dead_units(metrics: Metrics) -> DeadUnits | None:
 
 def scan_dead_units(run: Run, measure: Measure = measure_here) -> Job[DeadUnits]:
     dead = np.ones(sum(run.settings.hidden), bool)
-    for chunk in chunks(run.network, run.problem.train):
+    for chunk in chunks(run.network, run.problem.train, Own.FORWARD in run.own):
         if not dead.any():
             break
         dead &= dead_flags((yield from measure(run, chunk, Examples(chunk.x[:0], chunk.y[:0]))).health)

@@ -35,6 +35,8 @@ MOST_STEPS = 2000  # in one request
 _SHORTEST, _LONGEST = 0.03, 0.12  # seconds of work in a request at "Max"
 _READY = 0.005  # seconds: less than a frame
 _MOST_LEGS = 12  # in one request. The page measures after each.
+_PARAMETERS_AT_ONCE = 500_000  # in all the legs of a request, as each brings them back
+_MOST_IMAGES = 10_000  # in a batch, which the code gets all at once
 _NO_WANTS = (Wants(), Wants())
 
 
@@ -148,6 +150,9 @@ class CodeTrainer:
         self._last = runs
         for run, remote, wanted in zip(runs, self._remotes, wants, strict=False):
             if run.settings.code:
+                images = run.settings.images if run.settings.applies("images") else 0
+                if min(run.recipe.batch or images, images) > _MOST_IMAGES:
+                    raise CodeError(f"A batch for your code can have at most {_MOST_IMAGES:,} images.")
                 if not experiment.step:
                     remote.load_again()
                 first = _resuming(run, wanted)
@@ -161,6 +166,7 @@ class CodeTrainer:
         step = plans[0].state.step
         end = int(min(step + min(steps, self._affordable or 1), until, change.step if change else inf))
         legs: list[_Leg] = []
+        most_legs = min(_MOST_LEGS, _PARAMETERS_AT_ONCE // max(len(run.origin) for run in plans))
         calls: dict[int, list[Call]] = {which: [] for which, run in enumerate(plans) if run.settings.code}
         while step < end:
             stride = (
@@ -169,7 +175,7 @@ class CodeTrainer:
                 else min(end - step, replace(experiment, runs=plans).stride(wishes))
             )
             step += stride
-            end = step if len(legs) + 1 == _MOST_LEGS else end
+            end = step if len(legs) + 1 >= most_legs else end
             plans, arguments = zip(*(planned(run, stride) for run in plans), strict=True)
             requests = {
                 which: Request(plans[which], wants[which] if step == end else Wants()) for which in calls

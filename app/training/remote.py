@@ -15,13 +15,14 @@ from nnlib.training import next_batch
 
 from ..code.program import program_text
 from ..code.shapes import SHAPES
+from ..data.mnist import Pixels
 from ..jobs import Job
 from ..sandbox.interpreter import Call, Failure, Interpreter, Report, Result, Sandbox, Source
 from ..settings.code import THIS_EXERCISE, defined_names
 from .readings import Own, Pass, Reading, Wants
 from .run import MOST_KEPT, Run
 
-_NUMBERS_AT_ONCE = 200_000
+_BYTES_AT_ONCE = 1_600_000
 _TOKENS = count()
 _BROKEN = "The code changed the loop that trains with it."
 _MEMORY = (
@@ -59,16 +60,17 @@ class Remote:
             "test": problem.sample(problem.test),
             "validation": problem.sample(problem.validation),
         }
-        first, numbers = [call("prepare", self._token, bool(shapes.example_axis), shapes.has_inputs_first)], 0
+        first, sent = [call("prepare", self._token, bool(shapes.example_axis), shapes.has_inputs_first)], 0
         for name, rows in (
             (f"{split} {letter}", getattr(splits[split], letter)) for split in splits for letter in "xy"
         ):
-            size = 1 + _NUMBERS_AT_ONCE // max(1, rows.shape[1])
+            rows = rows.ink if isinstance(rows, Pixels) else rows
+            size = 1 + _BYTES_AT_ONCE // (max(1, rows.shape[1]) * rows.itemsize)
             for at in range(0, len(rows), size):
                 first.append(call("keep", name, rows[at : at + size], at > 0))
-                if (numbers := numbers + rows[at : at + size].size) > _NUMBERS_AT_ONCE:
+                if (sent := sent + rows[at : at + size].nbytes) > _BYTES_AT_ONCE:
                     list(map(_value, (yield from self.send(run, first))))
-                    first, numbers = [], 0
+                    first, sent = [], 0
         results = yield from self.send(run, [*first, *calls])
         for _ in first:
             _value(next(results))

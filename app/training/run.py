@@ -126,8 +126,9 @@ def must_restart(old: Settings, new: Settings) -> bool:
 def retune(run: Run, settings: Settings) -> Run:
     """Go on from the same step under settings that need no restart."""
     state, problem = run.state, run.problem
+    if (settings.drawn, settings.hidden) != (run.settings.drawn, run.settings.hidden):
+        problem = make_problem(settings)  # whose sample is smaller for a very wide network
     if settings.drawn != run.settings.drawn:
-        problem = make_problem(settings)
         state = state._replace(waiting=state.waiting[:0])
     if settings.optimizer != run.settings.optimizer:
         state = state._replace(memory=Memory(), optimizer=None)

@@ -7,9 +7,11 @@ from operator import attrgetter
 
 import numpy as np
 
+from .chunks import is_large
 from .run import Run
 
 MAX_BYTES = 32_000_000
+FOR_LARGE_NETWORKS = 3  # times as much
 MAX_MOMENTS = 1000  # finer than a slider can point
 _OVERHEAD_BYTES = 3000  # of the Python objects around one run's arrays
 _STEP = attrgetter("step")
@@ -80,8 +82,13 @@ class Timeline:
         index = bisect_right(self.changes, step, key=_STEP)
         return self.changes[index] if index < len(self.changes) else None
 
-    def within(self, most_bytes: int = MAX_BYTES, most_moments: int = MAX_MOMENTS) -> "Timeline":
-        timeline = self
+    @property
+    def allowance(self) -> int:
+        """How many times the usual memory this run's history may take."""
+        return FOR_LARGE_NETWORKS if any(is_large(run.network) for run in self.moments[-1].runs) else 1
+
+    def within(self, most_bytes: int | None = None, most_moments: int = MAX_MOMENTS) -> "Timeline":
+        timeline, most_bytes = self, MAX_BYTES * self.allowance if most_bytes is None else most_bytes
         while len(timeline.moments) > 1 and (
             timeline.bytes > most_bytes or len(timeline.moments) > most_moments
         ):
@@ -89,7 +96,8 @@ class Timeline:
         return timeline
 
     def _thinned(self, most_moments: int) -> "Timeline":
-        if len(self.changes) + 2 > len(self.moments) // 2:
+        has_only_training = len(self.moments) > 2 and not any(each.change for each in self.moments[1:-1])
+        if len(self.changes) + 2 > len(self.moments) // 2 and not has_only_training:
             # Without a change, nothing before it could be replayed, so the oldest stretch goes whole.
             return Timeline.of(*self.moments[max(1, len(self.moments) // 4) :], spacing=self.spacing)
         first, *middle, last = self.moments

@@ -1,5 +1,7 @@
 """The figures of a large table over all its rows, added up a chunk at a time."""
 
+from functools import cached_property
+
 import numpy as np
 
 from nnlib import Examples, Network, forward
@@ -8,9 +10,10 @@ from nnlib.diagnostics import NEARLY_ALL, Health
 from nnlib.network import count_parameters, flatten, unflatten
 from nnlib.training import Score, score
 
-from ..jobs import Job
+from ..jobs import Job, finish
 from .chunks import chunks
 from .metrics import Measure, Metrics, measure_here, merit, sample_metrics
+from .readings import Own
 from .run import Run
 
 
@@ -23,8 +26,8 @@ def add_up(run: Run, measure: Measure = measure_here) -> Job[Metrics]:
     flat: list[Array] = [np.zeros(units) for units in network.sizes[1:-1]]
     dead = [np.ones(units, bool) for units in network.sizes[1:-1]]
     ranges: list[tuple[Array, Array]] = [(np.full(n, np.inf), np.full(n, -np.inf)) for n in network.sizes[1:]]
-    scores, tallies = [], list[Indices]()
-    for chunk in chunks(network, train):
+    scores, tallies, is_remote = [], list[Indices](), Own.FORWARD in run.own
+    for chunk in chunks(network, train, is_remote):
         part, share = (yield from measure(run, chunk, none)), len(chunk.x) / rows
         scores.append((share, part.train))
         tallies += [] if len(test.x) else [part.tally]
@@ -42,7 +45,7 @@ def add_up(run: Run, measure: Measure = measure_here) -> Job[Metrics]:
 
     def score_of(split: Examples) -> Job[Score | None]:
         scores = []
-        for chunk in chunks(network, split):
+        for chunk in chunks(network, split, is_remote):
             part = yield from measure(run, none, chunk)
             scores.append((len(chunk.x) / len(split.x), part.test))
             tallies.extend([part.tally] if split is test else [])
@@ -63,6 +66,42 @@ def add_up(run: Run, measure: Measure = measure_here) -> Job[Metrics]:
         gradients=unflatten(gradient, network.sizes),
         tally=np.sum(tallies, axis=0),
     )
+
+
+class _OfAllRows(Metrics):
+    is_estimate = False
+
+    def _score_of(self, split: Examples) -> Score | None:
+        return finish(score_in_chunks(self.run.network, split)) if len(split.x) else None
+
+    @cached_property
+    def _totals(self) -> Metrics:
+        return finish(add_up(self.run))
+
+    @cached_property
+    def train(self) -> Score | None:
+        return self._score_of(self.run.problem.train)
+
+    @cached_property
+    def test(self) -> Score | None:
+        return self._score_of(self.run.problem.test)
+
+    @cached_property
+    def test_score(self) -> float | None:
+        return merit(self.test, self.run.problem.test.y)
+
+    @cached_property
+    def health(self) -> list[Health]:
+        return self._totals.health
+
+    @cached_property
+    def active(self) -> list[Indices]:
+        return self._totals.active
+
+
+def for_goals(sample: Metrics) -> Metrics:
+    """The figures that a goal can name, over all rows. Only those that are asked for are worked out."""
+    return _OfAllRows(sample.run, sample.examples, sample.test_examples) if sample.is_estimate else sample
 
 
 def score_in_chunks(network: Network, examples: Examples) -> Job[Score]:

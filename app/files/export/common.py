@@ -4,7 +4,10 @@ Names from a user's file enter a script only through `listing`, as string litera
 """
 
 import math
+import zlib
+from base64 import encodebytes
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -15,14 +18,18 @@ from nnlib.heads import REGRESSION, SOFTMAX
 from nnlib.layout import is_matrix
 from nnlib.scaling import Scaling
 
+from ...data import mnist
 from ...data.problem import Problem
 from ...grammar import plural
+from ...settings.datasets import is_image_set
 from ...settings.value_types import spell
 from ...training.run import Run
 from .script import Cell, Long
 
 _STEPS = 1000  # about how long a script trains
 _WIDTH = 100
+_IMAGES_AT_ONCE = 100
+_BYTES_IN_A_LINE = 57  # of base64
 _FEATURE_CODE = {
     "x1": "x1",
     "x2": "x2",
@@ -72,9 +79,11 @@ def array_lines(key: str, name: str, array: Array, indent: str) -> list[str]:
     return [f'{indent}"{key}": [', *(f"{indent}    {row!r}," for row in array.tolist()), f"{indent}],"]
 
 
-def data_cell(problem: Problem, library: str) -> Cell:
+def data_cell(run: Run, library: str) -> Cell:
     """Defines `x_train`, `y_train` and, if there are test points, `x_test` and `y_test`."""
-    real, head = problem.real, problem.head
+    if is_image_set(run.settings):
+        return _images_cell(run, library)
+    problem, real, head = run.problem, run.problem.real, run.problem.head
     target = "the number of the class" if len(real.outputs) > 1 else "the target"
     if head.name == "multi-label":
         target = "0 or 1 for each label"
@@ -100,6 +109,48 @@ def data_cell(problem: Problem, library: str) -> Cell:
     ]
     lines += ["", "", *(f"x_{name}, y_{name} = load({name.upper()})" for name in splits)]
     return Cell("The data", lines)
+
+
+def _images_cell(run: Run, library: str) -> Cell:
+    problem, width = run.problem, mnist.PIXELS + 1
+    if library == "torch":
+        rows, targets = "torch.frombuffer(bytearray(data), dtype=torch.uint8)", "rows[:, -1].long()"
+    else:
+        rows, targets = "np.frombuffer(data, np.uint8)", "np.eye(len(CLASSES))[rows[:, -1]]"
+    lines: list[str | Long] = ["import base64", "import zlib", "", f"# {mnist.CREDITS[run.settings.dataset]}"]
+    lines += [
+        f"# Packed rows, each with a byte for each of {mnist.PIXELS} pixels and then one for the class."
+    ]
+    lines += listing("CLASSES", problem.real.outputs, "name")
+    for name, examples in (("TRAIN", problem.train), ("TEST", problem.test)):
+        lines += [f'{name} = """', Long(plural(len(examples.x), "image"), partial(_packed, examples)), '"""']
+    lines += [
+        "",
+        "",
+        "def load(text):",
+        "    data = zlib.decompress(base64.b64decode(text))",
+        f"    rows = {rows}.reshape(-1, {width})",
+        f"    return rows[:, :-1] / 255, {targets}",
+        "",
+        "",
+        "x_train, y_train = load(TRAIN)",
+        "x_test, y_test = load(TEST)",
+    ]
+    return Cell("The data", lines)
+
+
+def _packed(examples: Examples) -> Iterator[str]:
+    """A few lines at a time, so that writing can pause."""
+    ink, packer, pending = mnist.ink_of(examples), zlib.compressobj(4), b""
+    assert ink is not None
+    for first in range(0, len(ink), _IMAGES_AT_ONCE):
+        rows = slice(first, first + _IMAGES_AT_ONCE)
+        labels = examples.y[rows].argmax(axis=1).astype(np.uint8)
+        pending += packer.compress(np.column_stack([ink[rows], labels]).tobytes())
+        if whole := len(pending) - len(pending) % _BYTES_IN_A_LINE:
+            yield encodebytes(pending[:whole]).decode().rstrip()
+            pending = pending[whole:]
+    yield encodebytes(pending + packer.flush()).decode().rstrip()
 
 
 def _acts(scaling: Scaling) -> bool:

@@ -33,7 +33,7 @@ def nnlib_script(run: Run, trained: bool) -> Script:
     return [
         Cell("Imports", imports),
         Cell("The network and its training", set_up),
-        data_cell(run.problem, "np"),
+        data_cell(run, "np"),
         Cell("The weights", [*_weights(run, trained)]),
         Cell("Run it", [*_main(run)]),
     ]

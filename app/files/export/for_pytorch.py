@@ -39,7 +39,7 @@ def pytorch_script(run: Run, trained: bool) -> Script:
         Cell("Imports", imports),
         Cell("The network", [*network_classes(run.network)]),
         Cell("Training and testing", [*_training(run), "", "", *_report(run)]),
-        data_cell(run.problem, "torch"),
+        data_cell(run, "torch"),
         Cell("The weights", [*_weights(run, trained)]),
         Cell("Run it", [*_main(run)]),
     ]

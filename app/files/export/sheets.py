@@ -5,6 +5,8 @@ from collections.abc import Generator
 from nnlib.heads import BINARY, SOFTMAX
 
 from ...data.drawing import class_of
+from ...data.mnist import Pixels
+from ...settings.datasets import check_few_enough
 from ...training.experiment import NAMES, Experiment
 from ...training.run import Run
 from ..spreadsheet import csv_lines, to_csv
@@ -30,6 +32,7 @@ def history_csv(experiment: Experiment) -> str:
 
 def dataset_csv(run: Run) -> Generator[None, None, str]:
     """In the data's own units, with the target last."""
+    check_few_enough(run.settings, "A CSV file")
     real, table = run.problem.real, run.settings.table
     by_name = real.head in (BINARY, SOFTMAX)
     target = table.target if table and run.settings.dataset == "table" else "class"
@@ -37,8 +40,9 @@ def dataset_csv(run: Run) -> Generator[None, None, str]:
     size = 1 + _CELLS_PER_YIELD // len(real.inputs)
     # The validation points are a share of the training points, and come last among them.
     for split, (x, y) in (("train", real.train), ("train", run.problem.held_out), ("test", real.test)):
+        rows = x.ink if isinstance(x, Pixels) else x
         for first in range(0, len(x), size):
-            inputs, targets = x[first : first + size].tolist(), y[first : first + size]
+            inputs, targets = rows[first : first + size].tolist(), y[first : first + size]
             cells = [[real.outputs[label]] for label in class_of(targets)] if by_name else targets.tolist()
             parts.append(csv_lines([split, *left, *right] for left, right in zip(inputs, cells, strict=True)))
             yield

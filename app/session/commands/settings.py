@@ -7,11 +7,15 @@ from nnlib import DATASETS
 from nnlib.heads import BINARY, SOFTMAX
 
 from ...data.drawing import trace_over
+from ...grammar import and_list
 from ...refusal import Refusal
+from ...settings.datasets import FOR_IMAGES, has_own_step_size, is_image_set
 from ...settings.per_layer import check_fit
 from ...settings.schema import DECLARATIONS, DEFAULTS, NOT_WITH_CODE, Settings, parse
+from ...settings.value_types import spell
 from ...training.readings import Own
 from ..command import command
+from ..notices import Notice, Until
 from ..state import State
 from ..view_state import DiagramState
 from .display import select
@@ -84,7 +88,23 @@ def choose_dataset(state: State, name: str) -> State:
     is_idle = settings.tab == DEFAULTS.tab and settings.allows("inspector") and not state.lesson
     if is_idle and generator and (generator.fixed or generator.real_units or len(generator.outputs) > 1):
         changes["tab"] = "output"
-    return change(state, changes)
+    state = change(state, changes)
+    text = _what_came_along(settings, state.settings)
+    return state.with_notice(Notice("suited", text, Until.NEXT_CHANGE)) if text else state
+
+
+def _what_came_along(old: Settings, new: Settings) -> str:
+    if is_image_set(old) == is_image_set(new):
+        return ""
+    words = {
+        "hidden": f"layers of {and_list(map(str, new.hidden))} units",
+        "lr": f"a rate of {spell(new.lr)}",
+    }
+    came = [words[key] for key in words if old[key] != new[key]]
+    text = f"To suit these data, the network now has {', and '.join(came)}. " if came else ""
+    if is_image_set(new) and has_own_step_size(new.optimizer) and new.lr > 5 * FOR_IMAGES["lr"]:
+        text += f"Your rate of {spell(new.lr)} stays, but about {spell(FOR_IMAGES['lr'])} suits images."
+    return text.strip()
 
 
 @command("Leaky ReLU", control="edit", undo=True)

@@ -11,6 +11,7 @@ from ...files.experiment_json import write_settings
 from ...lessons.progress import Progress
 from ...lessons.progress_json import write_progress
 from ...settings.schema import DEFAULTS
+from ...training.chunks import is_large
 from .. import history
 from ..state import State
 from ..view_state import IntroState
@@ -20,6 +21,8 @@ from .store import Store
 from .work_json import VERSION, entry_of, write_work
 
 _SECONDS_BETWEEN = 1.0  # while training runs, or a drag goes on
+_PARAMETERS_A_SECOND = 20_000  # A larger network takes longer to write, so it is written less often.
+_FRAMES_TO_WAIT = 3
 _MOST_UNLISTED = 20  # Nothing tells a page that a tab has closed, and so will never reload its run.
 
 
@@ -32,6 +35,7 @@ class Autosave:
         self._saved: tuple[object, ...] = ()
         self._bookmark: tuple[object, ...] = ()
         self.copies: set[str] = set()  # the keys of the tables' copies that the store has
+        self._quiet_frames = 0  # in a row, in which a large network has not been written
         self._changes, self._time, self._has_asked_to_persist = 0, 0.0, False
 
     def note_stored(self, records: Mapping[str, Entry | Progress | None], works: Iterable[Work] = ()) -> None:
@@ -50,12 +54,18 @@ class Autosave:
     def is_behind(self, state: State) -> bool:
         return self._saved != _to_save(state)
 
-    def is_due(self, state: State, is_dragging: bool) -> bool:
-        is_quiet = not (state.running or state.sweeping or is_dragging)
-        return is_quiet or len(state.past) != self._changes or perf_counter() > self._time + _SECONDS_BETWEEN
+    def is_due(self, state: State, is_dragging: bool, rested: bool = False) -> bool:
+        networks = [run.network for run in state.experiment.runs]
+        seconds = max(_SECONDS_BETWEEN, sum(len(each.parameters) for each in networks) / _PARAMETERS_A_SECOND)
+        is_late, is_quiet = perf_counter() > self._time + seconds, not (state.running or state.sweeping)
+        if any(map(is_large, networks)):  # The frame that answers a press must not wait for this.
+            self._quiet_frames = self._quiet_frames + 1 if is_quiet and not is_dragging else 0
+            return (rested or self._quiet_frames > _FRAMES_TO_WAIT) if is_quiet else is_late
+        return (is_quiet and not is_dragging) or len(state.past) != self._changes or is_late
 
     def with_open_work_saved(self, state: State) -> State:
         self._saved, self._changes, self._time = _to_save(state), len(state.past), perf_counter()
+        self._quiet_frames = 0
         has_begun = state.touched or state.past or state.experiment.step or state.work.source or state.preview
         if not (has_begun or self._bookmark):
             return state  # its link is all that there is to it

@@ -6,7 +6,6 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from ...data.problem import make_problem
 from ...jobs import Job
 from ...lessons.progress import Progress, progress_in
 from ...lessons.progress_json import read_progress
@@ -70,16 +69,9 @@ def load_work(session: Session, key: str, known: TableSource | None = None) -> J
             if saved["settings"]["dataset"].value == "table":
                 return Work.start(read_settings_alone(saved, None))
             key = ""
-        return (yield from session.bundles.with_data(lambda: _with_its_data(read_work(saved, source, key))))
+        return (yield from session.bundles.with_data(lambda: read_work(saved, source, key)))
     except DAMAGE as damage:
         raise damage if isinstance(damage, Refusal) else Refusal("It is damaged.") from None
-
-
-def _with_its_data(work: Work) -> Work:
-    """The views of Many seeds look at each value's data, and cannot wait for a download."""
-    for row in work.sweep.rows if work.sweep else ():
-        make_problem(row.settings)
-    return work
 
 
 def load_table(

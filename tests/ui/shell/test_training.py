@@ -252,6 +252,7 @@ def test_hiding_a_control_removes_only_that_control():
         "hand-in": "lesson=xor",
         "show-dropped": "dropout=0.5",
         "code": "tab=code",
+        "images": "dataset=mnist",
     }
     driver.reveal("code")
     for name in CONTROLS:

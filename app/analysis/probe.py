@@ -11,13 +11,15 @@ from typing import NamedTuple
 import numpy as np
 
 from nnlib import forward
-from nnlib.arrays import Array
+from nnlib.arrays import Array, Indices
 from nnlib.backprop import backward
 from nnlib.core import Linear, Piece, Values
 from nnlib.dropout import dropout_masks
 from nnlib.network import Trace
 from nnlib.training import apply_gradient, gradient, next_batch
 
+from ..data.problem import Problem
+from ..settings.schema import MAX_POINTS
 from ..training.pieces import kind_of
 from ..training.run import Run
 from ..training.selection import Address, address_at
@@ -25,6 +27,7 @@ from .maps import Grid, slice_axes
 
 NUDGE = 1e-6
 _CURVE_POINTS = 41
+_MOST_STACKED = 1_000_000  # parameters, in all the copies of a network that are tried at once
 
 
 class Factor(NamedTuple):
@@ -169,6 +172,10 @@ class Probe:
     def losses_along(self, index: int, values: Array) -> Array:
         """This point's loss if one parameter had each of these values, and all the others stayed."""
         network = self.run.network
+        if len(values) > (most := max(1, _MOST_STACKED // len(network.parameters))):
+            return np.concatenate(
+                [self.losses_along(index, values[:most]), self.losses_along(index, values[most:])]
+            )
         stack = np.tile(network.parameters, (len(values), 1))
         stack[:, index] = values
         logits = forward(network.with_parameters(stack), self.trace.inputs[0]).logits
@@ -197,7 +204,7 @@ def probe_at(
     if not len(problem.train.x):
         return None
     if place and problem.kind == "image" and len(place) == len(problem.inputs):
-        return Probe(run, int(np.square(problem.real.train.x - place).sum(axis=1).argmin()), np.array(place))
+        return Probe(run, _nearest_image(problem, place), np.array(place))
     if place is None or len(place) != len(grid.axes):
         return Probe(run, point or 0)
     axes = list(grid.axes)
@@ -205,18 +212,29 @@ def probe_at(
     return Probe(run, int(np.square(offsets).sum(axis=1).argmin()), grid.place(np.array([place]))[0])
 
 
+@lru_cache(maxsize=1)
+def _nearest_image(problem: Problem, image: tuple[float, ...]) -> int:
+    return int(np.square(problem.real.train.x[:MAX_POINTS] - image).sum(axis=1).argmin())
+
+
 def _first_large(values: Array) -> int:
     """Not the largest, which would keep changing during training."""
     return int((np.abs(values) >= 0.1 * np.abs(values).max()).argmax())
 
 
-def next_update(run: Run, index: int) -> Update:
+def next_gradient(run: Run) -> tuple[Indices, Indices, Array]:
+    """The rows of the next batch, those that then still wait, and the gradient that the step will use."""
     (x, y), recipe, state = run.problem.train, run.recipe, run.state
     rows, waiting = next_batch(state, len(x), recipe)
     slopes = gradient(
         run.network, x[rows], y[rows], recipe, dropout_masks(run.network, recipe.seed, state.step, len(rows))
     )
-    result = apply_gradient(state, slopes, waiting, recipe).network.parameters[index]
+    return rows, waiting, slopes
+
+
+def next_update(run: Run, index: int) -> Update:
+    rows, waiting, slopes = next_gradient(run)
+    result = apply_gradient(run.state, slopes, waiting, run.recipe).network.parameters[index]
     frozen = "frozen" if run.network.plans[address_at(run.network, index).layer].frozen else ""
     change, held = float(result - run.network.parameters[index]), "cut" if run.cut[index] else frozen
     return Update(rows.tolist(), float(slopes[index]), change, float(result), held)

@@ -131,6 +131,13 @@ def parameter_name(run: Run, at: Address) -> str:
     return f"{at.word} {origin} {unit_name(run, at.layer, at.unit)}"
 
 
+def array_name(run: Run, at: Address) -> str:
+    """Of the whole array that holds this parameter."""
+    is_hidden = at.layer < len(run.network.plans) - 1
+    layer = f"layer {at.layer + 1}" if is_hidden else "the output layer"
+    return f"{at.array.removesuffix('s')}s of {layer}"
+
+
 def layer_name(sizes: tuple[int, ...], layer: int, array: str = "weights") -> str:
     """Or that of the layer's part, such as its gate, which these weights belong to."""
     name = "Output" if layer == len(sizes) - 2 else f"Layer {layer + 1}"

@@ -4,18 +4,21 @@ import math
 from collections.abc import Iterable
 from dataclasses import replace
 
+import numpy as np
+
 from nnlib import Network
 from nnlib.arrays import Array
 from nnlib.extras import surgery
 from nnlib.layers import Add, Rescale
+from nnlib.layout import is_matrix
 
 from ...refusal import Refusal
 from ...settings.schema import Settings
-from ...settings.typed_numbers import TYPED_NUMBER, parse_number
+from ...settings.typed_numbers import TYPED_NUMBER, parse_matrix, parse_number
 from ...settings.value_types import Shaped
 from ...training.metrics import metrics_of
 from ...training.run import Run
-from ...training.selection import Address, is_off, outgoing
+from ...training.selection import Address, array_name, is_off, outgoing
 from ..command import command
 from ..state import State
 from .settings import with_settings
@@ -73,6 +76,32 @@ def move_parameter(state: State, index: int, start: float, hundredths: float) ->
     if value == state.run.network.parameters[index]:
         return state
     return replace(set_parameter(state, index, value, "moved a weight"), is_moving_weight=True)
+
+
+@command("Pasting weights", control="edit", undo=True)
+def paste_array(state: State, layer: int, array: str, text: str) -> State:
+    """A cut parameter is reconnected, as when it is typed, unless it is given 0."""
+    network = state.run.network
+    named = network.layout.split(np.arange(network.layout.size, dtype=float))[layer]
+    places = named[array].astype(int)
+    layouts = [places, *([places.T] if 1 in places.shape else [])]
+    if is_matrix(array):
+        layouts.append(np.column_stack([places, named[array.replace("weights", "biases")][0].astype(int)]))
+    values = parse_matrix(text, [each.shape for each in layouts])
+    positions = next((each for each in layouts if each.shape == values.shape), None)
+    if positions is None:
+        raise Refusal(_misfit(array_name(state.run, Address(layer, 0, 0, array)), places.shape, values.shape))
+    state = set_cut(state, positions[values != 0].tolist(), False)
+    parameters = state.run.network.parameters.copy()
+    parameters[positions] = values + 0.0  # never −0
+    return _overwritten(state, state.run.network.with_parameters(parameters), "pasted weights")
+
+
+def _misfit(name: str, wanted: tuple[int, ...], given: tuple[int, ...]) -> str:
+    words = "The {} are {} × {}, but these numbers are {} × {}.".format(name, *wanted, *given)
+    if given == wanted[::-1]:
+        return f"{words} They look transposed. Each unit needs a row here, so paste matrix.T instead."
+    return words
 
 
 @command("Cutting", control="edit", undo=True)

@@ -13,6 +13,7 @@ from ....analysis.probe import Probe, next_update
 from ....grammar import plural
 from ....training.experiment import Replayed
 from ....training.selection import Address, parameter_name, unit_name
+from ...toolkit.loss_units import loss_unit
 from ...toolkit.markup import brief, joined, sentence, short, tag, term
 from ...toolkit.sums import Spell, enough_digits, operands
 from .numbers import activation_name
@@ -116,6 +117,7 @@ def _loss(probe: Probe, weight: Address) -> Markup:
     remark += "." if probe.place is None else ", as for the nearest training point."
     if problem.has_scaled_target:
         remark += " Both are standardised."
+    remark += f" The loss is in {loss_unit(probe.run)}."
     return _lines([term("loss"), " = ", *steps, _result(loss, is_rounded=loss != probe.loss)], remark)
 
 

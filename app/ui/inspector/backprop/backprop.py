@@ -16,14 +16,17 @@ from ....session.state import State
 from ....session.view_state import SheetState
 from ....settings.value_types import Number
 from ....training.experiment import Replayed
+from ....training.metrics import Metrics
+from ....training.run import Run
 from ....training.selection import Address, addresses, unit_name
 from ...cards.network.phase_story import stages_in_words
+from ...toolkit.loss_units import loss_unit
 from ...toolkit.markup import action, brief, joined, number, sentence, table, tag
 from ...toolkit.names import told_apart
 from ...toolkit.sums import enough_digits, last_place, operands, rounded_sum
 from ...toolkit.view import SHEET, View, memoised
 from ...toolkit.widgets import Field, Select
-from .gradient_matrices import gradient_matrices
+from .gradient_matrices import GradientState, gradient_matrices
 
 _MOST_LISTED = 12
 _LARGEST_LIVE_BATCH = 5000
@@ -32,7 +35,7 @@ _SECTIONS = [
     ("2. Chain rule", "for this point’s loss", "chain-rule"),
     ("3. The error arriving", "weight × error, summed over the next layer", None),
     ("4. The next update", "from the next batch", "update"),
-    ("5. Every gradient", "for this point: each row’s error × each column’s input", "layer-gradients"),
+    ("5. Every gradient", "", "layer-gradients"),
 ]
 
 
@@ -63,6 +66,9 @@ class BackpropView(View):
     def on_unit(self, unit: str) -> None:
         self._choose("unit", int(unit))
 
+    def on_gradients(self, rows: str) -> None:
+        self.session.show(GradientState, rows=rows)
+
     def on_open(self, depth: str, unit: str) -> None:
         opened = self.session.state.view(SheetState).opened_errors
         path = (*opened[: int(depth)], int(unit))
@@ -73,7 +79,9 @@ class BackpropView(View):
         self._point.show("" if example is None or example.place is not None else str(example.point + 1))
         self._draw_menus(run.network.sizes, run.problem.inputs, addresses(run.network, *weight[:2]), weight)
         replayed = state.experiment.replayed(state.selection.which)
-        self._draw_sheet(example, weight, state.view(SheetState).opened_errors, replayed, state.playing)
+        opened, rows = state.view(SheetState).opened_errors, state.view(GradientState).rows
+        figures = state.figures(run) if rows == "all" else None
+        self._draw_sheet(example, weight, opened, replayed, state.playing, rows, figures)
 
     @memoised
     def _draw_menus(
@@ -94,6 +102,8 @@ class BackpropView(View):
         opened: tuple[int, ...],
         replayed: Replayed | None,
         playing: bool,
+        rows: str,
+        figures: Metrics | None,
     ) -> None:
         if not self.frame.is_due(SHEET):
             return
@@ -109,7 +119,7 @@ class BackpropView(View):
             _chain(example, weight, index),
             _arriving(example, layer, unit, opened, 0, most_terms),
             _update(example, layer, index, replayed, playing),
-            gradient_matrices(example, weight),
+            gradient_matrices(example, weight, rows, figures, _why_not_ahead(example.run, playing)),
         ]
         parts = [
             tag("div", tag("h3", title, tag("small", note.format(_name(example)))), body, cls=cls)
@@ -209,14 +219,19 @@ def _output_error(example: Probe, layer: int, unit: int) -> Markup:
     return tag("p", f"At the output, error = {words}", tag("b", error), cls="terms")
 
 
+def _why_not_ahead(run: Run, playing: bool) -> str:
+    """Empty if the next batch can be worked through now."""
+    if run.has_large_batch:
+        return "This batch is too large to work through in advance. Choose a smaller one."
+    if playing and min(run.recipe.batch or np.inf, len(run.problem.train.x)) > _LARGEST_LIVE_BATCH:
+        return "Pause to see it: the batch is too large to work through twice."
+    return ""
+
+
 def _update(example: Probe, layer: int, index: int, replayed: Replayed | None, playing: bool) -> Markup:
     run, settings = example.run, example.run.settings
-    if run.has_large_batch:
-        return tag(
-            "p", "This batch is too large to work through in advance. Choose a smaller one.", cls="hint"
-        )
-    if playing and min(run.recipe.batch or np.inf, len(run.problem.train.x)) > _LARGEST_LIVE_BATCH:
-        return tag("p", "Pause to see it: the batch is too large to work through twice.", cls="hint")
+    if reason := _why_not_ahead(run, playing):
+        return tag("p", reason, cls="hint")
     update, now = next_update(run, index), float(run.network.parameters[index])
     batch, penalty = len(update.rows), " + penalty" if settings.l1 or settings.l2 else ""
     rule = f"{OPTIMIZERS[settings.optimizer].label}, rate {brief(run.recipe.rate_at(run.state.step))}"
@@ -315,8 +330,10 @@ def _forward(example: Probe, layer: int, unit: int, most_terms: int) -> Markup:
 
     stages = [(f"layer {index}" if index else "inputs", each) for index, [each] in enumerate(trace.inputs)]
     stages += [("output z", trace.logits[0]), ("prediction", example.prediction), ("target", example.y[0])]
-    stages.append(("loss", np.array([example.loss])))
-    flow = tag("dl", *(joined([tag("dt", name), tag("dd", listed(values))]) for name, values in stages))
+    texts = {name: listed(values) for name, values in stages} | {
+        "loss": f"{_n(example.loss)} {loss_unit(run)}"
+    }
+    flow = tag("dl", *(joined([tag("dt", name), tag("dd", text)]) for name, text in texts.items()))
     return tag("div", tag("div", flow, cls="facts flow"), tag("div", own, cls="terms"), cls="columns")
 
 

@@ -27,8 +27,10 @@ from ...toolkit.names import told_apart
 from ...toolkit.view import SHEET, View, memoised
 from ...toolkit.weight_drag import chosen_parameter
 from ...toolkit.widgets import Button, Field, Select
+from .pasting import Pasting
 
 _ALL_AT_ONCE = 300  # parameters; a larger network shows one part of one layer at a time
+_MOST_ROWS = 32  # in one part of a matrix
 _SIZES = Series(Number(1, 10**9, whole=True), most=200, least=2)
 
 
@@ -46,6 +48,20 @@ class ParametersView(View):
         self._inputs = Select(
             frame, "parameter-inputs", {0: ""}, lambda part: session.show(SheetState, matrix_part=part)
         )
+        self._units = Select(frame, "parameter-units", {0: ""}, self._choose_rows)
+        self._pasting = Pasting(self)
+
+    def _choose_rows(self, part: int) -> None:
+        self.session.do(
+            select, **self.session.state.selection.weight._replace(unit=part * _MOST_ROWS)._asdict()
+        )
+
+    def on_open_paste(self) -> None:
+        self._pasting.complain("")
+
+    def on_paste(self, text: str, *address: str) -> None:
+        """Without an address, into the array of the chosen parameter."""
+        self._pasting.paste(Address.parse(*address) if address else self.session.state.selection.weight, text)
 
     def on_choose(self, *address: str) -> None:
         self.session.do(select, **Address.parse(*address)._asdict())
@@ -80,16 +96,19 @@ class ParametersView(View):
         self._cut.update(
             disabled=not editable, label="Reconnect" if index is not None and run.cut[index] else "Cut"
         )
-        for slot in ("parameter-value", "parameter-cut"):
+        for slot in ("parameter-value", "parameter-cut", "parameter-paste"):
             frame.show(slot, state.settings.offers("edit"))
+        frame.attribute("parameter-paste", "disabled", not state.settings.allows("edit"))
+        self._pasting.draw(state)
         sizes, layer, part = run.network.sizes, selection.layer or 0, state.view(SheetState).matrix_part
         part = selection.weight.column // MATRIX_COLUMNS if part is None else part
         part = min(part, len(_parts(sizes[layer])) - 1)
         small = len(run.network.parameters) <= _ALL_AT_ONCE
         self._draw_calculator(state.view(CalculatorState).sizes)
-        self._draw_choosers(sizes, layer, part, small)
+        rows = selection.unit // _MOST_ROWS
+        self._draw_choosers(sizes, layer, rows, part, small)
         self._draw_matrices(
-            run, layer, part, small, index, selection.which if state.settings.allows("edit") else None
+            run, layer, rows, part, small, index, selection.which if state.settings.allows("edit") else None
         )
         self._reveal(selection[:5])
 
@@ -103,25 +122,36 @@ class ParametersView(View):
         )
 
     @memoised
-    def _draw_choosers(self, sizes: tuple[int, ...], layer: int, part: int, small: bool) -> None:
+    def _draw_choosers(self, sizes: tuple[int, ...], layer: int, rows: int, part: int, small: bool) -> None:
         parts = _parts(sizes[layer])
         self.frame.show("parameter-choosers", not small)
         self.frame.html("parameter-layers", _layer_chooser(sizes, layer))
         self.frame.show("parameter-inputs", len(parts) > 1)
-        self._inputs.show(part, {index: _span(each) for index, each in enumerate(parts)})
+        self._inputs.show(part, _spans(parts, "Input"))
+        units = _parts(sizes[layer + 1], _MOST_ROWS)
+        self.frame.show("parameter-units", len(units) > 1)
+        self._units.show(rows, _spans(units, "Unit"))
 
     @memoised
     def _draw_matrices(
-        self, run: Run, layer: int, part: int, small: bool, chosen: int | None, editable: int | None
+        self,
+        run: Run,
+        layer: int,
+        rows: int,
+        part: int,
+        small: bool,
+        chosen: int | None,
+        editable: int | None,
     ) -> None:
         """`editable` is the number of the network, unless its weights are locked."""
         if self.frame.is_due(SHEET):
             sizes = run.network.sizes
             shown = dict(enumerate(map(range, sizes[:-1]))) if small else {layer: _parts(sizes[layer])[part]}
+            units = slice(None) if small else slice(rows * _MOST_ROWS, (rows + 1) * _MOST_ROWS)
             matrices = [
                 matrix
                 for layer, inputs in shown.items()
-                for matrix in _matrices(run, layer, inputs, chosen, editable)
+                for matrix in _matrices(run, layer, range(sizes[layer + 1])[units], inputs, chosen, editable)
             ]
             self.frame.html(
                 "matrices", joined([*_collapsed(run, shown.get(0, _parts(sizes[0])[0])), *matrices])
@@ -137,12 +167,17 @@ def _sizes_to_count(text: str) -> tuple[int, ...]:
     return _SIZES.parse(re.split(r"\s*[-–,;→ ]\s*", text.strip()))
 
 
-def _parts(inputs: int) -> list[range]:
-    return [range(inputs)[first : first + MATRIX_COLUMNS] for first in range(0, inputs, MATRIX_COLUMNS)]
+def _parts(count: int, most: int = MATRIX_COLUMNS) -> list[range]:
+    return [range(count)[first : first + most] for first in range(0, count, most)]
 
 
-def _span(part: range) -> str:
-    return f"Inputs {part.start + 1:,} to {part.stop:,}" if len(part) > 1 else f"Input {part.stop:,}"
+def _spans(parts: list[range], noun: str) -> dict[int, str]:
+    return dict(
+        enumerate(
+            f"{noun}s {part.start + 1:,} to {part.stop:,}" if len(part) > 1 else f"{noun} {part.stop:,}"
+            for part in parts
+        )
+    )
 
 
 def _layer_chooser(sizes: tuple[int, ...], shown: int) -> Markup:
@@ -173,23 +208,27 @@ def _shapes(run: Run) -> Markup:
     return tag("div", tag("h3", "Shapes"), table(header, rows))
 
 
-def _matrices(run: Run, layer: int, inputs: range, chosen: int | None, editable: int | None) -> list[Markup]:
+def _matrices(
+    run: Run, layer: int, units: range, inputs: range, chosen: int | None, editable: int | None
+) -> list[Markup]:
     """One for each array of weights, with a column for each other array that follows it."""
     tables: list[list[Address]] = []
     for array in run.network.plans[layer].parameters:
         if is_matrix(array):
-            tables.append([Address(layer, 0, column, array) for column in inputs])
+            tables.append([Address(layer, units.start, column, array) for column in inputs])
         else:
-            tables[-1].append(Address(layer, 0, 0, array))
-    return [_matrix(run, columns, chosen, editable) for columns in tables]
+            tables[-1].append(Address(layer, units.start, 0, array))
+    return [_matrix(run, units, columns, chosen, editable) for columns in tables]
 
 
-def _matrix(run: Run, columns: list[Address], chosen: int | None, editable: int | None) -> Markup:
+def _matrix(
+    run: Run, units: range, columns: list[Address], chosen: int | None, editable: int | None
+) -> Markup:
     """The buttons are plain strings, as there can be hundreds. Only the headings hold users' text."""
     network, cut, values, layer = run.network, run.cut, run.network.parameters, columns[0].layer
     fan_in, fan_out = network.sizes[layer : layer + 2]
     rows = []
-    for unit in range(fan_out):
+    for unit in units:
         cells = [_unit_heading(run, layer, unit)]
         for at in (Address(layer, unit, each.column, each.array) for each in columns):
             index, text = at.position(network), at.text

@@ -20,7 +20,8 @@ TARGETS = {
     (2, 8, False): 0.95,
     (6, 8, False): 0.92,
     (4, 32, False): 0.70,
-    (5, 64, False): 0.33,
+    (5, 64, False): 0.8,
+    (8, 64, False): 0.55,
     (2, 8, True): 0.8,
 }
 EVERY_OPTION = {"dropout": 0.2, "norm": "batch", "residual": True, "gated": True, "loss": "squared"}
@@ -33,7 +34,7 @@ SCENES: dict[str, tuple[dict[str, Any], float]] = {
 }
 MILLISECONDS_TO_A_LANDSCAPE = 500
 ROUNDS = 5  # the networks take turns, so that a busy moment does not fall on one alone
-MILLISECONDS_TO_ANSWER = {(2, 8): 100, (8, 64): 400}
+MILLISECONDS_TO_ANSWER = {(2, 8): 100, (8, 64): 400, (8, 256): 400}
 MILLISECONDS_WHEN_SLOWED = 300
 MILLISECONDS_TO_FOLLOW_A_DRAG = 50
 DRAGS = {

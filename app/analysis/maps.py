@@ -18,7 +18,14 @@ from ..training.run import Run
 
 # (most parameters, grid points along a side while training, and at rest). The cells along a side
 # have many divisors, so that small tiles can take every second or third point and keep both edges.
-_SIDES = ((200, 49, 145), (1000, 37, 121), (5000, 33, 97), (12_000, 29, 73), (np.inf, 25, 61))
+_SIDES: tuple[tuple[float, int, int], ...] = (
+    (200, 49, 145),
+    (1000, 37, 121),
+    (5000, 33, 97),
+    (12_000, 29, 73),
+    (20_000, 25, 61),
+)
+_SIDES += ((40_000, 19, 61), (150_000, 17, 41), (np.inf, 13, 25))
 _POINTS_ON_A_LINE = 193
 
 

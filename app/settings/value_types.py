@@ -133,6 +133,8 @@ class Series(ValueType):
         parts = [] if raw == "none" else items(raw)
         if not self.least <= len(parts) <= self.most:
             raise self.refusal(raw)
+        if isinstance(raw, str) and not all(map(word, parts)):
+            raise Refusal(f"{quoted(raw)} is not complete: each comma needs a value on both sides")
         values = [self.item.parse(part) for part in parts]
         return tuple(dict.fromkeys(values) if self.distinct else values)
 

@@ -25,8 +25,10 @@ _SUM = Kind("linear", ("", "its input", "a bias’s input"), module="nn.Linear(i
 # fmt: off
 KINDS: dict[type[Piece], Kind] = {
     Linear: _SUM._replace(line="h = self.linear(x)", arrays={"weights": "weight", "biases": "bias"}),
-    LayerNorm: Kind("norm", ("error after layer norm",), mixes_units=True, module="nn.LayerNorm(units)"),
-    BatchNorm: Kind("norm", caveat="batch norm uses its running statistics", module="nn.BatchNorm1d(units)"),
+    LayerNorm: Kind("norm", ("error after layer norm",), mixes_units=True, module="nn.LayerNorm(units)",
+        legend="A green line before a layer is its layer norm."),
+    BatchNorm: Kind("norm", caveat="batch norm uses its running statistics", module="nn.BatchNorm1d(units)",
+        legend="A green stroke before a unit is its batch norm."),
     NormalizeWithStatistics: Kind("norm", ("inverse spread",),
         arrays={"mean": "running_mean", "variance": "running_var"}),
     Rescale: Kind("norm", ("gain", "normalised sum", "a bias’s input"), "after the norm",

@@ -5,7 +5,7 @@ from nnlib.features import FEATURES
 from ...refusal import Refusal
 from ...settings.architecture import reshaped
 from ...settings.per_layer import without_layer
-from ...settings.schema import Settings
+from ...settings.schema import MAX_DEPTH, MAX_WIDTH, Settings
 from ..command import command
 from ..state import State
 from ..view_state import DiagramState
@@ -30,6 +30,8 @@ def resize_layer(state: State, which: int, layer: int, by: int) -> State:
         return state
     hidden = list(settings.hidden)
     hidden[layer] += by
+    if hidden[layer] > MAX_WIDTH:
+        raise Refusal(f"A layer can have at most {MAX_WIDTH} units.")
     return _changed(state, which, {"hidden": hidden} if hidden[layer] > 0 else without_layer(settings, layer))
 
 
@@ -37,6 +39,8 @@ def resize_layer(state: State, which: int, layer: int, by: int) -> State:
 def add_layer(state: State, which: int) -> State:
     if (settings := _network(state, which)) is None:
         return state
+    if len(settings.hidden) >= MAX_DEPTH:
+        raise Refusal(f"A network can have at most {MAX_DEPTH} hidden layers.")
     hidden = reshaped(settings.hidden, "depth", len(settings.hidden) + 1, state.view(DiagramState).last_width)
     return _changed(state, which, {"hidden": hidden})
 

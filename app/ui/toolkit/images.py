@@ -21,6 +21,8 @@ def ink_pixels(palette: Palette, images: Array) -> Pixels:
     return palette.grey_pixels(np.clip(images, 0, 1), "ink")
 
 
-def unit_tiles(palette: Palette, metrics: Metrics, layer: int, zoom: int) -> Pixels:
-    images = unit_images(metrics, layer)
+def unit_tiles(
+    palette: Palette, metrics: Metrics, layer: int, zoom: int, units: slice = slice(None), pool: int = 1
+) -> Pixels:
+    images = unit_images(metrics, layer, units, pool)
     return as_tiles(ink_pixels(palette, images) if layer else palette.signed_pixels(images), zoom)

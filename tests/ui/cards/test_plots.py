@@ -91,25 +91,22 @@ def test_the_largest_network_keeps_every_tile_and_says_which_lines_it_draws():
     ]
     second = driver.metrics.run.network.layers[1].weights
     wiring, drawn = view._diagram.wiring, view._wires.shown
-    chosen = drawn[wiring.layer[drawn] == 1]
-    assert (
-        np.abs(second[wiring.unit[chosen], wiring.source[chosen]]).min()
-        == np.sort(np.abs(second), axis=None)[-len(chosen)]
-    )
+    chosen = [at.cell for at in map(wiring.weight, drawn) if at.layer == 1]
+    assert min(abs(second[cell]) for cell in chosen) == np.sort(np.abs(second), axis=None)[-len(chosen)]
 
 
 @settings(max_examples=60, derandomize=True, deadline=None)
 @given(
     st.integers(1, 7),
-    st.lists(st.integers(1, 64), max_size=8),
+    st.lists(st.integers(1, 64) | st.integers(65, 256), max_size=8),
     st.integers(1, 6),
     st.integers(640, 1400),
     st.integers(380, 900),
 )
 def test_tiles_stay_inside_the_figure_and_never_overlap(inputs, hidden, outputs, width, height):
-    columns = arrange((inputs, *hidden, outputs), width, height, 13.5)
+    columns, _ = arrange((inputs, *hidden, outputs), width, height, 13.5, 31)
     for column in columns:
-        assert column.size >= 6
+        assert column.size >= (6 if len(column.x) <= 64 else 3)
         assert column.x.min() - column.size / 2 >= 0 and column.x.max() + column.size / 2 <= width
         assert column.y.min() - column.size / 2 >= 18 and column.y.max() + column.size / 2 <= height
         apart = np.maximum(np.abs(column.x[:, None] - column.x), np.abs(column.y[:, None] - column.y))

@@ -163,11 +163,11 @@ def test_a_comparison_differs_in_one_thing_unless_the_student_says_otherwise():
 
 
 def test_a_match_that_fails_says_so():
-    driver = Driver("hidden=16,16,16&compare=1")
+    driver = Driver("hidden=32,32,32&compare=1")
     driver.reveal("compare")
     driver.click("second-match")
     assert "could not be matched" in driver.text("notices")
-    assert numbers(driver.text("notices")) == [1, 257, 609]
+    assert numbers(driver.text("notices")) == [1, 1025, 2241]
 
 
 def test_an_output_of_one_half_is_never_right():

@@ -17,11 +17,17 @@ from ....training.selection import Address
 from ...toolkit.markup import estimated, joined, percent, tag
 from ...toolkit.view import SHEET, Part, View, memoised
 from .diagram import Diagram
+from .keys import HELP
 from .phase_story import phase_story
 
 _ABOUT_IMAGES = (
-    "First-layer squares are weights. Later ones are the mean of the images that excite them most. "
-    "A bar is the unit’s output for this image."
+    "First-layer squares are weights.",
+    "Later ones are the mean of the images that excite them most.",
+    "A bar is the unit’s output for this image.",
+)
+_ABOUT_CELLS = (
+    "A darker cell is a unit that is active on more points.",
+    "A darker cell is a unit with a larger output.",
 )
 
 
@@ -48,30 +54,32 @@ class NetworkCaptions(Part):
             replayed = state.experiment.replayed(state.selection.which)
             self._draw_story(state.probe, state.selection.weight, settings.phase, replayed)
             is_hatched = bool(dead.any()) and diagram.usual_size < 2.4 * self.em
-            self._draw_key(run, is_hatched, bool(saturated.any()), settings)
-        total = len(diagram.wiring.positions)
-        if run.problem.kind == "image":
-            total = int((diagram.wiring.start >= run.network.sizes[0]).sum())
+            self._draw_key(run, diagram, is_hatched, bool(saturated.any()), settings)
+        total = diagram.wiring.count
         few = f"Only the {lines} strongest of {total:,} weights are drawn."
         frame.text(f"{self._slot}-lines", few if lines < total else "")
         name = f"Network {NAMES[self._which]}" if settings.compare else "Network"
         self.describe(self._slot, lambda: _in_words(name, figures, status))
 
-    def _draw_key(self, run: Run, is_hatched: bool, is_saturated: bool, settings: Settings) -> None:
+    def _draw_key(
+        self, run: Run, diagram: Diagram, is_hatched: bool, is_saturated: bool, settings: Settings
+    ) -> None:
         network, is_image = run.network, run.problem.kind == "image"
         is_mixed = bool(settings.activations) and not settings.compare  # there, the names tell
         lacks_skips = run.settings.residual and len(network.sizes) > 3 and not network.has(Add)
+        has_cells = bool(diagram.is_cell[diagram.hidden].any())
         needed = {
             f"Activations: {describe_one(settings, 'activation')}.": is_mixed,
-            "Hatched squares are dead.": is_hatched,
+            "Crossed squares are dead." if has_cells else "Hatched squares are dead.": is_hatched,
+            _ABOUT_CELLS[is_image]: any(column.is_packed for column in diagram.columns[1 + is_image :]),
             "Dashed squares are saturated.": is_saturated,
             "No skips: the widths differ.": lacks_skips,
             "Faded squares were just dropped.": settings.show_dropped and network.has(Dropout),
             **{kind_of(piece).legend: True for plan in network.plans for piece in plan.pieces},
-            _ABOUT_IMAGES: is_image,
+            **dict.fromkeys(_ABOUT_IMAGES, is_image),
         }
         marks = [mark for mark, is_needed in needed.items() if mark and is_needed]
-        self.frame.show("network-squares", not is_image)
+        self.frame.show("network-squares", not is_image and not has_cells)
         self.frame.html("network-marks", joined([tag("span", f"{mark} ") for mark in marks]))
 
     @memoised
@@ -127,5 +135,5 @@ def _in_words(name: str, figures: Metrics, status: str) -> str:
         f"{name} of {', '.join(map(str, network.sizes))} units, {layers}. "
         + (f"{status}. " if status else "")
         + (f"Share active in each hidden layer: {activity}. " if activity else "")
-        + "Arrow keys choose a unit."
+        + HELP
     )

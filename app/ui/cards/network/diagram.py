@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from nnlib.arrays import Array, Indices
+from nnlib.arrays import Array, Flags, Indices
 
 from .layout import Column
 from .wiring import MOST_LINES, Wiring
@@ -16,6 +16,8 @@ class Diagram:
     """Arrays have one entry for each tile: inputs, then hidden units, then outputs."""
 
     columns: list[Column]
+    places: Array  # across, of each column's heading
+    top: float  # the height of the headings
     wiring: Wiring
     inputs: Indices  # the tile of each of the network's inputs
     features: tuple[str, ...]  # the feature of each input tile, when unused ones have tiles too
@@ -34,23 +36,31 @@ class Diagram:
         return np.concatenate([np.full(len(column.x), float(column.size)) for column in self.columns])
 
     @cached_property
+    def is_cell(self) -> Flags:
+        return np.concatenate([np.full(len(column.x), column.is_packed) for column in self.columns])
+
+    @cached_property
     def usual_size(self) -> float:
-        sizes = self.size[self.hidden.start :] if self.columns[0].size == self.columns[0].pitch else self.size
-        return float(np.sort(sizes)[len(sizes) // 2])  # an image's pixels, which touch, do not count
+        """An image's pixels, which touch, do not count."""
+        first = self.hidden.start if self.columns[0].size == self.columns[0].pitch else 0
+        sizes = self.size[first:]
+        return float(np.sort(sizes)[len(sizes) // 2])
 
     @property
     def corner(self) -> float:
-        return round(self.usual_size / 9) if self.usual_size >= 24 else 0
+        return (
+            round(self.usual_size / 9) if self.usual_size >= 24 and not self.is_cell[self.hidden].any() else 0
+        )
 
     @property
     def thickest(self) -> float:
         """Lines thin out as they get more crowded..."""
-        return min(self.usual_size / 7, 7.5 if len(self.wiring.positions) < 200 else 3.5)
+        return min(self.usual_size / 7, 7.5 if self.wiring.count < 200 else 3.5)
 
     @property
     def ink(self) -> float:
         """...and paler."""
-        return 1.0 if len(self.wiring.positions) <= MOST_LINES else 0.75
+        return 1.0 if self.wiring.count <= MOST_LINES else 0.75
 
     @cached_property
     def hidden(self) -> slice:
@@ -62,8 +72,8 @@ class Diagram:
 
     @cached_property
     def bars(self) -> dict[str, Array]:
-        """At their full length."""
-        x, y, size = self.x[self.hidden], self.y[self.hidden], self.size[self.hidden]
+        """At their full length. Cells have none."""
+        x, y, size = (each[self.hidden][~self.is_cell[self.hidden]] for each in (self.x, self.y, self.size))
         thickness = np.clip(np.round(size / 14), 1, 3)
         level = y + size / 2 + np.clip(np.round(size / 18), 1, 3) + thickness / 2
         return {"x0": x - size / 2, "y0": level, "x1": x + size / 2, "y1": level, "line_width": thickness}

@@ -1,4 +1,7 @@
-"""Where each unit's tile goes, in pixels from the top left. Wide layers fold into several stacks."""
+"""Where each unit's tile goes, in pixels from the top left. Wide layers fold into several stacks.
+
+The widest are packed into one block, in which each unit has only a cell.
+"""
 
 import math
 from dataclasses import dataclass
@@ -9,10 +12,12 @@ from nnlib.arrays import Array
 from nnlib.network import count_parameters
 
 MOST_NUMBERED = 48  # weights and biases: a network this small spreads out, to make room for their numbers
-HEADING_HEIGHT = 2.3  # ems, like the next
-CONSTANT_SIZE = 1.6
+CONSTANT_SIZE = 1.6  # ems
 _FILL = 0.8  # of a tile's share of the height; the rest is for its bar and a gap
 _COMFORTABLE = 17  # pixels: a layer whose tiles would be smaller folds, if that helps
+_SMALLEST = 6  # pixels: one whose tiles would be smaller is packed
+_MOST_TILES = 64
+_LARGEST_CELL = 2.2  # ems
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,10 +30,24 @@ class Column:
     pitch: float  # from one tile's centre to the next
     stacks: int
     margin: float = 0  # the room for names on the left, where there is none beneath the tiles
+    is_packed: bool = False
 
     @property
     def centre(self) -> float:
         return float(self.x.min() + self.x.max()) / 2
+
+    @property
+    def left(self) -> float:
+        return float(self.x.min()) - self.size / 2
+
+    @property
+    def right(self) -> float:
+        return float(self.x.max()) + self.size / 2
+
+    def sides(self, side: int) -> Array:
+        """The x and y at which lines reach each unit (−1) or leave it (1). They stop at a block's edge."""
+        edge = np.full(len(self.x), self.right if side > 0 else self.left)
+        return np.array([edge if self.is_packed else self.x + side * self.size / 2, self.y])
 
     def unit_at(self, x: float, y: float) -> int | None:
         distance = np.maximum(np.abs(self.x - x), np.abs(self.y - y))
@@ -47,11 +66,33 @@ def _fold(units: int, width: float, height: float, largest: float, fill: float) 
     return best
 
 
+def _packed(units: int, centre: float, width: float, top: float, height: float, em: float) -> Column:
+    """Cells a pixel apart, as large as will fit, stack after stack."""
+    pitch = next(
+        (
+            pitch
+            for pitch in range(int(min(_LARGEST_CELL * em, height)), 2, -1)
+            if (width // pitch) * (height // pitch) >= units
+        ),
+        2,
+    )
+    stacks = math.ceil(units / (height // pitch))
+    rows = math.ceil(units / stacks)
+    stack, row = np.divmod(np.arange(units), rows)
+    left, top = round(centre - stacks * pitch / 2), round(top + (height - rows * pitch) / 2)
+    size = pitch - 1
+    x, y = left + stack * pitch + size / 2, top + row * pitch + size / 2
+    return Column(x, y, size, pitch, stacks, is_packed=True)
+
+
 def arrange(
-    sizes: tuple[int, ...], width: int, height: int, em: float, constants: bool = False
-) -> list[Column]:
-    """`sizes` counts the tiles of each layer, inputs first. `constants` keeps a line free at the bottom."""
-    top, bottom = HEADING_HEIGHT * em, (CONSTANT_SIZE + 0.4) * em if constants else 2.0
+    sizes: tuple[int, ...], width: int, height: int, em: float, top: float, constants: bool = False
+) -> tuple[list[Column], Array]:
+    """The columns, and the evenly spaced places of their headings, which no change of a width moves.
+
+    `sizes` counts the tiles of each layer, inputs first. `constants` keeps a line free at the bottom.
+    """
+    bottom = (CONSTANT_SIZE + 0.4) * em if constants else 2.0
     room = max(20.0, height - top - bottom)
     share = width / len(sizes)
     spread = count_parameters(sizes) <= MOST_NUMBERED
@@ -72,19 +113,29 @@ def arrange(
         folds[0] = (1, min(largest, 0.88 * room / sizes[0]), False)
     hidden = [size for _, size, _ in folds[1:-1]]
     ends = max(2.7 * em, max(hidden, default=largest))
-    first, last = (
-        max(2.3 * em, (1 + (stacks - 1) / _FILL) * min(size, ends) / 2 + 5)
-        for stacks, size, _ in (folds[0], folds[-1])
-    )
-    first = margin + folds[0][1] / 2 + 4 if margin else first
+
+    def insets(most: float) -> tuple[float, float]:
+        """From each edge to the middle of the column there, if its tiles are no larger than this."""
+        first, last = (
+            max(2.3 * em, (1 + (stacks - 1) / _FILL) * min(size, most) / 2 + 5)
+            for stacks, size, _ in (folds[0], folds[-1])
+        )
+        return margin + folds[0][1] / 2 + 4 if margin else first, width - last
+
+    places = np.linspace(*insets(2.7 * em), len(sizes))
+    centres = [insets(ends)[0], *places[1:-1], insets(ends)[1]]
     columns = []
-    for index, (units, (stacks, size, named)) in enumerate(zip(sizes, folds, strict=True)):
+    for index, (units, centre, (stacks, size, named)) in enumerate(zip(sizes, centres, folds, strict=True)):
+        if 0 < index < len(sizes) - 1 and (units > _MOST_TILES or size < _SMALLEST):
+            columns.append(
+                _packed(units, centre, 0.8 * min(1.2 * share, places[1] - places[0]), top, room, em)
+            )
+            continue
         size = math.floor(min(size, ends)) or size
         rows = math.ceil(units / stacks)
         gap = 11 * em if spread else 0.25 * size + (2.2 * em if named else 0.6 * em)
         pitch = min(room / rows, size + gap)
         stack, row = np.divmod(np.arange(units), rows)
-        centre = first + (width - first - last) * index / (len(sizes) - 1)
         x = centre + (stack - stack.max() / 2) * size / _FILL
         # Names need room beneath their tiles, and biases above theirs.
         spare = (pitch - size) / 2
@@ -94,7 +145,7 @@ def arrange(
         # Edges on whole pixels keep the frames crisp.
         x, y = (np.round(middles - size / 2) + size / 2 for middles in (x, y))
         columns.append(Column(x, y, size, pitch, stacks, margin if index == 0 else 0))
-    return columns
+    return columns, places
 
 
 def as_image(columns: list[Column], side: int, height: int) -> Column:
@@ -103,7 +154,7 @@ def as_image(columns: list[Column], side: int, height: int) -> Column:
     size = max(1, math.floor(min(0.75 * room, 0.5 * height) / side))
     row, column = np.divmod(np.arange(side * side), side)
     top = round((columns[1].y.min() + columns[1].y.max() - side * size) / 2)
-    return Column(2 + (column + 0.5) * size, top + (row + 0.5) * size, size, size, side)
+    return Column(2 + (column + 0.5) * size, top + (row + 0.5) * size, size, size, side, is_packed=size < 8)
 
 
 def constant_inputs(columns: list[Column], height: int, em: float) -> Column:

@@ -13,7 +13,9 @@ from ...toolkit.figures import Figure
 from ...toolkit.view import Part, View, memoised
 from .diagram import Diagram
 from .layout import MOST_NUMBERED
-from .wiring import CURVE
+from .wiring import CURVE, MOST_LINES, Wiring
+
+_CHOICE_FRAMES = 12  # for which the strongest lines may stay the same ones during fast play
 
 
 class NetworkLines(Part):
@@ -22,6 +24,7 @@ class NetworkLines(Part):
         self._lines = figure.marks(Bezier, f"{CURVE} line_color line_width")
         self._skips = figure.marks(Bezier, CURVE, True, line_color="good", line_width=1.5, line_dash=[5, 2])
         self.shown: Indices = np.arange(0)  # those of the wiring's lines that are drawn
+        self._wiring: Wiring | None = None
 
     def draw_lines(self, diagram: Diagram, run: Run, dead: Flags) -> None:
         self._draw_weights(diagram, run, dead)
@@ -30,19 +33,17 @@ class NetworkLines(Part):
     @memoised
     def _draw_weights(self, diagram: Diagram, run: Run, dead: Flags) -> None:
         wiring, palette, sizes = diagram.wiring, self.frame.palette, run.network.sizes
-        weights = run.network.parameters[wiring.positions]
-        lines = wiring.strongest(weights)
-        if run.problem.kind == "image":  # whose first weights are the tiles themselves
-            lines = lines[wiring.start[lines] >= sizes[0]]
-        self.shown = lines
-        weights = weights[lines]
+        if wiring is not self._wiring or (wiring.count > MOST_LINES and self.frame.is_due(_CHOICE_FRAMES)):
+            self._wiring, self.shown = wiring, wiring.strongest(run.network.parameters)
+            self._curves, self._ends = wiring.curves(self.shown), wiring.ends(self.shown)
+        weights, (start, end) = run.network.parameters[self.shown], self._ends
         idle = np.concatenate([np.zeros(sizes[0], bool), dead, np.zeros(sizes[-1], bool)])
         silent = idle.copy()  # a dead unit with a skip still hands on its input
         tied = np.zeros_like(idle)  # and under layer norm, its sum still counts for the others
         for plan, first in zip(run.network.plans, np.cumsum(sizes), strict=False):
             silent[first : first + plan.width] &= not plan.has(Add)
             tied[first : first + plan.width] = plan.has(LayerNorm)
-        greyed = silent[wiring.start[lines]] | (idle & ~tied)[wiring.end[lines]]
+        greyed = silent[np.maximum(start, 0)] | (idle & ~tied)[end]  # a constant is as live as an input
         strength = np.abs(weights)
         strength /= strength + 1.5
         colour = np.where(
@@ -55,7 +56,7 @@ class NetworkLines(Part):
             width, opacity = 1 + (diagram.thickest - 1) * strength**1.5, np.maximum(80, opacity)
         alpha = np.where(greyed, 90, opacity).astype(np.uint32)
         self._lines.show(
-            **wiring.curves(lines),
+            **self._curves,
             line_color=np.where(greyed, np.uint32(palette.rgba("faint")), colour) | alpha,
             line_width=np.where(greyed, 1, width),
         )
@@ -66,7 +67,13 @@ class NetworkLines(Part):
         arcs = []
         for plan, (before, after) in zip(plans, pairwise(diagram.columns), strict=True):
             if plan.has(Add):
-                x0, x1, y = before.x + before.size / 2, after.x - after.size / 2, after.y - 0.3 * after.size
+                # Those of a block's other stacks would lie on the first one's.
+                units = after.x == after.x[0] if after.is_packed else slice(None)
+                x0, x1, y = (
+                    before.sides(1)[0, units],
+                    after.sides(-1)[0, units],
+                    after.y[units] - 0.3 * after.size,
+                )
                 third, lifted = (x1 - x0) / 3, y - 0.55 * after.size
                 arcs += np.column_stack([x0, y, x0 + third, lifted, x1 - third, lifted, x1, y]).tolist()
         self._skips.show_rows(arcs)

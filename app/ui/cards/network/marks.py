@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 from bokeh.models import Bezier, Block, Scatter, Segment, Text
 
-from nnlib.arrays import Flags
+from nnlib.arrays import Flags, Indices
+from nnlib.layers import BatchNorm, LayerNorm, Plan
 
 from ....data.problem import Problem
 from ....training.selection import Selection
@@ -13,7 +14,8 @@ from ...toolkit.figures import Figure
 from ...toolkit.names import told_apart
 from ...toolkit.view import Part, View, memoised
 from .diagram import Diagram
-from .labels import Box
+from .labels import Box, Room
+from .number_layout import NumberLayout
 from .wiring import CURVE
 
 _BLOCK = "x y width height"
@@ -51,6 +53,7 @@ class NetworkMarks(Part):
         )
         self._crosses = figure.marks(Scatter, "x y size", True, marker="x", line_color="trouble")
         self._constants = figure.marks(Scatter, "x y size", True, line_color="faint", fill_color="page")
+        self._norms = figure.marks(Segment, "x0 y0 x1 y1", True, line_color="good", line_width=2.5)
         self._ring = figure.marks(Block, _BLOCK, True, line_color="ink", line_width=2)
         self._margin = figure.marks(
             Text, "x y text", True, text_color="ink", text_align="right", text_baseline="middle"
@@ -60,35 +63,44 @@ class NetworkMarks(Part):
         )
 
     @memoised
+    def draw_norms(self, diagram: Diagram, plans: list[Plan]) -> None:
+        """A stroke before each unit that is normalised by itself, or one along a layer that is as a whole."""
+        strokes = []
+        for plan, column in zip(plans, diagram.columns[1:], strict=True):
+            x, half, levels = column.left - 4, column.size / 2, np.unique(column.y)
+            if plan.has(LayerNorm):
+                strokes.append((x, levels[0] - half, x, levels[-1] + half))
+            elif plan.has(BatchNorm):
+                strokes += [(x, y - 0.7 * half, x, y + 0.7 * half) for y in levels]
+        self._norms.show_rows(strokes)
+
+    @memoised
     def draw_marks(
         self,
         diagram: Diagram,
         problem: Problem,
-        cut: Flags,
+        cut: Indices,
         off: Flags,
         dead: Flags,
         saturated: Flags,
         selection: Selection | None,
-        has_values: bool,
+        numbers: NumberLayout,
     ) -> None:
-        """`has_values` says that numbers lie on the tiles, which leaves no room for a word there."""
         tiles, em = np.arange(len(diagram.x)), self.em
         hidden = tiles[diagram.hidden]
         wiring = diagram.wiring
-        cut = cut[wiring.positions]
         veiled = np.zeros(len(tiles))
         veiled[: diagram.hidden.start] = veiled[hidden[off]] = 0.78
         veiled[diagram.inputs] = 0
         for marks in (self._frames, self._saturated, self._dead):
             marks.glyph.border_radius = diagram.corner
         self._ring.glyph.border_radius = diagram.corner + 3
-        is_fine = diagram.columns[0].pitch == diagram.size[0] < 8  # pixels, which their frames would hide
-        framed = tiles[diagram.hidden.start if is_fine else 0 :]
+        framed = tiles[~diagram.is_cell | (veiled > 0)]  # a frame would hide a cell
         self._frames.show(**diagram.blocks(framed, 0.5), fill_alpha=veiled[framed])
         self._tracks.show(**diagram.bars)
         self._saturated.show(**diagram.blocks(hidden[saturated], 0.5))
         self._dead.show(**diagram.blocks(hidden[dead], 0), line_width=1 + (diagram.size[hidden[dead]] > 20))
-        self._cuts.show(**wiring.curves(np.flatnonzero(cut)[:500]))
+        self._cuts.show(**wiring.curves(wiring.among(cut)[:500]))
         self._draw_selection(diagram, selection)
         words = [self._word(*name, "ink") for name in _names(diagram, problem, self._figure.size[0], em)]
         ones = diagram.constants
@@ -96,14 +108,16 @@ class NetworkMarks(Part):
         self._constants.show_rows(places)
         words += [self._word(x, y, "1", "ink") for x, y, _ in places]
         crosses, roomy = [], _has_room_beside_tiles(diagram, em)
+        room = Room(self._figure.size, [*numbers.weights.values(), *numbers.notes.values()])
         for tile, word in (dict.fromkeys(hidden[dead], "dead") | dict.fromkeys(hidden[off], "off")).items():
             x, y, size = diagram.x[tile], diagram.y[tile], diagram.size[tile]
             # A word in the tile if it fits, or beside it, or else a cross that the key explains.
-            if has_values:
+            if numbers.values:  # they lie on the tiles
                 continue
-            if size >= 2.4 * em or roomy:
-                x += 0 if size >= 2.4 * em else size / 2 + 1.4 * em
-                words.append(self._word(x, y, word, "trouble" if word == "dead" else "ink", bold=True))
+            is_inside, beside = size >= 2.4 * em, x + size / 2 + 1.4 * em
+            if is_inside or (roomy and room.take([[beside, y]], 2.3 * em, 0.8 * em)):
+                colour = "trouble" if word == "dead" else "ink"
+                words.append(self._word(x if is_inside else beside, y, word, colour, bold=True))
             elif word == "dead":
                 crosses.append((x, y, 0.7 * size))
         self._crosses.show_rows(crosses)
@@ -119,24 +133,18 @@ class NetworkMarks(Part):
             return
         tile = diagram.tile(selection.layer, selection.unit)
         self._ring.show(**diagram.blocks(np.array([tile]), 3.5 if diagram.usual_size > 20 else 2))
-        lines = diagram.wiring.into(selection.layer, selection.unit)
-        is_chosen = [diagram.wiring.weight(line) == selection[1:5] for line in lines]
-        self._chosen_line.show(**diagram.wiring.curves(lines[is_chosen]))
+        if selection.array:
+            self._chosen_line.show(**diagram.wiring.curves(diagram.wiring.line_of(selection.weight)))
 
     def _word(self, x: float, y: float, text: str, colour: str, bold: bool = False) -> tuple[object, ...]:
         return x, y, text, self._figure.frame.palette[colour], "bold" if bold else "normal"
 
 
-def word_boxes(diagram: Diagram, problem: Problem, width: int, em: float, has_values: bool) -> list[Box]:
-    """Where there are words, or may be as soon as a unit dies."""
+def word_boxes(diagram: Diagram, problem: Problem, width: int, em: float) -> list[Box]:
+    """Where the names of the inputs and the outputs are."""
     boxes = [Box(x, y, len(text) * _CHARACTER * em, em) for x, y, text in _names(diagram, problem, width, em)]
     first = diagram.columns[0]
-    boxes += [Box(first.margin / 2, y, first.margin, em) for y in first.y if first.margin]
-    if _has_room_beside_tiles(diagram, em) and not has_values:
-        for column in diagram.columns[1:-1]:
-            x = column.centre + column.size / 2 + 1.4 * em
-            boxes += [Box(x, y, 2.3 * em, em) for y in column.y if column.size < 2.4 * em]
-    return boxes
+    return boxes + [Box(first.margin / 2, y, first.margin, em) for y in first.y if first.margin]
 
 
 def _names(diagram: Diagram, problem: Problem, width: int, em: float) -> list[tuple[float, float, str]]:
@@ -160,5 +168,6 @@ def input_names(diagram: Diagram, problem: Problem) -> tuple[str, ...]:
 def _has_room_beside_tiles(diagram: Diagram, em: float) -> bool:
     gap = diagram.columns[1].centre - diagram.columns[0].centre
     return all(
-        column.stacks == 1 and 0.8 * em <= column.size <= gap - 4 * em for column in diagram.columns[1:-1]
+        column.stacks == 1 and not column.is_packed and 0.8 * em <= column.size <= gap - 4 * em
+        for column in diagram.columns[1:-1]
     )

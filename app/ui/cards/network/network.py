@@ -4,13 +4,16 @@ from math import isqrt
 
 import numpy as np
 
+from nnlib.arrays import Flags
 from nnlib.features import FEATURES
 
+from ....grammar import and_list, plural
 from ....session.commands import shape
 from ....session.commands.display import select
 from ....session.commands.settings import change
 from ....session.session import Session
 from ....session.state import State
+from ....training.metrics import Metrics
 from ....training.selection import switched_off
 from ...toolkit.figures import Figure
 from ...toolkit.frame import Frame
@@ -20,8 +23,9 @@ from .diagram import Diagram
 from .layout import arrange, as_image, constant_inputs
 from .lines import NetworkLines
 from .marks import NetworkMarks
-from .overlay import Overlay
+from .overlay import Overlay, shape_controls
 from .pointing import Pointing
+from .shape_buttons import BarState, heading_height
 from .tiles import NetworkTiles
 from .wiring import Wiring
 
@@ -48,9 +52,22 @@ class NetworkView(View):
 
     def on_resize(self, which: str, layer: str, by: str) -> None:
         self.session.do(shape.resize_layer, int(which), int(layer), int(by))
+        self._announce_shape(int(which))
 
     def on_add_layer(self, which: str) -> None:
         self.session.do(shape.add_layer, int(which))
+        self._announce_shape(int(which))
+
+    def _announce_shape(self, which: int) -> None:
+        for settings in self.session.state.settings.per_network()[which : which + 1]:
+            widths = (
+                f", of {and_list([str(units) for units in settings.hidden])} units" if settings.hidden else ""
+            )
+            self.frame.request("announce", f"{plural(len(settings.hidden), 'hidden layer')}{widths}.")
+
+    def on_layer(self, layer: str) -> None:
+        self.session.show(BarState, layer=int(layer))
+        self.frame.request("announce", f"Layer {int(layer) + 1}")
 
     def on_all_inputs(self) -> None:
         self.session.do(change, {"all-inputs": not self.session.state.settings.all_inputs})
@@ -78,10 +95,11 @@ class NetworkView(View):
             _shows_spare_inputs(state),
             state.settings.bias_input,
             is_image,
+            heading_height(self.frame, shape_controls(state, run)),
         )
         diagram = self._diagram
         dead = found.dead if found else np.zeros(sum(run.settings.hidden), bool)
-        saturated = np.concatenate([np.zeros(0, bool), *(health.saturated for health in figures.health)])
+        saturated = _saturated(figures)
         selection = state.selection if state.selection.which == self._which else None
         probe = state.probe if selection else None
         self._overlay.draw_over(state, diagram, run)
@@ -89,7 +107,11 @@ class NetworkView(View):
         self._units.draw_units(state, diagram, run, None if has_values else probe)
         self._wires.draw_lines(diagram, run, dead)
         off = np.concatenate([np.zeros(0, bool), *switched_off(run)])
-        self._marks.draw_marks(diagram, run.problem, run.cut, off, dead, saturated, selection, has_values)
+        cut = np.array(run.settings.cut.for_shape(run.network.sizes), int)
+        self._marks.draw_marks(
+            diagram, run.problem, cut, off, dead, saturated, selection, self._overlay.layout
+        )
+        self._marks.draw_norms(diagram, run.network.plans)
         self._pointing.draw(diagram, self._wires.shown, maps, figures)
         if selection:
             self.frame.show("network-flat", bool(probe) and not has_values)
@@ -103,16 +125,29 @@ class NetworkView(View):
         spare_inputs: bool,
         bias_input: bool,
         is_image: bool,
+        top: float,
     ) -> None:
         (width, height), features = self._figure.size, tuple(FEATURES) if spare_inputs else ()
         inputs = np.array([features.index(name) for name in used] if features else range(sizes[0]))
-        columns = arrange((len(features) or sizes[0], *sizes[1:]), width, height, self.em, bias_input)
+        tiles = (len(features) or sizes[0], *sizes[1:])
+        columns, places = arrange(tiles, width, height, self.em, top, bias_input)
         if is_image:
             columns[0] = as_image(columns, isqrt(sizes[0]), height)
         constants = constant_inputs(columns, height, self.em) if bias_input else None
-        self._diagram = Diagram(columns, Wiring(columns, inputs, constants), inputs, features, constants)
+        wiring = Wiring(columns, inputs, constants, is_image)
+        self._diagram = Diagram(columns, places, top, wiring, inputs, features, constants)
         self._figure.show_range((0, width, height, 0))
         self._units.tiles.glyph.corner = self._diagram.corner
+
+
+def _saturated(figures: Metrics) -> Flags:
+    """Only a bounded activation is worth a pass over the data."""
+    layers = (
+        figures.health[layer].saturated if plan.activation.bounds else np.zeros(plan.width, bool)
+        for layer, plan in enumerate(figures.run.network.plans)
+        if plan.activation
+    )
+    return np.concatenate([np.zeros(0, bool), *layers])
 
 
 def _shows_spare_inputs(state: State) -> bool:

@@ -1,20 +1,21 @@
 """Where the numbers go on a drawn network: all of them if they fit, or else the chosen unit's."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from itertools import product
+from dataclasses import dataclass, field, replace
+from itertools import pairwise, product
 from typing import Literal
 
 import numpy as np
 
 from nnlib.arrays import Array, Indices
+from nnlib.network import count_parameters
 
+from ....session.dead import Unit
 from ....training.selection import Address
 from .diagram import Diagram
 from .labels import Box, Room
 from .layout import MOST_NUMBERED
 
-Unit = tuple[int, int]  # layer, with −1 for the inputs, and unit
 Notes = Literal["below", "beside", "none"]  # where the number that travels along a line comes to rest
 
 # All in ems. A number has at most six characters.
@@ -22,6 +23,8 @@ _WEIGHT_WIDTH, _BIAS_WIDTH, _WEIGHT_HEIGHT = 3.8, 5.7, 1.45
 _NOTE_WIDTH, _NOTE_HEIGHT = 4.7, 1.1
 _VALUE_WIDTH = 3.3
 _MOST_AROUND_A_UNIT = 20  # weights: more than these would hide the network
+_MOST_CROSSING = 3  # units on the smaller side of a layer's lines: with more, their numbers would bunch
+_AIR = 6  # pixels around a number, where there is room for that
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,18 +54,19 @@ def place_numbers(
     ]
     values = _values(diagram, units, em) if following else {}
     taken = [*taken, *_tiles(diagram), *values.values()]
-    is_small = int((~diagram.wiring.is_bias).sum()) + len(units) <= MOST_NUMBERED
-    groups = [units] if is_small else []
+    sizes = [len(diagram.inputs), *(len(column.x) for column in diagram.columns[1:])]
+    is_small = count_parameters(sizes) <= MOST_NUMBERED
+    groups = [units] if is_small and max(map(min, pairwise(sizes))) <= _MOST_CROSSING else []
     groups += [[chosen]] if chosen and len(diagram.wiring.into(*chosen)) <= _MOST_AROUND_A_UNIT else []
     attempts: list[tuple[list[Unit], Notes]] = [(group, "none") for group in groups]
     if following:
         attempts[:0] = [(group, notes) for group in groups for notes in ("below", "beside")]
     layout, room = NumberLayout(values=values), Room(size, taken)
-    for (group, notes), favourite in product(attempts, (0.5, 0.0)):
+    for (group, notes), (favourite, air) in product(attempts, [(0.5, _AIR), (0.0, _AIR), (0.5, 0), (0.0, 0)]):
         trial, trial_room = NumberLayout(values=values), Room(size, taken)
         # The chosen unit may show only some of its numbers, but a whole network never does.
-        last_resort = notes == "none" and group == [chosen] and not favourite
-        if _place_weights(trial, trial_room, diagram, group, notes, em, favourite, last_resort):
+        last_resort = notes == "none" and group == [chosen] and not favourite and not air
+        if _place_weights(trial, trial_room, diagram, group, notes, em, favourite, air, last_resort):
             layout, room = trial, trial_room
             break
     if following:
@@ -81,10 +85,33 @@ def place_numbers(
     return layout
 
 
+def with_weight(
+    layout: NumberLayout, diagram: Diagram, size: tuple[int, int], em: float, at: Address
+) -> NumberLayout:
+    """The chosen parameter always has its number, if need be in place of all the others."""
+    if at in layout.weights:
+        return layout
+    tile, line = diagram.tile(at.layer, at.unit), diagram.wiring.line_of(at)
+    width, height = (_WEIGHT_WIDTH if len(line) else _BIAS_WIDTH + 0.6) * em, _WEIGHT_HEIGHT * em
+    above = diagram.x[tile], diagram.y[tile] - (diagram.size[tile] + height) / 2 - 4
+    lines = {at: diagram.wiring.samples(line)[0]} if len(line) else {}
+    x, y = lines[at][len(lines[at]) // 2] if lines else above
+    box = Box(min(max(x, width / 2), size[0] - width / 2), y, width, height)
+    return replace(layout, weights={at: box}, notes={}, lines=lines)
+
+
 def _tiles(diagram: Diagram) -> list[Box]:
-    tiles = [
-        Box(x, y + 1, size, size + 5) for x, y, size in zip(diagram.x, diagram.y, diagram.size, strict=True)
-    ]
+    tiles = []
+    for column in diagram.columns:
+        if column.is_packed:
+            low, high = column.y.min(), column.y.max()
+            tiles.append(
+                Box(column.centre, (low + high) / 2, column.right - column.left, high - low + column.size)
+            )
+        else:
+            tiles += [
+                Box(x, y + 1, column.size, column.size + 5) for x, y in zip(column.x, column.y, strict=True)
+            ]
     if ones := diagram.constants:
         tiles += [Box(x, y, ones.size, ones.size) for x, y in zip(ones.x, ones.y, strict=True)]
     return tiles
@@ -130,6 +157,7 @@ def _place_weights(
     notes: Notes,
     em: float,
     favourite: float,
+    air: float,
     partly: bool,
 ) -> bool:
     """Returns whether all of them found a place, unless `partly` is enough.
@@ -156,15 +184,20 @@ def _place_weights(
     # From the centre of a weight with its note, to the centre of each.
     direction = np.array([notes == "beside", notes == "below"], float)
     to_pill, to_note = -direction * note / 2, direction * pill / 2
-    for index, line in enumerate(lines):
-        others = samples[(wiring.layer[lines] == wiring.layer[line]) & (lines != line)]
-        box = room.take(
-            samples[index][_clearest_first(samples[index], others, whole, favourite)] - to_pill, *whole
-        )
+    weights = [wiring.weight(line) for line in lines]
+    layers = np.array([weight.layer for weight in weights])
+    for index, weight in enumerate(weights):
+        others = samples[(layers == weight.layer) & (lines != lines[index])]
+        places = samples[index][_clearest_first(samples[index], others, whole, favourite)]
+        if len(units) == 1:  # One unit's numbers stand in a column, each beside the unit that it comes from.
+            (left, level), (right, _) = samples[index][[0, -1]]
+            reach = (whole[0] if notes == "below" else pill[0]) / 2 + 0.8 * em
+            beside_source = min(left + reach, (left + right) / 2), level
+            places = np.vstack([beside_source, places])
+        box = room.take(places - to_pill, *(whole + (air if len(units) > 1 else 0)))
         if box is None and not partly:
             return False
         if box:
-            weight = wiring.weight(line)
             layout.weights[weight] = Box(*(box[:2] + to_pill), *pill)
             layout.lines[weight] = samples[index]
             if notes != "none":

@@ -26,12 +26,14 @@ def weight_numbers(
     for weight in sorted(layout.weights, key=lambda weight: (*weight[:2], not weight.is_weight)):
         index = weight.position(run.network)
         value = run.network.parameters[index]
-        if not weight.is_weight and run.network.plans[weight.layer].has(BatchNorm):
+        if weight.array == "biases" and run.network.plans[weight.layer].has(BatchNorm):
             value = round(value, 4) + 0.0  # only rounding errors move such a bias
         numbers.append(
             tag(
                 "div",
-                tag("small", "bias") if weight not in layout.lines else "",
+                tag("small", "gate" if weight.is_weight else weight.word.split()[-1])
+                if weight not in layout.lines
+                else "",
                 "cut" if run.cut[index] else short(value),
                 id=f"weight {which} {weight.text}".replace(" ", "-"),
                 cls="weight",
@@ -40,6 +42,7 @@ def weight_numbers(
                 tabindex=0,
                 aria_label=sentence(parameter_name(run, weight)),
                 aria_valuenow=f"{value:.6g}",
+                aria_valuetext=spoken_value(run, index),
                 aria_valuemin=-1_000_000,
                 aria_valuemax=1_000_000,
                 aria_readonly=None if editable else "true",
@@ -49,6 +52,10 @@ def weight_numbers(
             )
         )
     return joined(numbers)
+
+
+def spoken_value(run: Run, index: int) -> str:
+    return "cut" if run.cut[index] else f"{run.network.parameters[index]:.4g}".replace("-", "−")
 
 
 def activation_label(activation: Activation) -> str:

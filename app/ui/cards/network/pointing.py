@@ -7,6 +7,7 @@ from nnlib.arrays import Indices
 from ....analysis.maps import Maps
 from ....data.problem import feature_label
 from ....session.commands.display import select
+from ....session.dead import next_dead
 from ....session.session import Session
 from ....session.view_state import DiagramState
 from ....training.metrics import Metrics
@@ -17,6 +18,7 @@ from ...toolkit.markup import fixed, joined, sentence, tag
 from ...toolkit.tooltip import Tooltip
 from ...toolkit.weight_drag import WeightDrag
 from .diagram import Diagram
+from .keys import about_unit, about_weight, unit_after, weight_after
 from .wiring import Wiring
 
 _SLACK = 5  # pixels that a click may move
@@ -51,9 +53,8 @@ class Pointing:
         self._tooltip.show(joined([tag("b", sentence(title)), *(tag("div", detail) for detail in details)]))
 
     def _about_line(self, run: Run, wiring: Wiring, line: int) -> list[str]:
-        index = wiring.positions[line]
         name = parameter_name(run, wiring.weight(line))
-        return ["cut: stays 0" if run.cut[index] else fixed(run.network.parameters[index], 4), name]
+        return ["cut: stays 0" if run.cut[line] else fixed(run.network.parameters[line], 4), name]
 
     def _about_tile(
         self, diagram: Diagram, maps: Maps, figures: Metrics, layer: int, unit: int, x: float, y: float
@@ -62,7 +63,7 @@ class Pointing:
         if layer < 0 and diagram.features:
             return [f"Input {feature_label(diagram.features[unit], run.problem.scale)}"]
         lines = [("input " if layer < 0 else "") + unit_name(run, layer, unit)]
-        if run.problem.kind != "image":
+        if run.problem.kind != "image" and not diagram.columns[layer + 1].is_packed:
             lines.append(_value_under_pointer(diagram, maps, layer, unit, x, y))
         if layer >= 0:
             lines.append(f"bias {fixed(run.network.layers[layer].biases[unit], 4)}")
@@ -123,19 +124,30 @@ class Pointing:
             self._session.do(select, layer=None, array=None)
             self._point_at(None)
             return
-        selection, run = state.selection, state.experiment.runs[self._which]
-        sizes = run.network.sizes[1:]
-        layer, unit = 0, 0
-        if selection.layer is not None and selection.which == self._which:
-            layer = min(
-                max(selection.layer + (key == "ArrowRight") - (key == "ArrowLeft"), 0), len(sizes) - 1
-            )
-            unit = min(max(selection.unit + (key == "ArrowDown") - (key == "ArrowUp"), 0), sizes[layer] - 1)
-        self._choose(layer, unit)
-        self._point_at((layer, unit))
-        found = state.experiment.records[self._which].dead
-        dead = found is not None and (layer, unit) in found.places(run.settings.hidden)
-        self._frame.request("announce", sentence(unit_name(run, layer, unit)) + (", dead" if dead else ""))
+        selection, sizes = state.selection, state.experiment.runs[self._which].network.sizes[1:]
+        is_here = selection.layer is not None and selection.which == self._which
+        now = selection.weight[:2] if is_here else None
+        if key in ("w", "W", "+", "-"):
+            if not is_here:
+                self._choose(0, 0)
+            self._on_weights(key)
+        elif unit := next_dead(state, self._which, now) if key == "d" else unit_after(key, now, sizes):
+            self._choose(*unit)
+            self._point_at(unit)
+            self._frame.request("announce", about_unit(self._session.state, *unit))
+        else:
+            self._frame.request("announce", "No unit is dead.")
+
+    def _on_weights(self, key: str) -> None:
+        """The inspector stays as it is, so that the diagram does not change its size."""
+        session = self._session
+        if key in ("w", "W") or not session.state.selection.array:
+            session.do(select, **weight_after(session.state, -1 if key == "W" else 1)._asdict())
+            self._point_at(None)
+        else:
+            self._drag.grab()
+            self._drag.move(10 if key == "+" else -10)
+        self._frame.request("announce", about_weight(session.state))
 
     def _choose(self, layer: int, unit: int, column: int = 0, array: str | None = None) -> None:
         tabs = ("parameters", "backprop") if array else ("unit", "backprop", "parameters", "space")

@@ -1,4 +1,7 @@
-"""The tiles of a drawn network: each unit as a map, a curve or an image, over a bar for its activity."""
+"""The tiles of a drawn network: each unit as a map, a curve or an image, over a bar for its activity.
+
+A cell of a packed layer has no bar. It is shaded by that activity, unless it shows an image's weights.
+"""
 
 from math import isqrt
 
@@ -21,13 +24,18 @@ from ...toolkit.shading import levels, output_pixels
 from ...toolkit.view import Part, View, memoised
 from .diagram import Diagram
 
-_IMAGE_FRAMES = 2  # for which the units' images may stand during fast play
+# During fast play, pictures stand for as many frames as it takes to keep within these on average.
+_PIXELS_A_FRAME = 6000
+_MAPS_A_FRAME = 100
 
 
 class NetworkTiles(Part):
     def __init__(self, view: View, figure: Figure) -> None:
         super().__init__(view)
         self.tiles = figure.marks(Tiles, "x y width height pixels")
+        self._cells = figure.marks(Tiles, "x y width height pixels")
+        self._image = figure.marks(Tiles, "x y width height pixels")
+        self._pictured: Diagram | None = None
         self._curves = figure.marks(Line, "x y", line_color="ink", line_width=1.5)
         self._dropped = figure.marks(Block, "x y width height", fill_color="page", fill_alpha=0.9)
         self._bars = figure.marks(Segment, "x0 y0 x1 y1 line_width", line_color="muted")
@@ -35,19 +43,26 @@ class NetworkTiles(Part):
     def draw_units(self, state: State, diagram: Diagram, run: Run, probe: Probe | None) -> None:
         """With a probe, each tile has the one colour of its unit's value there."""
         is_image = run.problem.kind == "image"
+        is_shaded = diagram.is_cell.copy()
+        is_shaded[: diagram.tile(1, 0) if is_image else 0] = False
         if probe:
             self._draw_flat_tiles(diagram, probe)
         elif is_image:
-            self._draw_images(diagram, metrics_of(run), state.image)
+            self._draw_image(diagram, state.image)
+            self._draw_images(diagram, metrics_of(run), is_shaded)
         else:
+            self._image.clear()
             self._draw_tiles(diagram, state.maps(run), state.at_rest)
-        self._draw_bars(diagram, _excitement(run, state.image) if is_image else _activity(state.figures(run)))
+        shares = _excitement(run, state.image) if is_image else _activity(state.figures(run))
+        self._draw_shares(diagram, shares, is_shaded & (probe is None))
         self._draw_dropped(diagram, _dropped(state, run))
 
     def _draw_flat_tiles(self, diagram: Diagram, probe: Probe) -> None:
         """Tiles that are too small for a number take the colour of their unit's value."""
-        for name in ("_draw_tiles", "_draw_images"):
+        for name in ("_draw_tiles", "_draw_images", "_draw_image"):
             self.drawn.pop(name, None)
+        self._image.clear()
+        self._pictured = None
         palette, inputs = self.frame.palette, np.zeros(diagram.hidden.start)
         inputs[diagram.inputs] = probe.trace.inputs[0][0]
         units = np.concatenate([inputs, *(values[0] for values in probe.trace.post)])
@@ -57,22 +72,37 @@ class NetworkTiles(Part):
         pixels = np.concatenate([palette.unit_pixels(units[:, None, None] * ones), outputs])
         self.tiles.show(**diagram.blocks(), pixels=pixels)
 
+    def _is_due(self, diagram: Diagram, every: int) -> bool:
+        is_new, self._pictured = diagram is not self._pictured, diagram
+        return is_new or self.frame.is_due(max(1, every))
+
     @memoised
-    def _draw_images(self, diagram: Diagram, metrics: Metrics, image: Array) -> None:
+    def _draw_image(self, diagram: Diagram, image: Array) -> None:
         """The inputs share one tile, because a picture can have hundreds of pixels."""
-        side = isqrt(len(image))
-        blocks = diagram.blocks(np.r_[0, len(image) : len(diagram.x)])
-        if not self.frame.is_due(_IMAGE_FRAMES) and len(self.tiles.data.get("x", ())) == len(blocks["x"]):
+        blocks = diagram.blocks(np.arange(1))
+        blocks["width"] *= isqrt(len(image))  # the same array as the heights
+        self._image.show(**blocks, pixels=as_tiles(ink_pixels(self.frame.palette, image), 4))
+
+    @memoised
+    def _draw_images(self, diagram: Diagram, metrics: Metrics, is_shaded: Flags) -> None:
+        pixels = diagram.hidden.start
+        tiles = pixels + np.flatnonzero(~is_shaded[pixels:])
+        if not self._is_due(diagram, max(2, len(tiles) * pixels // _PIXELS_A_FRAME)):
             return
-        blocks["width"][0] *= side  # the same array as the heights
-        palette, zoom = self.frame.palette, max(2, (32 if diagram.usual_size < 24 else 64) // side)
-        inputs = as_tiles(ink_pixels(palette, image), zoom)
-        units = [unit_tiles(palette, metrics, layer, zoom) for layer in range(len(diagram.columns) - 1)]
+        side = isqrt(pixels)
+        # A tile that is too small for every pixel would show some of them, which looks like noise.
+        pool = 2 if diagram.size[pixels] < side > 16 and side % 2 == 0 else 1
+        zoom = 1 if pool > 1 else max(1, (32 if diagram.usual_size < 24 else 64) // side)
+        layers = [layer for layer in range(len(diagram.columns) - 1) if not is_shaded[diagram.tile(layer, 0)]]
+        units = [unit_tiles(self.frame.palette, metrics, layer, zoom, pool=pool) for layer in layers]
         self._curves.clear()
-        self.tiles.show(**blocks, pixels=np.concatenate([inputs, *units]))
+        self.tiles.show(**diagram.blocks(tiles), pixels=np.concatenate(units))
 
     @memoised
     def _draw_tiles(self, diagram: Diagram, maps: Maps, at_rest: bool) -> None:
+        tiles = np.flatnonzero(~diagram.is_cell)
+        if not self._is_due(diagram, len(tiles) // _MAPS_A_FRAME):
+            return
         grid, palette, problem = maps.grid, self.frame.palette, maps.run.problem
         on_a_line = problem.kind == "line"
         # A tile needs one sample for every two pixels or so; smoothing does the rest.
@@ -82,32 +112,39 @@ class NetworkTiles(Part):
         )
         sparse = (slice(None), *[slice(None, None, stride)] * len(grid.axes))
         inputs = expand(grid.real, diagram.features, problem.scale) if diagram.features else grid.inputs
-        units = [grid.shaped(values)[sparse] for values in (inputs, *maps.post)]
+        layers = zip((inputs, *maps.post), diagram.columns, strict=False)
+        units = [grid.shaped(values)[sparse] for values, column in layers if not column.is_packed]
         outputs = grid.shaped(maps.predictions)[sparse]
         if on_a_line:
             self._draw_curves(
                 diagram, units, levels(problem, outputs) if problem.head is REGRESSION else outputs
             )
-            pixels = palette.signed_pixels(np.zeros((len(diagram.x), 2, 2)))
+            pixels = palette.signed_pixels(np.zeros((len(tiles), 2, 2)))
         else:
             self._curves.clear()
             pixels = np.concatenate(
                 [palette.unit_pixels(np.concatenate(units)), output_pixels(palette, problem, outputs)]
             )
-        self.tiles.show(**diagram.blocks(), pixels=pixels)
+        self.tiles.show(**diagram.blocks(tiles), pixels=pixels)
 
     def _draw_curves(self, diagram: Diagram, units: list[Array], outputs: Array) -> None:
         """With one input, each unit is a curve. Its tile's middle is 0, and its edge is 1 or its peak."""
         values = np.concatenate([*units, outputs])
         heights = values / np.maximum(1, np.abs(values).max(axis=1, keepdims=True))
-        size = diagram.size[:, None]
-        x = diagram.x[:, None] + size * np.linspace(-0.46, 0.46, values.shape[1])
-        self._curves.show(x=broken_line(x), y=broken_line(diagram.y[:, None] - 0.42 * size * heights))
+        x, y, size = (each[~diagram.is_cell, None] for each in (diagram.x, diagram.y, diagram.size))
+        x = x + size * np.linspace(-0.46, 0.46, values.shape[1])
+        self._curves.show(x=broken_line(x), y=broken_line(y - 0.42 * size * heights))
 
     @memoised
-    def _draw_bars(self, diagram: Diagram, shares: Array) -> None:
-        bars = diagram.bars
-        self._bars.show(**bars | {"x1": bars["x0"] + shares * (bars["x1"] - bars["x0"])})
+    def _draw_shares(self, diagram: Diagram, shares: Array, is_shaded: Flags) -> None:
+        bars, lengths = diagram.bars, shares[~diagram.is_cell[diagram.hidden]]
+        self._bars.show(**bars | {"x1": bars["x0"] + lengths * (bars["x1"] - bars["x0"])})
+        if is_shaded.any():
+            shades = 0.06 + 0.64 * np.nan_to_num(shares[is_shaded[diagram.hidden]])
+            pixels = as_tiles(self.frame.palette.grey_pixels(shades[:, None], "muted"), 2)
+            self._cells.show(**diagram.blocks(np.flatnonzero(is_shaded)), pixels=pixels)
+        else:
+            self._cells.clear()
 
     @memoised
     def _draw_dropped(self, diagram: Diagram, dropped: Flags) -> None:

@@ -5,6 +5,7 @@ from ....session.commands.display import select
 from ....training.selection import Address
 from ...toolkit.view import View
 from ...toolkit.weight_drag import WeightDrag, chosen_parameter
+from .keys import about_weight
 
 
 class WeightsView(View):
@@ -30,6 +31,10 @@ class WeightsView(View):
         self._drag.move(hundredths)
 
     def on_type(self, weight: str, text: str) -> None:
-        self.on_choose(weight)
+        """Without a name, it is the chosen weight, and the focus is on no number that would be read out."""
+        if weight:
+            self.on_choose(weight)
         if (index := chosen_parameter(self.session.state)) is not None:
             self.session.do(edits.set_parameter, index, text)
+            if not weight:
+                self.frame.request("announce", about_weight(self.session.state))

@@ -19,24 +19,30 @@ from ....analysis.waking import whether_it_can_wake
 from ....grammar import and_list
 from ....jobs import Job
 from ....session.commands import edits, training
+from ....session.commands.display import select
 from ....session.commands.settings import try_leaky
+from ....session.dead import dead_places, next_dead
 from ....session.scheduler import as_long_as
 from ....session.state import State
 from ....session.view_state import ViewState
 from ....settings.schema import Settings
+from ....settings.value_types import Number
 from ....training.metrics import Metrics, metrics_of
 from ....training.record import Record
 from ....training.selection import Address, is_off, unit_name
 from ....training.totals import row_with_highest_sum
+from ...cards.network.keys import about_unit
 from ...toolkit.figures import Borders, Figure, Tiles, broken_line, round_ticks, round_up
 from ...toolkit.images import unit_tiles
 from ...toolkit.markup import brief, estimated, fixed, joined, number, sentence, tag
 from ...toolkit.pictures import bars_among, spans_of
 from ...toolkit.shading import output_pixels
-from ...toolkit.view import View, memoised
-from ...toolkit.widgets import Button, Select
+from ...toolkit.view import SHEET, View, memoised
+from ...toolkit.widgets import Button, Field, Select
 
 _BINS = 30
+_MOST_ON_EVERY_FRAME = 20_000  # parameters. The facts need a backward pass over the training points.
+_MOST_EASY_TO_HIT = 16  # units in a layer, with a mouse
 _PEERS = {
     "active": "training points on which z is above 0",
     "gradient": "length of the gradient of its weights and bias",
@@ -65,6 +71,7 @@ class UnitView(View):
         self._factor_curves = self._factors.marks(Line, "x y", line_color="ink", line_width=1.6)
         sides = {"post": "Its output", "pre": "Its sum z"}
         self._side = Select(frame, "unit-side", sides, lambda side: session.show(UnitState, side=side))
+        self._number = Field(frame, "unit-number", self._type_unit)
         self._buttons = {
             "kill": Button(frame, "unit-kill", "Kill", partial(self._edit, self._kill)),
             "revive": Button(
@@ -78,6 +85,24 @@ class UnitView(View):
                 partial(self._edit, lambda *at: session.do(edits.switch_unit, *at)),
             ),
         }
+
+    def on_step(self, by: str) -> None:
+        state = self.session.state
+        layer, unit, *_ = state.selection.weight
+        self._open(layer, (unit + int(by)) % state.run.network.sizes[layer + 1])
+
+    def on_dead(self) -> None:
+        state = self.session.state
+        if found := next_dead(state, state.selection.which, state.selection.weight[:2]):
+            self._open(*found)
+
+    def _type_unit(self, text: str) -> None:
+        layer, sizes = self.session.state.selection.weight.layer, self.session.state.run.network.sizes
+        self._open(layer, Number(1, sizes[layer + 1], whole=True).parse(text) - 1)
+
+    def _open(self, layer: int, unit: int) -> None:
+        self.session.do(select, layer=layer, unit=unit, array=None)
+        self.frame.request("announce", about_unit(self.session.state, layer, unit))
 
     def _edit(self, edit: Callable[[int, int], None]) -> None:
         run, (_, layer, unit, *_) = self.session.state.run, self.session.state.selection
@@ -101,6 +126,7 @@ class UnitView(View):
     def draw(self, state: State) -> None:
         run, (which, layer, unit, *_) = state.run, state.selection
         if layer is not None:
+            self._draw_chooser(state, layer, unit)
             self._side.show(state.view(UnitState).side)
             self.frame.show("unit-side", run.problem.kind != "image")
             if run.problem.kind == "image":
@@ -112,6 +138,16 @@ class UnitView(View):
             if is_gated:
                 self._draw_factors(state.maps(run), layer, unit)
             self._draw_facts(state.figures(run), state.experiment.records[which], layer, unit, state.settings)
+
+    def _draw_chooser(self, state: State, layer: int, unit: int) -> None:
+        """Where the diagram's squares are hard to hit."""
+        frame, network = self.frame, state.run.network
+        is_narrow = max(network.sizes[1:]) <= _MOST_EASY_TO_HIT
+        frame.attribute("unit-chooser", "data-for-fingers", is_narrow)
+        self._number.show(str(unit + 1))
+        frame.text("unit-among", f"of {network.sizes[layer + 1]}")
+        frame.show("unit-dead", any(plan.can_die for plan in network.plans))
+        frame.aria("unit-dead", "disabled", not dead_places(state, state.selection.which))
 
     @memoised
     def _draw_facts(
@@ -127,6 +163,8 @@ class UnitView(View):
             self.frame.html("unit-title", joined([sentence(unit_name(run, layer, unit))]))
             self.frame.text("unit-story", "There are no training points yet.")
             return
+        if not self.frame.is_due(1 if len(run.network.parameters) <= _MOST_ON_EVERY_FRAME else SHEET):
+            return
         self._draw_histogram(metrics_of(run), layer, unit, dead)
         self._draw_story(figures, layer, unit, dead)
         self._draw_peers(figures, layer, unit)
@@ -140,7 +178,7 @@ class UnitView(View):
     def _draw_image(self, metrics: Metrics, layer: int, unit: int) -> None:
         self._curve.clear()
         self._map.show_range((0, 1, 0, 1))
-        pixels = unit_tiles(self.frame.palette, metrics, layer, 8)[[unit]]
+        pixels = unit_tiles(self.frame.palette, metrics, layer, 8, slice(unit, unit + 1))
         self._pixels.show(x=np.zeros(1), y=np.zeros(1), width=np.ones(1), height=np.ones(1), pixels=pixels)
         words = "The mean of the images that excite it most." if layer else "Its weights, one for each pixel."
         self.describe("unit-map", lambda: words)
@@ -296,7 +334,9 @@ class UnitView(View):
 
 def _bar_chart(name: str, figure: str, values: Array, unit: int) -> Markup:
     title = f"The {_PEERS[name]}, beside the rest of its layer"
-    return tag("div", bars_among(values, unit), tag("p", f"{name} ", tag("b", figure)), title=title)
+    return tag(
+        "div", bars_among(values, unit), tag("p", tag("span", f"{name} "), tag("b", figure)), title=title
+    )
 
 
 def _deaths(record: Record, units: int, chosen: int, now: int) -> Markup:

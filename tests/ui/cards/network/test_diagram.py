@@ -60,7 +60,7 @@ def test_no_label_covers_another_or_leaves_the_figure(size):
             r'(?<!class="input" )style="left:(\S+?)px;top:(\S+?)px;width:(\S+?)px;height:(\d+)px', markup
         )
         view = driver.view("network")
-        words = word_boxes(view._diagram, driver.state.run.problem, size[0], 13.5, has_values=True)
+        words = word_boxes(view._diagram, driver.state.run.problem, size[0], 13.5)
         boxes = np.array([*styles, *words], float)
         centres, halves = boxes[:, :2], boxes[:, 2:] / 2
         depth = (halves[:, None] + halves - np.abs(centres[:, None] - centres)).min(axis=2)
@@ -74,8 +74,10 @@ def test_a_bias_can_be_a_line_from_a_constant():
     driver = Driver(f"{SMALL}&bias-input=1")
     view = driver.view("network")
     wiring, ones = view._diagram.wiring, view._diagram.constants
-    assert sorted(wiring.positions) == list(range(9)) and len(view._wires._lines.data["x0"]) == 9
-    assert wiring.curves(np.flatnonzero(wiring.is_bias))["y0"].tolist() == [ones.y[0]] * 3
+    assert view._wires.shown.tolist() == list(range(9)) and len(view._wires._lines.data["x0"]) == 9
+    biases = wiring.curves(np.array([4, 5, 8]))
+    assert biases["y0"].tolist() == [ones.y[0]] * 3
+    assert biases["x0"].tolist() == (ones.x[[0, 0, 1]] + ones.size / 2).tolist()
     assert weights_shown(driver) == weights_shown(Driver(SMALL))
 
 
@@ -145,8 +147,11 @@ def test_layers_grow_shrink_come_and_go():
     ]:
         press(driver, name)
         assert driver.state.settings.hidden == hidden
-    driver.send("link", "hidden=64,1,1,1,1,1,1,1")
-    assert "disabled" in button(driver, "Add a unit to layer 1") and not button(driver, "Add a layer")
+    driver.send("link", "hidden=256,1,1,1,1,1,1,1")
+    for name in ("Add a unit to layer 1", "Add a layer"):
+        assert button(driver, name)["aria-disabled"] == "true"
+        press(driver, name)
+        assert driver.state.settings.hidden == (256, *[1] * 7) and "at most" in driver.state.notices[-1].text
 
 
 def test_network_b_has_buttons_of_its_own():

@@ -11,7 +11,7 @@ def test_it_keeps_clear_of_the_names_of_inputs_and_outputs():
     page.reveal("network", size=(640, 260))
     page.settle()
     view = page.view("network")
-    words = word_boxes(view._diagram, page.state.run.problem, 640, view.em, False)
+    words = word_boxes(view._diagram, page.state.run.problem, 640, view.em)
     bands = re.findall(
         r'class="frozen" style="left:(\d+)px;top:\d+px;width:(\d+)px', page.html("network-shape")
     )

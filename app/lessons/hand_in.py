@@ -106,7 +106,13 @@ def write_hand_in(name: str, lesson: Lesson, progress: Progress, visit: str = ""
     seed = seed_of(progress.student_id) if lesson.is_personal else None
     student = {"name": name, "student-id": progress.student_id, "seed": seed, "visit": visit}
     saved = max(progress.times.values(), default=0.0)
-    return FORMAT.write(student | {"saved": saved, "lesson": about, "steps": steps})
+    text = FORMAT.write(student | {"saved": saved, "lesson": about, "steps": steps})
+    if len(text) > FORMAT.max_bytes:  # or it would be turned down only when it is graded
+        raise Refusal(
+            f"Your networks need more than the {FORMAT.megabytes} MB that a hand-in file can hold. "
+            "Reach a goal again with a smaller network."
+        )
+    return text
 
 
 def _code(lesson: Lesson, index: int, progress: Progress) -> dict[str, object] | None:

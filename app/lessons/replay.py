@@ -9,6 +9,7 @@ from ..files.json_reader import JsonValue
 from ..jobs import Job, finish
 from ..refusal import Refusal
 from ..settings.schema import TRAINING_KEYS, Settings
+from ..training.chunks import is_large
 from ..training.run import Run, advance, must_restart, retune, start
 from .judge import Outcome, Verdict, is_counted, judge
 from .lesson import Step
@@ -18,6 +19,7 @@ from .solution import Stretch, read_solution, read_stretches
 MOST_FOR_ONE_RUN = 4.0
 MOST_IN_ALL = 16.0
 _PER_LAYER, _PER_MULTIPLICATION = 6e-5, 6e-9
+_PER_LARGE_MULTIPLICATION = 1.3e-9  # The engine has a quicker way with large matrices.
 _FOR_KEEPING = 50  # steps that are charged for each result, which bounds the memory too
 _STRIDE = 20  # steps between two pauses of the job
 
@@ -98,9 +100,10 @@ def _can_go_on(run: Run, settings: Settings) -> bool:
 def _trained(runs: Runs, until: int) -> Job[Runs]:
     if not len(runs[0].problem.train.x):
         raise Refusal("Its run has no points to learn from.")
+    stride = 1 if any(is_large(run.network) for run in runs) else _STRIDE
     while (left := until - runs[0].state.step) > 0:
         with np.errstate(all="ignore"):  # a run that overflows matches no file
-            runs = finish(advance(runs, min(left, _STRIDE)))
+            runs = finish(advance(runs, min(left, stride)))
         yield
     return runs
 
@@ -108,7 +111,8 @@ def _trained(runs: Runs, until: int) -> Job[Runs]:
 def _work_of_a_step(run: Run) -> float:
     network, points = run.network, len(run.problem.train.x)
     multiplications = min(run.recipe.batch or points, points) * len(network.parameters)
-    return _PER_LAYER * len(network.sizes) + _PER_MULTIPLICATION * multiplications
+    each = _PER_LARGE_MULTIPLICATION if is_large(network) else _PER_MULTIPLICATION
+    return _PER_LAYER * len(network.sizes) + each * multiplications
 
 
 def _nudged(run: Run, nudge: float) -> Run:

@@ -9,13 +9,12 @@ from ..data.tables.table import Table
 from ..files.experiment_json import read_network, write_network
 from ..files.json_reader import JsonValue
 from ..files.run_json import MOST_STEPS
-from ..jobs import finish
 from ..settings.schema import DECLARATIONS, DEFAULTS, TRAINING_KEYS, Settings
 from ..training.divergence import is_finite
 from ..training.experiment import Experiment
 from ..training.metrics import sample_metrics
 from ..training.run import Run, start
-from ..training.totals import add_up
+from ..training.totals import for_goals
 from .goals import Situation, parse_best
 from .lesson import Step
 
@@ -107,10 +106,10 @@ def read_solution(saved: JsonValue, table: Table | None = None) -> Situation:
     for settings, network in zip(each, saved["networks"].items(len(each)), strict=True):
         run = read_network(network, start(settings))
         runs.append(run.at(run.state._replace(step=step, epoch=epoch)))
-    networks = [finish(add_up(run)) if run.problem.sampled else sample_metrics(run) for run in runs]
+    networks = list(map(sample_metrics, runs))
     if not all(map(is_finite, networks)):
         raise saved["networks"].damaged("small enough to compute with")
-    return Situation(networks, sweep_runs=sweep_runs)
+    return Situation(list(map(for_goals, networks)), sweep_runs=sweep_runs)
 
 
 def experiment_of(saved: JsonValue, table: Table | None = None) -> Experiment:

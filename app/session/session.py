@@ -109,7 +109,7 @@ class Session:
         """At the end of each frame. Returns whether all is saved."""
         autosave, state = self.autosave, self._state
         is_behind = not self.is_opening and autosave.is_behind(state)
-        if is_behind and autosave.is_due(state, self.is_dragging and not rested):
+        if is_behind and autosave.is_due(state, self.is_dragging and not rested, rested):
             self._state, is_behind = autosave.with_open_work_saved(state), False
         autosave.mirror(self._state)
         return not is_behind

@@ -77,7 +77,7 @@ class Work:
 
     def with_source(self, source: TableSource | None, values: dict[str, object]) -> "Work":
         settings = self.settings.with_table(source.table if source else None)
-        settings = settings.with_values(DEFAULTS.values(TABLE_KEYS) | values)
+        settings = settings.adjusted(DEFAULTS.values(TABLE_KEYS) | values)
         return replace(self.changed(settings), source=source)
 
     def with_table_to_pass_along(self, source: TableSource | None) -> "Work":

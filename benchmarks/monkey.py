@@ -45,7 +45,9 @@ def act(page: Page, rng: random.Random, part: str = "body") -> str:
     count = page.evaluate(counting, part) or page.evaluate(counting, "body")
     element = page.evaluate_handle(f"reachable[{rng.randrange(count)}]").as_element()
     assert element
-    kind, name = element.evaluate("e => [e.role ?? e.type ?? e.localName, e.ariaLabel ?? e.textContent]")
+    kind, name = element.evaluate(
+        "e => [e.ariaRoleDescription ?? e.role ?? e.type ?? e.localName, e.ariaLabel ?? e.textContent]"
+    )
     places, choice = [(rng.random(), rng.random()) for _ in range(4)], rng.randrange(10_000)
     # The page lives on meanwhile, so a control may have gone or been covered since it was listed.
     with suppress(Error):
@@ -56,13 +58,13 @@ def act(page: Page, rng: random.Random, part: str = "body") -> str:
         elif kind == "text":
             element.fill(TYPED[choice % len(TYPED)], timeout=2000)
             element.press("Enter", timeout=2000)
-        elif kind == "application" and choice % 5 == 0:
+        elif kind == "plot" and choice % 5 == 0:
             element.press(KEYS[choice // 5 % len(KEYS)], timeout=2000)
-        elif kind in ("slider", "application"):
+        elif kind in ("slider", "plot"):
             element.hover(timeout=2000)
             box = element.evaluate("e => (e.closest('.noUi-base') ?? e).getBoundingClientRect().toJSON()")
             first, *rest = [(box["x"] + x * box["width"], box["y"] + y * box["height"]) for x, y in places]
-            if kind == "application":  # a click, a drag or a stroke, from anywhere on the plot
+            if kind == "plot":  # a click, a drag or a stroke, from anywhere on the plot
                 page.mouse.move(*first)
             page.mouse.down()
             for place in rest[: 1 if kind == "slider" else choice % 4]:

@@ -1,5 +1,7 @@
 """The playground by keyboard, by screen reader and by touch."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -7,7 +9,7 @@ from nn_playground.settings.schema import TABS
 from tests.waiting import settle
 
 CONTROL_ROLES = {"button", "checkbox", "combobox", "link", "slider", "tab", "textbox", "DisclosureTriangle"}
-PLOT_ROLES = {"application", "image"}
+PLOT_ROLES = {"plot", "image"}
 FOCUSED = """() => {
     let element = document.activeElement;
     while (element.shadowRoot?.activeElement) element = element.shadowRoot.activeElement;
@@ -32,8 +34,13 @@ RECORD_SPEECH = """() => {
 def named(tab, roles):
     """(role, name) of everything in these roles, as the browser gives it to a screen reader."""
     nodes = tab.context.new_cdp_session(tab.page).send("Accessibility.getFullAXTree")["nodes"]
-    heard = [node for node in nodes if not node["ignored"] and node["role"]["value"] in roles]
-    return [(node["role"]["value"], node["name"]["value"].strip()) for node in heard]
+    heard = [(role_of(node), node) for node in nodes if not node["ignored"]]
+    return [(role, node["name"]["value"].strip()) for role, node in heard if role in roles]
+
+
+def role_of(node):
+    spoken = (each["value"] for each in node["properties"] if each["name"] == "roledescription")
+    return next(spoken, node["role"])["value"]
 
 
 def tab_stops(tab):
@@ -102,8 +109,9 @@ def test_a_screen_reader_gets_names_descriptions_and_few_announcements(visit):
     tab.call("play")
     tab.until("s.step === 40")
     settle(tab)
-    [pause] = tab.page.evaluate("spoken")
-    assert pause.startswith("Paused at step 40. Training loss")
+    tab.page.locator("#announcer", has_text="Paused").wait_for(state="attached")
+    spoken = tab.page.evaluate("spoken")
+    assert len(spoken) <= 2 and re.fullmatch(r"Training\. ?Paused at step 40\. Training loss.*", spoken[-1])
     after = named(tab, PLOT_ROLES)
     assert {name.split()[0].strip(".:,") for _, name in set(after) - set(before)} == {
         "Prediction",

@@ -26,7 +26,7 @@ from .blanks import draw_blanks
 # needed. It draws only while the region of its name is on screen, unless it is in _ALWAYS.
 _TABS = ("unit", "output", "gradients", "histogram", "space", "backprop", "parameters", "landscape", "loops")
 _FOLDERS = {
-    "shell": ("address", "cards", "intro", "notices", "panes", "whose-code"),
+    "shell": ("address", "cards", "intro", "notices", "panes", "report", "whose-code"),
     "shell.top_bar": ("transport",),
     "shell.sidebar": ("sidebar", "activations"),
     "shell.share": ("share",),
@@ -133,6 +133,7 @@ class Page:
         shown = [*(name for name in self.frame.sizes if name in VIEWS), *_ALWAYS]
         if state.lesson or "lesson" in self.views:
             shown += ["lesson", "questions"]
+        shown.append("report")  # after the lesson, which may veil the figures
         if "grades" in shown and state.grading.desk:  # its code has been fetched by then
             shown.append("marks")
         blank = draw_blanks(self.frame, state)

@@ -1,5 +1,6 @@
 // Start-up: put the parts together, and start them again if Python stops.
 import { Address } from "../dom/address.js";
+import { announce } from "../dom/announcer.js";
 import { Calls } from "../bridge/calls.js";
 import { CodeBoxes } from "../code/boxes.js";
 import { offerDownloads } from "../files/files.js";
@@ -71,7 +72,7 @@ const commands = {
   copyField,
   codeBox: codeBoxes.take.bind(codeBoxes),
   address: (fragment) => address.write(fragment),
-  announce: (text) => byId("announcer").textContent = text,
+  announce,
   appearance: shell.setAppearance,
   close: (name) => /** @type {HTMLDialogElement} */ (byId(`${name}-dialog`)).close(),
   open: openDialog,

@@ -1,16 +1,17 @@
 // Clicks, keys and pointers outside Panel's widgets, passed on to Python as named events.
+import { announce, announceIn } from "./announcer.js";
 import { listenToAnswers } from "./answers.js";
 import { hasScrolled, mayScroll, watchFingers } from "./finger.js";
 import { listenToClicker } from "./lesson.js";
 import { moveInMatrix, MOVES, returnToChosen } from "./matrix.js";
 import { listenOnPhone } from "./menu.js";
 import { explainTerms } from "./meanings.js";
+import { isStop } from "./place.js";
 import { watchPreview } from "./preview.js";
+import { shortcutOf } from "./shortcuts.js";
 import { byId } from "./slots.js";
 import { listenToWeights } from "./weights.js";
 
-/** @type {Record<string, string>} */
-const SHORTCUTS = { " ": "play", p: "play", s: "step", r: "reset", n: "seed", "[": "back", "]": "forward" };
 const PLOT_KEYS = ["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", "Escape"];
 
 let focusIsFromPointer = false;
@@ -23,11 +24,7 @@ export function openDialog(name) {
   for (const other of document.querySelectorAll("dialog")) if (other !== dialog) other.close();
   if (dialog.open) return;
   dialog.showModal();
-  // All that is outside a modal dialog is silent.
-  const announcer = byId("announcer");
-  announcer.textContent = "";
-  dialog.append(announcer);
-  dialog.onclose = () => (document.querySelector("dialog[open]") ?? document.body).append(announcer);
+  announceIn(dialog);
 }
 
 /** The text is selected too, because a frame often has no right to the clipboard. @param {string} id */
@@ -41,7 +38,7 @@ export async function copyField(id) {
   } catch {
     label.textContent = "Selected: press Ctrl+C or ⌘C";
   }
-  byId("announcer").textContent = label.textContent;
+  announce(label.textContent);
   setTimeout(() => label.textContent = "Copy", 3000);
 }
 
@@ -81,6 +78,10 @@ export function listenForInput(send) {
     if (!(target instanceof HTMLInputElement) || !target.dataset.change) return;
     send(.../** @type {[string]} */ (target.dataset.change.split(" ")), target.value);
   });
+  byId("skip").addEventListener("click", () => {
+    const stops = document.querySelectorAll(".stage :is([data-interactive], .cm-content)");
+    /** @type {HTMLElement[]} */ ([...stops]).find(isStop)?.focus();
+  });
   explainTerms();
   listenToWeights(send);
   listenToAnswers(send);
@@ -101,27 +102,26 @@ export function listenForInput(send) {
 function pressKey(event, send) {
   const [target] = /** @type {HTMLElement[]} */ (event.composedPath());
   if (event.key === "Enter" || event.key === "Escape") beingTyped = null;
-  if (event.altKey || document.querySelector("dialog[open]")) return;
+  if (document.querySelector("dialog[open]")) return;
   if (event.key === "Escape" && document.activeElement?.closest("[data-root=parameter-value]")) {
     returnToChosen();
   }
   const isText = target.matches("input:not([type=checkbox]), textarea");
+  const shortcut = shortcutOf(event);
+  if (event.altKey) return isText ? undefined : useShortcut(shortcut, event, send);
   if (event.ctrlKey || event.metaKey) {
-    const shortcut = { z: event.shiftKey ? "redo" : "undo", y: "redo" }[event.key.toLowerCase()];
+    const way = { z: event.shiftKey ? "redo" : "undo", y: "redo" }[event.key.toLowerCase()];
     // A field with text that has not been entered has an undo of its own.
-    if (!shortcut || (isText && target === beingTyped)) return;
-    event.preventDefault();
-    return send("transport:shortcut", shortcut);
+    return isText && target === beingTyped ? undefined : useShortcut(way, event, send);
   }
   if (isText || event.defaultPrevented && target.matches("[data-weight]")) return;
   if (event.key === "Escape") {
     send("cards:escape");
     if ("focus" in document.documentElement.dataset) return; // Coming back leaves the choice as it is.
   }
-  const shortcut = SHORTCUTS[event.key.toLowerCase()];
   if (target.matches(event.key === " " ? "button, input, select, summary, a" : "select")) {
     // A control that the keyboard has reached takes its keys. One that was only clicked leaves the shortcuts alone.
-    if (!focusIsFromPointer || !(shortcut || event.key === "?")) return;
+    if (!focusIsFromPointer || !shortcut) return;
     target.blur();
   }
   const takesEnter = target.matches("[data-drawing], [data-phase] .prediction .figure");
@@ -138,14 +138,24 @@ function pressKey(event, send) {
     next?.click();
   } else if (target.matches(".matrix button") && event.key in MOVES) {
     moveInMatrix(target, event.key);
-  } else if (event.key === "?") {
-    openDialog("help");
-  } else if (shortcut === "play" && document.documentElement.dataset.status === "loading") {
-    byId("early-play").click();
-  } else if (shortcut) {
-    if (!event.repeat || shortcut !== "play") send("transport:shortcut", shortcut);
-  } else return;
+  } else return useShortcut(shortcut, event, send);
   event.preventDefault();
+}
+
+/**
+ * @param {string | undefined} shortcut
+ * @param {KeyboardEvent} event
+ * @param {Send} send
+ */
+function useShortcut(shortcut, event, send) {
+  if (!shortcut) return;
+  event.preventDefault();
+  if (event.repeat && (shortcut === "play" || shortcut === "report")) return;
+  if (shortcut === "help") openDialog("help");
+  else if (shortcut === "report") send("report:say");
+  else if (shortcut === "play" && document.documentElement.dataset.status === "loading") {
+    byId("early-play").click();
+  } else send("transport:shortcut", shortcut);
 }
 
 /**

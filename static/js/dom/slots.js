@@ -1,5 +1,6 @@
 // The parts of the page that Python writes to: elements with a `data-slot` name.
 import morphdom from "morphdom";
+import { holds, holdStill, keepingPlace } from "./place.js";
 
 /** @param {string} id */
 export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
@@ -14,7 +15,10 @@ for (const element of document.querySelectorAll("[data-slot]")) {
 const originals = new Map();
 
 /** @param {Frame["slots"]} updates */
-export function applySlots(updates) {
+export const applySlots = (updates) => keepingPlace(() => writeAll(updates));
+
+/** @param {Frame["slots"]} updates */
+function writeAll(updates) {
   for (const [name, aspect, value] of updates) {
     const element = slots.get(name);
     if (!element) throw new Error(`The page has no slot called ${name}.`);
@@ -41,10 +45,14 @@ export function resetSlots() {
 function write(element, aspect, value) {
   if (typeof value === "boolean") element.toggleAttribute(aspect, value);
   else if (aspect === "text") writeText(element, value);
-  else if (aspect !== "html") element.setAttribute(aspect, value);
-  else {
+  else if (aspect !== "html") {
+    if (!holds(element, aspect, value)) element.setAttribute(aspect, value);
+  } else {
     // Elements that stay are kept, so a button in a table that changes on every frame can be clicked.
-    const onBeforeElUpdated = (/** @type {Element} */ old) => !old.matches("input:focus, textarea:focus"); // It is being typed in.
+    const onBeforeElUpdated = (/** @type {Element} */ old, /** @type {Element} */ next) => {
+      holdStill(old, next);
+      return !old.matches("input:focus, textarea:focus"); // It is being typed in.
+    };
     morphdom(element, Object.assign(element.cloneNode(), { innerHTML: value }), {
       childrenOnly: true,
       onBeforeElUpdated,

@@ -1,5 +1,6 @@
 // Hands a file to the visitor. A page cannot ask whether it may download, and a refusal is silent. So in a
 // frame the content is always shown as well, and elsewhere it is one click away.
+import { announce } from "../dom/announcer.js";
 import { byId } from "../dom/slots.js";
 import { bytesOf } from "./uploads.js";
 
@@ -71,7 +72,8 @@ function confirm(news, wayOut) {
   // Outside an open dialog, nothing can be clicked.
   (document.querySelector("dialog[open] .dialog-body") ?? document.body).append(receipt);
   receipt.hidden = false;
-  text.textContent = byId("announcer").textContent = news;
+  text.textContent = news;
+  announce(news);
   Object.assign(button, { hidden: !wayOut, onclick: wayOut });
   clearTimeout(receiptTimer);
   receiptTimer = window.setTimeout(() => {

@@ -138,9 +138,9 @@ class LessonView(View):
             self.frame.request("lesson", "top")
         elif explained > was_explained or reached > had_reached:
             self.frame.request("lesson", "explained")
-            news = [_verdict(step, progress, index)]
-            if reached > had_reached:
-                news = ["Goal reached.", *news, "The explanation follows the task." if explained else ""]
+            news = ["Goal reached." if reached > had_reached else "", _verdict(step, progress, index)]
+            if explained and (step.why or step.options):
+                news.append("The explanation follows the task.")
             self.frame.request("announce", " ".join(filter(None, news)))
 
     @memoised

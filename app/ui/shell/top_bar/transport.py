@@ -8,7 +8,7 @@ from ....session.commands.settings import new_seed, use_control
 from ....session.state import State
 from ....settings.schema import Settings
 from ....training.timeline import Timeline
-from ...toolkit.markup import brief, number, percent
+from ...toolkit.markup import brief
 from ...toolkit.view import SPOKEN, View, memoised
 from ...toolkit.widgets import Button, Select, Slider
 
@@ -33,7 +33,6 @@ class TransportView(View):
         }
         self._speed = Select(frame, "speed", _SPEEDS, lambda speed: session.do(use_control, {"speed": speed}))
         self._timeline = Slider(frame, "timeline", range(_NOTCHES + 1), self._scrub)
-        self._was_playing = False
         self._past_at_touch: int | None = None  # its id, which keeps no old run alive
 
     def on_shortcut(self, name: str) -> None:
@@ -83,14 +82,6 @@ class TransportView(View):
         undo, redo = (changes[-1].label if changes else "" for changes in (state.past, state.future))
         self._draw_buttons(state.settings, _is_running(state), undo, redo)
         self._draw_timeline(state.experiment.timeline, run.state.step, state.settings.allows("timeline"))
-        if self._was_playing and not state.playing:
-            figures = state.figures(run)
-            about = "about " if figures.is_estimate else ""
-            news = f"Paused at step {run.state.step}. Training loss {about}{number(figures.losses[0])}"
-            if figures.test and figures.test.accuracy is not None:
-                news += f", test accuracy {about}{percent(figures.test.accuracy)}"
-            frame.request("announce", f"{news}.")
-        self._was_playing = state.playing
 
     @memoised
     def _draw_buttons(self, settings: Settings, running: bool, undo: str, redo: str) -> None:

@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from nnlib import forward
+from nnlib import predict
 from nnlib.arrays import Array
 
 from ..data.problem import Problem
-from ..training.readings import Own
+from ..training.metrics import READINGS
+from ..training.readings import Own, Reading
 from ..training.run import Run
 from .maps import Grid, slice_axes
 
@@ -24,20 +25,33 @@ def thumbnail(run: Run, wanted_axes: tuple[int, ...]) -> str:
     if problem.kind == "image":
         return "".join(np.where(x[0] > x.max() / 2, STRONG[1], BLANK))
     grid = Grid(problem, slice_axes(problem, wanted_axes), SIDE)
-    predictions = problem.head.predict(forward(run.network, grid.inputs).logits)
+    predictions = _predictions(run, grid)
     y, (low, high) = problem.target_scaling.apply(y), problem.window[:, grid.axes]
     places = _cells(x[:, grid.axes], low, high)
-    cells, is_known = np.full((SIDE, SIDE), BLANK), not (run.own & Own.FORWARD or run.awaits_start)
+    cells = np.full((SIDE, SIDE), BLANK)
     if len(grid.axes) == 1:
         ends = y.min(initial=0), y.max(initial=1)
         cells[_cells(y[:, 0], *ends), places[:, 0]] = PALE[5]
-        if is_known:
+        if predictions is not None:
             cells[_cells(predictions[:, 0], *ends), np.arange(SIDE)] = STRONG[1]
     else:
-        if is_known:
+        if predictions is not None:
             cells = np.array(list(PALE))[_classes(problem, predictions, y)].reshape(SIDE, SIDE)
         cells[places[:, 1], places[:, 0]] = np.array(list(STRONG))[_classes(problem, y, y)]
     return "".join(cells[::-1].ravel())
+
+
+def _predictions(run: Run, grid: Grid) -> Array | None:
+    """None while a student's code has not given them."""
+    if not run.own & Own.FORWARD:
+        return None if run.awaits_start else predict(run.network, grid.inputs)
+    reading = READINGS.get(run, Reading())
+    read, logits = reading.wants.points, reading.points.logits
+    if logits is None or not isinstance(read, Grid) or read.axes != grid.axes:
+        return None
+    nearest = np.linspace(0, read.side - 1, SIDE).round().astype(int)
+    rows = nearest if len(grid.axes) == 1 else (read.side * nearest[:, None] + nearest).ravel()
+    return run.network.head.predict(logits[rows])
 
 
 def _cells(values: Array, low: Array, high: Array) -> np.ndarray:

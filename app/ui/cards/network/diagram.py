@@ -10,6 +10,8 @@ from nnlib.arrays import Array, Flags, Indices
 from .layout import Column
 from .wiring import MOST_LINES, Wiring
 
+_TILES_A_FRAME = 100
+
 
 @dataclass(frozen=True, eq=False)
 class Diagram:
@@ -45,6 +47,11 @@ class Diagram:
         first = self.hidden.start if self.columns[0].size == self.columns[0].pitch else 0
         sizes = self.size[first:]
         return float(np.sort(sizes)[len(sizes) // 2])
+
+    @cached_property
+    def standing_frames(self) -> int:
+        """For how many frames of fast play its maps and marks may stand. Lines and bars move on each."""
+        return max(1, int((~self.is_cell).sum() + self.is_cell[self.hidden].sum() / 5) // _TILES_A_FRAME)
 
     @property
     def corner(self) -> float:

@@ -86,6 +86,8 @@ class NetworkMarks(Part):
         selection: Selection | None,
         numbers: NumberLayout,
     ) -> None:
+        if not self.frame.is_due(diagram.standing_frames):
+            return
         tiles, em = np.arange(len(diagram.x)), self.em
         hidden = tiles[diagram.hidden]
         wiring = diagram.wiring

@@ -136,6 +136,7 @@ class NetworkView(View):
         constants = constant_inputs(columns, height, self.em) if bias_input else None
         wiring = Wiring(columns, inputs, constants, is_image)
         self._diagram = Diagram(columns, places, top, wiring, inputs, features, constants)
+        self.frame.begin(hurried=False)  # Nothing may stand from the old layout.
         self._figure.show_range((0, width, height, 0))
         self._units.tiles.glyph.corner = self._diagram.corner
 

@@ -24,9 +24,7 @@ from ...toolkit.shading import levels, output_pixels
 from ...toolkit.view import Part, View, memoised
 from .diagram import Diagram
 
-# During fast play, pictures stand for as many frames as it takes to keep within these on average.
-_PIXELS_A_FRAME = 6000
-_MAPS_A_FRAME = 100
+_PIXELS_A_FRAME = 6000  # during fast play, the units' images stand for long enough to keep within this
 
 
 class NetworkTiles(Part):
@@ -35,7 +33,6 @@ class NetworkTiles(Part):
         self.tiles = figure.marks(Tiles, "x y width height pixels")
         self._cells = figure.marks(Tiles, "x y width height pixels")
         self._image = figure.marks(Tiles, "x y width height pixels")
-        self._pictured: Diagram | None = None
         self._curves = figure.marks(Line, "x y", line_color="ink", line_width=1.5)
         self._dropped = figure.marks(Block, "x y width height", fill_color="page", fill_alpha=0.9)
         self._bars = figure.marks(Segment, "x0 y0 x1 y1 line_width", line_color="muted")
@@ -62,7 +59,6 @@ class NetworkTiles(Part):
         for name in ("_draw_tiles", "_draw_images", "_draw_image"):
             self.drawn.pop(name, None)
         self._image.clear()
-        self._pictured = None
         palette, inputs = self.frame.palette, np.zeros(diagram.hidden.start)
         inputs[diagram.inputs] = probe.trace.inputs[0][0]
         units = np.concatenate([inputs, *(values[0] for values in probe.trace.post)])
@@ -71,10 +67,6 @@ class NetworkTiles(Part):
         self._curves.clear()
         pixels = np.concatenate([palette.unit_pixels(units[:, None, None] * ones), outputs])
         self.tiles.show(**diagram.blocks(), pixels=pixels)
-
-    def _is_due(self, diagram: Diagram, every: int) -> bool:
-        is_new, self._pictured = diagram is not self._pictured, diagram
-        return is_new or self.frame.is_due(max(1, every))
 
     @memoised
     def _draw_image(self, diagram: Diagram, image: Array) -> None:
@@ -87,7 +79,7 @@ class NetworkTiles(Part):
     def _draw_images(self, diagram: Diagram, metrics: Metrics, is_shaded: Flags) -> None:
         pixels = diagram.hidden.start
         tiles = pixels + np.flatnonzero(~is_shaded[pixels:])
-        if not self._is_due(diagram, max(2, len(tiles) * pixels // _PIXELS_A_FRAME)):
+        if not self.frame.is_due(max(2, len(tiles) * pixels // _PIXELS_A_FRAME)):
             return
         side = isqrt(pixels)
         # A tile that is too small for every pixel would show some of them, which looks like noise.
@@ -101,7 +93,7 @@ class NetworkTiles(Part):
     @memoised
     def _draw_tiles(self, diagram: Diagram, maps: Maps, at_rest: bool) -> None:
         tiles = np.flatnonzero(~diagram.is_cell)
-        if not self._is_due(diagram, len(tiles) // _MAPS_A_FRAME):
+        if not self.frame.is_due(diagram.standing_frames):
             return
         grid, palette, problem = maps.grid, self.frame.palette, maps.run.problem
         on_a_line = problem.kind == "line"

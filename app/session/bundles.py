@@ -15,6 +15,7 @@ from .questions import Questions
 _PACKAGES = {"tables": "chardet", "qr": "segno", "reader": "markdown_it", "lessons": "lesson_data"}
 _PACKAGES["code"] = "nn_playground.code.checker"
 _PACKAGES["marking"] = "nn_playground.session.marking"
+_PACKAGES["scorm"] = "nn_playground.session.scorm"
 
 
 class Bundles:

@@ -20,4 +20,6 @@ class Notice(NamedTuple):
     until: Until
     private: bool = False  # it may tell of the visitor's file, so a host page must not see it
     trouble: bool = False
-    offer: Literal["", "undo", "run file", "earlier work", "my work", "fresh start"] = ""  # its button
+    offer: Literal["", "undo", "run file", "earlier work", "my work", "fresh start", "finish"] = (
+        ""  # its button
+    )

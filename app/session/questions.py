@@ -7,7 +7,7 @@ from weakref import WeakValueDictionary
 
 from ..jobs import WAIT, Job
 
-Question = Literal["fetch", "read", "readFile", "siteFile", "siteTable", "sandbox"]
+Question = Literal["fetch", "read", "readFile", "siteFile", "siteTable", "sitePart", "course", "sandbox"]
 
 
 class _Answer:

@@ -8,7 +8,7 @@ import jinja2
 from . import shell
 from .archives import Files, read_folder, zip_file
 from .assets import Assets
-from .course import BUILT_IN, course_archive, read_course
+from .course import BUILT_IN, course_archive, course_tables, read_course
 from .downloads import fetch_npm, fetch_wheels
 from .errors import BuildError
 from .images import image_archives, provide_images
@@ -23,7 +23,7 @@ from .scripts import bundle
 from .typesetter import formula_styles, typesetter_script
 from .vendor import third_party_assets
 
-ENTRY_POINTS = ["js/boot/page.js", "js/worker/main.js", "js/code/editor.js"]
+ENTRY_POINTS = ["js/boot/page.js", "js/worker/main.js", "js/code/editor.js", "js/scorm/launch.js"]
 AS_THEY_ARE = ["js/boot/early.js", "icon.png"]
 
 
@@ -46,6 +46,7 @@ def render_page(assets: Assets, manifest: dict[str, object], npm: Path) -> bytes
 def assemble(lesson_folders: Sequence[Path]) -> Files:
     provide_images()
     lessons = course_archive(read_course(lesson_folders))  # First: it is quick, and the likeliest to fail.
+    tables = course_tables(lesson_folders)
     npm, wheels = fetch_npm(), fetch_wheels()
     runtime = build_runtime(npm, wheels)
     images = image_archives()
@@ -78,6 +79,8 @@ def assemble(lesson_folders: Sequence[Path]) -> Files:
         "typesetter": assets.url("typesetter.js"),
         "sandbox": sandbox,
         "lock": runtime.lock,
+        "launcher": assets.url("js/scorm/launch.js"),  # These two are for making a SCORM package.
+        "tables": sorted(tables),
     }
     page = render_page(assets, manifest, npm)
     service_worker = bundle(STATIC / "js/offline/service-worker.js", npm, "--format=iife")
@@ -85,6 +88,7 @@ def assemble(lesson_folders: Sequence[Path]) -> Files:
     kept = assets.files.keys() - {file["url"] for file in on_demand.values()}
     return {
         **assets.files,
+        **tables,
         **offline_files(service_worker, page, kept, assets.url("icon.png")),
         "licences.txt": licence_text(npm, wheels).encode(),
         "index.html": page,

@@ -10,7 +10,7 @@ import webbrowser
 from pathlib import Path
 from typing import Any
 
-from . import grading
+from . import grading, scorm
 from .builder import build
 from .course import BUILT_IN
 from .errors import BuildError, in_words
@@ -33,7 +33,9 @@ def parse_arguments() -> argparse.Namespace:
     serving.add_argument("--port", type=port_number, default=8000, help="the first port to try (8000)")
     serving.add_argument("--no-browser", action="store_true", help="only print the address")
     paths: dict[str, Any] = {"type": Path, "action": "append", "default": []}
-    for command in (building, serving):
+    packing = commands.add_parser("scorm", help="write a SCORM 1.2 package for a course system")
+    scorm.add_arguments(packing)
+    for command in (building, serving, packing):
         about = "add the lessons in this folder; each replaces a built-in one of the same name"
         command.add_argument("--lessons", **paths, metavar="FOLDER", help=about)
         command.add_argument("--no-built-in-lessons", action="store_true", help="offer only those")
@@ -63,10 +65,18 @@ def main() -> None:
         except (BuildError, OSError) as error:
             sys.exit(f"Nothing was graded. {in_words(error)}")
     logging.basicConfig(level=logging.INFO, format="%(message)s ...", stream=sys.stdout)
+    folders = options.lessons if options.no_built_in_lessons else [BUILT_IN, *options.lessons]
+    if options.command == "scorm":
+        try:
+            return scorm.write_package(options.file, folders, options.one, options.students_copy)
+        except (BuildError, OSError) as error:
+            sys.exit(f"No package was made. {in_words(error)}")
+        except KeyboardInterrupt:
+            sys.exit("The build was interrupted.")
     with contextlib.suppress(KeyboardInterrupt), tempfile.TemporaryDirectory() as scratch:
         site = options.folder or Path(scratch)
         try:
-            build(site, options.lessons if options.no_built_in_lessons else [BUILT_IN, *options.lessons])
+            build(site, folders)
         except (BuildError, OSError) as error:
             sys.exit(f"The build failed. {in_words(error)}")
         except KeyboardInterrupt:

@@ -7,12 +7,13 @@ from itertools import accumulate
 from math import inf
 from pathlib import Path
 
+from ..data.tables.limits import FILE_TOO_LARGE, MAX_BYTES
 from ..jobs import finish
 from ..lessons.lesson import Lesson, to_json
 from ..lessons.reader.file import read
 from ..lessons.reader.mistake import Mistake, decoded
 from ..lessons.reader.pictures import missing_pictures, with_pictures
-from .archives import compress, tar
+from .archives import Files, compress, tar
 from .errors import BuildError
 from .libraries import PACKAGES
 from .paths import APP
@@ -20,6 +21,7 @@ from .paths import APP
 log = logging.getLogger(__name__)
 
 BUILT_IN = APP / "lessons/built_in"
+TABLES = "tables"  # A folder of its own, since a course's folder may also hold a table of marks.
 
 
 def read_course(folders: Iterable[Path] = (BUILT_IN,)) -> list[Lesson]:
@@ -50,13 +52,27 @@ def course_archive(course: Sequence[Lesson]) -> bytes:
     return compress(tar({f"{PACKAGES}lesson_data.py": course_module(course).encode()}))
 
 
+def course_tables(folders: Iterable[Path]) -> Files:
+    """Those that links can name, by their paths in the site."""
+    tables: Files = {}
+    for path in (path for folder in folders for path in sorted((folder / TABLES).glob("*"))):
+        if path.is_file() and not path.name.startswith((".", "_", "~")):
+            if not re.fullmatch(r"\w[\w.-]*\.(?i:csv|tsv|txt|xlsx|xls|ods|arff)", path.name, re.ASCII):
+                kinds = ".csv, .tsv, .txt, .xlsx, .xls, .ods or .arff"
+                raise BuildError(f"{path}: name a table with letters, digits and hyphens, ending in {kinds}.")
+            if path.stat().st_size > MAX_BYTES:
+                raise BuildError(f"{path}: {FILE_TOO_LARGE}")
+            tables[f"{TABLES}/{path.name}"] = path.read_bytes()
+    return tables
+
+
 def _read_folder(folder: Path) -> list[Lesson]:
     if not folder.is_dir():
         raise BuildError(f"{folder} is not a folder of lessons.")
     paths = [
         path for path in sorted(folder.iterdir(), key=lambda path: path.name.lower()) if _is_lesson(path)
     ]
-    if not paths:
+    if not paths and not (folder / TABLES).is_dir():
         raise BuildError(f"{folder} holds no lesson. Each is a file whose name ends in .md.")
     lessons: dict[str, Lesson] = {}
     for path in paths:
@@ -73,7 +89,7 @@ def _read_folder(folder: Path) -> list[Lesson]:
 
 def read_file(path: Path) -> Lesson:
     try:
-        reading = finish(read(path.stem.lower(), _text_with_pictures(path)))
+        reading = finish(read(path.stem.lower(), text_with_pictures(path)))
     except Mistake as mistake:
         raise BuildError(f"{path}, line {mistake.line}: {mistake}") from None
     if reading.lesson is None:
@@ -83,7 +99,7 @@ def read_file(path: Path) -> Lesson:
     return reading.lesson
 
 
-def _text_with_pictures(path: Path) -> str:
+def text_with_pictures(path: Path) -> str:
     text, folder = decoded(path.read_bytes()), path.parent.resolve()
     files = {name: (folder / name).resolve() for name in missing_pictures(text)}
     inside = {name: file for name, file in files.items() if file.is_relative_to(folder) and file.is_file()}

@@ -65,6 +65,7 @@ EXTRAS = {
     "code": Extra(
         (*(f"nn_playground.code.{name}" for name in _CHECKER), "nn_playground.lessons.code_marks"), "$^"
     ),
+    "scorm": Extra(("nn_playground.lessons.scorm", "nn_playground.session.scorm"), "$^"),
     "qr": Extra(("segno",), r"stdlib/encodings/shift_jis\."),
 }
 

@@ -5,11 +5,13 @@ from pathlib import Path
 
 from .archives import Files
 from .assets import FOLDER
+from .course import TABLES
 from .errors import BuildError
 from .offline import SERVICE_WORKER
 
 RECORD = ".nn-playground"  # Lists the files that the builder wrote, one a line.
 HASHED = re.compile(rf"{FOLDER}/[^/\\]+\.[0-9a-f]{{12}}\.\w+")
+SHIPPED = re.compile(rf"{TABLES}/\w[\w.-]*")
 
 
 def check_target(target: Path) -> None:
@@ -36,11 +38,12 @@ def publish(site: Files, target: Path) -> None:
     previous = set(record.read_text(encoding="utf-8").splitlines()) if record.exists() else set()
     write_whole(record, "\n".join(sorted(previous | site.keys())).encode())
 
-    (target / FOLDER).mkdir(exist_ok=True)
     for name in sorted(site, key=lambda name: (name == SERVICE_WORKER, name == "index.html")):
+        (target / name).parent.mkdir(exist_ok=True)
         write_whole(target / name, site[name])
 
     for name in previous - site.keys():
-        if HASHED.fullmatch(name):  # The record is a file like any other: it may have been edited.
+        # The record is a file like any other: it may have been edited.
+        if HASHED.fullmatch(name) or SHIPPED.fullmatch(name):
             (target / name).unlink(missing_ok=True)
     write_whole(record, "\n".join(sorted(site)).encode())

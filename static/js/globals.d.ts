@@ -37,6 +37,10 @@ interface Frame {
 type Send = (name: string, ...args: unknown[]) => void;
 
 declare var shell: Shell;
+/** What js/scorm/launch.js sets up, in a package. `student` is empty if there is no course system. */
+declare var courseSystem:
+  | { session: unknown; student: string; answer(order: [string, unknown]): Promise<unknown> }
+  | undefined;
 declare var playground: Record<string, unknown>;
 // deno-lint-ignore no-explicit-any
 declare var Bokeh: any;

@@ -36,6 +36,7 @@ class Arrival(NamedTuple):
     uses_preview: bool = False  # whether "Use this table" was pressed after the last save
     old_records: Any = None  # of release 0.2.0
     carried: Any = None  # a work file from the frame that opened this tab
+    in_course: bool = False  # whether the page is a SCORM package
 
 
 def starting(session: Session, arrival: Arrival) -> Job[None]:
@@ -48,6 +49,13 @@ def starting(session: Session, arrival: Arrival) -> Job[None]:
         if arrival.carried:
             carried = (yield from add_work_file(session, Upload(*arrival.carried), is_chosen=False)).opened
     earlier, link, failure = commands.latest_work(session.state), arrival.link, ""
+    if arrival.in_course:
+        with session.reporting():
+            yield from session.bundles.fetch("scorm")
+            from ..scorm import entering
+
+            first = yield from entering(session)
+            link = link or first
     session.show(MyWorkState, was_there=earlier is not None)
     try:
         is_resumed = bool(arrival.bookmark) and (yield from _resume(session, arrival))

@@ -14,6 +14,7 @@ _OFFERS = {
     "undo": (action("Bring it back", "transport:shortcut", "undo", cls="offer"), "undo"),
     "earlier work": (action("Go on with it", "my-work:go-on", cls="offer"), "files"),
     "fresh start": (action("Not yours? Start afresh", "hand-in:afresh", cls="offer"), "hand-in"),
+    "finish": (action("Finish for now", "scorm:finish", cls="offer"), ""),
     "my work": (tag("button", "My work", type="button", data_open="my-work", cls="offer"), "files"),
 }
 

@@ -44,6 +44,7 @@ _FOLDERS = {
     "course.editor": ("editor",),
     "course.hand_in": ("hand-in",),
     "course.grades": ("grades", "marks"),
+    "course.scorm": ("scorm",),
     "table": ("table",),
 }
 VIEWS: dict[str, tuple[str, str, tuple[int, ...]]] = {

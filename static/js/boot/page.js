@@ -59,6 +59,8 @@ const answers = {
   readFile: (key) => store.readFile(key),
   siteFile,
   siteTable: (path) => siteFile(path, "table"),
+  sitePart: (path) => siteFile(path, "run"),
+  course: async (order) => await self.courseSystem?.answer(order),
   sandbox: sandbox.answer,
 };
 
@@ -112,6 +114,7 @@ async function arrive(isRestart, stopped) {
     send("start", {
       link: address.fragment,
       is_restart: isRestart,
+      in_course: Boolean(self.courseSystem),
       ...bookmark.parts,
       typed: undefined,
       ...first,

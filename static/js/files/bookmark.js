@@ -7,7 +7,7 @@ import { newKey } from "./uploads.js";
 
 const FRESH = 60_000; // Milliseconds. Another tab may since have stored something newer than an old leftover.
 
-/** Tells apart the frames of one page, which share its sessionStorage. */
+/** Tells apart the frames of one page, and the students of a course, who share its sessionStorage. */
 function place() {
   const indices = [];
   for (let inner = /** @type {Window} */ (window); inner !== inner.parent; inner = inner.parent) {
@@ -15,7 +15,7 @@ function place() {
       Array.from({ length: inner.parent.length }).findIndex((_, index) => inner.parent[index] === inner),
     );
   }
-  return `${location.pathname} [${indices}]`;
+  return `${location.pathname} [${indices}]${self.courseSystem?.student ?? ""}`;
 }
 
 export class Bookmark {

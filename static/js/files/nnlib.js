@@ -1,5 +1,6 @@
 // The engine as a zip file, for a student who has only this site and wants to run an exported script.
 import { byId } from "../dom/slots.js";
+import { base64 } from "./uploads.js";
 
 /** @param {Send} send */
 export function offerNnlib(send) {
@@ -9,11 +10,9 @@ export function offerNnlib(send) {
     const response = await fetch(button.dataset.file ?? "").catch(() => null);
     const zip = response?.ok && await response.blob().catch(() => null);
     if (!zip) return send("notice", "nnlib.zip could not be downloaded. Check the connection and try again.");
-    const href = URL.createObjectURL(zip);
-    Object.assign(document.createElement("a"), { href, download: "nnlib.zip" }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    const { download, show } = await import("./downloads.js");
+    download("nnlib.zip", "application/zip", { base64: await base64(zip) });
     if (!shell.framed) return;
-    const { show } = await import("./downloads.js");
     const reason =
       "Embedded pages are not always allowed to download. If nnlib.zip did not arrive, open this address.";
     show(reason, new URL(button.dataset.file ?? "", location.href).href);

@@ -58,6 +58,7 @@ export function oldBookmark(found, place) {
 
 /** Null if there are none. Their files are held, for Python to have stored. */
 export async function oldRecords() {
+  if (self.courseSystem) return null; // They may be another student's.
   const first = firstFile && await existing("nn-playground");
   const file = first && await inTime(() => get(firstFile, first)).catch(() => undefined);
   if (file) held.set(firstFile, file);

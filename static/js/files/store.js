@@ -2,7 +2,8 @@
 import { clear, createStore, del, get, getMany, keys, set } from "idb-keyval";
 import { encode, held, hold } from "./uploads.js";
 
-const NAME = "nn-playground-store";
+// Students who share a computer must not earn each other's scores.
+const NAME = `nn-playground-store${self.courseSystem?.student ? ` ${self.courseSystem.student}` : ""}`;
 const PATIENCE = 10_000;
 
 /** @typedef {string | import("./uploads.js").HeldFile | null} Value Null is a removal. */

@@ -18,6 +18,7 @@ function maintain(worker) {
 
 /** Resolves with whether a service worker now holds the whole site. */
 async function register() {
+  if (self.courseSystem) return false; // A copy would outlast the student's login, and serve nobody offline.
   try {
     const { installing, waiting, active } = await navigator.serviceWorker.register("service-worker.js");
     const isWhole = active && maintain(active);

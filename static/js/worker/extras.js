@@ -36,6 +36,7 @@ export class Extras {
   /** A failure is reported once. After that the download is tried quietly until it works. @param {string} name */
   async install(name, waited = 0) {
     if (name in this.#manifest.images) return await this.#installImages(name);
+    if (!(name in this.#manifest.extras)) return this.#report(name, "This package was made without it.");
     const packed = this.#held.get(name);
     this.#held.delete(name);
     clearTimeout(this.#wanted.get(name));

@@ -1,0 +1,1 @@
+"""Making a package for a course system."""

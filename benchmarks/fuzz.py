@@ -13,16 +13,23 @@ import sys
 import tracemalloc
 import zipfile
 from collections.abc import Callable, Iterator
+from functools import cache
 from html.parser import HTMLParser
 from time import process_time
 from typing import NamedTuple
 
 from nn_playground.files.run_file import read_run, write_run
 from nn_playground.jobs import finish
-from nn_playground.lessons.grades import grade_all, read_paper
+from nn_playground.lessons.grades import Grades, grade_all, read_paper
 from nn_playground.lessons.hand_in import write_hand_in
 from nn_playground.lessons.lesson import Lesson
-from nn_playground.lessons.marking.sheet import grades_csv
+from nn_playground.lessons.marking.decisions import Decision, read_decisions, write_decisions
+from nn_playground.lessons.marking.feedback import feedback_zip
+from nn_playground.lessons.marking.filling import filling_of
+from nn_playground.lessons.marking.gradebook import read_gradebook
+from nn_playground.lessons.marking.sheet import Desk, Options, chosen_sheet, grades_csv, sheets_of
+from nn_playground.lessons.marking.submissions import Submission, unpacked
+from nn_playground.lessons.progress import Progress
 from nn_playground.lessons.reader.file import read_lesson
 from nn_playground.lessons.reader.mistake import Mistake, decoded
 from nn_playground.refusal import Refusal
@@ -31,7 +38,7 @@ from nn_playground.settings.schema import DEFAULTS
 from nn_playground.site.course import BUILT_IN
 from nn_playground.training.experiment import Experiment
 
-from . import grading, tables
+from . import course_systems, grading, tables
 from .harness import report
 
 MOST_SECONDS = 3
@@ -122,6 +129,68 @@ def grade(data: bytes) -> None:
         raise Refusal(grades.refused[0].problem)
 
 
+CLASS = [course_systems.Enrolled("Zoë", f"Student{'abc'[at]}", 4100 + at, f"s{at}") for at in range(3)]
+
+
+def downloads() -> list[bytes]:
+    names = course_systems.canvas_name, course_systems.moodle_name, course_systems.blackboard_name
+    files = {who: write_hand_in(who.name, grading.LESSON, Progress(student_id=who.id)) for who in CLASS}
+    own = {
+        course_systems.canvas_name(who, file="a.zip"): course_systems.zipped({"a": files[who]})
+        for who in CLASS
+    }
+    return [
+        *(course_systems.zipped({name(who): files[who] for who in CLASS}) for name in names),
+        course_systems.zipped(own),
+    ]
+
+
+def gradebooks() -> list[bytes]:
+    title = grading.LESSON.title
+    books = course_systems.canvas_book(CLASS, title, 10), course_systems.moodle_book(CLASS, 10)
+    blackboard = course_systems.blackboard_book(CLASS, title, 10)
+    return [*books, blackboard, blackboard.decode("utf-16").encode(), b"Name;ID\nZo\xeb Studenta;s0\n"]
+
+
+def grade_download(data: bytes) -> Grades:
+    papers = [read_paper(*each) for each in finish(unpacked([Submission("all.zip", data)]))]
+    grades = finish(grade_all(papers, {grading.LESSON.id: grading.LESSON}))
+    if not grades.graded:
+        raise Refusal(grades.refused[0].problem if grades.refused else "It holds only receipts.")
+    with zipfile.ZipFile(
+        io.BytesIO(finish(feedback_zip(chosen_sheet(sheets_of(grades, Desk()), Options()), True)))
+    ) as pages:
+        assert all(".." not in name.split("/") and name[0] != "/" for name in pages.namelist())
+    return grades
+
+
+@cache
+def graded_class() -> Grades:
+    return grade_download(downloads()[0])
+
+
+def fill_gradebook(data: bytes) -> None:
+    """Whatever is read must come back byte for byte if no cell is changed."""
+    book = read_gradebook(data)
+    assert book.cells.changed(0, {}, is_new=False) == data
+    students = chosen_sheet(sheets_of(graded_class(), Desk(book=book)), Options())
+    assert filling_of(book, students, Options()).data
+
+
+def damaged_download(data: bytes, rng: random.Random) -> bytes:
+    """In its bytes, or in its files' names."""
+    if rng.random() < 0.5:
+        return damaged(data, rng)
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        files = {name: archive.read(name) for name in archive.namelist()}
+    return course_systems.zipped(
+        {
+            f"{damaged(name.encode(), rng)[:9000].decode(errors='replace')}{at}": files[name]
+            for at, name in enumerate(files)
+        }
+    )
+
+
 def damaged(data: bytes, rng: random.Random) -> bytes:
     """Most changes replace a whole word or number, as those get furthest into a reader."""
     for _ in range(rng.choice([1, 1, 2, 4])):
@@ -199,6 +268,11 @@ READERS = {
         lambda: [path.read_bytes() for path in sorted(BUILT_IN.glob("*.md"))[::3]] + [ILLUSTRATED, NOTES] * 4,
     ),
     "hand-in": Reader(grade, lambda: [write_hand_in("Ada", grading.LESSON, grading.solved(1)).encode()]),
+    "download": Reader(grade_download, downloads, damaged_download),
+    "gradebook": Reader(fill_gradebook, gradebooks),
+    "marks file": Reader(
+        read_decisions, lambda: [write_decisions({"mark-a-b": Decision("Good", 1.5, 2)}).encode()]
+    ),
     "text table": Reader(open_table, lambda: [tables.plain(20), tables.german(20), tables.messages(20)]),
     "workbook": Reader(open_table, lambda: [tables.workbook(12)], damaged_workbook),
     "run file": Reader(open_run, run_files),

@@ -18,7 +18,15 @@ from ..lessons.marking.feedback import feedback_zip
 from ..lessons.marking.filling import filling_of
 from ..lessons.marking.gradebook import read_gradebook
 from ..lessons.marking.sheet import Desk, Options, Student, chosen_sheet, grades_csv, lesson_of, sheets_of
-from ..lessons.marking.submissions import MAX_BYTES, Submission, is_clutter, is_zip, unpacked
+from ..lessons.marking.submissions import (
+    MAX_BYTES,
+    START,
+    Submission,
+    is_clutter,
+    is_worth_reading,
+    is_zip,
+    unpacked,
+)
 from ..lessons.own import own_id
 from ..refusal import Refusal
 from . import grade_report
@@ -114,6 +122,8 @@ def _grade(given: Request) -> list[str]:
         and papers[0].problem
     ):
         raise Refusal(f"{given.files}: {papers[0].problem}")
+    if any(paper.hand_in and paper.hand_in.lesson not in lessons for paper in papers):
+        lessons = {lesson.id: lesson for lesson in read_course([BUILT_IN])} | lessons
     with deno_sandbox() as sandbox:
         grades = _with_progress(grade_all(papers, lessons, sandbox))
     sheets = sheets_of(grades, desk)
@@ -194,7 +204,7 @@ def _lessons(sources: Sequence[Path]) -> dict[str, Lesson]:
             raise BuildError(
                 f"{lesson.id}.md and {other.id}.md are two versions of “{lesson.title}”. Give only one."
             )
-    return {lesson.id: lesson for lesson in (*read_course([BUILT_IN]), *given)} | by_title
+    return {lesson.id: lesson for lesson in given} | by_title
 
 
 def _submissions(source: Path, own: set[Path]) -> list[Submission]:
@@ -216,6 +226,7 @@ def _submissions(source: Path, own: set[Path]) -> list[Submission]:
 def _submission(path: Path, name: str) -> Submission:
     try:
         with path.open("rb") as file:
-            return Submission(name, file.read(1 + (MAX_BYTES if is_zip(name) else FORMAT.max_bytes)))
+            start, most = file.read(START), MAX_BYTES if is_zip(name) else FORMAT.max_bytes
+            return Submission(name, start + file.read(most) if is_worth_reading(name, start) else start)
     except OSError as error:
         return Submission(name, b"", f"It could not be read: {error.strerror}.")

@@ -8,13 +8,13 @@ from ...refusal import Refusal
 from .cells import Cells, read_cells
 from .senders import BLACKBOARD, CANVAS, MOODLE
 
-_ID = re.compile(
-    r"(?i)^(?!.*(last|letzte|section|course))(?=.{2,30}$).*"
-    r"(\b|_|student|net|user)(id\b|user ?name|login|e-?mail|matri[ck]|anmeldename|benutzername|number|nummer)"
+_ID = (
+    r"(?!.*(last|letzte|section|course))(?=.{2,30}$).*(\b|_|student|net|user)"
+    r"(id\b|user ?name|login|e-?mail|matri[ck]|anmeldename|benutzername|number|nummer).*"
 )
-_NAME = re.compile(
-    r"(?i)(student|(student|full|first|last|given|family|sur|vor|nach|vollständiger)?[ _]?name"
-    r"|pr[ée]nom|nom|nom de famille|nombre|apellidos?|apellido\(s\)|voornaam|achternaam)"
+_NAME = (
+    r"student|(student|full|first|last|given|family|sur|vor|nach|vollständiger)?[ _]?name"
+    r"|pr[ée]nom|nom|nom de famille|nombre|apellidos?|apellido\(s\)|voornaam|achternaam"
 )
 _NUMBER = re.compile(r"-?\d{1,9}([.,]\d{1,9})?")
 _PARTICIPANT = re.compile(r"\D{2,40}(\d{1,18})")
@@ -98,21 +98,18 @@ def _canvas(cells: Cells, rows: Rows, header: int) -> Gradebook | None:
     headings = [each.casefold() for each in rows[header]]
     if "id" not in headings or not {"sis user id", "sis login id"} & {*headings}:
         return None
-    own = headings.index("id")
-    typed = [at for at, each in enumerate(headings) if each.startswith("sis ") or each == "integration id"]
-    labels = {row[0].casefold(): at for at, row in enumerate(rows[: header + 6]) if not row[own]}
-    maxima = labels.get("points possible")
-    columns = [
-        Column(at, heading, match[1] if match else heading, maximum)
-        for at, heading in enumerate(rows[header])
-        for match in [_CANVAS_COLUMN.fullmatch(heading)]
-        for maximum in [_maximum(rows[maxima][at]) if maxima else None]
-        if maximum is not None or (match and not (maxima and rows[maxima][at]))  # or it is read only
-    ]
-    people = [
-        each for each in _people(rows, header, range(own), own, [*typed, own]) if each.system_id.isdigit()
-    ]
-    last = max([own, *typed, *(each.place for each in columns), *_places(headings, re.compile("^section$"))])
+    own, typed = headings.index("id"), _places(headings, "sis .*|integration id")
+    people = _people(rows, header, _places(headings, _NAME) or range(own), own, [*typed, own])
+    people = [each for each in people if number_in(each.system_id)]
+    # Points Possible is the last of the rows above the students.
+    above = [at for at in range(header + 1, people[0].row if people else 0) if any(rows[at])]
+    maxima = next((at for at in reversed(above) if re.search(r"(?i)\d|\(|possible", "".join(rows[at]))), None)
+    columns = []
+    for at, heading in enumerate(rows[header]):
+        match, stated = _CANVAS_COLUMN.fullmatch(heading), rows[maxima][at] if maxima else ""
+        if _maximum(stated) is not None or (match and not stated):  # any other is read only
+            columns.append(Column(at, heading, match[1] if match else heading, _maximum(stated)))
+    last = max([own, *typed, *(each.place for each in columns), *_places(headings, "section")])
     return Gradebook(cells, rows, CANVAS, header, people, columns, last + 1, maxima)
 
 
@@ -123,10 +120,10 @@ def _moodle(cells: Cells, rows: Rows, header: int) -> Gradebook | None:
         return None
     constant = [at for at in range(3, len(body[0])) if len({row[at] for row in body}) == 1]
     maxima = [at for at in constant if number_in(body[0][at]) and any(rows[header][at + 2 :])]
-    if not maxima or not re.search(r"\D{5}", body[0][0]) or _ID.match(rows[header][0]):
+    if not maxima or not re.search(r"\D{5}", body[0][0]) or _places(rows[header][:1], ".*(name|login)"):
         return None
     grade, headings = maxima[-1] - 1, rows[header]
-    typed = [at for at in range(1, grade) if _ID.match(headings[at]) or "@" in body[0][at]]
+    typed = [at for at in range(1, grade) if at in _places(headings, _ID) or "@" in body[0][at]]
     names = [1] if len({row[1] for row in body}) > len(body) / 2 and 1 not in typed else []  # it may be blind
     people = [
         each._replace(system_id=match[1], is_late=any(map(_LATE.search, rows[each.row][2:grade][-3:])))
@@ -138,23 +135,21 @@ def _moodle(cells: Cells, rows: Rows, header: int) -> Gradebook | None:
 
 
 def _blackboard(cells: Cells, rows: Rows, header: int) -> Gradebook | None:
-    headings = rows[header]
-    matches = {
-        at: match for at, each in enumerate(headings) if (match := _BLACKBOARD_COLUMN.fullmatch(each[:300]))
-    }
-    is_english = [each.casefold() for each in headings[:3]] == ["last name", "first name", "username"]
-    if not (is_english or (matches and min(matches) > 2)):
+    """In any language, the username comes third, and the student's ID after it."""
+    headings, columns, marked = rows[header], [], []
+    for at, heading in enumerate(headings):
+        if match := _BLACKBOARD_COLUMN.fullmatch(heading[:300]):
+            marked.append(at)
+            if "up to" not in (points := match[2] or "").lower():  # which Blackboard works out itself
+                found = _NUMBER.search(points)
+                columns.append(Column(at, heading, match[1], number_in(found[0]) if found else None))
+    named = _places(headings, "username")
+    if not (named and (marked or _places(headings, "last name|last access"))) and min(marked, default=0) < 3:
         return None
-    columns = [
-        Column(at, headings[at], match[1], number_in(found[0]) if found else None)
-        for at, match in matches.items()
-        for found in [_NUMBER.search(match[2] or "")]
-        if "up to" not in (match[2] or "")  # which Blackboard works out itself
-    ]
-    own = next(iter(_places(headings, re.compile("(?i)^username$"))), 2)
-    typed = [at for at in (own + 1, own) if at < len(headings) and at not in matches]
-    typed = [at for at in typed if not re.match("(?i)last access|availability", headings[at])]
-    people = [each for each in _people(rows, header, range(own), own, typed) if each.system_id]
+    own = named[0] if named else 2
+    typed = [own, *(_places(headings, _ID) if named else {3} - {*marked})]
+    people = _people(rows, header, _places(headings, _NAME) or range(2), own, list(dict.fromkeys(typed)))
+    people = [each for each in people if each.system_id]
     return Gradebook(cells, rows, BLACKBOARD, header, people, columns, len(cells.written[header]))
 
 
@@ -162,7 +157,12 @@ def _plain(cells: Cells, rows: Rows, header: int) -> Gradebook | None:
     headings = rows[header]
     if sum(map(bool, headings)) < 2:
         return None
-    typed, names = _places(headings, _ID), [at for at, each in enumerate(headings) if _NAME.fullmatch(each)]
+    if _places(headings, "grade can be changed"):
+        raise Refusal(
+            "This Moodle worksheet has no maximum beside its grade. Give it as it was downloaded, "
+            "from an assignment that is graded in points."
+        )
+    typed, names = _places(headings, _ID), _places(headings, _NAME)
     columns = [
         Column(at, heading, match[1] if (match := _MOODLE_COLUMN.fullmatch(heading[:300])) else heading, None)
         for at, heading in enumerate(headings)
@@ -188,8 +188,8 @@ def _people(
     return [each for each in people if each.system_id or each.ids]
 
 
-def _places(headings: Sequence[str], pattern: re.Pattern[str]) -> list[int]:
-    return [at for at, heading in enumerate(headings) if pattern.match(heading)]
+def _places(headings: Sequence[str], pattern: str) -> list[int]:
+    return [at for at, heading in enumerate(headings) if re.fullmatch(pattern, heading[:100], re.IGNORECASE)]
 
 
 def _maximum(cell: str) -> float | None:

@@ -69,8 +69,8 @@ def _rows(count: int) -> str:
 
 
 def _bare(text: str) -> str:
-    """A spreadsheet drops the zeros in front of a number."""
-    return re.sub(r"^0+(?=\d+$)", "", plain_id(text))
+    """A spreadsheet drops the zeros in front of a number, and pandas may add .0 to it."""
+    return re.sub(r"^0*(\d+?)(\.0)?$", r"\1", plain_id(text[:200]))
 
 
 def is_same_name(first: str, second: str) -> bool:

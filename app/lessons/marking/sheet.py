@@ -1,7 +1,7 @@
 """Each student's marks: what grading found, with the gradebook's rows and the instructor's decisions."""
 
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from hashlib import sha256
 from typing import NamedTuple
@@ -16,6 +16,8 @@ from .decisions import Decision, Decisions
 from .gradebook import Gradebook
 from .matching import Match, matches_of
 from .senders import AGAIN, BLACKBOARD
+
+_UNCOUNTED = "Answers that depend on it count once you accept it."
 
 
 class Options(NamedTuple):
@@ -84,9 +86,19 @@ class Student(NamedTuple):
         return (self.match.person and self.match.person.name) or self.grade.hand_in.name
 
     @property
+    def troubles(self) -> list[str]:
+        """What the instructor should look into."""
+        return list(filter(None, [self.doubt and self.doubt.text, self.match.problem]))
+
+    @property
     def notes(self) -> list[str]:
-        notes = ["Late." if self.is_late else "", self.doubt.text if self.doubt else "", self.grade.note]
-        return list(filter(None, [*notes, self.match.problem]))
+        return list(filter(None, ["Late." if self.is_late else "", self.grade.note, *self.troubles]))
+
+
+def next_to_mark(students: Sequence[Student]) -> int | None:
+    """The place of the question that has the most answers to mark."""
+    left = Counter(at for each in students for at, item in enumerate(each.items) if item.points is None)
+    return left.most_common(1)[0][0] if left else None
 
 
 def adjustment_key(student: str) -> str:
@@ -155,11 +167,11 @@ def _doubts(grades: list[Grade], matches: list[Match]) -> list[Doubt | None]:
             return None
         if user or (match.person and match.owners):
             owner = match.owners[0].name if match.owners else "another student"
-            return Doubt(f"The ID {typed} is that of {owner}, so what follows from it earns nothing.", 0.0)
+            return Doubt(f"The ID {typed} is that of {owner}. Answers that depend on it earn nothing.", 0.0)
         if len(typists[plain_id(typed)]) > 1:
-            return Doubt(f"Another student also typed the ID {typed}, so what follows from it waits.", None)
+            return Doubt(f"Another student also typed the ID {typed}. {_UNCOUNTED}", None)
         if knows_ids and not match.owners:
-            return Doubt(f"The ID {typed} is not in the gradebook, so what follows from it waits.", None)
+            return Doubt(f"The ID {typed} is not in the gradebook. {_UNCOUNTED}", None)
         return None
 
     return list(map(doubt, grades, matches))
@@ -184,9 +196,9 @@ def _item(
 def _student_key(grade: Grade) -> str:
     hand_in, sender = grade.hand_in, grade.sender
     if sender:
-        return _digest(grade.lesson.id, sender.system, sender.id)
+        return _digest(hand_in.lesson, sender.system, sender.id)
     known_by = plain_id(hand_in.student_id) or AGAIN.sub("", grade.file) + hand_in.visit
-    return _digest(grade.lesson.id, hand_in.name.casefold(), known_by)
+    return _digest(hand_in.lesson, hand_in.name.casefold(), known_by)
 
 
 def _digest(*parts: object) -> str:

@@ -13,10 +13,10 @@ from ...refusal import Refusal
 from ..hand_in import FORMAT
 from .senders import Sender, is_receipt, senders_of
 
-MAX_FILES = 2000
 MAX_BYTES = 200 * MEGABYTE  # of a zip, and of all that is unpacked at once
 TOO_LARGE = "This file is larger than 200 MB. If it is a zip, unpack it and grade its folder."
-_MOST_ENTRIES = 10 * MAX_FILES  # folders, receipts and hidden files included
+START = 1000  # bytes
+_MOST_ENTRIES = 20_000  # folders, receipts and hidden files included
 _DEEPEST = 2  # the system's zip, and in it a student's own
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)  # the others cannot be unpacked a little at a time
 _UTF_8 = 0x800  # the flag of a name in a zip
@@ -39,6 +39,11 @@ def is_zip(file: str) -> bool:
     return file.lower().endswith(".zip")
 
 
+def is_worth_reading(file: str, start: bytes) -> bool:
+    """The start of an essay or a video is enough to turn it down."""
+    return is_zip(file) or start.lstrip(b"\xef\xbb\xbf\xfe\xff\0 \t\r\n").startswith(b"{")
+
+
 def is_clutter(file: str) -> bool:
     return bool(_CLUTTER.search(file))
 
@@ -59,10 +64,7 @@ def unpacked(given: Iterable[Submission]) -> Job[list[Submission]]:
             found += named
         else:
             loose += files
-    found += _with_senders(loose, "")
-    if len(found) > MAX_FILES:
-        raise Refusal(f"Up to {MAX_FILES:,} files can be graded at once, and these are {len(found):,}.")
-    return found
+    return found + _with_senders(loose, "")
 
 
 def _with_senders(files: list[Submission], folder: str) -> list[Submission]:
@@ -119,7 +121,7 @@ class _Unpacker:
         if len(data) > MAX_BYTES:
             raise Refusal(TOO_LARGE)
         if data.count(b"PK\x01\x02") > self._entries:  # before the list of them fills the memory
-            raise Refusal(f"This zip holds too many files. Up to {MAX_FILES:,} can be graded at once.")
+            raise Refusal("This zip holds too many files. Grade fewer at once.")
         try:
             return zipfile.ZipFile(io.BytesIO(data))
         except Exception as error:  # damage surfaces as nearly anything
@@ -134,9 +136,8 @@ class _Unpacker:
             )
         try:
             with archive.open(entry) as file:
-                data = file.read(1000)
-                # The start of an essay or a video is enough to turn it down.
-                if is_zip(name) or b"{" in data[:40]:
+                data = file.read(START)
+                if is_worth_reading(name, data):
                     self._bytes -= entry.file_size  # at which reading stops, even if it fails there
                     data += file.read(entry.file_size) if self._bytes >= 0 else b""
         except Exception as error:

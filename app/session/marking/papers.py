@@ -8,7 +8,7 @@ from time import strftime, time
 from ...jobs import Job
 from ...lessons.grades import grade_all, read_paper
 from ...lessons.marking.senders import Sender
-from ...lessons.marking.submissions import MAX_FILES, TOO_LARGE, Submission, unpacked
+from ...lessons.marking.submissions import TOO_LARGE, Submission, unpacked
 from ...lessons.own import as_own
 from ...refusal import Refusal
 from ..commands import grades
@@ -18,6 +18,7 @@ from ..opening import fetch_course
 from ..own_lessons import load_kept, read_text
 from ..session import Session
 
+MAX_FILES = 2000
 _VERSION = 2  # of the records. Version 1 had no sender and no time.
 
 

@@ -7,4 +7,4 @@ from .markup import action
 
 def decimal_choice(sign: str) -> Markup:
     other, words = (".", "points") if sign == "," else (",", "commas")
-    return action(f"CSV has 0{sign}5. Use decimal {words}", "files:decimal", other, cls="quiet")
+    return action(f"Use decimal {words} (0{other}5) instead", "files:decimal", other, cls="quiet")

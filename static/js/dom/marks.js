@@ -14,6 +14,14 @@ export function listenToMarks(send) {
     next.select();
     next.closest("li")?.scrollIntoView({ block: "center" });
   });
+  // The button is about to go, and what it opens begins at the top.
+  marks.addEventListener("click", ({ target }) => {
+    const opener =
+      "[data-action^='marks:student'], li [data-action^='marks:question'], p [data-action^='marks:question']";
+    if (!(target instanceof Element && target.closest(opener))) return;
+    marks.focus({ preventScroll: true });
+    marks.closest("dialog")?.scrollTo(0, 0);
+  });
   marks.addEventListener("change", ({ target }) => {
     if (!(target instanceof HTMLSelectElement) || !target.dataset.change) return;
     send(.../** @type {[string]} */ (target.dataset.change.split(" ")), target.value);

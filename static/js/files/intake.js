@@ -38,17 +38,24 @@ async function eventFor(files, asked) {
   if (kinds[0] === "work" && files.length === 1 || asked === "work" && kinds[0] !== "run") {
     return ["my-work:file", ...await prepare(files[0], "work")];
   }
-  // A table among the students' files is one of theirs. Beside nothing but zips, it is the instructor's.
+  // A table or a lesson is the instructor's if it comes with no student's file, but at most with one zip.
   const isForGrades = asked
     ? asked.startsWith("grade")
     : isOpen("grades") || kinds.some((kind) => /^grade/.test(kind));
   const own = files.filter((file, index) =>
-    asked === "gradebook" ||
-    !file.name.includes("/") && (kinds[index] === "gradebook" || /\.([ct]sv|xlsx?)$/i.test(file.name))
+    asked === "gradebook" || kinds[index] === "gradebook" || /\.([ct]sv|xlsx?)$/i.test(file.name)
   );
   const zips = files.filter((file) => isZip(file) && !own.includes(file));
-  if (isForGrades && own.length && own.length + zips.length === files.length) {
-    return ["grades:files", await all(zips, "grades"), await all(own, "gradebook")];
+  const lessons = files.filter((file, index) => kinds[index] === "lesson" && !own.includes(file));
+  const isBeside = zips.length <= 1 && lessons.length <= 1 && files.every(({ name }) => !name.includes("/"));
+  const isAll = own.length + zips.length + lessons.length === files.length;
+  if (isForGrades && isAll && (asked === "gradebook" || isBeside && own.length + zips.length)) {
+    return [
+      "grades:files",
+      await all(zips, "grades"),
+      await all(own, "gradebook"),
+      await all(lessons, "lesson"),
+    ];
   }
   // A lesson among the students' files is one of theirs, and must never set the goals.
   const isHandedIn = asked === "grades" || !asked && kinds.includes("grades");

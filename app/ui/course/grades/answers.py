@@ -64,7 +64,7 @@ def of_student(student: Student, desk: Desk, errors: Mapping[str, str]) -> Marku
     parts = [
         tag("h3", f"{isolated(student.name)}: {student.points:g} of {worth:g} points"),
         tag("p", f"{typed} File: {isolated(grade.file)}", cls="hint"),
-        *(tag("p", note, cls="trouble") for note in student.notes),
+        *(tag("p", note, cls="trouble" if note in student.troubles else None) for note in student.notes),
         tag("div", *_choices(student, desk), cls="buttons"),
         tag("ul", *rows, cls="answers"),
     ]

@@ -1,5 +1,6 @@
 """Taking the instructor's files, and choosing the lesson that grades them. marks.py shows the results."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from markupsafe import Markup
@@ -23,9 +24,13 @@ class _Versions(NamedTuple):
 
 
 class GradesView(View):
-    def on_files(self, files: list[list[Any]], own: list[list[Any]] | None = None) -> None:
+    def on_files(
+        self, files: list[list[Any]], own: Sequence[list[Any]] = (), lessons: Sequence[list[Any]] = ()
+    ) -> None:
         """`own` are the instructor's gradebook and marks."""
-        for each in own or ():
+        for each in lessons:
+            self.on_lesson(each, [])
+        for each in own:
             grading.give_own_file(self.session, Upload(*each))
         if files:
             self.session.do(add_files, [Upload(*each) for each in files])

@@ -9,7 +9,7 @@ from markupsafe import Markup
 from ....grammar import isolated, plural
 from ....lessons.grades import Grades
 from ....lessons.marking.decisions import Decision
-from ....lessons.marking.sheet import Desk, Student, chosen_sheet, lesson_of, sheets_of
+from ....lessons.marking.sheet import Desk, Student, chosen_sheet, lesson_of, next_to_mark, sheets_of
 from ....refusal import Refusal
 from ....session.downloads import decimal_sign
 from ....session.marking import desk as work
@@ -130,11 +130,12 @@ class MarksView(View):
 
 
 def _panes(shown: str, sheets: Mapping[str, list[Student]], sheet: list[Student]) -> Markup:
-    unmarked = sum(each.unmarked for each in sheet)
-    labels = _PANES | ({"answers": f"Answers ({unmarked:,} to mark)"} if unmarked else {})
     buttons = [
-        action(label, "marks:pane", pane, aria_pressed=pane == shown) for pane, label in labels.items()
+        action(label, "marks:pane", pane, aria_pressed=pane == shown) for pane, label in _PANES.items()
     ]
+    if unmarked := sum(each.unmarked for each in sheet):
+        label = f"Answers ({unmarked:,} to mark)"
+        buttons[1] = action(label, "marks:question", next_to_mark(sheet), aria_pressed=shown == "answers")
     if len(sheets) > 1 and shown != "students":
         titles = {name: lesson_of(each).title for name, each in sheets.items()}
         buttons.append(menu("Lesson", "marks:lesson", titles, lesson_of(sheet).id))

@@ -7,7 +7,7 @@ from markupsafe import Markup
 from ....grammar import isolated, plural
 from ....lessons.marking.filling import Filling, filling_of
 from ....lessons.marking.gradebook import Gradebook
-from ....lessons.marking.sheet import Desk, Options, Student
+from ....lessons.marking.sheet import Desk, Options, Student, next_to_mark
 from ....refusal import Refusal
 from ...toolkit.decimals import decimal_choice
 from ...toolkit.markup import action, joined, tag
@@ -96,9 +96,16 @@ def _account(filling: Filling, options: Options) -> list[Markup]:
     if filling.absent:
         parts.append(tag("p", f"Rows with no file, which stay as they are: {filling.absent:,}."))
     if filling.waiting:
-        words = f"{plural(len(filling.waiting), 'student')} must be marked first, and get no points yet. "
+        words = (
+            f"There are no points yet for {plural(len(filling.waiting), 'student')} with unmarked answers. "
+        )
         parts.append(
-            tag("p", words, action("Mark them", "marks:pane", "answers", cls="quiet"), cls="trouble")
+            tag(
+                "p",
+                words,
+                action("Mark them", "marks:question", next_to_mark(filling.waiting), cls="quiet"),
+                cls="trouble",
+            )
         )
     if options.replaces:
         parts.append(

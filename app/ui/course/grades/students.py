@@ -36,7 +36,8 @@ def _row(place: int, student: Student) -> dict[str, object]:
     can_open = [index for index, verdict in grade.verdicts.items() if verdict.can_open]
     can_open.sort(key=lambda index: bool(grade.lesson.steps[index].best))  # a challenge's is the most telling
     points = action(f"{student.points:g} of {student.possible:g}", "marks:student", student.key)
-    notes = (tag("p", note, cls="trouble") for note in (*student.notes, *grade.remarks))
+    notes = [tag("p", note, cls="trouble" if note in student.troubles else None) for note in student.notes]
+    notes += [tag("p", remark, cls="hint") for remark in grade.remarks]
     return {
         "Name": action(name, "grades:open", place, can_open[-1], data_close=True) if can_open else name,
         "ID": isolated(grade.hand_in.student_id),

@@ -24,8 +24,9 @@ def test_the_example_is_marked_by_keyboard_and_comes_back_after_a_reload(visit, 
     tab.ready().button("Grades").click()
     check_gradebook(tab.page, points)
     with zipfile.ZipFile(saved(tab, "Save feedback pages", tmp_path)) as pages:
-        tab.page.set_content(pages.read(pages.namelist()[0]).decode())
-    assert "<img src=x> Say why." in tab.page.inner_text("body")
+        feedback = tab.context.new_page()
+        feedback.set_content(pages.read(pages.namelist()[0]).decode())
+    assert "<img src=x> Say why." in feedback.inner_text("body")
 
 
 def test_a_zip_gradebook_and_lesson_are_dropped_together_and_utf_16_comes_back_whole(visit, tmp_path):

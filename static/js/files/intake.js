@@ -41,7 +41,7 @@ async function eventFor(files, asked) {
   // A table or a lesson is the instructor's if it comes with no student's file, but at most with one zip.
   const isForGrades = asked
     ? asked.startsWith("grade")
-    : isOpen("grades") || kinds.some((kind) => /^grade/.test(kind));
+    : isOpen("grades") || !isOpen("table") && kinds.some((kind) => /^grade/.test(kind));
   const own = files.filter((file, index) =>
     asked === "gradebook" || kinds[index] === "gradebook" || /\.([ct]sv|xlsx?)$/i.test(file.name)
   );

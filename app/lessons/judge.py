@@ -18,6 +18,7 @@ from ..refusal import NotFetched, Refusal
 from ..settings.datasets import is_generated
 from ..training.metrics import merit
 from ..training.run import Run
+from .earlier import as_it_was
 from .goals import FINISHED, MEASURES, Condition, Situation, parse_best, parse_goal
 from .lesson import Step
 from .offers import objection
@@ -80,6 +81,7 @@ def judge(step: Step, saved: JsonValue | None) -> Verdict:
         situation = read_solution(saved, step.table)
     except Refusal as damage:
         return Verdict(Outcome.FAILED, str(damage))
+    step = as_it_was(step, set_ups[-1])
     if reason := objection(step, set_ups):
         return Verdict(Outcome.FAILED, reason, can_open=True, diagnosis=_CHANGED)
     run = situation.networks[0].run

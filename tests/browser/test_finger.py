@@ -116,7 +116,7 @@ def test_a_matrix_scrolls_sideways_until_a_number_is_chosen(visit):
 
 @pytest.mark.full
 def test_the_pad_takes_a_stroke_straight_down_and_does_not_scroll(visit):
-    tab = visit("dataset=digits", **PHONE)
+    tab = visit("dataset=mnist", **PHONE)
     finger, pad = Finger(tab), tab.page.locator(".pad .figure")
     start, picture = finger.find(pad), pad.screenshot()
     finger.swipe(start, 180, length=60)

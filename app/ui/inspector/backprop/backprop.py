@@ -11,6 +11,7 @@ from nnlib.arrays import Array
 
 from ....analysis.probe import Probe, Term, next_update, probe_at
 from ....data.digits import is_blank
+from ....data.drawing import class_of
 from ....session.commands.display import select
 from ....session.state import State
 from ....session.view_state import SheetState
@@ -152,12 +153,14 @@ def _weight(state: State) -> Address:
 def _name(example: Probe) -> str:
     if example.place is None:
         return f"point {example.point + 1}"
-    return "your drawing" if example.run.problem.kind == "image" else "the probe"
+    return "this picture" if example.run.problem.kind == "image" else "the probe"
 
 
 def _borrowed_target(example: Probe) -> str:
-    if example.run.problem.kind == "image" and not example.run.problem.target:
-        return f"Your drawing is taken to be the digit {example.y.argmax()}, like the nearest training digit."
+    problem = example.run.problem
+    if problem.kind == "image":
+        name = problem.real.outputs[class_of(example.y)[0]]
+        return f"This picture borrows its class, {name}, from a training picture that is like it."
     return f"The probe has the target of the nearest training point, which is point {example.point + 1}."
 
 

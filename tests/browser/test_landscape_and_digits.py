@@ -29,12 +29,12 @@ def test_the_start_is_dragged_and_a_drawn_digit_is_read(visit):
     tab.until(f"s.settings.weights !== '{before}'")
     assert picture_size(tab, "inspector") > 20_000
 
-    tab.page.get_by_role("combobox", name="Dataset").select_option(label="Digits")
-    tab.until("s.settings.dataset === 'digits'")
-    tab.call("set", {"tab": "none", "hidden": [32], "optimizer": "adam", "lr": 0.03, "batch": 32})
+    tab.page.get_by_role("combobox", name="Dataset").select_option(label="MNIST digits")
+    tab.until("s.settings.dataset === 'mnist'")
+    tab.call("set", {"tab": "none", "hidden": [32], "optimizer": "adam", "lr": 0.003, "batch": 32})
     tab.call("step", 300)
     drag(tab, "digit", (0.3, 0.3), (0.3, 0.7))
-    is_read = "[data-slot=digit][aria-label^='Your drawing is read as 1']"
+    is_read = "[data-slot=digit][aria-label*='is read as 1']"
     tab.page.locator(is_read).wait_for()
     assert picture_size(tab, "prediction") > 20_000
     tab.call("set", {"tab": "output"})
@@ -47,8 +47,8 @@ def test_the_start_is_dragged_and_a_drawn_digit_is_read(visit):
 
 
 def test_a_finger_draws_a_digit_without_scrolling_the_page(visit):
-    tab = visit("dataset=digits&hidden=32", size=(390, 664), is_mobile=True, has_touch=True)
-    tab.call("step", 150)
+    tab = visit("dataset=mnist&hidden=32", size=(390, 664), is_mobile=True, has_touch=True)
+    tab.call("step", 600)
     pad, touch = tab.slot("digit"), tab.context.new_cdp_session(tab.page)
     pad.evaluate("element => element.scrollIntoView({block: 'center'})")
     box = pad.bounding_box()

@@ -30,7 +30,8 @@ def key_entries(names: Sequence[str]) -> list[Markup]:
 
 def confusion_table(names: Sequence[str], tally: list[list[int]]) -> Markup:
     """Each row of `tally` has a count for each class, and then one for ties."""
-    many, has_ties = len(names) > FEW_CLASSES, any(row[-1] for row in tally)
+    is_wordy = len(names) > 6 and max(len(name.removeprefix("class ")) for name in names) > 4
+    many, has_ties = len(names) > FEW_CLASSES or is_wordy, any(row[-1] for row in tally)
     true = short_names(names, 12) if many else told_apart(names, 12)
     predicted = [name.removeprefix("class ") for name in true]
     if many and max(map(len, true)) > 2:  # only numbers fit above so many columns

@@ -25,7 +25,7 @@ _FEW_HIDDEN = 6
 _HOW_TO_CHOOSE = {
     "map": "Select a point on the prediction plot to see its outputs.",
     "answers": "Press Show a map, and select a point to see its outputs.",
-    "digit": "Press Another digit to see its outputs.",
+    "digit": "Choose a training picture in the Prediction card to see its outputs.",
 }
 
 

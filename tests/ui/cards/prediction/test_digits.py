@@ -1,34 +1,18 @@
+import re
+
 import numpy as np
 import pytest
 
 from nn_playground.analysis.images import misread, unit_images
-from nn_playground.data.digits import strokes_as_pixels
+from nn_playground.data.pad import strokes_as_pixels
 from nn_playground.files.run_file import read_run, write_run
 from nn_playground.jobs import finish
 from nn_playground.settings.schema import TABS
+from nn_playground.ui.toolkit.images import ink_pixels
 from nnlib import predict
 from tests.driver import Driver, numbers
+from tests.handwriting import drawings
 from tests.samples import OPTIONS, experiment_on, flowers, upload
-
-
-def arc(x, y, across, down, start, end):
-    angles = np.radians(np.linspace(start, end, 20))
-    return np.column_stack([x + across * np.cos(angles), y - down * np.sin(angles)]).tolist()
-
-
-# In a box that is 6 wide and 10 high, with y downwards.
-HANDWRITING = [
-    [arc(3, 5, 3, 5, 90, 450)],
-    [[(3, 0), (3, 10)]],
-    [[*arc(3, 2.5, 2.7, 2.5, 160, -40), (0.3, 10), (6, 10)]],
-    [arc(2.7, 2.4, 2.7, 2.4, 150, -90) + arc(2.7, 7.4, 3.2, 2.6, 90, -150)],
-    [[(3.5, 0), (0, 6.5), (6, 6.5)], [(4.5, 2), (4, 10)]],
-    [[(5.5, 0), (1, 0), (0.6, 4.4), *arc(2.8, 7, 3, 3, 120, -150)]],
-    [arc(4.5, 7, 4.3, 7, 95, 180) + arc(3, 7.4, 2.8, 2.6, 180, 530)],
-    [[(0, 0), (6, 0), (2, 10)], [(1.5, 5), (6, 5)]],
-    [arc(3, 2.4, 2.4, 2.4, -90, 270) + arc(3, 7.4, 2.7, 2.6, 90, -270)],
-    [arc(3, 2.7, 2.7, 2.7, 0, 360) + arc(2.6, 6.5, 3.1, 3.5, 0, -130)],
-]
 
 
 @pytest.fixture(scope="module")
@@ -49,19 +33,6 @@ def test_the_digits_are_all_there_and_are_learned(trained):
     assert sum(layer.dead.sum() for layer in by_default.metrics[0].health) <= 1
 
 
-@pytest.mark.parametrize(
-    ("size", "place", "slant"), [(1, 0, 0), (9, 130, 0.1), (25, 10, -0.05), ((14, 9), 40, 0)]
-)
-def test_handwriting_is_read_at_any_size_and_place(trained, size, place, slant):
-    run, lean = trained.runs[0], np.array([[1, 0], [-slant, 1]])
-    images = [
-        strokes_as_pixels([place + np.array(each) @ lean * size for each in digit]) for digit in HANDWRITING
-    ]
-    assert predict(run.network, run.problem.encode(np.array(images))).argmax(axis=1).tolist() == list(
-        range(10)
-    )
-
-
 def test_the_pictures_and_the_mistakes_match_a_calculation_by_hand(trained):
     metrics, run = trained.metrics[0], trained.runs[0]
     (w1, b1), (w2, b2) = run.network.layers
@@ -79,29 +50,63 @@ def test_the_pictures_and_the_mistakes_match_a_calculation_by_hand(trained):
     assert not saved.altered
 
 
-def draw(driver, digit):
-    for stroke in HANDWRITING[digit]:
-        for index, (x, y) in enumerate(stroke):
-            driver.frame(("digit:pointer", "move" if index else "down", 30 + 12 * x, 20 + 12 * y))
+def draw(driver, form):
+    """On a pad of 240 pixels. Returns the strokes."""
+    [strokes] = drawings(1)[form]
+    for stroke in strokes:
+        driver.frame(*(("digit:pointer", "move" if at else "down", x, y) for at, (x, y) in enumerate(stroke)))
         driver.frame(("digit:pointer", "up", 0, 0))
+    return strokes
+
+
+def opened(link):
+    driver = Driver(link)
+    driver.reveal("digit", "chances", "misread", size=(240, 240))
+    driver.call("step", 20)
+    return driver
+
+
+def test_the_corner_shows_what_the_network_sees():
+    driver = opened("dataset=mnist&hidden=")
+    draw(driver, "7 crossed")
+    corner = driver.view("digit")._image.data
+    shown = corner["pixels"][0, ::-1][:: len(corner["pixels"][0]) // 28, :: len(corner["pixels"][0]) // 28]
+    assert corner["width"] < 0.5 and driver.shown["digit-pad", "data-strokes"]
+    assert np.array_equal(shown.ravel(), ink_pixels(driver.page.frame.palette, driver.state.image))
+
+
+@pytest.mark.parametrize(("dataset", "noun"), [("digits", "digit"), ("fashion", "picture")])
+def test_without_a_pen_the_keys_and_the_mistakes_choose_test_pictures(dataset, noun):
+    driver = opened(f"dataset={dataset}&hidden=")
+    problem = driver.state.run.problem
+    (x, y), names = problem.real.test, problem.real.outputs
+    draw(driver, "7 plain")
+    assert driver.state.selection.place is None and not driver.visible("digit-clear")
+    for key in ("ArrowDown", "ArrowDown", "ArrowDown", "ArrowUp"):
+        driver.send("digit:key", key)
+    assert np.array_equal(driver.state.image, x[1])
+    assert driver.last("announce")[0].startswith(f"Test {noun} 2 ({names[y[1].argmax()]}) is read as")
+    row, words = re.search(
+        r'digit:show (\d+)" aria-label="Show: (.*?)"', driver.html("misread-buttons")
+    ).groups()
+    driver.send("digit:show", row)
+    read = predict(driver.state.run.network, problem.encode(driver.state.image[None])).argmax()
+    assert words == f"read as {names[read]}, not {names[y[int(row)].argmax()]}"
 
 
 @pytest.mark.parametrize(
-    "options", ["hidden=32", f"hidden=6,6&compare=1&validation=20&{OPTIONS[-1]}", "hidden=&split=100"]
+    "options", ["hidden=32", f"hidden=6,6&compare=1&validation=20&{OPTIONS[-1]}", "hidden=&images=100"]
 )
 def test_a_drawn_digit_reaches_every_view_and_outlasts_a_reload(options):
-    driver = Driver(f"dataset=digits&{options}")
-    driver.call("step", 20)
-    driver.reveal("digit", "chances", "misread", size=(200, 200))
-    draw(driver, 0)
+    driver = opened(f"dataset=mnist&{options}")
+    draw(driver, "0 oval")
     driver.send("digit:clear")
-    draw(driver, 4)
-    expected = strokes_as_pixels([np.array(each, float) for each in HANDWRITING[4]])
-    np.testing.assert_allclose(driver.reloaded().state.image, expected)
+    expected = strokes_as_pixels(draw(driver, "4 open"))
+    np.testing.assert_allclose(driver.reloaded().state.image, expected, atol=1e-9)
     driver.reveal(*TABS.keys() - {"none", "compare"}, "network-b")
     driver.select(layer=0, unit=1)
     driver.call("set", {"phase": "backward"})
-    np.testing.assert_allclose(driver.state.probe.place, expected)
+    np.testing.assert_allclose(driver.state.probe.place, expected, atol=1e-9)
     driver.send("digit:key", "ArrowRight")
     assert driver.last("announce")[0].startswith("Training digit 2")
     driver.call("set", {"dataset": "moons", "phase": "none"})

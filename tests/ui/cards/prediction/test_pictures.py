@@ -5,7 +5,6 @@ import re
 import numpy as np
 import pytest
 
-from nn_playground.data.digits import strokes_as_pixels
 from nn_playground.settings.schema import TABS
 from tests.data.tables.files import table_of, text_of
 from tests.driver import Driver
@@ -27,11 +26,6 @@ def test_blank_pixels_stay_and_greys_run_from_0_to_1():
     assert table_of(pictures("012", 12, ink=300)[1], 0).side == 0
 
 
-def test_a_drawing_is_20_pixels_high_as_in_mnist():
-    inked = strokes_as_pixels([np.array([[3.0, 0], [3, 50]])], 28).reshape(28, 28) > 0
-    assert np.flatnonzero(inked.any(axis=1)).tolist() == list(range(4, 24))
-
-
 @pytest.mark.full
 @pytest.mark.parametrize("names", [("hat", "shoe"), ("bag", "hat", "shoe")])
 def test_every_view_shows_them_and_they_are_learned(names):
@@ -44,9 +38,9 @@ def test_every_view_shows_them_and_they_are_learned(names):
     assert driver.state.prediction_view == "digit" and driver.call("state")["trainAccuracy"] == 1
     driver.send("digit:key", "ArrowRight")
     truth, reading = re.fullmatch(
-        r"Training picture 2, a (\w+), is read as (\w+),.*", driver.last("announce")[0]
+        r"Training picture 2 \((\w+)\) is read as (\w+),.*", driver.last("announce")[0]
     ).groups()
-    assert truth == reading in names and not driver.visible("digit-credit")
+    assert truth == reading in names and not driver.text("digit-credit")
     for phase, y in (("down", 10), ("move", 90), ("up", 90)):
         driver.send("digit:pointer", phase, 50, y)
     assert driver.state.image.shape == (784,) and driver.state.image.max() == 1

@@ -39,16 +39,16 @@ def predicted(driver):
 
 
 def test_it_works_through_a_drawn_digit_and_waits_while_the_square_is_blank():
-    driver = opened("dataset=digits")
-    driver.reveal("digit", size=(200, 200))
+    driver = opened("dataset=mnist&hidden=8")
+    driver.reveal("digit", size=(240, 240))
     driver.call("step", 50)
     driver.send("digit:clear")
     assert driver.text("backprop") == "Draw in the square first."
-    draw(driver, 7)
+    draw(driver, "7 plain")
     run = driver.state.run
     chances = predict(run.network, run.problem.encode(driver.state.image[None]))[0]
     assert predicted(driver) == pytest.approx(chances, rel=1e-3)
-    assert "your drawing through every layer" in driver.text("backprop")
+    assert "this picture through every layer" in driver.text("backprop")
     driver.enter("backprop-point", "1")
     assert predicted(driver) == pytest.approx(predict(run.network, run.problem.train.x[:1])[0], rel=1e-3)
 

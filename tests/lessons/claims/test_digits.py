@@ -30,6 +30,7 @@ def test_nine_in_ten_digits_need_no_hidden_layer(learn):
     student = learn("digits", 1)
     student.reads("10,000 for training and 2,000", "about 90% right, with 7,850", "fewer of the training")
     student.play()
+    student.settle()
     problem = student.a.run.problem
     assert (len(problem.train.x), len(problem.test.x), len(student.a.run.network.parameters)) == (
         10_000,
@@ -53,6 +54,7 @@ def test_the_weights_for_zero_are_a_ring_and_unused_pixels_fade(learn):
         return fades and weights[0, distance < 2].max() < 0 < weights[0, abs(distance - 7) < 1].mean()
 
     student.play()
+    student.settle()
     assert holds(student.a.run) and student.answer == "Orange"
     assert not refuted_by(lambda scene, steps: holds(network_after(scene, steps, seed=2)), student.scene, 500)
 
@@ -97,6 +99,7 @@ def test_the_large_network_reads_drawings_and_is_sure_about_scribbles(learn):
         "109,386 parameters", "about 96%", "the network did not learn that", "sure about a scribble"
     )
     student.play()
+    student.settle()
     run = student.a.run
     assert len(run.network.parameters) == 109_386 and accuracy(run) == pytest.approx(0.96, abs=0.012)
     drawn = {form: strokes_as_pixels(strokes) for form, [strokes] in drawings(1).items()}

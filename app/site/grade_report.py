@@ -24,7 +24,7 @@ def account(filling: Filling) -> list[str]:
     lines = ["", filling.news, *([filling.scale] if filling.differs else [])]
     lines += [f"Rows with no file, which stay as they are: {filling.absent:,}."] if filling.absent else []
     lines += _listed(
-        "These get no points yet. Mark their answers in the page, and give its marks file to --marks:",
+        "These get no points yet. Use --partial, or mark in the page and give its marks file to --marks:",
         (each.name for each in filling.waiting),
     )
     lines += _listed(

@@ -49,6 +49,7 @@ class Request(NamedTuple):
     new_column: bool = False
     replace: bool = False
     unscaled: bool = False
+    partial: bool = False
     homework: str | None = None
     marks: Path | None = None
     feedback: Path | None = None
@@ -74,6 +75,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--column", "the column to fill (default: the one named like the lesson, or a new one)", "NAME", str)
     add("--new-column", "add a column, even if one is named like the lesson")
     add("--replace", "replace marks that the column holds already")
+    add("--partial", "fill in the points so far of students who have unmarked answers")
     add("--unscaled", "do not scale the points to the column's maximum")
     add(
         "--homework",
@@ -149,10 +151,14 @@ def _grade(given: Request) -> list[str]:
 
 
 def _desk(given: Request) -> Desk:
-    if not given.gradebook and (given.column or given.new_column or given.replace or given.unscaled):
-        raise Refusal("--column, --new-column, --replace and --unscaled go with --gradebook.")
+    if not given.gradebook and (
+        given.column or given.new_column or given.replace or given.unscaled or given.partial
+    ):
+        raise Refusal("--column, --new-column, --replace, --unscaled and --partial go with --gradebook.")
     column = "" if given.new_column else given.column
-    options = Options("", column, given.replace, not given.unscaled, given.due or "", given.show_key)
+    options = Options(
+        "", column, given.replace, not given.unscaled, given.due or "", given.show_key, not given.partial
+    )
     decisions = _read(given.marks, read_decisions) if given.marks else {}
     return Desk(decisions, _read(given.gradebook, read_gradebook) if given.gradebook else None, "", options)
 

@@ -66,7 +66,7 @@ def filling_of(book: Gradebook, students: Sequence[Student], options: Options) -
         points = round(student.points * factor, 2)
         old, new = "" if is_new else book.rows[person.row][column.place], _written(points, decimal)
         is_free = _NO_MARK.fullmatch(old) or (options.replaces and not _EXCUSED.fullmatch(old))
-        if student.unmarked:
+        if student.unmarked and options.waits:
             waiting.append(student)
         elif is_free or number_in(old) == points:
             marks[person.row] = old if number_in(old) == points else new

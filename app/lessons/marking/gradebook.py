@@ -123,7 +123,8 @@ def _moodle(cells: Cells, rows: Rows, header: int) -> Gradebook | None:
     if not maxima or not re.search(r"\D{5}", body[0][0]) or _places(rows[header][:1], ".*(name|login)"):
         return None
     grade, headings = maxima[-1] - 1, rows[header]
-    typed = [at for at in range(1, grade) if at in _places(headings, _ID) or "@" in body[0][at]]
+    ids = {*_places(headings, _ID)}
+    typed = [at for at in range(1, grade) if at in ids or "@" in body[0][at]]
     names = [1] if len({row[1] for row in body}) > len(body) / 2 and 1 not in typed else []  # it may be blind
     people = [
         each._replace(system_id=match[1], is_late=any(map(_LATE.search, rows[each.row][2:grade][-3:])))

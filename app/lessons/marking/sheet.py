@@ -27,6 +27,7 @@ class Options(NamedTuple):
     scales: bool = True  # the points, to the column's maximum
     due: str = ""  # as 2025-01-31T23:59, for uploads that carry a time
     shows_key: bool = False  # on feedback pages
+    waits: bool = True  # with a student's points, until all their answers are marked
 
 
 class Desk(NamedTuple):

@@ -101,6 +101,7 @@ def test_a_student_with_an_unmarked_text_gets_no_points_yet(tmp_path, capsys):
     files = {canvas_name(ADA): answers(ADA, why="Because."), canvas_name(BO): answers(BO)}
     assert column(command(tmp_path, files, CANVAS)) == ["", "2.5", ""]
     assert "--marks:\nLovelace, Ada\n" in capsys.readouterr().out
+    assert column(command(tmp_path, files, CANVAS, partial=True)) == ["2.5", "2.5", ""]
 
 
 def test_the_latest_upload_counts_and_a_late_one_is_noted(tmp_path):

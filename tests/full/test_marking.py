@@ -2,14 +2,12 @@
 
 import zipfile
 
-import pytest
-
 from benchmarks.course_systems import blackboard_book, blackboard_name, zipped
 from benchmarks.marking import check_gradebook, give_files, mark_texts, write_class
 from tests.browser.test_homework import drop, saved
+from tests.full.test_axe import findings_in
 from tests.lessons.marking.quiz import ADA, CLASS, QUIZ, answers
-
-pytestmark = pytest.mark.full
+from tests.waiting import settle
 
 
 def test_the_example_is_marked_by_keyboard_and_comes_back_after_a_reload(visit, tmp_path):
@@ -29,7 +27,7 @@ def test_the_example_is_marked_by_keyboard_and_comes_back_after_a_reload(visit, 
     assert "<img src=x> Say why." in feedback.inner_text("body")
 
 
-def test_a_zip_gradebook_and_lesson_are_dropped_together_and_utf_16_comes_back_whole(visit, tmp_path):
+def test_a_zip_gradebook_and_lesson_are_dropped_together_and_utf_16_comes_back_whole(visit, npm, tmp_path):
     book, tab = blackboard_book(CLASS, "Quiz 1", 5), visit(locale="de-DE")
     (tmp_path / "gradebook.zip").write_bytes(zipped({blackboard_name(ADA): answers(ADA)}))
     (tmp_path / "gc.xls").write_bytes(book)
@@ -39,3 +37,10 @@ def test_a_zip_gradebook_and_lesson_are_dropped_together_and_utf_16_comes_back_w
     filled = book.decode("utf-16").replace("Needs Grading", "2.5", 1)
     assert saved(tab, "Save gradebook", tmp_path).read_bytes() == f"\ufeff{filled}".encode("utf-16-le")
     assert ';"2,5";5;' in saved(tab, "Save as CSV", tmp_path).read_text("utf-8-sig")
+
+    tab.page.add_script_tag(path=npm / "axe-core/axe.min.js")
+    for name in ("Answers", "Class summary", "Save", "Students", "2.5 of 5"):
+        tab.button(name).click()
+        settle(tab)
+        assert findings_in(tab, name, "#grades-dialog") == {}
+    assert tab.page.evaluate("document.activeElement.id") == "marks"

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from ..settings.schema import DEFAULTS, TABLE_KEYS, TRAINING_KEYS, Settings
 from ..settings.value_types import Shaped
 from ..training.experiment import Experiment
+from ..training.pins import Pin
 from ..training.selection import Selection
 from ..training.sweep import Sweep
 from .hand_set import Spare, follow_shape
@@ -22,6 +23,7 @@ class Work:
     suggested: bool = False  # whether B's activation is only the page's suggestion
     key: str = ""  # under which the browser keeps it. A command leaves it empty to begin a new run.
     code_text: str = ""  # in the editor. `settings.code` is the source in use.
+    pins: tuple[Pin, ...] = ()  # the curves that the Loss card keeps, to compare with
 
     @staticmethod
     def start(settings: Settings, source: TableSource | None = None) -> "Work":

@@ -270,6 +270,7 @@ def test_hiding_a_control_removes_only_that_control():
             "seed": {"seed-row", "weight-seed-row", "fresh-row"},
             "inspector": {"inspector", "fold", "pane-inspector"},
             "theme": {"themes"},
+            "compare": {"compare-button", "pin"},
             "plot": {"loss-switch"},
             "phase": {"follow"},
             "focus": {f"{card}-fill" for card in ("network", "prediction", "loss", "inspector")},

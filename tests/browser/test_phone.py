@@ -3,6 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.test_finger import Finger
+from tests.visit import FIND_PLOT
 from tests.waiting import settle
 
 pytestmark = pytest.mark.full
@@ -79,3 +81,34 @@ def test_at_400_percent_zoom_the_page_scrolls_one_way_and_nothing_covers_it(visi
         settle(tab)
         assert (overflow(tab)[0], tab.page.evaluate(stuck)) == (320, []), button
     assert tab.slot("prediction").bounding_box()["width"] >= 170
+
+
+def test_a_finger_zooms_the_loss_sideways_and_scrolls_it_upright(visit):
+    tab = visit(size=(390, 400), **TOUCH)
+    finger, plot = Finger(tab), tab.slot("loss")
+    tab.call("step", 200)
+
+    def steps():
+        settle(tab)
+        return tab.page.evaluate(f"(({{start, end}}) => [start, end])(({FIND_PLOT})('loss').model.x_range)")
+
+    start, scrolled = finger.find(plot), tab.page.evaluate("scrollY")
+    finger.swipe(start, 180)
+    assert steps() == [0, 200] and tab.page.evaluate("scrollY") < scrolled
+    finger.swipe(finger.find(plot), 90, length=55)
+    assert 0 < steps()[0] < steps()[1] < 200
+    tab.button("Show all steps").tap()
+    assert steps() == [0, 200]
+    plot.press("ArrowUp")
+    assert steps() == [100, 200]
+
+
+def test_the_probe_is_dragged_out_before_the_network_takes_the_place_of_the_plot(visit):
+    tab = visit(size=(390, 844), **TOUCH)
+    finger, plot = Finger(tab), tab.slot("prediction")
+    before = plot.bounding_box()
+    finger.swipe(finger.find(plot), 90, end=None)
+    expect(tab.slot("prediction-probe")).to_be_visible()
+    assert plot.bounding_box() == pytest.approx(before, abs=20)
+    finger.touch("End")
+    in_sight(tab, "network", "phase-story", "prediction", "weight-loss", "follow")

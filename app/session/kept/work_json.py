@@ -7,6 +7,7 @@ from ...analysis.thumbnail import thumbnail
 from ...dates import now
 from ...files.experiment_json import read_experiment, read_settings, read_sweep, write_experiment, write_sweep
 from ...files.json_reader import JsonValue
+from ...files.pins_json import read_pins, write_pins
 from ...grammar import plural
 from ...refusal import Refusal
 from ...settings.code import MAX_CODE
@@ -39,6 +40,7 @@ def write_work(work: Work, source: TableSource | None) -> str:
         "selection": work.selection,
         "suggested": work.suggested,
         "code": work.code_text,
+        "pins": write_pins(work.pins),
     }
     return json.dumps(saved, separators=(",", ":"))
 
@@ -91,7 +93,8 @@ def read_work(saved: JsonValue, source: TableSource | None, key: str = "") -> Wo
         bool(saved["suggested"].value),
         saved["code"].text(MAX_CODE) if saved["code"].value else "",
     )
-    return Work(settings, experiment, source, spare, sweep, selection, suggested, key, text)
+    pins = read_pins(saved["pins"])
+    return Work(settings, experiment, source, spare, sweep, selection, suggested, key, text, pins)
 
 
 def _read_selection(saved: JsonValue) -> Selection:

@@ -87,7 +87,8 @@ class CardsView(View):
         frame.text("loss-switch", f"Plot {score if shown == 'loss' else 'loss'}")
         frame.show("loss-switch", settings.offers("plot") and not is_probing)
         frame.attribute("loss-switch", "disabled", not settings.allows("plot"))
-        for slot in ("scores", "loss-key", "loss-note"):
+        frame.show("pin", settings.offers("compare") and not is_probing)
+        for slot in ("scores", "curves", "zoom-in", "pins", "loss-key", "loss-note"):
             frame.show(slot, not is_probing)
 
 

@@ -198,6 +198,13 @@ class Figure:
             borders.top + (y - top) / (bottom - top) * (height - borders.top - borders.bottom),
         )
 
+    def x_at(self, x: float) -> float:
+        """The data coordinate at so many pixels across, in the frame or not."""
+        (left, right, *_), borders = self._window, self._borders
+        return left + (right - left) * (x - borders.left) / max(
+            1, self.size[0] - borders.left - borders.right
+        )
+
     def data_at(self, x: float, y: float) -> Array | None:
         """The data coordinates under a pixel of a figure with linear scales, if it is in the frame."""
         (width, height), borders = self.size, self._borders

@@ -13,6 +13,7 @@ from nnlib.heads import REGRESSION
 
 from ....grammar import and_list
 from ....session.commands.exercises import exercise_of
+from ....session.commands.pins import pin, unpin
 from ....session.commands.training import go_to_best
 from ....session.session import Session
 from ....session.state import State
@@ -28,10 +29,13 @@ from ...toolkit.figures import Borders, Figure, Marks, decade_ticks, round_ticks
 from ...toolkit.frame import Frame
 from ...toolkit.markup import brief, estimated, joined, number, percent, shortened, stroke, tag, term
 from ...toolkit.view import View, memoised
+from .pinned import PinnedCurves
+from .zoom import Zooming, between, zoomed_steps
 
 _FLOOR = 1e-12  # a log axis has no place for a loss of 0
 _MOST_MARKS = 40
 _MARGIN = 1.15
+_ROUND_STEPS = (1, 1.5, 2, 3, 4, 6, 8, 10)
 _NUMBERS = re.compile(r"^[\d,]+ (?=drawn)")  # each point of a stroke has its own count
 _SLOTS = ("train-name", "test-name", "train-loss", "test-loss", "train-score", "score")
 _NO_LOSSES = np.zeros((0, 3))
@@ -66,6 +70,20 @@ class LossView(View):
             Text, "x y text text_align", True, text_color="muted", text_baseline="top"
         )
         self._dots = figure.marks(Scatter, "x y fill_color", True, size=7)
+        self._pinned, self._zooming = PinnedCurves(self, figure, self._of_scores), Zooming(self, figure)
+
+    def on_pin(self) -> None:
+        self.session.do(pin)
+        self.frame.request("announce", "The run is pinned.")
+
+    def on_unpin(self, number: str) -> None:
+        self.session.do(unpin, int(number))
+
+    def on_pointer(self, phase: str, x: float, y: float) -> None:
+        self._zooming.pointer(phase, x)
+
+    def on_key(self, key: str) -> None:
+        self._zooming.key(key)
 
     def on_best(self) -> None:
         self.session.do(go_to_best)
@@ -76,8 +94,16 @@ class LossView(View):
         solution = None if self._of_scores else state.view(SolutionCurve).record
         solved = solution.losses[solution.losses[:, 0] <= experiment.step] if solution else _NO_LOSSES
         previous = None if settings.compare or self._of_scores or solution else experiment.previous
+        self._pinned.draw(state)
+        pinned, zoom = list(self._pinned.curves.values()), zoomed_steps(state)
+        if previous and any(np.array_equal(rows, previous.losses, equal_nan=True) for rows in pinned):
+            previous = None
+        self._zooming.furthest = max(rows[-1, 0] for rows in (experiment.records[0].history, *pinned))
+        self._draw_zoom_buttons(zoom is not None, self._zooming.furthest > 0)
         self._draw_curves(
             experiment.step,
+            zoom,
+            self._pinned.changes,
             experiment.records,
             experiment.phases,
             previous.losses if previous else _NO_LOSSES,
@@ -91,9 +117,18 @@ class LossView(View):
         self.frame.text("loss-note", " ".join(_notes(networks, state.running)))
 
     @memoised
+    def _draw_zoom_buttons(self, is_zoomed: bool, has_curve: bool) -> None:
+        self.frame.show("zoom-out", is_zoomed)
+        self.frame.attribute("zoom-in", "disabled", not has_curve)
+        for slot, key in (("zoom-in", "ArrowUp"), ("zoom-out", "Escape")):
+            self.frame.attribute(slot, "data-action", f"{self._figure.slot}:key {key}")
+
+    @memoised
     def _draw_curves(
         self,
         step: int,
+        zoom: tuple[int, float] | None,
+        changes_of_pins: int,
         records: tuple[Record, ...],
         phases: Phases,
         previous: Array,
@@ -113,16 +148,27 @@ class LossView(View):
             and value is not None
             and math.isfinite(value)
         ]
-        last = round_up(max(50, histories[0][-1, 0]), (1, 1.5, 2, 3, 4, 6, 8, 10))
+        first, last = zoom or (0, math.inf)
+        if last == math.inf:
+            last = first + round_up(max(5 if zoom else 50, self._zooming.furthest - first), _ROUND_STEPS)
+        dots = dots if first <= step <= last else []
+        curves = [*histories, *self._pinned.curves.values()]
+        if not of_scores:
+            curves += [solved, previous[previous[:, 0] <= last, :2], *(each.validation for each in records)]
+        values = np.concatenate(
+            [(between(rows, first, last) if zoom else rows)[:, 1:].ravel() for rows in curves]
+        )
         if of_scores:
-            low, high = _score_range(histories)
+            low, high = _score_range(values, 50 if zoom else 5)
             bottom, top = low - 0.04 * (high - low), high + 0.04 * (high - low)
         else:
             others = [*(loss for _, loss, _ in dots), networks[0].run.problem.noise_floor or math.nan]
-            curves = [*histories, solved, *(record.validation for record in records)]
-            low, high = _loss_range(curves, previous[previous[:, 0] <= last], others)
-            bottom, top = low / _MARGIN, high * _MARGIN
-        self._draw_axes(last, (low, high), (bottom, top), networks[0].run.problem.head is REGRESSION)
+            low, high = (_close_range if zoom else _loss_range)(np.append(values, others))
+            margin = min(_MARGIN, (high / low) ** 0.06) if zoom else _MARGIN
+            bottom, top = low / margin, high * margin
+        window = first, last, bottom, top
+        self._draw_axes(window, (low, high), networks[0].run.problem.head is REGRESSION)
+        self._pinned.draw_curves(window, floor, changes_of_pins)
         self._draw_previous(previous)
         _show(self._solution, solved, 1, _FLOOR)
         for index, (test, train) in enumerate(self._curves):
@@ -134,21 +180,23 @@ class LossView(View):
                 ahead = rows[max(0, len(past) - 1) :] if len(past) < len(rows) else rows[:0]
                 _show(self._ahead, ahead, 1, floor)
         self._dots.show_rows(dots)
-        self._draw_changes(phases, last, bottom, top)
+        self._draw_changes(phases, *window)
         if not of_scores:
-            self._draw_floor(networks[0].run.problem.noise_floor, last)
-            self._draw_validation(step, records)
+            self._draw_floor(networks[0].run.problem.noise_floor, first, last)
+            self._draw_validation(step, records, first, last)
 
     @memoised
-    def _draw_floor(self, floor: float | None, last: float) -> None:
-        self._floor.show_rows([(0.0, floor), (last, floor)] if floor else [])
+    def _draw_floor(self, floor: float | None, first: float, last: float) -> None:
+        self._floor.show_rows([(first, floor), (last, floor)] if floor else [])
 
-    def _draw_validation(self, step: int, records: tuple[Record, ...]) -> None:
+    def _draw_validation(self, step: int, records: tuple[Record, ...], first: float, last: float) -> None:
         for index, curve in enumerate(self._validation):
             rows = records[index].validation if index < len(records) else _NO_LOSSES
             _show(curve, rows[rows[:, 0] <= step], 1, _FLOOR)
         best = best_of(records[0].validation)
-        self._best.show_rows([(best.step, max(best.loss, _FLOOR))] if best else [])
+        self._best.show_rows(
+            [(best.step, max(best.loss, _FLOOR))] if best and first <= best.step <= last else []
+        )
 
     @memoised
     def _draw_guides(self, figures: Metrics, best: Best | None, can_rewind: bool) -> None:
@@ -173,40 +221,44 @@ class LossView(View):
         _show(self._previous, losses, 1, _FLOOR)
 
     @memoised
-    def _draw_axes(
-        self, last: float, ticked: tuple[float, float], shown: tuple[float, float], is_regression: bool
-    ) -> None:
+    def _draw_axes(self, window: tuple[float, ...], ticked: tuple[float, float], is_regression: bool) -> None:
         (width, height), em = self._figure.size, self.em
-        borders = Borders(3.3 * em, 1.3 * em, 0.5 * em, 1.4 * em)
-        self._figure.show_range((0.0, last, *shown), borders)
-        steps = round_ticks(0, last, max(2, int(width / (6 * em))))
-        labels = [f"{step / 1000:g}k" if last > 5000 else brief(step) for step in steps[1:]]
-        self._axes[0].show(steps, labels=["step 0", *labels])
+        (first, last, *_), is_close = window, not self._of_scores and ticked[1] < 9.9 * ticked[0]
+        self._figure.show_range(
+            window, Borders((4.2 if is_close else 3.3) * em, 1.3 * em, 0.5 * em, 1.4 * em)
+        )
+        steps = [step for step in round_ticks(first, last, max(2, int(width / (6 * em)))) if step % 1 == 0]
+        labels = [f"{step / 1000:g}k" if step and last - first > 5000 else brief(step) for step in steps]
+        self._axes[0].show(steps, labels=[f"step {labels[0]}", *labels[1:]])
         most = max(2, int(height / (2.3 * em)))
         if self._of_scores:
             ticks = round_ticks(*ticked, most)
             self._axes[1].show(
-                ticks, labels=[brief(tick) if is_regression else f"{tick:.0%}" for tick in ticks]
+                ticks, labels=[brief(tick) if is_regression else f"{100 * tick:.4g}%" for tick in ticks]
             )
+        elif is_close:
+            ticks = round_ticks(*ticked, most)
+            self._axes[1].show(ticks, labels=[brief(tick) for tick in ticks])
         else:
             ticks = decade_ticks(*ticked, most)
             self._axes[1].show(ticks)
 
     @memoised
-    def _draw_changes(self, phases: Phases, last: float, bottom: float, top: float) -> None:
+    def _draw_changes(self, phases: Phases, first: float, last: float, bottom: float, top: float) -> None:
         # A stroke of the pen or a dragged slider is many changes in a row, and gets one mark.
         changes = [
             (step, label)
             for (before, earlier), (step, label) in pairwise([(0, ""), *(phase[:2] for phase in phases[1:])])
-            if _NUMBERS.sub("", label) != _NUMBERS.sub("", earlier) or step - before > last / 40
+            if _NUMBERS.sub("", label) != _NUMBERS.sub("", earlier) or step - before > (last - first) / 40
+            if first <= step <= last
         ][-_MOST_MARKS:]
         labels, taken_from = [], math.inf
-        steps_per_letter = 0.5 * self.em * last / max(1, self._figure.size[0] - 5 * self.em)
+        steps_per_letter = 0.5 * self.em * (last - first) / max(1, self._figure.size[0] - 5 * self.em)
         for step, label in reversed(changes):  # the newest keeps its label, and older ones where they fit
             text = f" {shortened(label, 22)} "
             length = len(text) * steps_per_letter
             rightwards = step + length <= min(taken_from, last)
-            if rightwards or (length <= step <= taken_from):
+            if rightwards or (first + length <= step <= taken_from):
                 labels.append((step, top, text, "left" if rightwards else "right"))
                 taken_from = step if rightwards else step - length
         self._change_labels.show_rows(labels)
@@ -326,15 +378,23 @@ def _notes(networks: list[Metrics], running: bool) -> Iterator[str]:
         yield f"The rate is now {number(rate, 2)}, and 0 from step {runs[0].settings.decay:,} on."
 
 
-def _score_range(histories: list[Array]) -> tuple[float, float]:
-    """Down to a round share. An R² below 0 is worse than guessing the mean, and runs off the plot."""
-    scores = np.concatenate([rows[:, 1:].ravel() for rows in histories])
-    return min(0.8, max(0, math.floor(5 * scores[np.isfinite(scores)].min(initial=1)) / 5)), 1.0
+def _score_range(scores: Array, parts: int) -> tuple[float, float]:
+    """To whole parts of 1. An R² below 0 is worse than guessing the mean, and runs off the plot."""
+    lowest = math.floor(parts * scores[np.isfinite(scores)].min(initial=1))
+    return min(parts - 1, max(0, lowest)) / parts, 1.0
 
 
-def _loss_range(histories: list[Array], previous: Array, dots: list[float]) -> tuple[float, float]:
+def _close_range(losses: Array) -> tuple[float, float]:
+    """Of a zoomed plot, which shows even a small change."""
+    losses = np.maximum(losses[np.isfinite(losses)], _FLOOR)
+    if not len(losses):
+        return _loss_range(losses)
+    notches = 50 * np.log10(losses)
+    return 10 ** (math.ceil(notches.min() - 1) / 50), 10 ** (math.floor(notches.max() + 1) / 50)
+
+
+def _loss_range(losses: Array) -> tuple[float, float]:
     """It grows in round jumps, so the axis seldom moves."""
-    losses = np.concatenate([*(rows[:, 1:].ravel() for rows in histories), previous[:, 1], dots])
     losses = np.maximum(losses[np.isfinite(losses)], _FLOOR)
     high = round_up(losses.max() if len(losses) else 0.1, (1, 3, 10))
     return 10.0 ** math.floor(math.log10(min(losses.min(initial=high), high / 10) * 1.0001)), high

@@ -4,6 +4,7 @@ import itertools
 
 import pytest
 
+from tests.visit import FIND_PLOT
 from tests.waiting import settle
 
 MEASURE = """() => {
@@ -113,3 +114,20 @@ def test_the_theme_follows_the_system_or_the_link_into_the_plots(visit):
     assert (dark, light) == (["rgb(17, 21, 27)", "#e8ecf2"], ["rgb(244, 245, 247)", "#1c2430"])
     here.call("set", {"theme": "auto"})
     assert colours() == dark
+
+
+@pytest.mark.full
+def test_compare_takes_no_tab_away_and_the_landscape_fills_its_card(visit):
+    here = visit("tab=output")
+    for width, height in [(1920, 1080), (1280, 720), (1200, 600), (1366, 650)]:
+        tabs = []
+        for compare in (1, 0):
+            here.call("set", {"compare": compare})
+            measure(here, width, height)
+            tabs.append(set(here.page.locator("[role=tab]:visible").all_inner_texts()))
+        assert "Landscape" in tabs[1] and tabs[0] == tabs[1] | {"Network B"}, width
+    here.slot("landscape-tab").click()
+    here.slot("landscape-note").get_by_text("one plane").wait_for()
+    settle(here)
+    width = here.page.evaluate(f"({FIND_PLOT})('landscape').frame.bbox.width")
+    assert width > 0.5 * here.slot("landscape-panel").bounding_box()["width"]

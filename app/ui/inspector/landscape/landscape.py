@@ -37,6 +37,7 @@ _COLOURS = ("ink", "good")  # of networks A and B
 _CONTOURS = np.arange(0.5, 10) / 10
 _MOST_CHOICES = 200  # in a menu of parameters. A larger network lists those of the selected unit.
 _MOST_DOTS = 60
+_WIDEST = 1.5  # The path spans 5/8 of its square, so all of it stays in sight.
 _ENDS = {"start": ("start", "now"), "mirror": ("now", "reversed"), "pair": ("A", "B")}
 
 
@@ -126,12 +127,15 @@ class LandscapeView(View):
             return
         (width, height), window = self._figure.size, surface.window
         left, bottom = round(4 * em), round(2.6 * em)
+        across, up = max(1, width - left - 4), max(1, height - bottom - 4)
         # Both axes have one scale, so that a step of gradient descent crosses the contours at a right angle.
-        spare = width - left - (height - bottom - 4)
-        self._figure.show_range(window.ravel().tolist(), Borders(left, max(4, spare), max(4, -spare), bottom))
-        for axis, title, (low, high) in zip(
-            self._axes, _axis_titles(surface, (height - bottom) / em), window, strict=True
-        ):
+        # A wide card shows less above and below the path, and so shows it larger.
+        aspect = min(max(1, across / up), _WIDEST) if surface.subject.kind == "path" else 1
+        shown = window + np.outer([0, np.ptp(window[1]) * (1 - 1 / aspect) / 2], [1, -1])
+        spare = across - aspect * up
+        borders = Borders(left, 4 + max(0, spare), 4 + max(0, -spare), bottom)
+        self._figure.show_range(shown.ravel().tolist(), borders)
+        for axis, title, (low, high) in zip(self._axes, _axis_titles(surface, up / em), shown, strict=True):
             axis.show(round_ticks(low, high, 4), title)
         heights = np.log1p(losses) - np.log1p(losses.min())
         shades = np.sqrt(heights / (heights.max() or 1))  # a bowl then has evenly spaced rings

@@ -57,6 +57,45 @@ FAULTS = """(words) => {
     }
     return faults;
 }"""
+# What is there, but too small to use, or cut off at the side.
+CRUSHED = """(least) => {
+    const faults = [], box = (each) => each.getBoundingClientRect();
+    const shown = (css) => [...document.querySelectorAll(css)].filter((each) => each.checkVisibility());
+    const name = (each) => each.dataset.slot ?? each.ariaLabel ?? each.textContent.slice(0, 30);
+    const sizes = {
+        ".slider": [64, 20], ".select": [90, 24], ".field": [56, 24], "#lesson input[type=text]": [80, 24],
+        ".options button": [40, 24], ".code-box": [280, 70], "#lesson-body": [190, 110],
+        ".prediction .square > .figure:not([data-slot=digit])": [least, least],
+        ".loss .figure": [110, 70], ".network .figure": [150, 110], "[role=tabpanel]": [190, 110],
+    };
+    for (const [css, [width, height]] of Object.entries(sizes)) {
+        for (const part of shown(`main :is(${css})`)) {
+            const found = [box(part).width, box(part).height].map(Math.round);
+            if (found[0] < width || found[1] < height) faults.push(`${name(part)} is ${found.join(" by ")}`);
+        }
+    }
+    for (const value of shown(".sidebar .value")) {
+        const [label, words] = [value.parentElement.querySelector(".label"), value].map((each) => {
+            const range = document.createRange();
+            range.selectNodeContents(each);
+            return box(range);
+        });
+        if (label.right > words.left) faults.push(`${name(value)} covers its label`);
+    }
+    for (const row of shown(".sidebar .row")) {
+        if (box(row).bottom > box(row.closest(".sidebar")).bottom + 2) faults.push(`${name(row)} is below`);
+    }
+    for (const table of shown("main table:not(.matrix table, .matrix)")) {
+        const around = table.closest(".prose, [role=tabpanel], .results");
+        const isCut = box(table).right > box(around).right + 1 || table.scrollWidth > table.clientWidth + 1;
+        if (isCut) faults.push(`the table ${name(table)} is cut off`);
+    }
+    const lines = new Set(shown(".dots button").map((dot) => Math.round(box(dot).top)));
+    if (lines.size > 1) faults.push("the dots wrap");
+    const [dot] = shown(".dots [aria-current]");
+    if (dot && box(dot).right > box(dot.parentElement).right + 1) faults.push("the step's dot is hidden");
+    return faults;
+}"""
 DIVERGES = "Inputs of very different sizes"
 
 
@@ -102,13 +141,14 @@ def test_every_lesson_from_the_list_to_the_end_and_back(visit):
 @pytest.mark.parametrize(
     ("size", "layout"), [((390, 664), "auto"), ((720, 450), "compact"), ((1280, 720), "projector")]
 )
-def test_what_every_step_needs_is_in_sight(visit, size, layout):
-    tab, found = visit(f"layout={layout}", size=size), {}
+def test_what_every_step_needs_is_in_sight_and_large_enough(visit, size, layout):
+    tab, found = visit(f"layout={layout}", size=size, has_touch=layout == "auto"), {}
     for lesson in built_in().values():
         for number, step in enumerate(lesson.steps, 1):
             tab.call("set", {"lesson": lesson.id, "lesson-step": number})
             tab.page.evaluate("document.querySelector('#lesson-explain').click()")
-            found[lesson.id, number] = faults(tab, step)
+            tab.page.evaluate("document.querySelectorAll('#lesson details').forEach(d => d.open = true)")
+            found[lesson.id, number] = faults(tab, step) + tab.page.evaluate(CRUSHED, 110)
     assert {place: faults for place, faults in found.items() if faults} == {}
 
 

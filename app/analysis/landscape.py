@@ -197,7 +197,8 @@ def _main_directions(path: Array, earlier: Surface | None) -> Array:
     """Of all planes through the path's end, the one that comes closest to the rest of it."""
     offsets = path[:: 1 + len(path) // _MOMENTS_FOR_DIRECTIONS] - path[-1]
     # The two more rows are too small to matter, unless the path is straight and gives only one direction.
-    filler = 1e-5 * (np.abs(offsets).max() or 1) * np.cos(np.outer([1, 2], np.arange(path.shape[1])))
+    waves = [np.resize(np.cos(pace * np.arange(1000)), path.shape[1]) for pace in (1, 2)]
+    filler = 1e-5 * (np.abs(offsets).max() or 1) * np.array(waves)
     offsets = np.vstack([offsets, filler])
     _, mixtures = np.linalg.eigh(offsets @ offsets.T)
     directions = mixtures[:, [-1, -2]].T @ offsets

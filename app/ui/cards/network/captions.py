@@ -15,6 +15,7 @@ from ....training.pieces import kind_of
 from ....training.run import Run
 from ....training.selection import Address
 from ...toolkit.markup import estimated, joined, percent, tag
+from ...toolkit.spoken import dead_in_words
 from ...toolkit.view import SHEET, Part, View, memoised
 from .diagram import Diagram
 from .keys import HELP
@@ -41,7 +42,8 @@ class NetworkCaptions(Part):
     ) -> None:
         """`lines` says how many weights are drawn."""
         frame, run, settings = self.frame, figures.run, state.settings
-        found = state.experiment.records[self._which].dead
+        record = state.experiment.records[self._which]
+        found = record.dead
         status = _status(figures, dead, saturated, found.step if found else None)
         for badge in ["network-b-status"] if self._which else ["network-status", "network-a-status"]:
             frame.text(badge, status)
@@ -59,7 +61,7 @@ class NetworkCaptions(Part):
         few = f"Only the {lines} strongest of {total:,} weights are drawn."
         frame.text(f"{self._slot}-lines", few if lines < total else "")
         name = f"Network {NAMES[self._which]}" if settings.compare else "Network"
-        self.describe(self._slot, lambda: _in_words(name, figures, status))
+        self.describe(self._slot, lambda: _in_words(name, figures, status, dead_in_words(record, run)))
 
     def _draw_key(
         self, run: Run, diagram: Diagram, is_hatched: bool, is_saturated: bool, settings: Settings
@@ -127,13 +129,14 @@ def _status(figures: Metrics, dead: Flags, saturated: Flags, counted_at: int | N
     return f"{dead.sum()} of {units} dead{when}"
 
 
-def _in_words(name: str, figures: Metrics, status: str) -> str:
+def _in_words(name: str, figures: Metrics, status: str, dead: str) -> str:
     network, settings = figures.run.network, figures.run.settings
     layers = describe(settings, ["activation", "frozen"] if settings.frozen else ["activation"])
     activity = ", ".join(percent(float(health.active.mean())) for health in figures.health)
     return (
         f"{name} of {', '.join(map(str, network.sizes))} units, {layers}. "
         + (f"{status}. " if status else "")
+        + (f"{dead} " if dead else "")
         + (f"Share active in each hidden layer: {activity}. " if activity else "")
         + HELP
     )

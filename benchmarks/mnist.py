@@ -58,7 +58,7 @@ def main() -> int:
             if time.monotonic() > end:
                 break
             page.evaluate("tab => playground.set({tab})", tab)
-            page.get_by_role("slider", name="Rewind").press("ArrowLeft")
+            page.get_by_role("slider", name="Timeline").press("ArrowLeft")
             page.evaluate("playground.set({lr: 0.0005}).then(() => playground.undo())")
             page.evaluate("playground.set({lr: 0.001}).then(() => playground.play())")
         state = page.evaluate("playground.state().then(({step, testAccuracy}) => [step, testAccuracy])")

@@ -64,6 +64,8 @@ class Scheduler:
         for index, running in enumerate(turns):
             # Equal parts of what is left, for this job and the later ones that had work in the last frame.
             others = sum(later.share for later in turns[index + 1 :] if later.last is not IDLE)
+            if self.has_slow_frames:  # The jobs after training then do one piece in each frame.
+                others = 0
             now = perf_counter()
             self.deadline = now + (end - now) * running.share / max(1, running.share + others)
             if not self._take_turn(running):

@@ -54,7 +54,7 @@ class Autosave:
     def is_behind(self, state: State) -> bool:
         return self._saved != _to_save(state)
 
-    def is_due(self, state: State, is_dragging: bool, rested: bool = False) -> bool:
+    def is_due(self, state: State, is_dragging: bool, rested: bool) -> bool:
         networks = [run.network for run in state.experiment.runs]
         seconds = max(_SECONDS_BETWEEN, sum(len(each.parameters) for each in networks) / _PARAMETERS_A_SECOND)
         is_late, is_quiet = perf_counter() > self._time + seconds, not (state.running or state.sweeping)

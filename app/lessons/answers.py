@@ -25,8 +25,10 @@ class Marked(NamedTuple):
 
 
 def follows_the_seed(step: Step, question: Question) -> bool:
-    is_figure = question.kind in ("number", "matrix") and names_a_figure(question.key)
-    return step.is_personal and is_figure and parse_figure(question.key).follows_the_seed
+    """In a student's copy, which has no keys to tell by, any number may."""
+    if not step.is_personal or question.kind not in ("number", "matrix"):
+        return False
+    return not question.key or (names_a_figure(question.key) and parse_figure(question.key).follows_the_seed)
 
 
 def read_answer(kind: str, text: str, shape: tuple[int, ...] = ()) -> Array:

@@ -44,6 +44,7 @@ def within_step_locks(before: State, after: State, action: str) -> State:
         needed = [*_controls_between(old, new)] if old is not new else []
         needed += ["play"] if after.playing > before.playing or after.sweeping > before.sweeping else []
         needed += ["step"] if after.pending_steps > before.pending_steps else []
+        needed += ["reset"] if after.experiment.step < before.experiment.step and not needed else []
         check_controls(old, (each for each in needed if each in old.locked_by_step), action)
     locked = tuple(step.locked) if step else ()
     if locked != new.locked_by_step:

@@ -7,16 +7,19 @@ import numpy as np
 from nn_playground.jobs import finish
 from nn_playground.lessons.attempt import Attempt
 from nn_playground.lessons.goals import Situation, is_met, parse_goal
-from nn_playground.lessons.hand_in import write_hand_in
+from nn_playground.lessons.hand_in import read_hand_in, write_hand_in
 from nn_playground.lessons.own import as_own
 from nn_playground.lessons.progress import Progress
 from nn_playground.lessons.question import responses_to
 from nn_playground.lessons.reader.copy import students_copy
 from nn_playground.lessons.reader.examples import HOMEWORK as EXAMPLE
 from nn_playground.lessons.reader.file import read_lesson
+from nn_playground.lessons.replay import Replays
+from nn_playground.lessons.results import results_of
 from nn_playground.lessons.solution import solution_of
 from nn_playground.training.experiment import Experiment
 from nn_playground.training.run import start
+from tests.stand_in import sandbox
 
 POINTS = 15  # of which the instructor gives 2, for the text
 # Each slip, and the points that it costs.
@@ -35,23 +38,28 @@ def lesson_of(text=EXAMPLE):
     return as_own(read_lesson("", text), text)
 
 
+def graded(hand_in, text=EXAMPLE):
+    """The results of a file's text, against the instructor's lesson."""
+    return finish(results_of(lesson_of(text), read_hand_in(hand_in.encode()), Replays(), sandbox()))
+
+
 def by_hand(student_id):
-    """The probability and the hidden layer's gradient, as a student works them out."""
+    """The first hidden unit's output and the hidden layer's gradient, as a student works them out."""
     run = start(lesson_of().for_student(student_id).steps[0].settings())
     (hidden, _), (output, _) = run.network.layers
     x, y = run.problem.train.x[0], run.problem.train.y[0, 0]
     h = np.tanh(hidden @ x)
     p = 1 / (1 + np.exp(-output[0] @ h))
-    return p, np.outer((p - y) * output[0] * (1 - h**2), x)
+    return h[0], np.outer((p - y) * output[0] * (1 - h**2), x)
 
 
 def typed_answers(student_id, slips=()):
     """By step."""
-    p, gradient = by_hand(student_id)
+    output, gradient = by_hand(student_id)
     gradient = -gradient if "sign" in slips else gradient.T if "transposed" in slips else gradient
     matrix = "\n".join(" ".join(f"{each:.3g}" for each in row) for row in gradient)
     return {
-        0: [f"{p + 0.1 if 'forward' in slips else p:.3f}", matrix],
+        0: [f"{output + 0.1 if 'forward' in slips else output:.3f}", matrix],
         1: [
             "28" if "biases" in slips else "37",
             "(5, 400)" if "shape" in slips else "(400, 5)",

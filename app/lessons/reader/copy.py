@@ -107,10 +107,10 @@ def _without_keys(body: str, lesson: Lesson, known: dict[str, Any]) -> str:
     for token in tokens:
         changes |= _in_block(token, lines)
     _, opening, parts = split_steps(tokens, WITH_QUESTIONS, Findings(), is_notes=False)
-    steps = [*([opening] if opening else []), *(each for _, each in parts)]
     sections: list[Section] = []
-    for step, read_step in zip(steps, lesson.steps, strict=False):
-        names = (*WITH_QUESTIONS, "hints") if read_step.exercise else WITH_QUESTIONS
+    for step in [opening, *(each for _, each in parts)]:
+        has_hints = any(is_block(each, "exercise") for each in step)
+        names = (*WITH_QUESTIONS, "hints") if has_hints else WITH_QUESTIONS
         sections += split_sections(step, names, Findings(), is_notes=False)[1]
     starts = [*(line_of(title) for title, _ in parts), *(each.line for each in sections), len(lines) + 1]
     questions = (question for step in lesson.steps for question in step.questions)

@@ -72,23 +72,25 @@ watch: prediction
 Your network has two inputs, two hidden units with tanh, and one output with a [sigmoid](term:). All its
 [biases](term:bias) are 0. A calculator is all that you need.
 
-- The point is $x$ = {{inputs of point 1}}, and its target is $y$ = {{target of point 1}}.
+- The point $x$ is {{inputs of point 1}}.
+- Its target $y$ is {{target of point 1}}.
 - The hidden layer has a row of weights for each unit: {{weights of layer 1}}
 - The output has the weights {{weights of layer 2}}.
 
 ### Question: Forward (2 points)
 
-What probability $p$ does the network give for this point? Give three decimals.
+What does the first hidden unit put out for this point? Give three decimals.
 
 ```answer
-number: prediction of point 1
+number: output of layer 1, unit 1, point 1
 tolerance: 0.002
 ```
 
 ### Question: Backward (3 points)
 
-The loss is the [cross-entropy](term:), so the output’s error is $p - y$. Work out the gradient of this
-point’s loss for the four weights of the hidden layer. Give a row for each unit, to three significant digits.
+The network answers with a probability $p$. The loss is the [cross-entropy](term:), so the output’s error is
+$p - y$. Work out the gradient of this point’s loss for the four weights of the hidden layer. Give a row for
+each unit, to three significant digits.
 
 ```answer
 matrix: gradient of layer 1, point 1

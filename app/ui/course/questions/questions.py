@@ -167,7 +167,7 @@ def _question(step: Step, index: int, at: int, response: Response, name: str, di
         answer = [
             tag(
                 "div",
-                _field(question, f"{index} {at}", response.text, id=name, **labels),
+                _field(question, f"{index} {at}", response.text, id=name, aria_label=title, **labels),
                 *check,
                 cls="answer",
             )

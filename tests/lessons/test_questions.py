@@ -1,0 +1,379 @@
+"""Each kind of question: how it is written, how it is marked, and that only the first answer counts."""
+
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from nn_playground.jobs import finish
+from nn_playground.lessons.answers import mark, with_figures
+from nn_playground.lessons.figures import figure_of
+from nn_playground.lessons.lesson import from_json, to_json
+from nn_playground.lessons.progress_json import read_progress, write_progress
+from nn_playground.lessons.question import plain
+from nn_playground.lessons.reader.examples import QUESTIONS
+from nn_playground.lessons.reader.file import read, read_lesson
+from nn_playground.lessons.scores import practice_scores
+from nn_playground.training.run import start
+from nnlib import forward
+from tests.lessons.homework import POINTS, SLIPS, graded, lesson_of, made_up_hand_in
+from tests.lessons.own import Author, dropped, hand_in
+
+HEADER = "---\nformat: 5\ntitle: Quiz\n---\n"
+PRACTICE = f"""{HEADER}
+## Slopes
+
+### Question (2 points)
+
+The slope of the sigmoid at 0?
+
+```answer
+number: 0.25
+```
+
+### Question
+
+Which is flat?
+
+- [ ] tanh
+- [x] ReLU
+
+### Why
+
+Because.
+
+## A guess
+
+### Predict (1 point)
+
+Which way?
+
+- [x] Down
+- [ ] Up
+"""
+
+
+def asking(block, scene="settings: hidden=3,2&activation=tanh&points=6"):
+    return f"{HEADER}## A\n```scene\n{scene}\n```\n### Question\nWhat?\n```answer\n{block}\n```\n"
+
+
+def step_of(*arguments):
+    return read_lesson("", asking(*arguments)).steps[0]
+
+
+def mistakes_in(text):
+    lines = text.split("\n")
+    return [(lines[line - 1], reason) for line, reason in finish(read("", text)).mistakes]
+
+
+@pytest.mark.parametrize(
+    ("block", "right", "wrong"),
+    [
+        (
+            "number: 0.5",
+            ["0,5", "1/2", ".5", "5e-1", " +0.504 ", "50%", "1 / 2"],
+            ["0.51", "5", "", "nan", "1/0"],
+        ),
+        ("number: 1e-3", ["0.001", "1E-3", "0,001", "1/1000"], ["0", "1e3", "0.0011"]),
+        ("number: -1.25", ["−1,25", "-1,250", "-5/4"], ["1.25", "-1250"]),
+        ("number: 1.25", ["1,250"], ["1 2"]),
+        ("number: 109386", ["109,386", "109 386"], ["109385"]),
+        ("number: 2500000", ["2,500,000"], ["2500001"]),
+        ("number: 0", ["0", "-0.0"], ["0.001"]),
+        ("number: 2\ntolerance: ±0.1", ["1.9", "2.1"], ["2.11"]),
+        ("number: 200\ntolerance: 0.5 or 1%", ["202"], ["202.5"]),
+        ("number: parameters", ["20", "20.0"], ["20.1"]),
+        ("matrix: [[1, 0.5], [3, 4]]", ["1 0,5\n3 4", "1\t1/2\n3\t4", "[1 .5; 3 4]"], ["1 .5 3 4", "1 3"]),
+        ("matrix:\n  1 2\n  3 4", ["np.array([[1, 2], [3, 4]])", "1,2\n3,4"], ["1 2\n3 4.01"]),
+        ("matrix: [1.5, 2, 3]", ["1.5\n2\n3", "1.5, 2, 3"], ["1.5 2"]),
+        ("shape: (64, 784)", ["64,784", "64 x 784", "64×784", "torch.Size([64, 784])"], ["64784", "(64,)"]),
+        ("shape: biases of layer 1", ["(3,)", "3"], ["(1, 3)"]),
+        ("shape: weights of layer 2", ["(2, 3)"], ["(3, 2)"]),
+        ("shape: outputs of layer 1", ["(6, 3)"], ["(3,)"]),
+    ],
+)
+def test_an_answer_is_marked_against_its_key(block, right, wrong):
+    step = step_of(block)
+    assert [each for each in right + wrong if mark(step, step.questions[0], each).is_right] == right
+
+
+@pytest.mark.parametrize(
+    ("block", "answer", "words"),
+    [
+        ("number: 0.3", "-0.3", "sign"),
+        ("number: 0.3", "0.6", "twice"),
+        ("number: 0.3", "0.31", "rounded"),
+        ("number: 0.3", "a third", "cannot be read"),
+        ("matrix: [[1, 2], [3, 4]]", "1 3\n2 4", "swapped"),
+        ("matrix: [[1, 2], [3, 4]]", "1 2", "wrong shape"),
+        ("shape: (64, 784)", "784, 64", "wrong order"),
+    ],
+)
+def test_a_common_slip_is_named(block, answer, words):
+    step = step_of(block)
+    assert words in mark(step, step.questions[0], answer).diagnosis
+
+
+@pytest.mark.parametrize("point", ["", ", point 4"])
+def test_a_gradient_agrees_with_finite_differences(point):
+    step = step_of("number: 1")
+    run = start(step.settings())
+    (x, y), network = run.problem.train, run.network
+    rows = slice(3, 4) if point else slice(None)
+
+    def loss(parameters):
+        return network.head.loss(forward(network.with_parameters(parameters), x[rows]).logits, y[rows])
+
+    nudges = 1e-6 * np.eye(len(network.parameters))
+    slopes = [(loss(network.parameters + each) - loss(network.parameters - each)) / 2e-6 for each in nudges]
+    for layer, (weights, biases) in enumerate(network.with_parameters(np.array(slopes)).layers, 1):
+        assert figure_of(step, f"gradients of layer {layer}{point}") == pytest.approx(weights, abs=1e-8)
+        found = figure_of(step, f"bias gradient of layer {layer}{point}")
+        assert found == pytest.approx(biases.ravel(), abs=1e-8)
+        found = figure_of(step, f"Gradient of layer {layer}, unit 1, weight 2{point}")
+        assert found == pytest.approx(weights[0, 1], abs=1e-8)
+    assert figure_of(step, point.replace(",", "loss of") or "loss") == pytest.approx(loss(network.parameters))
+
+
+def test_a_figure_is_of_the_network_that_the_student_takes_over():
+    text = asking("number: test-loss", "trained: 30").replace("What?", "From {{weights of layer 3}} `{{x}}`?")
+    driver = dropped(text)
+    step, state = driver.state.lesson_step, driver.call("state")
+    assert state["step"] == 30 and figure_of(step, "test-loss") == pytest.approx(state["testLoss"])
+    shown = plain(with_figures(step, step.questions[0].text)).replace("−", "-").split()
+    assert [*map(float, shown[1:-1])] == pytest.approx(driver.state.run.network.layers[2][0][0], rel=1e-3)
+    assert shown[-1] == "{{x}}?" and "<mtable>" in driver.html("questions")
+
+
+@pytest.mark.parametrize(
+    ("heading", "title", "points"),
+    [
+        ("Question", "", 1),
+        ("question 2 (3 Points)", "", 3),
+        ("Question: 2 points", "", 2),
+        ("Question 1b: The 5 points [0,5 marks]", "The 5 points", 0.5),
+        ("Question – Slope of $x$ (0 pts):", "Slope of x", 0),
+    ],
+)
+def test_a_heading_gives_the_title_and_the_points(heading, title, points):
+    [question] = read_lesson("", asking("text:").replace("Question", heading)).steps[0].questions
+    assert (question.title, question.points) == (title, points)
+
+
+def test_all_mistakes_show_at_once_even_within_an_exercise():
+    text = f"""{HEADER}
+## A
+```scene
+settings: hidden=2
+lock: paly
+points: 2
+```
+See {{{{weights of layer 1}}}}.
+### Question (many points)
+What?
+Answer: 4
+```answer
+number: four
+tolerance: a little
+```
+### Question
+Which?
+- [ ] One
+- [ ] Two
+### Try (2 points)
+Do it.
+### Solution
+It is 4.
+## B
+```scene
+settings: widht=3
+```
+```exercise
+write: f, 9g
+download: maybe
+```
+```starter
+def g(): ...
+```
+```inputs
+```
+```answer
+number: 1
+```
+"""
+    found = mistakes_in(text)
+    assert [line for line, _ in found] == [
+        *("lock: paly", "points: 2", "### Question (many points)", "Answer: 4", "number: four"),
+        *("tolerance: a little", "- [ ] One", "### Try (2 points)", "### Solution", "settings: widht=3"),
+        *("write: f, 9g", "write: f, 9g", "download: maybe", "```starter", "```inputs", "```answer"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("block", "words"),
+    [
+        ("number: gradient of layer 9, unit 1, weight 1", "no layer 9"),
+        ("number: gradient of layer 1", "has 6 numbers"),
+        ("number: gradient", "Say which layer"),
+        ("number: loss of point 7", "no point 7"),
+        ("number: loss of layer 1", "no part of"),
+        ("number: r2", "not measured"),
+        ("shape: loss", "no shape"),
+        ("matrix: [[1, 2], [3]]", "Row 2"),
+        ("number:", "Write the right answer"),
+        ("0.25", "key: value"),
+        ("number: 1\nshape: (1,)", "exactly one of"),
+        ("shape: (2,)\ntolerance: 1", "Only a number or a matrix"),
+    ],
+)
+def test_a_key_that_cannot_work_is_a_mistake(block, words):
+    [(_, reason)] = mistakes_in(asking(block))
+    assert words in reason
+
+
+def test_before_format_5_a_question_is_plain_text_and_the_editor_says_so():
+    reading = finish(read("", asking("number: 1").replace("format: 5", "format: 4")))
+    assert not reading.lesson.steps[0].questions and "format: 5" in reading.remarks[0][1]
+
+
+def test_questions_reach_the_browser_as_they_were_read():
+    assert from_json(to_json([lesson_of()])) == {lesson_of().id: lesson_of()}
+
+
+def test_the_editor_inserts_each_kind_before_why():
+    author = Author()
+    author.use("editor:new")
+    for kind in QUESTIONS:
+        author.use("editor:question", kind)
+    [step] = author.state.draft.reading.lesson.steps
+    assert [each.kind for each in step.questions] == list(
+        QUESTIONS
+    ) and author.box == author.state.draft.words
+    assert author.box.endswith("### Why\n\nExplain what the student has just seen.\n")
+    assert author.text("editor-mistakes") == "✓ No mistakes. It is worth 7 points."
+
+
+@pytest.mark.parametrize("slip", ["", *SLIPS])
+def test_the_example_gives_each_slip_its_cost(slip):
+    results = graded(made_up_hand_in("Ada", "s1", [slip]))
+    assert sum(each.possible for each in results) == POINTS
+    assert sum(each.earned for each in results) == POINTS - 2 - SLIPS.get(slip, 0)
+    assert len({each.key for each in results}) == len(results)
+
+
+def answer(driver, number, option):
+    driver.send("questions:type", "0", "0", number)
+    driver.send("questions:choose", "0", "1", option)
+    for at in "01":
+        driver.send("questions:check", "0", at)
+
+
+def scores(driver):
+    return practice_scores(driver.state.lesson, driver.state.lesson_progress)
+
+
+def earned(driver, text=PRACTICE):
+    return [each.earned for each in graded(hand_in(driver), text)]
+
+
+def test_practice_shows_no_key_and_no_score_before_the_check():
+    driver = dropped(PRACTICE)
+    driver.send("questions:type", "0", "0", "a quarter")
+    driver.send("questions:check", "0", "0")
+    assert "is not a number" in driver.text("questions")
+    driver.send("questions:type", "0", "0", "1/4")
+    driver.send("lesson:explain")
+    assert scores(driver) == [(0, 3), (0, 1)] and "Because" not in driver.text("lesson-answer")
+    answer(driver, "1/4", "1")
+    assert scores(driver) == [(3, 3), (0, 1)] and "Because" in driver.text("lesson-answer")
+    assert earned(driver) == [2, 1, 0]
+
+
+def restarted(driver):
+    driver.send("lesson:again")
+    driver.settle()
+    return driver
+
+
+def reopened(driver):
+    step = driver.state.step_index
+    driver.send("lesson:leave")
+    dropped(PRACTICE, driver=driver).send("lesson:go", str(step))
+    return restarted(driver)
+
+
+def in_another_tab(driver):
+    tab = driver.new_tab(driver.last("address")[0])
+    return restarted(tab)
+
+
+@pytest.mark.parametrize(
+    "again", [restarted, reopened, in_another_tab, lambda each: restarted(each.reloaded())]
+)
+def test_no_restart_turns_a_wrong_answer_into_a_right_one(again):
+    driver = dropped(PRACTICE)
+    answer(driver, "0.5", "0")
+    assert "The answer is: 0.25." in driver.text("questions")
+    driver = again(driver)
+    assert "0.25." not in driver.text("questions")
+    answer(driver, "0.25", "1")
+    driver.send("lesson:go", "1")
+    driver.send("lesson:predict", "1")
+    driver = again(driver)
+    driver.send("lesson:predict", "0")
+    assert driver.text("lesson-answer").startswith("That is right. Only a prediction from before")
+    assert earned(driver) == [0, 0, 0] and scores(driver) == [(0, 3), (0, 1)]
+
+
+def test_a_prediction_after_show_why_does_not_count():
+    driver = dropped(PRACTICE)
+    driver.send("lesson:go", "1")
+    driver.send("lesson:explain")
+    restarted(driver).send("lesson:predict", "0")
+    assert earned(driver) == [0, 0, 0]
+
+
+def test_a_tab_that_has_not_heard_of_the_first_answers_cannot_replace_them():
+    first = dropped(PRACTICE)
+    second = first.new_tab(first.last("address")[0])
+    for tab, number, option, guess in ((first, "0.5", "0", "1"), (second, "0.25", "1", "0")):
+        answer(tab, number, option)
+        tab.send("lesson:go", "1")
+        tab.send("lesson:predict", guess)
+    one, other = first.state.lesson_progress, second.state.lesson_progress
+    for merged in (one.merged(other), other.merged(one)):
+        assert practice_scores(first.state.lesson, merged) == [(0, 3), (0, 1)]
+    first.send("stored", list(second.written))
+    first.settle()
+    assert earned(first.reloaded()) == [0, 0, 0]
+
+
+def test_answers_follow_a_lesson_that_is_corrected():
+    driver = dropped(PRACTICE)
+    answer(driver, "0.2", "1")
+    file, before = hand_in(driver), graded(hand_in(driver), PRACTICE)
+    corrected = PRACTICE.replace("number: 0.25", "number: 0.2").replace(
+        "## Slopes", "## New\n\nHi.\n\n## Slopes"
+    )
+    corrected = corrected.replace("- [ ] tanh\n- [x] ReLU", "- [x] The ReLU\n- [ ] tanh")
+    corrected = corrected.replace(
+        "### Question (2", "### Question\nSay.\n```answer\ntext:\n```\n### Question (2"
+    )
+    after = graded(file, corrected)
+    assert [each.earned for each in after] == [0, 2, 1, 0]
+    assert [each.key for each in after[1:]] == [each.key for each in before]
+    assert scores(dropped(corrected, driver=driver)) == [(0, 0), (3, 3), (0, 1)]
+
+
+def test_progress_keeps_answers_and_reads_the_version_before():
+    driver = dropped(PRACTICE)
+    answer(driver, "0,2", "1")
+    driver.send("lesson:go", "1")
+    driver.send("lesson:predict", "1")
+    progress = replace(driver.state.lesson_progress, student_id="É 1")
+    assert read_progress(write_progress(progress)) == progress
+    new = ("responses", "revealed", "student_id")
+    old = {key: each for key, each in json.loads(write_progress(progress)).items() if key not in new}
+    before = read_progress(json.dumps(old | {"version": 3}))
+    assert before.answers == {1: 1} and 1 in before.revealed

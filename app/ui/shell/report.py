@@ -28,7 +28,7 @@ class ReportView(View):
         elif self._was_playing and not state.playing:
             self._told = _report(state, is_veiled)
             frame.request("announce", f"Paused {self._told}")
-        elif state.at_rest and not (state.running or is_veiled):
+        elif (state.at_rest or not self._told) and state.opened and not (state.running or is_veiled):
             self._tell_change(state)
         self._was_playing, self._is_asked = state.playing, False
 
@@ -54,6 +54,9 @@ def _report(state: State, is_veiled: bool, in_full: bool = False) -> str:
 def _sentences(state: State, which: int, in_full: bool) -> Iterator[str]:
     run, record = state.experiment.runs[which], state.experiment.records[which]
     figures = state.figures(run)
+    if not figures.rows:
+        yield "There are no training points yet."
+        return
     yield from scores_in_words(figures)
     if not in_full:
         if record.dead and record.dead.step == run.state.step and (dead := int(record.dead.dead.sum())):

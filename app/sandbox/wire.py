@@ -46,12 +46,12 @@ class Written:
 
 
 def write(value: object) -> str:
+    """A loop, as an inner function that called itself would keep megabytes until the garbage is collected."""
     words: list[str] = []
-    numbers = 0
-
-    def add(value: object, depth: int) -> None:
-        nonlocal numbers
-        if depth > _DEEPEST or len(words) > _MOST_WORDS:
+    numbers, waiting = 0, [(value, 0)]
+    while waiting:
+        value, depth = waiting.pop()
+        if depth > _DEEPEST or len(words) + len(waiting) > _MOST_WORDS:
             raise TooLarge
         if isinstance(value, np.generic) and value.dtype.str in _ARRAY_TYPES:
             value = value.item()
@@ -59,13 +59,10 @@ def write(value: object) -> str:
             if (numbers := numbers + _room(value.shape)) > MOST_NUMBERS:
                 raise TooLarge
             words.append(f"a{value.dtype.str}:{','.join(map(str, value.shape))}:{_base64(value.tobytes())}")
-            return
-        word, parts = _word_and_parts(value)
-        words.append(word)
-        for part in parts:
-            add(part, depth + 1)
-
-    add(value, 0)
+        else:
+            word, parts = _word_and_parts(value)
+            words.append(word)
+            waiting += [(part, depth + 1) for part in reversed(parts[: _MOST_WORDS + 1])]
     return " ".join(words)
 
 

@@ -22,16 +22,17 @@ class Trainer:
     def __init__(self) -> None:
         self.names: dict[str, Any] = {}  # the program
         self._token: int | None = None
+        self._data: dict[str, list[Array]] = {}
 
     def holds(self) -> int | None:
         return self._token
 
     def prepare(self, token: int, has_columns: bool, has_inputs_first: bool) -> None:
         self._token, self._has_columns, self._has_inputs_first = token, has_columns, has_inputs_first
-        self._data: dict[str, list[Array]] = {}
+        self._data = {}
 
     def keep(self, name: str, rows: Array, goes_on: bool = False) -> None:
-        self._data[name] = [*self._data[name], rows] if goes_on else [rows]
+        self._data[name] = [*self._data.get(name, []), rows] if goes_on else [rows]
 
     def start(self, sizes: list[int], generators: list[dict[str, Any]]) -> Array:
         layers = []

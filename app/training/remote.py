@@ -40,6 +40,7 @@ class Remote:
     def __init__(self, sandbox: Sandbox, role: str) -> None:
         self._sandbox, self._role = sandbox, role
         self._setting: tuple[object, ...] = ()
+        self._unsent: Iterator[list[Call]] = iter(())  # shared, as a job may be dropped or joined half way
         self._table: object = None
         self._token = self._loads = self._tables = 0
         self.printed = ""
@@ -50,31 +51,19 @@ class Remote:
 
     def ask(self, run: Run, calls: Sequence[Call]) -> Job[Iterator[Result]]:
         """The data go first, if the interpreter lacks them."""
-        if (setting := (run.problem, run.settings.shapes)) != self._setting:
-            self._setting, self._token = setting, next(_TOKENS)
-        elif _value(next(results := (yield from self.send(run, [call("holds"), *calls])))) == self._token:
-            return results
-        shapes, problem = SHAPES[run.settings.shapes], run.problem
-        splits = {
-            "train": problem.train,
-            "test": problem.sample(problem.test),
-            "validation": problem.sample(problem.validation),
-        }
-        first, sent = [call("prepare", self._token, bool(shapes.example_axis), shapes.has_inputs_first)], 0
-        for name, rows in (
-            (f"{split} {letter}", getattr(splits[split], letter)) for split in splits for letter in "xy"
-        ):
-            rows = rows.ink if isinstance(rows, Pixels) else rows
-            size = 1 + _BYTES_AT_ONCE // (max(1, rows.shape[1]) * rows.itemsize)
-            for at in range(0, len(rows), size):
-                first.append(call("keep", name, rows[at : at + size], at > 0))
-                if (sent := sent + rows[at : at + size].nbytes) > _BYTES_AT_ONCE:
-                    list(map(_value, (yield from self.send(run, first))))
-                    first, sent = [], 0
-        results = yield from self.send(run, [*first, *calls])
-        for _ in first:
-            _value(next(results))
-        return results
+        for _ in range(2):
+            if (setting := (run.problem, run.settings.shapes)) != self._setting:
+                self._setting, self._token = setting, next(_TOKENS)
+                self._unsent = _data_in_parts(run, self._token)
+            token = self._token
+            while part := next(self._unsent, None):
+                list(map(_value, (yield from self.send(run, part))))
+            results = yield from self.send(run, [call("holds"), *calls])
+            if _value(next(results)) == token:
+                return results
+            if token == self._token:  # or another job has noticed first
+                self._setting = ()
+        raise CodeError(_BROKEN)
 
     def send(self, run: Run, calls: Sequence[Call]) -> Job[Iterator[Result]]:
         """They leave at once."""
@@ -104,6 +93,27 @@ class Remote:
     def _heard(self, result: Result) -> Result:
         self.printed += result.printed
         return result
+
+
+def _data_in_parts(run: Run, token: int) -> Iterator[list[Call]]:
+    shapes, problem = SHAPES[run.settings.shapes], run.problem
+    splits = {
+        "train": problem.train,
+        "test": problem.sample(problem.test),
+        "validation": problem.sample(problem.validation),
+    }
+    part, sent = [call("prepare", token, bool(shapes.example_axis), shapes.has_inputs_first)], 0
+    for name, rows in (
+        (f"{split} {letter}", getattr(splits[split], letter)) for split in splits for letter in "xy"
+    ):
+        rows = rows.ink if isinstance(rows, Pixels) else rows
+        size = 1 + _BYTES_AT_ONCE // (max(1, rows.shape[1]) * rows.itemsize)
+        for at in range(0, len(rows), size):
+            part.append(call("keep", name, rows[at : at + size], at > 0))
+            if (sent := sent + rows[at : at + size].nbytes) > _BYTES_AT_ONCE:
+                yield part
+                part, sent = [], 0
+    yield part
 
 
 def call(method: str, *arguments: object) -> Call:

@@ -163,6 +163,7 @@ def test_a_clicker_turns_the_pages_and_a_small_frame_has_a_way_back(visit):
     for key, step in [("PageDown", steps[2]), ("PageUp", steps[1])]:
         tab.page.keyboard.press(key)
         heading_is(tab, step)
+    assert tab.slot("my-work-button").is_visible()
     tab.button("Leave the lesson").click()
     tab.button("Back to the lesson").click()
     heading_is(tab, steps[1])

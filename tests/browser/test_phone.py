@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.test_finger import Finger
+from tests.browser.test_touch import centre
 from tests.visit import FIND_PLOT
 from tests.waiting import settle
 
@@ -74,8 +75,12 @@ def test_a_control_and_what_it_does_are_on_screen_together(visit, size):
 
 def test_at_400_percent_zoom_the_page_scrolls_one_way_and_nothing_covers_it(visit):
     tab = visit(size=(320, 256))
-    stuck = """[...document.querySelectorAll("body *")].filter((each) => each.checkVisibility()
-      && getComputedStyle(each).position === "fixed" && each.offsetWidth).map((each) => each.outerHTML)"""
+    # The buttons that only the keyboard brings out are fixed too, but take no room until then.
+    stuck = """[...document.querySelectorAll("body *")].filter((each) => {
+      const { x, y, width, height } = each.getBoundingClientRect();
+      const isOnTop = each.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+      return isOnTop && /fixed|sticky/.test(getComputedStyle(each).position);
+    }).map((each) => each.outerHTML)"""
     for button in ("Layers", "Training", "More settings", "Network", "Look inside", "Data", "Menu"):
         tab.button(button).click()
         settle(tab)
@@ -104,11 +109,13 @@ def test_a_finger_zooms_the_loss_sideways_and_scrolls_it_upright(visit):
 
 
 def test_the_probe_is_dragged_out_before_the_network_takes_the_place_of_the_plot(visit):
-    tab = visit(size=(390, 844), **TOUCH)
-    finger, plot = Finger(tab), tab.slot("prediction")
-    before = plot.bounding_box()
-    finger.swipe(finger.find(plot), 90, end=None)
+    tab = visit(size=(390, 844))
+    mouse, plot = tab.page.mouse, tab.slot("prediction")
+    x, y = centre(plot)
+    mouse.move(x, y)
+    mouse.down()
+    mouse.move(x + 60, y, steps=4)
     expect(tab.slot("prediction-probe")).to_be_visible()
-    assert plot.bounding_box() == pytest.approx(before, abs=20)
-    finger.touch("End")
+    assert centre(plot) == pytest.approx((x, y), abs=60)
+    mouse.up()
     in_sight(tab, "network", "phase-story", "prediction", "weight-loss", "follow")

@@ -27,9 +27,10 @@ class AddressView(View):
         self.session.do_unlocked(notify, Notice("full size", text, Until.NEXT_CHANGE, offer="my work"))
 
     def draw(self, state: State) -> None:
-        self.frame.show(
-            "my-work-button", state.view(MyWorkState).was_there and state.settings.allows("files")
-        )
+        layout = state.environment.layout
+        has_room = layout == "phone" or (layout == "compact" and state.lesson is not None)
+        is_wanted = has_room or state.view(MyWorkState).was_there
+        self.frame.show("my-work-button", is_wanted and state.settings.allows("files"))
         self.frame.show("editor-button", state.draft is not None)
         self.frame.show("grades-button", state.grading.files > 0 and state.settings.allows("files"))
         if state.opened is not None:  # until then, the address knows better than the state

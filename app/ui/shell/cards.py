@@ -8,6 +8,7 @@ from ...session.commands.writing import wrong_arrays
 from ...session.state import State
 from ...session.view_state import LessonState, WritingState
 from ...settings.schema import CARDS, Settings
+from ..toolkit.loss_units import loss_in_full, loss_unit
 from ..toolkit.view import View, memoised
 
 
@@ -38,6 +39,7 @@ class CardsView(View):
         self.frame.attribute("page", "data-exercise", has_exercise and side)
         self.frame.show("exercise", has_exercise)
         self._draw_loss_card(state.settings, state.run.problem.head is REGRESSION, state.probe is not None)
+        self._draw_loss_units(state)
         self._draw_prediction_card(state.settings, state.prediction_view)
 
     @memoised
@@ -69,6 +71,13 @@ class CardsView(View):
             frame.attribute(f"{card}-fill", "disabled", not settings.allows("focus"))
             name = "Back to all the cards" if focus else f"Fill the window with the {card}"
             frame.attribute(f"{card}-fill", "aria-label", name)
+
+    def _draw_loss_units(self, state: State) -> None:
+        """Longer ones are in the note under the plot."""
+        is_loss = state.settings.plot == "loss" or state.probe is not None
+        is_short = all(loss_unit(run) == "nats" for run in state.experiment.runs)
+        self.frame.text("loss-unit", "(nats)" if is_loss and is_short else "")
+        self.frame.attribute("loss-unit", "data-meaning", loss_in_full(state.run))
 
     @memoised
     def _draw_loss_card(self, settings: Settings, is_regression: bool, is_probing: bool) -> None:

@@ -27,6 +27,7 @@ from ....training.record import Record
 from ....training.stopping import Best, best_of
 from ...toolkit.figures import Borders, Figure, Marks, decade_ticks, round_ticks, round_up
 from ...toolkit.frame import Frame
+from ...toolkit.loss_units import loss_unit
 from ...toolkit.markup import brief, estimated, joined, number, percent, shortened, stroke, tag, term
 from ...toolkit.view import View, memoised
 from .pinned import PinnedCurves
@@ -355,6 +356,8 @@ def _notes(networks: list[Metrics], running: bool) -> Iterator[str]:
         error = " for A and ".join(errors) + (" for B" if len(errors) > 1 else "")
         split = "test" if len(problem.test.x) else "training"
         yield f"In {shortened(problem.outputs[0], 24)}, the {split} error is {error} (root mean square)."
+    elif (units := [*dict.fromkeys(loss_unit(figures.run) for figures in networks)]) != ["nats"]:
+        yield f"The loss is in {' for A, and '.join(units)}{' for B' if len(units) > 1 else ''}."
     if names := problem.untrained_inputs:
         listed = and_list([*names[:2], f"{len(names) - 2} more"] if len(names) > 3 else names)
         effect = (

@@ -28,6 +28,7 @@ from ....training.experiment import NAMES, Experiment
 from ....training.run import Run
 from ....training.selection import address_at, addresses, parameter_name
 from ...toolkit.figures import ARROWS, Borders, Figure, Tiles, round_ticks
+from ...toolkit.loss_units import loss_unit
 from ...toolkit.markup import brief, joined, number, percent, stroke, tag
 from ...toolkit.shading import zero_lines
 from ...toolkit.view import View, memoised
@@ -257,6 +258,7 @@ def _sentences(surface: Surface | None, run: Run, path: Array, can_drag: bool) -
         yield f"The picture is of step {surface.run.state.step:,}."
     if (rows := len(examples_for(run).x)) < len(run.problem.train.x):
         yield f"The loss is estimated from {rows:,} training points."
+    yield f"The loss is in {loss_unit(run)}."
     if run.recipe.l1 or run.recipe.l2:
         yield "It includes the penalties."
 

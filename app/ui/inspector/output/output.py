@@ -15,6 +15,7 @@ from ....training.run import Run
 from ...toolkit.classes import confusion_table
 from ...toolkit.figures import Figure
 from ...toolkit.fit import Fit
+from ...toolkit.loss_units import loss_in_full
 from ...toolkit.markup import brief, fixed, joined, number, percent, shortened, table, tag
 from ...toolkit.names import told_apart
 from ...toolkit.sums import enough_digits, operands, rounded_shares
@@ -36,6 +37,7 @@ class OutputView(View):
 
     def draw(self, state: State) -> None:
         self._draw_head(state.run.network.head)
+        self.frame.text("output-loss", loss_in_full(state.run))
         self._draw(state.figures(state.run), state.selection.point, state.prediction_view)
 
     @memoised

@@ -7,6 +7,7 @@ from time import perf_counter
 import numpy as np
 
 from ....analysis.sweep import best_possible, bias_and_variance, rows_by_value, true_values
+from ....data.problem import make_problem
 from ....files.spreadsheet import to_csv
 from ....grammar import plural
 from ....session.commands import sweeps
@@ -18,6 +19,7 @@ from ....settings.schema import DECLARATIONS, SWEEPS, Settings
 from ....training.sweep import MOST_VALUES, Row, Sweep, parse_values, usual_values
 from ....training.sweep_runs import SOLVED
 from ...toolkit.figures import round_ticks
+from ...toolkit.loss_units import unit_for
 from ...toolkit.markup import NOTHING, action, brief, joined, number, percent, stroke, table, tag
 from ...toolkit.palette import MARKERS
 from ...toolkit.view import View, memoised
@@ -166,6 +168,8 @@ def _notes(sweep: Sweep, running: bool) -> Iterator[str]:
     yield "A band holds the middle half of the seeds."
     if base.sweep in ("loss", "dataset", "target") or (base.sweep == "standardize" and any(kinds)):
         yield "The rows’ losses are of different kinds, so compare their scores."
+    else:
+        yield f"The losses are in {unit_for(make_problem(base), base)}."
     if base.sweep in ("activation", "activations"):
         yield "All activations start from the same weights."
 

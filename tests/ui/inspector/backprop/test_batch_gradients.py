@@ -57,6 +57,8 @@ def test_the_gradients_of_all_points_are_those_of_the_loss_as_it_is_described():
 )
 def test_a_loss_says_its_units(link, unit, words):
     driver = Driver(f"{link}&phase=loss")
-    driver.reveal("backprop")
+    driver.reveal("backprop", "output")
     assert loss_unit(driver.state.run).startswith(unit) and words in loss_in_full(driver.state.run)
-    assert all(unit in driver.text(slot) for slot in ("phase-story", "backprop"))
+    assert all(unit in driver.text(slot) for slot in ("phase-story", "backprop", "output-loss"))
+    card = driver.text("loss-unit") + driver.text("loss-note")
+    assert unit in card or "of the standardised target" in card

@@ -2,14 +2,21 @@
 
 from nnlib.heads import REGRESSION
 
+from ...data.problem import Problem
+from ...settings.schema import Settings
 from ...training.run import Run
 from .markup import shortened
 
 
 def loss_unit(run: Run) -> str:
     """To follow “in”, or a number."""
-    problem = run.problem
-    if run.network.head.torch != REGRESSION.torch:
+    return unit_for(run.problem, run.settings)
+
+
+def unit_for(problem: Problem, settings: Settings) -> str:
+    if settings.is_replaced("loss"):
+        return "your code’s units"
+    if problem.head is not REGRESSION and settings.loss != "squared":
         return "nats"
     if problem.head is not REGRESSION:
         return "squared probability"
@@ -20,6 +27,8 @@ def loss_unit(run: Run) -> str:
 
 def loss_in_full(run: Run) -> str:
     """All that is needed to work the same number out by hand."""
+    if run.settings.is_replaced("loss"):
+        return "The loss is what your code’s loss function returns."
     head, has_several = run.network.head, run.network.sizes[-1] > 1
     if head.torch == REGRESSION.torch:
         over = "points and outputs" if has_several else "points"

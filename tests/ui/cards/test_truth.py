@@ -35,7 +35,7 @@ def test_without_standardising_a_line_is_fitted_in_its_own_units():
     driver.call("step", 400)
     [layer] = driver.call("state")["layers"]
     assert (layer["biases"], layer["weights"]) == (pytest.approx([4]), [pytest.approx([-0.7])])
-    assert driver.text("loss-note") == ""
+    assert driver.text("loss-note") == "The loss is in squared units of y."
 
 
 def test_a_scaled_target_gives_the_error_in_its_own_units_too():

@@ -105,3 +105,14 @@ def test_a_failure_in_training_counts_lines_as_the_editor_does():
     assert "Line 2: ZeroDivisionError" in page.text("notices")
     assert page.text("whose-code") == "✗ Your code could not train the network."
     assert "press Play" not in page.text("exercise-feedback")
+
+
+def test_the_first_neuron_colours_the_plot():
+    page, sums = opened("write-neuron", 1), []
+    for sign in "+-":
+        answer(
+            page, page.state.lesson_step.exercise.starter.replace("...", f"np.sum(x * weights) {sign} bias")
+        )
+        assert page.state.coding.feedback.passed == (sign == "+")
+        sums.append(page.metrics.trace.logits[:, 0] - page.metrics.examples.x @ [2, -1])
+    assert abs(sums[0] - 0.5).max() < 1e-9 and abs(sums[1] + 0.5).max() < 1e-9

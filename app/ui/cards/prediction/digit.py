@@ -112,7 +112,7 @@ class DigitView(View):
         noun, has_pen = problem.picture_noun, _has_pen(state)
         invitation = f"draw a {noun} in the square" if has_pen else ""
         is_test = origin.test_row is not None
-        frame.text("prediction-head", _name(state, origin).lower() if is_test or not has_pen else invitation)
+        frame.text("prediction-head", _name(state, origin) if is_test or not has_pen else invitation)
         frame.text("digit-next", f"Training {noun}")
         frame.text("digit-test", f"Test {noun}")
         frame.text("digit-credit", _CREDITS.get(state.settings.dataset, ""))

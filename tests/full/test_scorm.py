@@ -51,7 +51,7 @@ def folder(browser, site_url, npm, tmp_path_factory):
         tab.button("Lessons").click()
         tab.button("Write a lesson").click()
         tab.page.locator("#editor-text").fill(WEEK_1)
-        tab.page.get_by_role("button", name="SCORM package…").click()
+        tab.page.get_by_role("button", name="SCORM…").click()
         with tab.page.expect_download() as download:
             tab.page.get_by_role("button", name="This lesson, for practice").click()
         zipfile.ZipFile(download.value.path()).extractall(folder / "package")

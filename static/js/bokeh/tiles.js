@@ -1,4 +1,5 @@
 // The page's half of the Tiles glyph in app/ui/toolkit/figures.py: many smooth images from one canvas.
+import { FlashGuard, PAUSE } from "./flashes.js";
 
 export function registerTiles() {
   const { Block, BlockView } = Bokeh.require("models/glyphs/block");
@@ -6,6 +7,8 @@ export function registerTiles() {
   class TilesView extends BlockView {
     /** @type {HTMLCanvasElement | undefined} */
     atlas;
+    guard = new FlashGuard();
+    retry = 0;
 
     /**
      * @param {CanvasRenderingContext2D} context
@@ -15,14 +18,17 @@ export function registerTiles() {
       if (!indices.length) return;
       const pixels = this.renderer.model.data_source.data.pixels, [count, rows, columns] = pixels.shape;
       const atlas = this.atlas ??= document.createElement("canvas");
-      if (atlas.width !== columns || atlas.height !== count * rows) {
-        Object.assign(atlas, { width: columns, height: count * rows });
-      }
-      atlas.getContext("2d")?.putImageData(
-        new ImageData(new Uint8ClampedArray(pixels.buffer), columns),
-        0,
+      const isResized = atlas.width !== columns || atlas.height !== count * rows;
+      if (isResized) Object.assign(atlas, { width: columns, height: count * rows });
+      const rgba = new Uint8ClampedArray(pixels.buffer);
+      const area = indices.reduce(
+        (sum, at) => sum + Math.abs((this.sright[at] - this.sleft[at]) * (this.stop[at] - this.sbottom[at])),
         0,
       );
+      clearTimeout(this.retry);
+      if (isResized || !("playing" in document.documentElement.dataset) || this.guard.allows(rgba, area)) {
+        atlas.getContext("2d")?.putImageData(new ImageData(rgba, columns), 0, 0);
+      } else this.retry = window.setTimeout(() => this.renderer.request_paint(), PAUSE);
 
       const { corner } = this.model;
       context.save();

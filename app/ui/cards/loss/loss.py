@@ -29,6 +29,7 @@ from ...toolkit.figures import Borders, Figure, Marks, decade_ticks, round_ticks
 from ...toolkit.frame import Frame
 from ...toolkit.loss_units import loss_unit
 from ...toolkit.markup import brief, estimated, joined, number, percent, shortened, stroke, tag, term
+from ...toolkit.spoken import scores_in_words, trend_in_words
 from ...toolkit.view import View, memoised
 from .pinned import PinnedCurves
 from .zoom import Zooming, between, zoomed_steps
@@ -111,7 +112,7 @@ class LossView(View):
             solved,
             *networks,
         )
-        self._draw_figures(experiment.records[0].losses[0], *networks)
+        self._draw_figures(experiment.records, *networks)
         self._draw_key(settings, previous and previous.phases, _solution_words(state, solved))
         best = best_of(experiment.records[0].validation) if networks[0].validation else None
         self._draw_guides(networks[0], best, settings.allows("timeline"))
@@ -272,9 +273,8 @@ class LossView(View):
         )
 
     @memoised
-    def _draw_figures(self, first_row: Array, *networks: Metrics) -> None:
+    def _draw_figures(self, records: tuple[Record, ...], *networks: Metrics) -> None:
         regression = networks[0].run.problem.head is REGRESSION
-        spoken = []
         for index, suffix in enumerate(("", "-b")):
             texts = ["", "", "", "", "", ""]
             if index < len(networks):
@@ -282,14 +282,10 @@ class LossView(View):
                 texts = [f"{owner}train", "test"]
                 texts += [estimated(_loss_words(loss), figures.is_estimate) for loss in figures.losses]
                 texts += [_score_words(score, regression, figures.is_estimate) for score in _scores(figures)]
-                spoken.append("train {2}, {4}; test {3}, {5}".format(*texts))
             for slot, text in zip(_SLOTS, texts, strict=True):
                 self.frame.text(slot + suffix, text)
-        run = networks[0].run
-        start = (
-            f"Loss at step {first_row[0]:.0f}: train {estimated(number(first_row[1]), run.problem.sampled)}."
-        )
-        self.describe(self._figure.slot, lambda: f"{start} At step {run.state.step}: {'. '.join(spoken)}.")
+        title = ("R²" if regression else "Accuracy") if self._of_scores else "Loss"
+        self.describe(self._figure.slot, lambda: " ".join(_in_words(title, records, networks)))
 
     @memoised
     def _draw_key(self, settings: Settings, previous: Phases | None, solution: str) -> None:
@@ -300,6 +296,21 @@ class LossView(View):
         if name:
             entries.append([f"{name}."])
         self.frame.html("loss-key", joined(tag("span", *entry, title=name) for entry in entries if previous))
+
+
+def _in_words(title: str, records: tuple[Record, ...], networks: tuple[Metrics, ...]) -> Iterator[str]:
+    run = networks[0].run
+    yield f"{title} by step, up to step {run.state.step:,}."
+    for name, record, figures in zip(NAMES, records, networks, strict=False):
+        if len(networks) > 1:
+            yield f"Network {name}."
+        first, loss, _ = record.losses[0]
+        yield f"At step {first:,.0f} the training loss was {estimated(number(loss), run.problem.sampled)}."
+        yield from scores_in_words(figures)
+        if title == "R²":
+            scores = (estimated(number(score), figures.is_estimate) for score in _scores(figures))
+            yield "R² is {} in training and {} in the test.".format(*scores)
+        yield trend_in_words(record, run.state.step)
 
 
 def _solution_words(state: State, solved: Array) -> str:

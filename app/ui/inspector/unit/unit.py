@@ -34,9 +34,10 @@ from ....training.totals import row_with_highest_sum
 from ...cards.network.keys import about_unit
 from ...toolkit.figures import Borders, Figure, Tiles, broken_line, round_ticks, round_up
 from ...toolkit.images import unit_tiles
-from ...toolkit.markup import brief, estimated, fixed, joined, number, sentence, tag
+from ...toolkit.markup import brief, estimated, fixed, joined, number, percent, sentence, tag
 from ...toolkit.pictures import bars_among, spans_of
 from ...toolkit.shading import output_pixels
+from ...toolkit.spoken import values_in_words
 from ...toolkit.view import SHEET, View, memoised
 from ...toolkit.widgets import Button, Field, Select
 
@@ -199,10 +200,8 @@ class UnitView(View):
             pixels = palette.unit_pixels(values[None])
         self._map.show_range((0, 1, 0, 1))
         self._pixels.show(x=np.zeros(1), y=np.zeros(1), width=np.ones(1), height=np.ones(1), pixels=pixels)
-        what = f"The unit’s values {'before' if side == 'pre' else 'after'} the activation"
-        self.describe(
-            "unit-map", lambda: f"{what} run from {number(values.min())} to {number(values.max())}."
-        )
+        what = f"The unit’s value {'before' if side == 'pre' else 'after'} the activation"
+        self.describe("unit-map", lambda: f"{what} {values_in_words(maps.grid, values.ravel())}.")
 
     @memoised
     def _draw_factors(self, maps: Maps, layer: int, unit: int) -> None:
@@ -249,7 +248,10 @@ class UnitView(View):
         )
         self.describe(
             "unit-histogram",
-            lambda: f"The unit’s weighted sums run from {number(pre.min())} to {number(pre.max())}.",
+            lambda: (
+                f"The unit’s weighted sums run from {number(pre.min())} to {number(pre.max())}, "
+                f"and {percent(float((pre > 0).mean()))} are above 0."
+            ),
         )
 
     @memoised

@@ -174,7 +174,7 @@ class Progress:
                 (newer if step in later else older).attempts[step]
             )
         parts |= {name: getattr(newer, name) or getattr(older, name) for name in ("student", "student_id")}
-        merged = replace(newer, **parts | {"revealed": {}})
+        merged = replace(replace(newer, **parts), revealed={})
         return merged.with_first_answers_of(older).with_first_answers_of(newer)
 
     def with_first_answers_of(self, other: "Progress") -> "Progress":

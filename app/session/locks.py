@@ -14,8 +14,9 @@ _MOVE_WEIGHTS = {"seed", "weight-seed", "init", "hidden", "norm", "gated", "inpu
 def check_controls(settings: Settings, controls: Iterable[str], action: str) -> None:
     controls = list(controls)
     if fixed := fixed_controls(settings, controls):
-        where = "page" if set(controls).isdisjoint(settings.locked_by_step) else "step"
-        raise Refusal(f"{action or 'That'} needs {fixed}, which this {where} keeps fixed.")
+        if not set(controls).isdisjoint(settings.locked_by_step):
+            raise Refusal(f"This part of the lesson locks {fixed}.")
+        raise Refusal(f"{action or 'That'} needs {fixed}, which this page keeps fixed.")
 
 
 def fixed_controls(settings: Settings, controls: Iterable[str]) -> str:

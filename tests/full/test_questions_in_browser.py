@@ -58,16 +58,18 @@ def test_the_example_is_set_done_and_graded(visit, audit):
     tab.page.reload()  # with the focus still in the field
     assert field(tab.ready(), "Backward").input_value() == answers[0][1]
     tab.page.locator("#lesson-heading").press("s")
-    tab.page.get_by_text("which this step keeps fixed").first.wait_for()
+    tab.page.get_by_text("the lesson locks").first.wait_for()
     assert tab.button("Play").is_disabled() and tab.state()["layers"] is None
 
-    for size in [(720, 450), (390, 844)]:
+    for layout, size in [("compact", (720, 450)), ("auto", (390, 844))]:
+        tab.call("set", {"layout": layout})
         tab.page.set_viewport_size({"width": size[0], "height": size[1]})
         settle(tab)
         field(tab, "Backward").click()
         audit(tab, "#lesson")
     tab.button("Next").click()
     field(tab, "Parameters").fill(answers[1][0])
+    assert "37" not in tab.page.locator("body").inner_text()
     field(tab, "Shape").fill("400 x 5")
     for words in ("would be straight", "fewer parameters", "no hidden layer", "fewer parameters"):
         tab.slot("questions").get_by_role("button", name=words).click()

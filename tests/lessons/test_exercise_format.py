@@ -27,7 +27,7 @@ from tests.stand_in import Pool, sandbox
 from tests.student import built_in
 
 MANUAL = (Path(__file__).parents[2] / "docs/lessons.md").read_text("utf-8").partition("### Exercises")[2]
-SLOPE, OWN = re.findall("````markdown\n(.*?)````", MANUAL, re.DOTALL)
+SLOPE, OWN, _ = re.findall("````markdown\n(.*?)````", MANUAL, re.DOTALL)
 HEADER = "---\nformat: 4\ntitle: Code\n---\n"
 TEXT = f"{HEADER}{SLOPE}\n## Standardize\n\n{OWN}\nDo it.\n"
 LESSON = read_lesson("code", TEXT)

@@ -104,8 +104,8 @@ def test_files_read_the_same_however_they_were_saved(saved):
     ("old", "new", "line", "reason"),
     [
         ("0.3\n---", "0.3", 1, "no closing line"),
-        ("format: 3", "colour: red\nformat: 6", 3, "reads formats 1 to 5"),
-        ("format: 3\n", "", 1, "format: 5"),
+        ("format: 5", "colour: red\nformat: 6", 3, "reads formats 1 to 5"),
+        ("format: 5\n", "", 1, "format: 5"),
         ("title: Overfitting", "title:", 3, "needs a line"),
         ("summary:", "sumary:", 4, "Did you mean “summary”"),
         ("summary: A", "title: A", 4, "twice: see line 3"),
@@ -314,7 +314,7 @@ def test_any_damaged_file_is_read_or_refused(data):
 def test_a_folder_adds_and_replaces(tmp_path):
     (tmp_path / "XOR.md").write_bytes(codecs.BOM_UTF8 + EXAMPLE.encode())
     (tmp_path / "last.md").write_text(EXAMPLE)
-    (tmp_path / "first.md").write_text(EXAMPLE.replace("format: 3", "format: 3\norder: 5"))
+    (tmp_path / "first.md").write_text(EXAMPLE.replace("format: 5", "format: 5\norder: 5"))
     for aside in ("README.md", "._xor.md", "_draft.md", "notes.txt"):
         (tmp_path / aside).write_text("not a lesson")
     course = read_course([BUILT_IN, tmp_path])

@@ -1,7 +1,9 @@
 """Each kind of question: how it is written, how it is marked, and that only the first answer counts."""
 
 import json
+import re
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -235,6 +237,17 @@ def test_a_key_that_cannot_work_is_a_mistake(block, words):
 def test_before_format_5_a_question_is_plain_text_and_the_editor_says_so():
     reading = finish(read("", asking("number: 1").replace("format: 5", "format: 4")))
     assert not reading.lesson.steps[0].questions and "format: 5" in reading.remarks[0][1]
+
+
+def test_the_manuals_questions_and_figures_are_real():
+    manual = (Path(__file__).parents[2] / "docs/lessons.md").read_text("utf-8")
+    example = re.findall("````markdown\n(.*?)````", manual, re.DOTALL)[-1]
+    [step] = read_lesson("", f"{HEADER}## A\n{example}").steps
+    assert [(each.kind, each.points) for each in step.questions] == [("number", 2), ("choices", 1)]
+    for name in re.findall("`([a-z-]+)`", manual.partition("| Figure |")[2].partition("…")[0]):
+        if name not in ("point", "layer", "unit"):
+            parts = " of layer 1" if re.search("weight|bias|gradient|sum|output|error", name) else ""
+            assert np.isfinite(figure_of(step_of("text:"), name + parts)).all()
 
 
 def test_questions_reach_the_browser_as_they_were_read():

@@ -33,7 +33,7 @@ BY_HAND = "settings: hidden=2\ntrained: 3\ncontrols: lr\nlock: play, step, edit\
 def test_a_script_is_refused(call):
     driver = opened(BY_HAND)
     before = driver.state.experiment
-    with pytest.raises(RuntimeError, match="which this step keeps fixed"):
+    with pytest.raises(RuntimeError, match="the lesson locks"):
         driver.call(*call)
     assert driver.state.experiment is before and before.step == 3
 
@@ -81,7 +81,7 @@ def test_trained_weights_cannot_meet_a_goal_that_limits_the_steps(limit):
         train(driver, 200)
         assert driver.call("state")["trainLoss"] < 0.1
     else:
-        with pytest.raises(RuntimeError, match="keeps fixed"):
+        with pytest.raises(RuntimeError, match="the lesson locks"):
             train(driver, 200)
     do(driver, edits.start_from_here)
     assert not driver.state.lesson_progress.reached

@@ -18,6 +18,7 @@ from .prose import line_of, render
 
 KINDS = ("number", "matrix", "shape", "text", "choices")
 IN_A_COPY = "A student’s copy holds no key, solution or Why. Take “copy: student” out of the header."
+_UNSAID = Field("", 0)
 _FIGURE = re.compile(r"\{\{([^{}]{1,100})\}\}")
 _GIVEAWAY = re.compile(r"\W*(answer|solution|key|tolerance)\W{0,2}[:=]\W*\w", re.IGNORECASE)
 
@@ -69,7 +70,7 @@ def read_question(section: Section, step: Step | None, is_copy: bool, findings: 
     for block in blocks[1:]:
         findings.mistake(line_of(block), "A question has one answer. Begin another with “### Question”.")
     _look_for_giveaways(tokens, findings)
-    kind, key, tolerance = _read_block(blocks[0], findings) if blocks else ("choices", *[Field("", 0)] * 2)
+    kind, key, tolerance = _read_block(blocks[0], findings) if blocks else ("choices", _UNSAID, _UNSAID)
     question = Question(kind, section.title, "", [], key.text, tolerance.text, section.points_or(1))
     if kind == "choices":
         return _with_options(question, section.line, tokens, key, is_copy)

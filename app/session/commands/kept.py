@@ -211,7 +211,8 @@ def add_progress(state: State, new: Progress, is_chosen: bool) -> State:
     if not same and not is_chosen and used and new.site and new.student in ("", used.student):
         same = used  # the same browser, so the same student
     if same and len({plain_id(same.student_id), plain_id(new.student_id)} - {""}) > 1:
-        same, new = None, replace(new, key=new_key()) if same.key == new.key else new
+        new = replace(new, key=new_key()) if same.key == new.key else new
+        same = None  # Work under another ID is another student's.
     if same and same.steps == new.steps:
         merged = replace(same.merged(new), key=same.key)
         # A challenge's best may be the earlier network, and code may differ, so that one is not lost.

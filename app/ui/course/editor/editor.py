@@ -157,7 +157,7 @@ def _preview(step: Step) -> Markup:
     return joined([tag("h3", Markup(step.title_html)), *parts])
 
 
-def _options(options: Sequence[str], right: Container[int]) -> Markup:
+def _options(options: Sequence[str], right: Container[object]) -> Markup:
     return tag(
         "ul", *(tag("li", Markup(each), " ✓" if at in right else "") for at, each in enumerate(options))
     )

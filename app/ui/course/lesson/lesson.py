@@ -138,10 +138,12 @@ class LessonView(View):
             self.frame.request("lesson", "top")
         elif explained > was_explained or reached > had_reached:
             self.frame.request("lesson", "explained")
-            news = ["Goal reached." if reached > had_reached else "", _verdict(step, progress, index)]
+            is_right = reached > had_reached and not (step.exercise and step.exercise.is_secret)
+            news = ["Goal reached." if is_right else "", _verdict(step, progress, index)]
             if explained and (step.why or step.options):
                 news.append("The explanation follows the task.")
-            self.frame.request("announce", " ".join(filter(None, news)))
+            if any(news):
+                self.frame.request("announce", " ".join(filter(None, news)))
 
     @memoised
     def _draw_offer(self, exercise: Lesson | None) -> None:

@@ -210,6 +210,8 @@ def _note(step: Step, question: Question, response: Response) -> tuple[str, str 
     if reason := unreadable(question, text):
         return reason, None
     if not (response.is_checked and question.key):
+        if question.kind == "choices":
+            return _ADVICE["choices"], None
         size = " × ".join(map(str, read_answer("matrix", text).shape)) if question.kind == "matrix" else ""
         later = "Press Check." if question.key else "You can change it until you hand in."
         later = "" if question.kind == "text" and question.key else later

@@ -69,7 +69,7 @@ def _at_risk(state: State) -> list[str]:
         "your training": state.touched and work.experiment.records[0].last_step > 0,
         "the results of Many seeds": work.sweep,
         "your progress in the lessons": state.touched
-        and any(each.explained or each.predictions for each in state.progress.values()),
+        and any(each.explained or each.marked for each in state.progress.values()),
     }
     return [what for what, is_at_risk in risks.items() if is_at_risk]
 

@@ -97,7 +97,7 @@ def _what_came_along(old: Settings, new: Settings) -> str:
     if is_image_set(old) == is_image_set(new):
         return ""
     words = {
-        "hidden": f"layers of {and_list(map(str, new.hidden))} units",
+        "hidden": f"layers of {and_list(map(str, new.hidden))} units" if new.hidden else "no hidden layer",
         "lr": f"a rate of {spell(new.lr)}",
     }
     came = [words[key] for key in words if old[key] != new[key]]

@@ -117,9 +117,7 @@ def test_a_matrix_is_pasted_in_the_dialog_or_on_a_cell(visit):
 
 
 def test_a_finger_has_large_buttons_and_reaches_any_unit(visit):
-    tab = visit(
-        "hidden=8,200,8&points=20", size=(390, 844), is_mobile=True, has_touch=True
-    )
+    tab = visit("hidden=8,200,8&points=20", size=(390, 844), is_mobile=True, has_touch=True)
     tab.slot("pane-network").tap()
     tab.page.get_by_role("button", name="Go on to layer 2").tap()
     tab.button("Add a unit to layer 2").tap()

@@ -3,9 +3,11 @@
 import pytest
 
 from benchmarks import harness
+from nn_playground.lessons.own import pack
 from nn_playground.site.builder import build
 from nn_playground.site.course import BUILT_IN
 from tests.course import course, frame
+from tests.lessons.homework import copy_text, lesson_of
 from tests.student import built_in, plain
 from tests.waiting import PAINTED
 
@@ -58,14 +60,15 @@ FAULTS = """(words) => {
     return faults;
 }"""
 # What is there, but too small to use, or cut off at the side.
-CRUSHED = """(least) => {
+CRUSHED = """() => {
     const faults = [], box = (each) => each.getBoundingClientRect();
     const shown = (css) => [...document.querySelectorAll(css)].filter((each) => each.checkVisibility());
     const name = (each) => each.dataset.slot ?? each.ariaLabel ?? each.textContent.slice(0, 30);
     const sizes = {
-        ".slider": [64, 20], ".select": [90, 24], ".field": [56, 24], "#lesson input[type=text]": [80, 24],
+        ".slider": [64, 20], ".select": [90, 24], ".sidebar .field": [56, 24],
+        ".answer :is(input, textarea)": [80, 24],
         ".options button": [40, 24], ".code-box": [280, 70], "#lesson-body": [190, 110],
-        ".prediction .square > .figure:not([data-slot=digit])": [least, least],
+        ".prediction .square > .figure:not([data-slot=digit])": [110, 110],
         ".loss .figure": [110, 70], ".network .figure": [150, 110], "[role=tabpanel]": [190, 110],
     };
     for (const [css, [width, height]] of Object.entries(sizes)) {
@@ -148,7 +151,17 @@ def test_what_every_step_needs_is_in_sight_and_large_enough(visit, size, layout)
             tab.call("set", {"lesson": lesson.id, "lesson-step": number})
             tab.page.evaluate("document.querySelector('#lesson-explain').click()")
             tab.page.evaluate("document.querySelectorAll('#lesson details').forEach(d => d.open = true)")
-            found[lesson.id, number] = faults(tab, step) + tab.page.evaluate(CRUSHED, 110)
+            found[lesson.id, number] = faults(tab, step) + tab.page.evaluate(CRUSHED)
+    tab.page.evaluate("link => location.hash = link", f"layout={layout}&lesson-text={pack(copy_text())}")
+    student_id = tab.page.get_by_role("textbox", name="Your student ID")
+    student_id.fill("s123")
+    student_id.press("Enter")
+    for number, step in enumerate(lesson_of(copy_text()).steps, 1):
+        tab.page.locator(".dots button").nth(number - 1).click()
+        heading_is(tab, step)
+        # With questions, the task scrolls along with them.
+        asked = step._replace(task="") if step.questions else step
+        found["homework", number] = faults(tab, asked) + tab.page.evaluate(CRUSHED)
     assert {place: faults for place, faults in found.items() if faults} == {}
 
 

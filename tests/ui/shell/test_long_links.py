@@ -2,9 +2,12 @@
 
 import random
 
+from nn_playground.jobs import finish
+from nn_playground.lessons.reader.copy import students_copy
 from nn_playground.ui.toolkit.long_links import is_too_long
 from tests.driver import Driver
 from tests.lessons.own import HOMEWORK, dropped
+from tests.lessons.packaged import WEEK_1
 
 LONG = HOMEWORK + "\n" + " ".join(f"{each:x}" for each in random.Random(0).sample(range(10**6), 600)) + "\n"
 
@@ -39,6 +42,11 @@ def test_a_long_lesson_is_offered_as_a_file_and_by_a_link_to_that_file():
     student.send("link", advice.split()[-1])
     student.settle()
     assert (student.state.lesson.title, student.state.settings.hide) == ("Homework 1", ("reset",))
+
+
+def test_share_says_when_a_lesson_gives_its_keys_away():
+    assert shared(dropped(WEEK_1)).visible("share-keys")
+    assert not shared(dropped(finish(students_copy(WEEK_1)))).visible("share-keys")
 
 
 def test_any_other_long_link_is_offered_as_a_run_file():

@@ -97,6 +97,8 @@ class ShareView(View):
     def draw(self, state: State) -> None:
         view = state.view(ShareState)
         self.frame.aria("share-qr", "pressed", view.large_qr)
+        steps = state.lesson.steps if state.lesson and state.lesson.is_own else []
+        self.frame.show("share-keys", any(each.key for step in steps for each in step.questions))
         address, title = state.environment.address, state.lesson.title if state.lesson else ""
         self._draw(state.settings, view.settings, address, title, view.no_qr, view.preview_width)
 

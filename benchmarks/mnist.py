@@ -64,6 +64,10 @@ def main() -> int:
         state = page.evaluate("playground.state().then(({step, testAccuracy}) => [step, testAccuracy])")
     print(f"{rates.steps:.0f} steps a second. At step {state[0]:,}, the test accuracy is {state[1]:.1%}.")
     print(f"Of {len(delays)} pauses, the median took {statistics.median(delays):.0f} ms.", *errors, sep="\n")
+    print(
+        "The first ones:",
+        *(f"{tab} {delay:.0f}" for tab, delay in zip(["none", *TABS], delays, strict=False)),
+    )
     met = [
         report("Frames a second at Max", rates.frames, least=FRAMES_A_SECOND),
         report("The slowest Pause, ms", max(delays), most=MILLISECONDS_TO_PAUSE),

@@ -78,10 +78,12 @@ def archive_for(dataset: str, images: int) -> str:
 
 @cache
 def _rows(archive: str) -> NDArray[np.uint8]:
-    try:
-        return np.frombuffer(locate(archive).read_bytes(), np.uint8).reshape(-1, PIXELS + 1)
-    except FileNotFoundError:
-        raise NotFetched(archive) from None
+    if not (path := locate(archive)).exists():
+        raise NotFetched(archive)
+    content = path.read_bytes()
+    if path.parent == Path(FOLDER):  # The page's files lie in memory, where this one would be a second copy.
+        path.unlink()
+    return np.frombuffer(content, np.uint8).reshape(-1, PIXELS + 1)
 
 
 def ink_of(examples: Examples) -> NDArray[np.uint8] | None:

@@ -24,6 +24,7 @@ _AS_MANY_AS_FIT = 10**9
 
 
 def start_background_jobs(session: Session) -> None:
+    session.jobs.has_slow_frames = lambda: _trains_a_large_network(session.state)
     session.jobs.keep_running(_train(session))
     session.jobs.keep_running(_whenever(session, coding.read_code))
     session.jobs.keep_running(_whenever(session, _scan_dead_units), share=0.3)
@@ -48,7 +49,6 @@ def _train(session: Session) -> Job[None]:
                 steps = min(steps, state.settings.stop - experiment.step)
         if session.is_display_tick or not state.playing:
             shown = experiment.runs  # so after a restart, step 0 gets a frame of its own
-        session.jobs.has_slow_frames = state.running and _has_large_network(state)
         if steps:
             is_wanted = partial(_is_at, session, experiment.runs, running=True)
             wishes = state.settings if state.playing else DEFAULTS
@@ -63,8 +63,8 @@ def _train(session: Session) -> Job[None]:
         yield WAIT if session.state.running else IDLE
 
 
-def _has_large_network(state: State) -> bool:
-    return any(is_large(run.network) for run in state.experiment.runs)
+def _trains_a_large_network(state: State) -> bool:
+    return state.running and any(is_large(run.network) for run in state.experiment.runs)
 
 
 def _is_at(session: Session, runs: object, running: bool) -> bool:
@@ -96,9 +96,7 @@ def _scan_dead_units(session: Session) -> Job[bool]:
     for which in behind:
         run = experiment.runs[which]
         job = scan_dead_units(run, session.code_trainer.measure if run.own & Own.FORWARD else measure_here)
-        job_in_turns = as_long_as(
-            is_same_history, coding.guarded(session, job), lambda: session.jobs.has_slow_frames
-        )
+        job_in_turns = as_long_as(is_same_history, coding.guarded(session, job), session.jobs.has_slow_frames)
         if found := (yield from job_in_turns):
             session.do_unlocked(training.record_dead_units, which, found)
     return bool(behind)

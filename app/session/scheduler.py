@@ -11,6 +11,7 @@ from ..refusal import NotFetched, Refusal
 _LONGEST_FRAME = 0.037
 _LEAST_BUDGET = 0.025
 _SLOW_FRAME = 0.09  # for a large network, which is costly to measure and to draw
+_ALERT = 1.0  # after a press, for which frames are not slow
 
 
 @dataclass
@@ -27,7 +28,8 @@ class Scheduler:
         self._tasks: dict[str, _Running] = {}  # jobs that end, by name
         self._loops: list[_Running] = []  # jobs that run for as long as the page, after the others
         self._ran_until = 0.0  # the last frame's deadline, if the jobs reached it
-        self.has_slow_frames = False
+        self.has_slow_frames: Callable[[], bool] = bool
+        self._alert_until = 0.0
         self.deadline = 0.0  # of the job whose turn it is
 
     def start(self, name: str, job: Job[None], on_refusal: Callable[[str], None] | None = None) -> None:
@@ -55,16 +57,21 @@ class Scheduler:
             name: each.last if isinstance(each.last, float) else 0.0 for name, each in self._tasks.items()
         }
 
+    def expect_input(self) -> None:
+        """A press has begun. Its click should not have to wait for slow frames."""
+        self._alert_until = perf_counter() + _ALERT
+
     def work(self) -> bool:
         """Give each job a turn. Returns whether any needs another frame."""
         start = perf_counter()
-        longest = _SLOW_FRAME if self.has_slow_frames else _LONGEST_FRAME
+        is_slow = self.has_slow_frames() and start > self._alert_until
+        longest = _SLOW_FRAME if is_slow else _LONGEST_FRAME
         end = max(self._ran_until + longest, start + _LEAST_BUDGET * longest / _LONGEST_FRAME)
         turns = [*self._tasks.values(), *self._loops]
         for index, running in enumerate(turns):
             # Equal parts of what is left, for this job and the later ones that had work in the last frame.
             others = sum(later.share for later in turns[index + 1 :] if later.last is not IDLE)
-            if self.has_slow_frames:  # The jobs after training then do one piece in each frame.
+            if is_slow:  # The jobs after training then do one piece in each frame.
                 others = 0
             now = perf_counter()
             self.deadline = now + (end - now) * running.share / max(1, running.share + others)

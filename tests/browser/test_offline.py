@@ -9,6 +9,7 @@ import sys
 
 import pytest
 
+from nn_playground.data.mnist import ARCHIVES
 from nn_playground.site.archives import read_folder
 from nn_playground.site.publish import publish
 from tests import hosts
@@ -142,7 +143,9 @@ def test_a_new_build_spares_open_tabs_and_shows_on_the_next_visit(visit, site, t
     folder = shutil.copytree(site, tmp_path / "site")
     for name in ("index.html", "service-worker.js"):
         os.utime(folder / name, (0, 0))  # The server's dates are in whole seconds.
+    unchosen = tuple(f"assets/{name}." for name in ARCHIVES)
     old_files = {name for name in read_folder(site) if name.startswith("assets/")}
+    old_files = {name for name in old_files if not name.startswith(unchosen)}
     new_files = {name.replace("assets/", "assets/new-") for name in old_files} | {"index.html"}
     with hosts.host(folder, headers={"Cache-Control": "max-age=600"}) as url:
         tab = visit(url=url)

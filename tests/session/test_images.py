@@ -22,7 +22,7 @@ from nn_playground.site.cache import cache_folder
 from nn_playground.training.run import start
 from nn_playground.training.totals import score_in_chunks
 from nnlib import Examples, evaluate, train
-from tests.driver import Driver
+from tests.driver import Driver, install_lessons
 from tests.lessons.own import dropped, hand_in
 from tests.lessons.test_replay import STEP, graded
 from tests.sandbox.programs import BACKWARD_AND_UPDATE, RELU
@@ -62,6 +62,7 @@ class Line:
 
 @pytest.fixture
 def line(monkeypatch):
+    install_lessons()  # which the builder has read, with the images at hand
     line, locate, answer = Line(), mnist.locate, Driver._answer
 
     def answering(driver, question, name):
@@ -141,6 +142,8 @@ def test_a_link_gets_what_it_leaves_out():
 def test_images_are_fetched_only_when_they_are_chosen(line):
     driver = Driver("lesson=xor")
     assert line.asked == []
+    driver.call("set", {"lesson": "digits"})
+    assert (line.asked, driver.state.settings.dataset) == (["mnist"], "mnist")
     driver = Driver(SMALL)
     driver.call("set", {"dataset": "fashion"})
     driver.enter("images", 5)
@@ -353,3 +356,17 @@ def test_the_network_that_mnist_brings_learns_it(seed):
 @pytest.mark.parametrize(("hidden", "rows"), [("64," * 7 + "64", 2000), ("256", 2000), ("256,256,256", 200)])
 def test_a_very_wide_network_is_measured_on_fewer_points(hidden, rows):
     assert run_of(f"hidden={hidden}").problem.sample_size == rows
+
+
+def test_a_large_network_has_long_frames_except_just_after_a_press(monkeypatch):
+    driver, clock = Driver("dataset=mnist&images=100&speed=max"), [1e9]
+    driver.call("play")
+    monkeypatch.setattr("nn_playground.session.scheduler.perf_counter", lambda: clock[0])
+    monkeypatch.setattr("nn_playground.training.run.perf_counter", lambda: np.inf)  # one step in a frame
+    monkeypatch.setattr("nn_playground.training.experiment.perf_counter", lambda: np.inf)
+    budgets = []
+    for events in ([], [("gesture",)], [], []):
+        clock[0] += 0.6
+        driver.frame(*events, tick=True)
+        budgets.append(driver.session.jobs.deadline - clock[0])
+    assert [budget > 0.04 for budget in budgets] == [True, False, False, True]

@@ -10,6 +10,7 @@ from urllib.request import urlopen
 import pytest
 
 from benchmarks.harness import serve
+from nn_playground.data.mnist import ARCHIVES
 from nn_playground.site.archives import read_folder
 from nn_playground.site.downloads import WHEEL_PINS
 from nn_playground.site.libraries import EXTRAS
@@ -54,7 +55,7 @@ def test_the_download_fits_its_budget(site):
         "licences",
         "assets/noto",
         "assets/nnlib",
-        *(f"assets/{extra}." for extra in (*EXTRAS, "lessons")),
+        *(f"assets/{extra}." for extra in (*EXTRAS, "lessons", *ARCHIVES)),
     )
     first_visit = [content for name, content in read_folder(site).items() if not name.startswith(later)]
     assert sum(len(gzip.compress(content, 6)) for content in first_visit) <= 9e6

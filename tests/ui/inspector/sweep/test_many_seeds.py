@@ -41,6 +41,7 @@ def test_the_usual_values_of_every_setting_give_different_runs():
         needed = {
             "standardize": {"dataset": "houses"},
             "test-share": {"dataset": "drawn"},
+            "images": {"dataset": "mnist"},
             "target": {"dataset": "curve"},
             "formula": {"activation": "custom"},
             "patience": {"validation": 50, "noise": 0.5, "sweep-steps": 300},

@@ -1,7 +1,8 @@
 """A whole lecture of training and random use: no error, no leak, no slowing down.
 
-    .venv/bin/python -m benchmarks.endurance [--minutes 30] [--actions 2000] [--seed 1]
+    .venv/bin/python -m benchmarks.endurance [--minutes 30] [--actions 2000] [--seed 1] [--images]
 
+MNIST and Fashion-MNIST need more memory, so their downloads fail unless `--images` is given.
 The tab's memory is read from /proc, so this runs on Linux.
 """
 
@@ -18,6 +19,7 @@ from typing import Any, NamedTuple
 
 from playwright.sync_api import Browser, Page
 
+from nn_playground.data.mnist import ARCHIVES
 from nn_playground.settings.schema import TABS
 from nn_playground.site.course import BUILT_IN
 from nn_playground.training.timeline import MAX_BYTES
@@ -28,6 +30,7 @@ from .harness import PlainHandler, built_site, chromium, open_page, report, serv
 from .monkey import act, lasting_faults
 
 MEGABYTE = 1e6
+IMAGE_MEGABYTES = 370  # all four archives, and a large network's timeline, Undo and Redo
 WATCH_MEMORY = b"""
 const instantiate = WebAssembly.instantiate;
 WebAssembly.instantiate = async (...args) => {
@@ -65,6 +68,10 @@ SCENES = [
     Scene("dataset=curve&activation=custom&l1=0.001&decay=500&tab=histogram&compare=1", ".sidebar"),
     Scene("tab=loops&hidden=32,32&gated=1", TAB),
 ]
+IMAGE_SCENES = [
+    Scene("dataset=mnist&tab=output", ".digits"),
+    Scene("dataset=fashion&compare=1&tab=unit", TAB),
+]
 
 
 class WatchingHandler(PlainHandler):
@@ -78,6 +85,14 @@ class WatchingHandler(PlainHandler):
         self.send_header("Content-Type", "text/javascript")
         self.end_headers()
         self.wfile.write(path.read_bytes() + WATCH_MEMORY)
+
+
+class WithoutImages(WatchingHandler):
+    def do_GET(self) -> None:
+        if Path(self.path).name.partition(".")[0] not in ARCHIVES:
+            return super().do_GET()
+        self.send_response(200)  # with no content, as the browser would log any other answer as an error
+        self.end_headers()
 
 
 class Footprint(NamedTuple):
@@ -245,11 +260,13 @@ def main() -> int:
     parser.add_argument("--minutes", type=float, default=30)
     parser.add_argument("--actions", type=int, default=2000)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--images", action="store_true")
     options = parser.parse_args()
     rng, minute, rounds = random.Random(options.seed), 2 * options.minutes, 10
-    shuffled = rng.sample(all_scenes(), len(all_scenes()))
+    every = all_scenes() + (IMAGE_SCENES if options.images else [])
+    shuffled, handler = rng.sample(every, len(every)), WatchingHandler if options.images else WithoutImages
     scenes = cycle(shuffled)
-    with built_site() as site, serve(site, WatchingHandler) as url, chromium() as browser:
+    with built_site() as site, serve(site, handler) as url, chromium() as browser:
         page = open_page(browser, url)
         problems: list[str] = []
         page.on("pageerror", lambda error: problems.append(str(error)))
@@ -285,7 +302,8 @@ def main() -> int:
         f"Frames a second: {first_rate:.1f} in the first minute, {last_rate:.1f} in the last",
         sep="\n",
     )
-    beyond_history = max(0, after.webassembly - before.webassembly - MAX_BYTES / MEGABYTE)
+    allowed = IMAGE_MEGABYTES if options.images else MAX_BYTES / MEGABYTE
+    beyond_history = max(0, after.webassembly - before.webassembly - allowed)
     met = [
         report("Errors, NaNs and controls that disagree", len(problems), most=0),
         report("New Bokeh models", after.models - before.models, most=0),
@@ -298,7 +316,7 @@ def main() -> int:
             100 * beyond_history / before.webassembly,
             most=10,
         ),
-        report("Tab, MB", max(sizes)[0], most=600),
+        report("Tab, MB", max(sizes)[0], most=900 if options.images else 600),
         report("Last minute's frame rate over the first's", last_rate / first_rate, least=0.9),
     ]
     return not all(met)

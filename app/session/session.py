@@ -131,6 +131,7 @@ class Session:
     def begin_gesture(self) -> None:
         """A press of the pointer or a key. Until the next, repeats of one command are one step of Undo."""
         self._gesture = None
+        self.jobs.expect_input()
 
     def ask_page(self, request: Request, *arguments: object) -> None:
         """It is done once the present frame is painted."""

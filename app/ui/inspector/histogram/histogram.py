@@ -9,10 +9,11 @@ from ....analysis.summaries import NEAR_ZERO, all_weights
 from ....session.state import State
 from ....settings.describe import network_name
 from ....settings.schema import Settings
+from ....training.chunks import is_large
 from ....training.run import Run
 from ...toolkit.figures import Borders, Figure, round_ticks, round_up
 from ...toolkit.markup import joined, number, stroke, tag
-from ...toolkit.view import View, memoised
+from ...toolkit.view import SHEET, View, memoised
 
 _BARS = 31  # odd, so that one stands on 0
 _ROUND = (1, 1.5, 2, 3, 4, 6, 8, 10)  # for the ends of the axes
@@ -29,7 +30,8 @@ class HistogramView(View):
         ]
 
     def draw(self, state: State) -> None:
-        self._draw(state.settings, *state.experiment.runs)
+        if self.frame.is_due(SHEET if is_large(state.run.network) else 1):
+            self._draw(state.settings, *state.experiment.runs)
 
     @memoised
     def _draw(self, settings: Settings, *runs: Run) -> None:
@@ -37,7 +39,7 @@ class HistogramView(View):
         weights, em = list(map(all_weights, runs)), self.em
         reach = round_up(np.abs(np.concatenate(weights)).max(initial=10 * NEAR_ZERO), _ROUND)
         edges = np.linspace(-reach, reach, _BARS + 1)
-        counts = [np.histogram(each, edges)[0] for each in weights]
+        counts = [np.histogram(each, _BARS, (-reach, reach))[0] for each in weights]
         top, step = round_up(max(2, np.max(counts)), _ROUND), edges[1] - edges[0]
         borders = Borders(4.6 * em, em, 0.5 * em, 2.6 * em)
         self._figure.show_range((-reach, reach, 0, top), borders)

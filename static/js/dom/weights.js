@@ -88,7 +88,9 @@ function edit(origin, send) {
 
 /** The keys that walk through a network, besides the arrows that every plot has. @param {Send} send */
 function listenOnDiagrams(send) {
-  for (const figure of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".diagram > .figure"))) {
+  for (
+    const figure of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".diagram > .figure"))
+  ) {
     figure.addEventListener("keydown", (event) => {
       const letter = event.key.toLowerCase(), chosen = chosenOn(figure);
       const key = { w: event.shiftKey ? "W" : "w", d: "d", "=": "+", enter: "w" }[letter] ?? event.key;
@@ -119,6 +121,12 @@ function guardRemoval() {
 /** Several numbers go into a whole matrix: from its dialog, or when pasted on one of its cells. @param {Send} send */
 function listenForMatrices(send) {
   const area = /** @type {HTMLTextAreaElement} */ (byId("paste-text"));
+  // With `autofocus`, a frame on another site would log an error.
+  document.addEventListener("click", ({ target }) => {
+    if (!(target instanceof Element && target.matches("[data-open=paste]"))) return;
+    area.focus();
+    area.select();
+  });
   byId("paste-use").addEventListener("click", () => send("parameters:paste", area.value));
   document.addEventListener("paste", (event) => {
     const text = event.clipboardData?.getData("text") ?? "", place = document.activeElement;

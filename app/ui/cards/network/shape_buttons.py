@@ -59,7 +59,7 @@ class ShapeButtons:
         self.boxes: list[Box] = []
         self._diagram, self._em, self._which, self._usable = diagram, em, which, usable
         self._room, (self._width, self._height) = Room(size, []), size
-        self._pitch = (diagram.places[1] - diagram.places[0]) / em
+        self._pitch = float(diagram.places[1] - diagram.places[0]) / em
         self._of_network = " of network B" if which else ""
         self._for_fingers = for_fingers and bool(usable)
         self._row = _FINGER if self._for_fingers else _HEIGHT * em
@@ -220,8 +220,8 @@ class ShapeButtons:
 
         def button(sign: str, by: int, label: str, is_idle: bool, **more: object) -> object:
             states = {"disabled": not usable.get("width"), "aria_disabled": is_idle or None, **more}
-            event = "network:resize", self._which, layer, by
-            return action(sign, *event, aria_label=label, **states) if "width" in usable else ""
+            made = action(sign, "network:resize", self._which, layer, by, aria_label=label, **states)
+            return made if "width" in usable else ""
 
         fewer = f"Remove a unit from {name}" if units > 1 else f"Remove {name}"
         return tag(

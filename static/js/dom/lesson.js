@@ -60,7 +60,9 @@ export const lessonCommands = {
 export function listenToClicker(send) {
   addEventListener("keydown", (event) => {
     const by = { PageDown: 1, PageUp: -1 }[event.key];
-    const isTaken = document.querySelector("dialog[open], .matrix button:focus-visible, .code-box :focus, textarea:focus");
+    const isTaken = document.querySelector(
+      "dialog[open], .matrix button:focus-visible, .code-box :focus, textarea:focus",
+    );
     if (!by || byId("lesson").hidden || isTaken || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     event.stopPropagation();

@@ -15,6 +15,7 @@ from ..lessons.reader.mistake import Mistake, decoded
 from ..lessons.reader.pictures import missing_pictures, with_pictures
 from .archives import Files, compress, tar
 from .errors import BuildError
+from .images import provide_images
 from .libraries import PACKAGES
 from .paths import APP
 
@@ -88,6 +89,7 @@ def _read_folder(folder: Path) -> list[Lesson]:
 
 
 def read_file(path: Path) -> Lesson:
+    provide_images()  # Reading tries out each step's scene.
     try:
         reading = finish(read(path.stem.lower(), text_with_pictures(path)))
     except Mistake as mistake:

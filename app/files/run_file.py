@@ -1,6 +1,7 @@
 """A run as a file, from which training goes on bit for bit. docs/export.md describes the format."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -77,7 +78,7 @@ def _packed_if_finite(numbers: Array) -> str:
 
 def _network_json(run: Run, record: Record) -> dict[str, object]:
     history, train = record.history[record.history[:, 0] <= run.state.step].tolist(), metrics_of(run).train
-    write = _packed_if_finite if is_large(run.network) else np.ndarray.tolist
+    write: Callable[[Array], object] = _packed_if_finite if is_large(run.network) else np.ndarray.tolist
     return write_progress(run, write) | {
         "layers": write_layers(run.network, write),
         "waiting": run.state.waiting.tolist(),

@@ -11,7 +11,7 @@ from .assets import Assets
 from .course import BUILT_IN, course_archive, course_tables, read_course
 from .downloads import fetch_npm, fetch_wheels
 from .errors import BuildError
-from .images import image_archives, provide_images
+from .images import image_archives
 from .libraries import EXTRAS
 from .licensing import licence_text, own_licence
 from .offline import offline_files
@@ -44,7 +44,6 @@ def render_page(assets: Assets, manifest: dict[str, object], npm: Path) -> bytes
 
 
 def assemble(lesson_folders: Sequence[Path]) -> Files:
-    provide_images()
     lessons = course_archive(read_course(lesson_folders))  # First: it is quick, and the likeliest to fail.
     tables = course_tables(lesson_folders)
     npm, wheels = fetch_npm(), fetch_wheels()

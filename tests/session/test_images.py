@@ -23,8 +23,8 @@ from nn_playground.training.run import start
 from nn_playground.training.totals import score_in_chunks
 from nnlib import Examples, evaluate, train
 from tests.driver import Driver, install_lessons
-from tests.lessons.own import dropped, hand_in
-from tests.lessons.test_replay import STEP, graded
+from tests.lessons.own import dropped, file, hand_in
+from tests.lessons.test_replay import STEP
 from tests.sandbox.programs import BACKWARD_AND_UPDATE, RELU
 
 SMALL = "dataset=mnist&images=300&hidden=12"
@@ -296,19 +296,28 @@ def test_a_students_code_gets_the_same_pixels():
 
 
 @pytest.mark.full
-def test_grading_counts_all_test_images_and_replays_a_run():
+def test_grading_waits_for_the_images_counts_all_of_them_and_replays_a_run(line):
     scenes = [
         ("Read", "settings: dataset=mnist\ngoal: test-accuracy >= 50%\nbest: highest test-accuracy"),
         ("Play", "settings: dataset=mnist&stop=200\ngoal: finished"),
     ]
-    driver = dropped("---\nformat: 3\ntitle: Images\n---\n" + "".join(STEP.format(*each) for each in scenes))
+    text = "---\nformat: 3\ntitle: Images\n---\n" + "".join(STEP.format(*each) for each in scenes)
+    driver = dropped(text)
     driver.call("step", 40)
     accuracy = driver.call("state")["testAccuracy"]
     driver.settle()
     driver.call("set", {"lesson-step": 2})
     driver.call("step", 200)
     driver.settle()
-    [grade] = graded(driver, hand_in(driver))
+    paper, teacher = file("paper.json", hand_in(driver)), Driver()
+    teacher.send("grades:lesson", file("images.md", text), [])
+    teacher.settle()
+    line.forget()
+    teacher.reveal("grades")
+    teacher.send("grades:files", [paper])
+    teacher.settle()
+    [grade] = teacher.state.grades.graded
+    assert line.arrived == {"mnist"}
     assert [verdict.outcome for verdict in grade.verdicts.values()] == [Outcome.MET] * 2
     assert grade.best == accuracy and "again" in grade.verdicts[1].reason
 

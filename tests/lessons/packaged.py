@@ -43,7 +43,7 @@ write: activation
 
 ```starter
 def activation(z):
-    return ...
+    return z
 ```
 
 Write ReLU.

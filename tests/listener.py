@@ -29,10 +29,10 @@ FOCUSED = """(() => {
 
 
 def words_for(node):
-    """Such as "button: Play", or "slider: Depth, 2 hidden layers"."""
+    """Such as "button: Play", or "combobox: Optimizer, Adam"."""
     properties = {each["name"]: each["value"].get("value") for each in node.get("properties", [])}
     role = properties.get("roledescription", node["role"]["value"])
-    value = properties.get("valuetext") or node.get("value", {}).get("value")
+    value = node.get("value", {}).get("value")
     states = [name for name in ("pressed", "checked", "disabled") if properties.get(name) in (True, "true")]
     parts = [node.get("name", {}).get("value", "").strip(), value, *states]
     return f"{role}: {', '.join(map(str, filter(None, parts)))}"
@@ -50,11 +50,6 @@ class Listener:
             "Accessibility.getPartialAXTree", {"objectId": element, "fetchRelatives": False}
         )
         return words_for(tree["nodes"][0])
-
-    def page(self):
-        """All that can be read, in no order."""
-        nodes = self._browser.send("Accessibility.getFullAXTree")["nodes"]
-        return "\n".join(words_for(node) for node in nodes if not node["ignored"])
 
     def press(self, *keys):
         """No key may leave the focus nowhere. Returns what has it."""

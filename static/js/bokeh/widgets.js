@@ -56,6 +56,7 @@ export function dress({ el: host, model }, slot) {
     for (const { name, value } of slot.attributes) {
       if (name.startsWith("data-aria-")) ensure(control, name.slice("data-".length), value);
     }
+    if (slot.classList.contains("own-name")) ensure(control, "autocomplete", "name");
     if (control.matches("[role=slider]")) {
       const disabled = control.closest("[disabled]") !== null;
       ensure(control, "aria-disabled", String(disabled));

@@ -311,6 +311,7 @@ def _in_words(title: str, records: tuple[Record, ...], networks: tuple[Metrics, 
             scores = (estimated(number(score), figures.is_estimate) for score in _scores(figures))
             yield "R² is {} in training and {} in the test.".format(*scores)
         yield trend_in_words(record, run.state.step)
+    yield "Arrow keys zoom, and move along the run."
 
 
 def _solution_words(state: State, solved: Array) -> str:

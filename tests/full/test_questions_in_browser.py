@@ -67,6 +67,7 @@ def test_the_example_is_set_done_and_graded(visit, audit):
         settle(tab)
         field(tab, "Backward").click()
         audit(tab, "#lesson")
+        assert tab.page.evaluate("document.documentElement.scrollHeight") == size[1]
     tab.button("Next").click()
     field(tab, "Parameters").fill(answers[1][0])
     assert "37" not in tab.page.locator("body").inner_text()

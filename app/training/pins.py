@@ -41,7 +41,11 @@ def pin_of(experiment: Experiment, number: int) -> Pin:
 
 def basis_of(run: Run) -> Basis:
     settings, problem = run.settings, run.problem
-    task = [settings.dataset, settings.target if settings.applies("target") else "", problem.outputs]
+    task: list[object] = [
+        settings.dataset,
+        settings.target if settings.applies("target") else "",
+        problem.outputs,
+    ]
     if settings.table and settings.dataset == "table":
         rows = slice(None, None, 1 + settings.table.x.size // 200_000)
         task.append(_checksum(settings.table.x[rows], settings.table.y))

@@ -127,7 +127,9 @@ def worker_heap_bytes(page: Page) -> int:
 
     devtools.on("Target.receivedMessageFromTarget", receive)
     [worker] = [
-        each for each in devtools.send("Target.getTargets")["targetInfos"] if each["type"] == "worker"
+        each
+        for each in devtools.send("Target.getTargets")["targetInfos"]
+        if each["url"] == page.workers[0].url
     ]
     session = devtools.send("Target.attachToTarget", {"targetId": worker["targetId"]})
     for number, method in enumerate(["HeapProfiler.collectGarbage", "Runtime.getHeapUsage"]):

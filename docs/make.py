@@ -3,7 +3,6 @@
 .venv/bin/python -m docs.make
 """
 
-import math
 from collections.abc import Iterator
 from io import BytesIO
 from pathlib import Path
@@ -20,6 +19,8 @@ TABLE_MARK = "<!-- The rest is written by docs/make.py. -->\n"
 BY_HAND = (
     "dataset=xor-gate&hidden=2&optimizer=sgd&batch=full&weights=2-2-1:0.5,1,-0.5,1.5,0.5,-0.5,0.8,-1,-0.5"
 )
+
+TYPED = ["return ", "grad @ weights, ", "grad.T @ x, ", "grad.sum(axis=0)"]
 
 # name: (link, window size, steps to train, keys to press on the prediction plot)
 PICTURES = {
@@ -80,20 +81,21 @@ def screenshot(page: Page) -> Image.Image:
 
 
 def animation(page: Page) -> Iterator[tuple[Image.Image, int]]:
-    """Each frame, with its milliseconds: a network learns, and then one of its weights is dragged."""
-    yield screenshot(page), 1200
-    for steps in [2] * 8 + [5] * 8 + [15] * 6:
+    """Each frame, with its milliseconds: a function is typed and checked, and then it trains the network."""
+    page.locator(".cm-content:visible").click()
+    page.keyboard.press("Control+End")
+    page.keyboard.press("Shift+Home")
+    yield screenshot(page), 900
+    for part in TYPED:
+        page.keyboard.insert_text(part)
+        yield screenshot(page), 450
+    page.get_by_role("button", name="Check", exact=True).click()
+    page.get_by_text("Goal reached").first.wait_for(state="attached")
+    yield screenshot(page), 1500
+    for steps in [2] * 8 + [5] * 8 + [15] * 8:
         page.evaluate("steps => playground.step(steps)", steps)
         yield screenshot(page), 130
-    yield screenshot(page), 900
-    weight = page.get_by_role("slider", name="Weight from layer 1, unit 1 to the output")
-    weight.hover()
-    box = weight.evaluate("each => each.getBoundingClientRect().toJSON()")
-    direction = -math.copysign(1, float(weight.get_attribute("aria-valuenow") or 0))
-    page.mouse.down()
-    for pixels in [*range(30, 270, 30), *range(240, -1, -40)]:
-        page.mouse.move(box["x"] + box["width"] / 2 + direction * pixels, box["y"] + box["height"] / 2)
-        yield screenshot(page), 130 if pixels else 1500
+    yield screenshot(page), 2000
 
 
 def main() -> None:
@@ -118,7 +120,7 @@ def main() -> None:
                 page.evaluate("document.activeElement.blur()")
                 page.wait_for_timeout(1500)
                 page.screenshot(path=DOCS / "pictures" / f"{name}.png")
-        with opened("dataset=circles&hidden=4&activation=tanh&lr=0.1&points=150", 1280, 620) as page:
+        with opened("lesson=write-backward&lesson-step=2", 1280, 620) as page:
             (first, *rest), durations = zip(*animation(page), strict=True)
         # One palette for all frames, so that only what moves is stored again.
         palette = rest[-1].quantize(255)

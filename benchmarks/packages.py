@@ -21,4 +21,4 @@ def npm_packages(versions: dict[str, str]) -> Path:
             for name in versions:
                 shutil.copytree(Path(scratch, "node_modules", name), folder / name)
 
-    return cached("test-npm", [config.encode()], download)
+    return Path(cached("test-npm", [config.encode()], download))

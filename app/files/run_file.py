@@ -1,7 +1,6 @@
 """A run as a file, from which training goes on bit for bit. docs/export.md describes the format."""
 
 import math
-from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -78,7 +77,10 @@ def _packed_if_finite(numbers: Array) -> str:
 
 def _network_json(run: Run, record: Record) -> dict[str, object]:
     history, train = record.history[record.history[:, 0] <= run.state.step].tolist(), metrics_of(run).train
-    write: Callable[[Array], object] = _packed_if_finite if is_large(run.network) else np.ndarray.tolist
+
+    def write(numbers: Array) -> object:
+        return _packed_if_finite(numbers) if is_large(run.network) else numbers.tolist()
+
     return write_progress(run, write) | {
         "layers": write_layers(run.network, write),
         "waiting": run.state.waiting.tolist(),

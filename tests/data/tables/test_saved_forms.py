@@ -235,7 +235,7 @@ def test_formulas_without_saved_values_are_named_as_such():
         data=[["x", "twice", "y"], *([row, f"=2*A{row}", "ab"[row % 2]] for row in range(2, 8))]
     )
     assert noted(table_of(book), "Left out “twice”: formulas that were never calculated")
-    saved = repacked(book, lambda xml: re.sub(rb"A(\d)</f><v ?/>", rb"A\1</f><v>1\1</v>", xml))
+    saved = repacked(book, lambda xml: re.sub(rb"A(\d)</f><v( ?/|></v)>", rb"A\1</f><v>1\1</v>", xml))
     assert table_of(saved).x[:, 1].tolist() == [12, 13, 14, 15, 16, 17]
 
 

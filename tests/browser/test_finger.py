@@ -7,7 +7,8 @@ import pytest
 from tests.browser.test_touch import SMALL, centre
 from tests.waiting import settle
 
-SLANTS = (0, 15, 30, 42, 52, 165, 200)  # degrees from straight up. Browsers stop scrolling at about 45.
+# Downwards comes first: Chromium can lose that swipe just after a script has scrolled an inner panel back.
+SLANTS = (165, 0, 15, 30, 42, 52, 200)  # degrees from straight up. Browsers stop scrolling at about 45.
 # So low that the page scrolls, as it does in a course page.
 PHONE = {"size": (390, 400), "is_mobile": True, "has_touch": True}
 

@@ -41,7 +41,7 @@ def test_choosing_data_training_and_changing_a_weight(visit):
     ear.hears(": 2.5")
     assert tab.state()["layers"][layer]["weights"][unit][0] == 2.5
     assert re.search(r"of the picture is class \d.* training points wrong", ear.go_to("plot: Prediction"))
-    assert "The training loss has" in ear.go_to("plot: Loss")
+    assert "The training loss is about the same as at step 48" in ear.go_to("plot: Loss")
 
 
 def test_a_lesson_an_exercise_and_handing_in(visit):

@@ -69,7 +69,12 @@ def test_axe_finds_nothing_serious(visit, npm):
     tab.slot("loops-run").press("Enter")
     tab.page.get_by_text("The largest difference").wait_for()
     audit("digits and loops", ":is(.inspector, .side)")
-    tab.call("set", {"dataset": "moons", "validation": 0, "tab": "none"})
+    tab.call("set", {"dataset": "mnist", "tab": "output"})
+    audit("MNIST")
+    tab.call("set", {"dataset": "moons", "hidden": [2], "validation": 0, "tab": "none"})
+    tab.call("step", 5)
+    tab.page.locator(".loss").get_by_role("button", name="Pin").first.click()
+    audit("a pinned run", ".loss")
 
     for name, last_to_arrive in {
         "Share": ".qr svg",

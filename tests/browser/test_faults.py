@@ -21,7 +21,8 @@ def test_markup_and_oversized_links_get_a_notice(visit, site_url):
     tab = visit("&".join(f"{key}={quote(MARKUP)}" for key in ("v", MARKUP, *DECLARATIONS)))
     notices = tab.slot("notices").locator("p").all_inner_texts()
     free_text = ("code", "sweep-values")  # in which markup is a value like any other
-    assert notices == tab.state()["notices"] and len(notices) == len(DECLARATIONS) - len(free_text) + 2
+    refused = DECLARATIONS.keys() - {*free_text, "table-target"}  # a column can have any name
+    assert notices == tab.state()["notices"] and len(notices) == len(refused) + 2
     assert all("<img src" in notice or "in a formula" in notice for notice in notices)
     assert tab.page.locator("#injected").count() == 0
 

@@ -1,6 +1,6 @@
 """Choices about what to look at. They are not work, so they are neither saved nor undone.
 
-A feature declares its own beside its view. Those here are the ones that commands need too.
+A feature declares its own beside its view. Those here are the ones that commands or other views need too.
 """
 
 from dataclasses import dataclass
@@ -50,6 +50,14 @@ class LessonState(ViewState):
     all_cards: bool = False  # rather than only those that the step needs
     is_folded: bool = False  # on a phone, down to its task
     left_step: tuple[str, int] | None = None  # the lesson and the step that were last left
+
+
+@dataclass(frozen=True)
+class HandInState(ViewState):
+    lasts = True
+    name: str = ""
+    student_id: str | None = None  # as it is being typed
+    message: str = ""
 
 
 @dataclass(frozen=True)

@@ -63,6 +63,15 @@ def test_hidden_cards_are_not_drawn_and_the_steps_own_controls_stay_free():
     assert driver.call("state")["layers"] is None
 
 
+@pytest.mark.parametrize("card", ["loss", "prediction", "network"])
+def test_a_screen_reader_is_not_told_what_a_hidden_card_holds(card):
+    driver = opened(f"settings: hidden=2\nhide: {card}")
+    driver.send("report:say")
+    said = driver.last("announce")[0]
+    for name, word in {"loss": "loss", "prediction": "wrong", "network": "dead"}.items():
+        assert (word in said) == (name != card), said
+
+
 def test_the_locks_end_with_the_step_and_come_back_with_undo():
     driver = opened(BY_HAND)
     for event in (("lesson:go", "1"), ("lesson:leave",)):

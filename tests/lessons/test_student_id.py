@@ -71,6 +71,24 @@ def test_a_second_student_starts_afresh_and_the_first_gets_their_work_back():
     assert handed_in(driver) == first
 
 
+@pytest.mark.parametrize(("who", "name"), [("other", ""), ("same", "Ada")])
+def test_the_next_student_is_not_offered_the_name_of_the_last(who, name):
+    driver = identified(dropped(copy_text()), "s1")
+    hand_in(driver, "Ada")
+    identified(driver, "s2", who).send("hand-in:open")
+    assert driver.widget("hand-in-name").value == name
+
+
+def test_the_last_students_answers_are_out_of_reach_while_the_id_is_changed():
+    driver = identified(dropped(copy_text()), "s1")
+    driver.send("questions:change-id")
+    driver.send("questions:ask-who", "s2")
+    assert "Press one of these buttons" in driver.text("student-id-form")
+    assert driver.shown["questions", "hidden"]
+    driver.send("questions:keep-id")
+    assert not driver.shown["questions", "hidden"]
+
+
 def test_a_corrected_id_keeps_what_does_not_follow_the_seed():
     driver = identified(with_some_work("s1"), "S 1")
     assert handed_in(driver)["goal"] == 3 and len(driver.state.all_progress) == 1

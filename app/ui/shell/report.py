@@ -57,13 +57,17 @@ def _sentences(state: State, which: int, in_full: bool) -> Iterator[str]:
     if not figures.rows:
         yield "There are no training points yet."
         return
-    yield from scores_in_words(figures)
-    if not in_full:
-        if record.dead and record.dead.step == run.state.step and (dead := int(record.dead.dead.sum())):
-            yield f"{plural(dead, 'dead unit')}."
-        return
-    yield trend_in_words(record, run.state.step)
-    if run.problem.kind in ("line", "plane"):
+    hidden = state.lesson_step.hidden if state.lesson_step else ()  # Their figures may be a question's key.
+    if "loss" not in hidden:
+        yield from scores_in_words(figures)
+        if in_full:
+            yield trend_in_words(record, run.state.step)
+    if in_full and "prediction" not in hidden and run.problem.kind in ("line", "plane"):
         yield mistakes_in_words(state.maps(run).grid, figures)
-    can_die = record.dead and any(plan.can_die for plan in run.network.plans)
-    yield dead_in_words(record, run) or ("No unit is dead." if can_die else "")
+    if "network" in hidden:
+        return
+    if in_full:
+        can_die = record.dead and any(plan.can_die for plan in run.network.plans)
+        yield dead_in_words(record, run) or ("No unit is dead." if can_die else "")
+    elif record.dead and record.dead.step == run.state.step and (dead := int(record.dead.dead.sum())):
+        yield f"{plural(dead, 'dead unit')}."

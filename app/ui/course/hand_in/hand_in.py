@@ -1,7 +1,5 @@
 """The dialog in which a student hands in a lesson."""
 
-from dataclasses import dataclass
-
 from ....dates import date_and_time
 from ....grammar import isolated, plural
 from ....lessons.answers import unreadable
@@ -18,7 +16,7 @@ from ....session.commands.student import identify
 from ....session.consequences import lesson_message
 from ....session.session import Session
 from ....session.state import State
-from ....session.view_state import ViewState
+from ....session.view_state import HandInState
 from ...toolkit.frame import Frame
 from ...toolkit.markup import table
 from ...toolkit.view import View, memoised
@@ -29,14 +27,6 @@ _SENT = "It was sent to the course page. If that page does not confirm it, save 
 _ANOTHERS = (
     "Nothing was handed in, because this work has the name “{}” on it. If it is not yours, start afresh."
 )
-
-
-@dataclass(frozen=True)
-class HandInState(ViewState):
-    lasts = True
-    name: str = ""
-    student_id: str | None = None  # as it is being typed
-    message: str = ""
 
 
 class HandInView(View):

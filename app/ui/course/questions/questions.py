@@ -13,7 +13,7 @@ from ....refusal import Refusal
 from ....session.commands import questions
 from ....session.commands.student import identify
 from ....session.state import State
-from ....session.view_state import ViewState
+from ....session.view_state import HandInState, ViewState
 from ...toolkit.markup import action, joined, tag
 from ...toolkit.view import View, memoised
 
@@ -73,12 +73,19 @@ class QuestionsView(View):
         except Refusal as reason:
             self.session.show(IdState, problem=str(reason))
         else:
+            if who == "other":
+                self.session.show(HandInState, name="")
             self.on_keep_id()
+
+    def on_ask_who(self, _text: str) -> None:
+        self.session.show(IdState, problem="Press one of these buttons, to say why the ID changes.")
 
     def draw(self, state: State) -> None:
         lesson, step, progress = state.lesson, state.lesson_step, state.lesson_progress
         self.frame.show("student-id", bool(lesson and lesson.is_personal))
-        self.frame.show("questions", bool(step and step.questions) and not state.needs_id)
+        # Until the new ID is in use, an answer would replace that of the student before.
+        is_asking = state.needs_id or state.view(IdState).is_changing
+        self.frame.show("questions", bool(step and step.questions) and not is_asking)
         if lesson and step:
             self._draw_id(progress.student_id, state.view(IdState))
             # With other ids, the browser makes new fields, and no text is left over in the one in use.
@@ -111,7 +118,7 @@ def _id_form(student_id: str, view: IdState) -> Markup:
         id="student-id-field",
         maxlength=MAX_ID,
         data_typed="questions:type-id",
-        data_enter=None if student_id else "questions:use-id same",
+        data_enter="questions:ask-who" if student_id else "questions:use-id same",
         aria_describedby="student-id-help",
     )
     buttons = [action("Begin", "questions:use-id", "same", cls="primary")]

@@ -18,8 +18,9 @@ _COLOURS = {
     "muted": ("#5b6675", "#a3aebd"),
     "faint": ("#aab2be", "#5d6878"),
     "line": ("#dfe3e8", "#333c49"),
+    "field": ("#8490a0", "#6f7b8c"),  # a border with 3:1 against the card, which shows where to type
     "positive": ("#2b78c5", "#58a2ec"),
-    "negative": ("#e8833a", "#f0924c"),
+    "negative": ("#de7426", "#f0924c"),
     "trouble": ("#c81e4b", "#ff7b9a"),
     "trouble-soft": ("#fdeef2", "#40202b"),
     "test": ("#7a45d6", "#b795f7"),

@@ -88,6 +88,12 @@ class Driver:
         return metrics_of(self.state.run)
 
     def frame(self, *events, tick=False, rested=False):
+        again, answers = self._one_frame(events, tick, rested)
+        while answers:
+            again, answers = self._one_frame(answers, False, False)
+        return again
+
+    def _one_frame(self, events, tick, rested):
         for name, *arguments in events:
             file = arguments[2][0] if name == "call" and arguments[1] == "load" else arguments
             if name in ("table:file", "files:run-file") or file is not arguments:
@@ -102,8 +108,7 @@ class Driver:
             elif name == "store":
                 self._write(*arguments)
         questions = [arguments for name, *arguments in sent["commands"] if name == "question"]
-        answers = [("answer", number, self._answer(*question)) for number, *question in questions]
-        return self.frame(*answers) if answers else again
+        return again, [("answer", number, self._answer(*question)) for number, *question in questions]
 
     def _write(self, texts, files):
         uploads = [self.files.get(file) if isinstance(file, str) else file for file in files]

@@ -77,6 +77,7 @@ def test_keyboard_shortcuts_and_typing(visit):
     here.slot("drawing-opener").click()
     page.get_by_text("Hard threshold").click()
     here.until("s.settings.threshold")
+    here.slot("inputs-opener").click()
     here.button("x1·x2").click()
     here.until("s.layers[0].weights[0].length == 3")
 

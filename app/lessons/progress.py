@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import inf
-from secrets import token_hex
 from typing import Any, NamedTuple
 from zlib import crc32
 
 from .. import dates
+from ..keys import new_key
 from .attempt import Attempt
 from .judge import would_fail
 from .lesson import Lesson, Step
@@ -93,10 +93,10 @@ class Progress:
 
     def begun(self, lesson: Lesson, site: str) -> "Progress":
         name = lesson.title[:100]
-        return replace(self, key=token_hex(8), lesson=lesson.id, site=site, name=name, steps=_digests(lesson))
+        return replace(self, key=new_key(), lesson=lesson.id, site=site, name=name, steps=_digests(lesson))
 
     def copy_set_aside(self) -> "Progress":
-        return replace(self, key=token_hex(8), site="")
+        return replace(self, key=new_key(), site="")
 
     def following(self, lesson: Lesson) -> "Progress":
         """What still holds after the lesson's author has added, moved, changed or removed steps."""

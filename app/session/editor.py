@@ -1,6 +1,5 @@
 """Opening a lesson file, and what an instructor does in the editor."""
 
-import os
 import posixpath
 import re
 from collections.abc import Sequence
@@ -9,6 +8,7 @@ from functools import partial
 from ..files.lesson_table import LABEL, write_lesson_table
 from ..grammar import stem_of
 from ..jobs import Job
+from ..keys import new_key
 from ..lessons.exercise_writer import NEW_EXERCISE, as_new_question, as_new_step, with_format
 from ..lessons.lesson import VERSION
 from ..lessons.own import TOO_LARGE, Draft, KeptLesson, Reading, own_id, pack
@@ -62,7 +62,7 @@ def opening_file(session: Session, upload: Upload, others: Sequence[Upload]) -> 
 
 def edit(session: Session, text: str, key: str = "", source: str = "") -> None:
     words, pictures = split_pictures(re.sub(r"\r\n?", "\n", text))
-    session.do(start_draft, Draft(key or f"draft-{os.urandom(8).hex()}", words, pictures, source))
+    session.do(start_draft, Draft(key or f"draft-{new_key()}", words, pictures, source))
     session.ask_page("open", "editor")
     session.ask_page("editor", "set", words)
     _start_reading(session)

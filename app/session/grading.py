@@ -1,8 +1,8 @@
 """Grading again whenever the files or their lesson change. The code that does it is fetched when needed."""
 
 from collections.abc import Callable, Sequence
-from time import time
 
+from .. import dates
 from ..jobs import IDLE, Job
 from ..lessons.own import as_own
 from ..lessons.versions import Choice
@@ -28,7 +28,7 @@ def give_lesson(session: Session, upload: Upload, pictures: Sequence[Upload]) ->
 
 def choose(session: Session, lesson: str, key: str) -> None:
     """From now on, this kept lesson gives the goals."""
-    session.do_unlocked(grades.choose, lesson, Choice(key, time()))
+    session.do_unlocked(grades.choose, lesson, Choice(key, dates.now()))
     write_summary(session)
 
 
@@ -54,7 +54,7 @@ def clear_table(session: Session) -> None:
     def clearing() -> Job[None]:
         kept = yield from session.store.read(paper_prefix(session), desk_prefix(session))
         session.store.write(dict.fromkeys(kept))
-        session.do_unlocked(grades.clear, time())
+        session.do_unlocked(grades.clear, dates.now())
         write_summary(session)
 
     session.jobs.start("clear the grades", clearing())

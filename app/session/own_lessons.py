@@ -4,11 +4,11 @@ import json
 import posixpath
 from collections.abc import Sequence
 from hashlib import sha256
-from secrets import token_hex
-from time import time
 
+from .. import dates
 from ..grammar import stem_of
 from ..jobs import Job
+from ..keys import new_key
 from ..lessons.lesson import Lesson
 from ..lessons.own import KEPT_VERSION, TOO_LARGE, KeptLesson, Reading, as_own, own_id, unpack
 from ..lessons.reader.mistake import Mistake, decoded
@@ -96,7 +96,7 @@ def _prefix(session: Session) -> str:
 
 def keep(session: Session, key: str, kept: KeptLesson | None) -> None:
     """None removes it."""
-    kept = kept and kept._replace(time=time())
+    kept = kept and kept._replace(time=dates.now())
     session.do_unlocked(own_lessons.set_kept, {key: kept})
     text = kept and json.dumps({"version": KEPT_VERSION, **kept._asdict()})
     session.store.write({_prefix(session) + key: text})
@@ -121,7 +121,7 @@ def lessons_changed_elsewhere(session: Session, keys: Sequence[str]) -> None:
     """If another tab has written over the draft that is open here, this one goes on as a second draft."""
     draft = session.state.draft
     if draft and _prefix(session) + draft.key in keys and (kept := session.state.kept_lessons.get(draft.key)):
-        key = f"draft-{token_hex(8)}"
+        key = f"draft-{new_key()}"
         session.do_unlocked(own_lessons.change_draft, key=key)
         keep(session, key, kept)
 

@@ -1,9 +1,10 @@
 """Where the loaded table came from, and the file that is being looked at before it is used."""
 
 from dataclasses import dataclass, field
-from secrets import token_hex
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
+
+from ..keys import new_key
 
 if TYPE_CHECKING:
     from ..data.tables.choices import Choices
@@ -25,7 +26,7 @@ class TableSource:
     data: bytes = b""
     choices: "Choices | None" = None
     by_host: bool = False  # the embedding page sent it, and so may see it
-    copy: str = field(default_factory=lambda: token_hex(8))  # the key of the table as it was read
+    copy: str = field(default_factory=new_key)  # the key of the table as it was read
     stored_choices: object = None  # as the browser gave them back, perhaps in an earlier version
 
     @staticmethod

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from ...dates import now
+from ...keys import new_key
 from ...lessons.progress import Progress
 from ...lessons.student import plain_id
 from ...refusal import Refusal
 from ...settings.schema import DEFAULTS, FRAME_KEYS, Settings
 from ..command import command
 from ..kept.index import ENTRY, MAX_NAME, Entry
-from ..kept.keys import new_key
 from ..state import State
 from ..view_state import IntroState, MyWorkState
 from ..work import Work

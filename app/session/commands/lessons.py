@@ -4,13 +4,14 @@ from dataclasses import replace
 
 from ... import dates
 from ...grammar import isolated
+from ...keys import new_key
 from ...lessons.lesson import Lesson
 from ...lessons.progress import Progress
 from ...lessons.student import seeded
 from ...refusal import Refusal, quoted
 from ...settings.schema import DEFAULTS, FRAME_KEYS, PLACE_KEYS, Settings
 from ..command import command
-from ..kept.keys import new_key, touched
+from ..kept.keys import touched
 from ..notices import Notice, Until
 from ..state import State
 from ..table_state import TableSource

@@ -1,15 +1,11 @@
 """Which kept run a change belongs to, and what a lesson's progress notes about it."""
 
 from dataclasses import replace
-from secrets import token_hex
 
 from ...dates import now
+from ...keys import new_key
 from ..state import State
 from ..work import Work
-
-
-def new_key() -> str:
-    return token_hex(8)
 
 
 def with_keys(before: State, after: State, has_lost: bool) -> State:

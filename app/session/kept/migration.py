@@ -9,6 +9,7 @@ from typing import Any
 from ...files.experiment_json import read_sweep
 from ...files.json_reader import JsonValue
 from ...jobs import Job
+from ...keys import new_key
 from ...lessons.own import own_id
 from ...lessons.progress import Progress
 from ...lessons.progress_json import read_progress
@@ -24,7 +25,6 @@ from ..state import State
 from ..table_state import TableSource
 from ..work import Work
 from .index import ENTRY, PROGRESS, WORK, Entry
-from .keys import new_key
 from .loading import load_table
 from .work_json import DAMAGE, VERSION, detail_of, entry_of, read_settings_alone, read_work, write_work
 

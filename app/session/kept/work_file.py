@@ -10,6 +10,7 @@ from ...files.json_file import JsonFormat
 from ...files.json_reader import JsonValue
 from ...grammar import and_list, plural
 from ...jobs import Job
+from ...keys import new_key
 from ...lessons.own import MAX_BYTES, own_id
 from ...lessons.progress import Progress
 from ...lessons.progress_json import write_progress
@@ -19,7 +20,6 @@ from ..own_lessons import keep_arrival, load_kept
 from ..session import Session
 from ..uploads import Upload
 from .index import ENTRY, PROGRESS, WORK, Entry, write_entry
-from .keys import new_key
 from .loading import read_records
 
 FORMAT = JsonFormat(

@@ -3,8 +3,9 @@
 import json
 from base64 import b64decode, b64encode
 from hashlib import sha256
-from time import strftime, time
+from time import strftime
 
+from ... import dates
 from ...jobs import Job
 from ...lessons.grades import grade_all, read_paper
 from ...lessons.marking.senders import Sender
@@ -42,7 +43,7 @@ def keep_incoming(session: Session) -> Job[None]:
     if (count := len(kept | records)) > MAX_FILES:
         raise Refusal(f"Up to {MAX_FILES:,} files can be graded at once. Clear the table first.")
     session.store.write(records)
-    session.do_unlocked(grades.take_in, count, len(files) - (count - len(kept)), time())
+    session.do_unlocked(grades.take_in, count, len(files) - (count - len(kept)), dates.now())
     write_summary(session)
 
 

@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
@@ -11,8 +10,6 @@ from bokeh.models import Line, Scatter, Segment, Text
 from nnlib.arrays import Array
 from nnlib.heads import REGRESSION
 
-from ....grammar import and_list
-from ....session.commands.exercises import exercise_of
 from ....session.commands.pins import pin, unpin
 from ....session.commands.training import go_to_best
 from ....session.session import Session
@@ -27,11 +24,10 @@ from ....training.record import Record
 from ....training.stopping import Best, best_of
 from ...toolkit.figures import Borders, Figure, Marks, decade_ticks, round_ticks, round_up
 from ...toolkit.frame import Frame
-from ...toolkit.loss_units import loss_unit
-from ...toolkit.markup import brief, estimated, joined, number, percent, shortened, stroke, tag, term
-from ...toolkit.spoken import scores_in_words, trend_in_words
+from ...toolkit.markup import brief, estimated, joined, number, shortened, stroke, tag, term
 from ...toolkit.view import View, memoised
 from .pinned import PinnedCurves
+from .words import loss_words, notes_on, plot_in_words, score_words, scores_of, solution_words
 from .zoom import Zooming, between, zoomed_steps
 
 _FLOOR = 1e-12  # a log axis has no place for a loss of 0
@@ -113,10 +109,10 @@ class LossView(View):
             *networks,
         )
         self._draw_figures(experiment.records, *networks)
-        self._draw_key(settings, previous and previous.phases, _solution_words(state, solved))
+        self._draw_key(settings, previous and previous.phases, solution_words(state, solved))
         best = best_of(experiment.records[0].validation) if networks[0].validation else None
         self._draw_guides(networks[0], best, settings.allows("timeline"))
-        self.frame.text("loss-note", " ".join(_notes(networks, state.running)))
+        self.frame.text("loss-note", " ".join(notes_on(networks, state.running)))
 
     @memoised
     def _draw_zoom_buttons(self, is_zoomed: bool, has_curve: bool) -> None:
@@ -144,7 +140,7 @@ class LossView(View):
             (step, max(value, floor), self.frame.palette[colour])
             for figures, colours in zip(networks, _COLOURS, strict=False)
             for value, colour in reversed(
-                list(zip(_scores(figures) if of_scores else figures.losses, colours, strict=True))
+                list(zip(scores_of(figures) if of_scores else figures.losses, colours, strict=True))
             )
             if (step == histories[0][0, 0] or (figures.run.problem.sampled and not figures.is_estimate))
             and value is not None
@@ -280,12 +276,12 @@ class LossView(View):
             if index < len(networks):
                 figures, owner = networks[index], f"{NAMES[index]} " if len(networks) > 1 else ""
                 texts = [f"{owner}train", "test"]
-                texts += [estimated(_loss_words(loss), figures.is_estimate) for loss in figures.losses]
-                texts += [_score_words(score, regression, figures.is_estimate) for score in _scores(figures)]
+                texts += [estimated(loss_words(loss), figures.is_estimate) for loss in figures.losses]
+                texts += [score_words(score, regression, figures.is_estimate) for score in scores_of(figures)]
             for slot, text in zip(_SLOTS, texts, strict=True):
                 self.frame.text(slot + suffix, text)
         title = ("R²" if regression else "Accuracy") if self._of_scores else "Loss"
-        self.describe(self._figure.slot, lambda: " ".join(_in_words(title, records, networks)))
+        self.describe(self._figure.slot, lambda: " ".join(plot_in_words(title, records, networks)))
 
     @memoised
     def _draw_key(self, settings: Settings, previous: Phases | None, solution: str) -> None:
@@ -296,101 +292,6 @@ class LossView(View):
         if name:
             entries.append([f"{name}."])
         self.frame.html("loss-key", joined(tag("span", *entry, title=name) for entry in entries if previous))
-
-
-def _in_words(title: str, records: tuple[Record, ...], networks: tuple[Metrics, ...]) -> Iterator[str]:
-    run = networks[0].run
-    yield f"{title} by step, up to step {run.state.step:,}."
-    for name, record, figures in zip(NAMES, records, networks, strict=False):
-        if len(networks) > 1:
-            yield f"Network {name}."
-        first, loss, _ = record.losses[0]
-        yield f"At step {first:,.0f} the training loss was {estimated(number(loss), run.problem.sampled)}."
-        yield from scores_in_words(figures)
-        if title == "R²":
-            scores = (estimated(number(score), figures.is_estimate) for score in _scores(figures))
-            yield "R² is {} in training and {} in the test.".format(*scores)
-        yield trend_in_words(record, run.state.step)
-    yield "Arrow keys zoom, and move along the run."
-
-
-def _solution_words(state: State, solved: Array) -> str:
-    """It trains behind the run on screen, so its loss may be of an earlier step."""
-    if not len(solved):
-        return ""
-    whose, (step, loss) = "The solution" if exercise_of(state) else "The built-in functions", solved[-1, :2]
-    when = "" if step == state.experiment.step else f" at step {step:,.0f}"
-    return f"{whose}{when}: train {_loss_words(loss)}"
-
-
-def _loss_words(loss: float) -> str:
-    return number(loss, 2 if loss < 0.1 else 3)
-
-
-def _scores(figures: Metrics) -> tuple[float | None, float | None]:
-    return figures.train_score, figures.test_score
-
-
-def _score_words(score: float | None, is_regression: bool, is_estimate: bool) -> str:
-    if score is None:
-        return ""
-    return (
-        f"R² {estimated(number(score, 3), is_estimate)}"
-        if is_regression
-        else f"{estimated(percent(score), is_estimate)} right"
-    )
-
-
-def _notes(networks: list[Metrics], running: bool) -> Iterator[str]:
-    """What the figures were computed on, and in which units."""
-    problem = networks[0].run.problem
-    if problem.sampled:
-        rows = f"{problem.sample_size:,} rows"
-        if any(figures.is_estimate for figures in networks):
-            yield f"≈ is an estimate from {rows}. " + ("Pause to count all." if running else "Counting all…")
-        else:
-            yield f"The figures and dots are of all rows. The curves are estimates from {rows}."
-    if any(figures.run.problem.has_scaled_target for figures in networks):
-        scaled = [
-            name
-            for name, figures in zip(NAMES, networks, strict=False)
-            if figures.run.problem.has_scaled_target
-        ]
-        whose = "The loss" if len(scaled) == len(networks) else f"Only {scaled[0]}’s loss"
-        errors = [
-            estimated(
-                number(math.sqrt(each.losses[bool(each.test)]) * each.run.problem.target_scaling.spread[0]),
-                each.is_estimate,
-            )
-            for each in networks
-        ]
-        yield f"{whose} is of the standardised target."
-        error = " for A and ".join(errors) + (" for B" if len(errors) > 1 else "")
-        split = "test" if len(problem.test.x) else "training"
-        yield f"In {shortened(problem.outputs[0], 24)}, the {split} error is {error} (root mean square)."
-    elif (units := [*dict.fromkeys(loss_unit(figures.run) for figures in networks)]) != ["nats"]:
-        yield f"The loss is in {' for A, and '.join(units)}{' for B' if len(units) > 1 else ''}."
-    if names := problem.untrained_inputs:
-        listed = and_list([*names[:2], f"{len(names) - 2} more"] if len(names) > 3 else names)
-        effect = (
-            "so the network is given 0 for it"
-            if networks[0].run.settings.standardize is True
-            else "which can spoil the test figures"
-        )
-        yield f"Only the test rows vary in {listed}, {effect}."
-    if not len(problem.test.x) and len(problem.train.x):
-        remedy = "Raise Test share" if networks[0].run.settings.dataset == "drawn" else "Lower Train share"
-        yield f"There are no test points. {remedy} to get some."
-    runs = [figures.run for figures in networks]
-    if runs[0].network.head is not runs[-1].network.head:
-        yield "A and B have different losses, so compare their accuracies."
-    if any(run.settings.dropout for run in runs):
-        yield "No unit is dropped while the loss is measured."
-    if any(run.settings.norm == "batch" for run in runs):
-        yield "Batch norm uses its running averages here."
-    if runs[0].settings.decay:
-        rate = runs[0].recipe.rate_at(runs[0].state.step)
-        yield f"The rate is now {number(rate, 2)}, and 0 from step {runs[0].settings.decay:,} on."
 
 
 def _score_range(scores: Array, parts: int) -> tuple[float, float]:

@@ -24,6 +24,21 @@ def widths_are(tab, hidden):
     settle(tab)
 
 
+def test_a_notice_that_a_press_ends_does_not_take_the_button_from_under_the_pointer(visit):
+    tab = visit("dataset=mnist", size=(1366, 650))
+    tab.button("XOR").click()
+    expect(tab.slot("notices")).to_contain_text("To suit these data")
+    settle(tab)
+    place = centre(tab.button("Add a layer"))
+    for depth in (3, 4):
+        tab.page.mouse.click(*place)
+        widths_are(tab, ",".join("8" * depth))
+        settle(tab)
+        assert centre(tab.button("Add a layer")) == place
+    tab.page.mouse.move(5, 5)
+    expect(tab.slot("notices")).to_have_css("height", "0px")
+
+
 def test_no_button_moves_from_under_the_pointer_or_drops_the_focus(visit):
     tab = visit(size=(1366, 650))
     page = tab.page

@@ -10,6 +10,7 @@ import { isStop } from "./place.js";
 import { watchPreview } from "./preview.js";
 import { shortcutOf } from "./shortcuts.js";
 import { byId } from "./slots.js";
+import { keepButtonsSteady } from "./steady.js";
 import { listenToWeights } from "./weights.js";
 
 const PLOT_KEYS = ["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", "Escape"];
@@ -87,6 +88,7 @@ export function listenForInput(send) {
   listenToAnswers(send);
   listenToClicker(send);
   listenOnPhone(send);
+  keepButtonsSteady();
   watchPreview();
   document.addEventListener("input", (event) => [beingTyped] = event.composedPath());
   document.addEventListener("keydown", (event) => pressKey(event, send));

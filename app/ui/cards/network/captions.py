@@ -58,7 +58,8 @@ class NetworkCaptions(Part):
             is_hatched = bool(dead.any()) and diagram.usual_size < 2.4 * self.em
             self._draw_key(run, diagram, is_hatched, bool(saturated.any()), settings)
         total = diagram.wiring.count
-        few = f"Only the {lines} strongest of {total:,} weights are drawn."
+        # An image's first weights are not among them, so this is no count of the network's weights.
+        few = f"Only the {lines} strongest of {total:,} lines are drawn."
         frame.text(f"{self._slot}-lines", few if lines < total else "")
         name = f"Network {NAMES[self._which]}" if settings.compare else "Network"
         self.describe(self._slot, lambda: _in_words(name, figures, status, dead_in_words(record, run)))
@@ -78,7 +79,8 @@ class NetworkCaptions(Part):
             "No skips: the widths differ.": lacks_skips,
             "Faded squares were just dropped.": settings.show_dropped and network.has(Dropout),
             **{kind_of(piece).legend: True for plan in network.plans for piece in plan.pieces},
-            **dict.fromkeys(_ABOUT_IMAGES, is_image),
+            **dict.fromkeys(_ABOUT_IMAGES, is_image and len(network.sizes) > 2),
+            "Each output’s square shows its weights.": is_image and len(network.sizes) == 2,
         }
         marks = [mark for mark, is_needed in needed.items() if mark and is_needed]
         self.frame.show("network-squares", not is_image and not has_cells)

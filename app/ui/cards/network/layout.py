@@ -111,6 +111,8 @@ def arrange(
     if not folds[0][2] and sizes[0] * 0.95 * em <= room:
         margin = min(7 * em, 0.18 * width)
         folds[0] = (1, min(largest, 0.88 * room / sizes[0]), False)
+    if folds[-1][0] > 1 and sizes[-1] * 0.95 * em <= room:  # and so would folded outputs
+        folds[-1] = (1, min(largest, _FILL * room / sizes[-1]), False)
     hidden = [size for _, size, _ in folds[1:-1]]
     ends = max(2.7 * em, max(hidden, default=largest))
 

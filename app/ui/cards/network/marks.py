@@ -150,12 +150,19 @@ def word_boxes(diagram: Diagram, problem: Problem, width: int, em: float) -> lis
 
 
 def _names(diagram: Diagram, problem: Problem, width: int, em: float) -> list[tuple[float, float, str]]:
-    """Under the inputs and the outputs, nudged inwards if they would cross the edge of the figure."""
+    """By the inputs and the outputs, nudged inwards if they would cross the edge of the figure."""
     first, last = diagram.columns[0], diagram.columns[-1]
     letters = int(0.62 * (diagram.columns[1].centre - first.centre) / (_CHARACTER * em)) + 2
     outputs = [name.removeprefix("class ") if len(name) > letters else name for name in problem.outputs]
-    found = []
-    for column, names in ((first, input_names(diagram, problem)), (last, outputs)):
+    found, beneath = [], [(first, input_names(diagram, problem))]
+    # Between crowded tiles, a name could belong to either. The shortest names fit beside them.
+    short = [name.removeprefix("class ") for name in outputs]
+    is_crowded = last.stacks == 1 and 0.9 * em <= last.pitch < last.size + 1.8 * em and len(short) > 3
+    if is_crowded and max(map(len, short)) <= 2 and last.right + 1.2 * em <= width:
+        found = [(last.right + 0.7 * em, y, text) for y, text in zip(last.y, short, strict=True)]
+    else:
+        beneath.append((last, outputs))
+    for column, names in beneath:
         if column.stacks == 1 and not column.margin and column.pitch - column.size >= 1.15 * em:
             for x, y, text in zip(column.x, column.y, told_apart(names, min(letters, 16)), strict=True):
                 half = len(text) * _CHARACTER * em / 2

@@ -68,6 +68,25 @@ def test_during_fast_play_the_weights_are_searched_only_now_and_then(monkeypatch
     assert view._wires.shown.tolist() == exact.tolist()
 
 
+@pytest.mark.parametrize("size", [(640, 420), (640, 300), (640, 220), (360, 300)])
+def test_each_digits_output_has_its_name_on_its_own_line(size):
+    driver = Driver("dataset=mnist")
+    driver.reveal("network", size=size)
+    marks = driver.view("network")._marks
+    words, frames = marks._words.data, marks._frames.data
+    assert list(words["text"][:10]) == list("0123456789")
+    assert words["y"][:10] == pytest.approx((frames["y"] + frames["height"] / 2)[-10:], abs=1)
+    assert (frames["x"] + frames["width"]).max() < min(words["x"][:10]) < size[0] - 4
+
+
+def test_the_key_speaks_of_later_layers_only_if_there_are_any():
+    assert "Later ones" in Driver("dataset=mnist").text("network-marks")
+    assert (
+        Driver("dataset=mnist&hidden=").text("network-marks").strip()
+        == "Each output’s square shows its weights."
+    )
+
+
 def test_mnists_first_weights_are_pictures_and_have_no_lines():
     driver = Driver("dataset=mnist")
     view, weights = driver.view("network"), driver.state.run.network.layers[0].weights

@@ -18,13 +18,17 @@ def test_the_example_is_marked_by_keyboard_and_comes_back_after_a_reload(visit, 
     tab.page.keyboard.press("Tab")
     tab.page.keyboard.type("<img src=x> Say why.\n")
     check_gradebook(tab.page, points)
+    tab.button("Answers").click()
+    tab.page.get_by_placeholder("Comment").first.press("End")
+    tab.page.keyboard.type(" Still typing", delay=30)
+    settle(tab)
     tab.page.reload()
     tab.ready().button("Grades").click()
     check_gradebook(tab.page, points)
     with zipfile.ZipFile(saved(tab, "Save feedback pages", tmp_path)) as pages:
         feedback = tab.context.new_page()
         feedback.set_content(pages.read(pages.namelist()[0]).decode())
-    assert "<img src=x> Say why." in feedback.inner_text("body")
+    assert "<img src=x> Say why. Still typing" in feedback.inner_text("body")
 
 
 def test_a_zip_gradebook_and_lesson_are_dropped_together_and_utf_16_comes_back_whole(visit, npm, tmp_path):

@@ -42,10 +42,11 @@ def mark_fields(
     )
     worth = joined([box, f" of {most:g}" if least == 0 else ""]) if most else "No points"
     look = {"id": f"comment-{keys[0]}", "placeholder": "Comment", "maxlength": MAX_COMMENT, "dir": "auto"}
+    commenting = f"marks:comment {names}"  # on every key too, so that a reload in mid-sentence loses nothing
     return tag(
         "div",
         tag("span", worth),
-        field(f"Comment for {whose}", f"marks:comment {names}", decision.text, **look),
+        field(f"Comment for {whose}", commenting, decision.text, data_typed=commenting, **look),
         tag("p", errors.get(keys[0], ""), cls="error"),
         cls="mark",
     )

@@ -181,7 +181,7 @@ def all_scenes() -> list[Scene]:
     return SCENES + [Scene(link) for link in links + [f"lesson={name}" for name in lesson_ids()]]
 
 
-def warm_up(page: Page) -> None:
+def warm_up(page: Page, images: bool = True) -> None:
     """Bring every part on screen once, since each makes its widgets and figures on first sight."""
     page.evaluate(f"playground.load('warm.csv', new TextEncoder().encode('{TABLE}'))")
     page.get_by_role("button", name="More settings").click()
@@ -202,6 +202,9 @@ def warm_up(page: Page) -> None:
         button.dispatch_event("click")
         page.wait_for_timeout(700)
         page.keyboard.press("Escape")
+    open_link(page, "controls=theme")
+    if images:
+        open_link(page, "dataset=mnist&images=100")
     open_link(page, f"lesson={lesson_ids()[0]}")
     page.locator("[data-slot=lesson-hand-in]").dispatch_event("click")
     page.locator("[data-root=hand-in-name] input").wait_for()
@@ -273,7 +276,7 @@ def main() -> int:
         problems: list[str] = []
         page.on("pageerror", lambda error: problems.append(str(error)))
         page.on("console", lambda message: problems.append(message.text) if message.type == "error" else None)
-        warm_up(page)
+        warm_up(page, options.images)
         if missing := never_shown(page):
             print("The warm-up never showed these, so their models may count as new:", *missing)
         meet_a_large_network(page)

@@ -71,7 +71,7 @@ def main() -> int:
             yardstick = sum(bare([8, 8], activation, "adam", 32, SEEDS * STEPS) for activation in ACTIVATIONS)
             multiples.append(yardstick / sweep_seconds(page))
         met.append(
-            report("Many seeds, times as fast as the bare loop", statistics.median(multiples), least=3)
+            report("Many seeds, times as fast as the bare loop", statistics.median(multiples), least=3.5)
         )
     return not all(met)
 

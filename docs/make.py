@@ -20,7 +20,13 @@ BY_HAND = (
     "dataset=xor-gate&hidden=2&optimizer=sgd&batch=full&weights=2-2-1:0.5,1,-0.5,1.5,0.5,-0.5,0.8,-1,-0.5"
 )
 
-TYPED = ["return ", "grad @ weights, ", "grad.T @ x, ", "grad.sum(axis=0)"]
+TYPED = [
+    "def linear_backward(grad, x, weights):",
+    "\n    of_x = grad @ weights",
+    "\n    of_weights = grad.T @ x",
+    "\n    of_biases = grad.sum(axis=0)",
+    "\n    return of_x, of_weights, of_biases",
+]
 
 # name: (link, window size, steps to train, keys to press on the prediction plot)
 PICTURES = {
@@ -83,16 +89,15 @@ def screenshot(page: Page) -> Image.Image:
 def animation(page: Page) -> Iterator[tuple[Image.Image, int]]:
     """Each frame, with its milliseconds: a function is typed and checked, and then it trains the network."""
     page.locator(".cm-content:visible").click()
-    page.keyboard.press("Control+End")
-    page.keyboard.press("Shift+Home")
     yield screenshot(page), 900
+    page.keyboard.press("ControlOrMeta+a")
     for part in TYPED:
         page.keyboard.insert_text(part)
         yield screenshot(page), 450
     page.get_by_role("button", name="Check", exact=True).click()
-    page.get_by_text("Goal reached").first.wait_for(state="attached")
+    page.locator(":text('is right'):visible").first.wait_for()
     yield screenshot(page), 1500
-    for steps in [2] * 8 + [5] * 8 + [15] * 8:
+    for steps in [4] * 6 + [12] * 8 + [40] * 10:
         page.evaluate("steps => playground.step(steps)", steps)
         yield screenshot(page), 130
     yield screenshot(page), 2000

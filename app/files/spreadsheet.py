@@ -25,7 +25,8 @@ def to_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
 def csv_lines(rows: Iterable[Sequence[object]]) -> str:
     """None and NaN become empty cells."""
     text = io.StringIO()
-    csv.writer(text).writerows(map(_cell, row) for row in rows)
+    # Pixels come in millions, and need no call each.
+    csv.writer(text).writerows([cell if type(cell) is int else _cell(cell) for cell in row] for row in rows)
     return text.getvalue()
 
 

@@ -30,12 +30,12 @@ KEEP = [
     r"stdlib/encodings/(ascii|cp437|cp1252|latin_1|utf_8_sig|utf_16\w*|unicode_escape)\.",
     r"packages/bokeh/(core|document|model|models|util)/.*\.pyc",
     r"packages/numpy/(_core|lib)/.*\.pyc",
-    r"packages/panel/theme/css/",  # Looked for, but not opened.
+    r"packages/panel/theme/css/(default|dark|native)",  # Looked for, but not opened.
 ]
 # And those to leave out nevertheless.
 _NEVER_READ = re.compile(
     r"stdlib/importlib/_bootstrap"  # Python has these built in.
-    r"|packages/numpy/(_core/_add_newdocs|lib/(recfunctions|_?user_array))"
+    r"|packages/numpy/(_core/(_add_newdocs|defchararray|strings)|lib/(recfunctions|_?user_array))"
     r"|packages/bokeh/(models/util/structure|util/(browser|hex|info|package|terminal|tornado))\."
 )
 

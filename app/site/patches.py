@@ -34,6 +34,10 @@ def __getattr__(name, _origins={origins!r}):
     return found
 """
 
+_NO_DIFFLIB = "class difflib: get_close_matches = staticmethod(lambda *_: [])"
+_SUGGESTING = ["bokeh/core/has_props.py", "bokeh/models/tools.py"]
+_SUGGESTING += ["panel/links.py", "panel/reactive.py", "panel/models/reactive_html.py"]
+
 # (file, text, replacement)
 EDITS = [
     # Signatures and docstrings, which only help() reads. The first is half of Bokeh's import time.
@@ -86,6 +90,17 @@ EDITS = [
     ("bokeh/themes/theme.py", "import yaml", ""),
     ("bokeh/__init__.py", "import importlib.metadata as importlib_metadata", "importlib_metadata = None"),
     ("bokeh/__init__.py", 'importlib_metadata.version("bokeh")', '"3.9.2"'),
+    # Bokeh's palettes, as the page has its own colours.
+    ("bokeh/core/enums.py", "from .. import colors, palettes", "from .. import colors"),
+    ("bokeh/core/enums.py", "enumeration(*palettes.__palettes__)", 'enumeration("unused")'),
+    ("bokeh/models/mappers.py", "from .. import palettes", ""),
+    # Suggestions for a misspelt name, which only a programmer would read.
+    *((name, "import difflib", _NO_DIFFLIB) for name in _SUGGESTING),
+    (
+        "bokeh/models/renderers/glyph_renderer.py",
+        "from difflib import get_close_matches",
+        "def get_close_matches(*_, **__): return []",
+    ),
     # Guessing the language of a text whose encoding is already known, which unpacks 23 MB of models.
     ("chardet/pipeline/orchestrator.py", "results = fill_languages(data[:max_bytes], results)", ""),
 ]

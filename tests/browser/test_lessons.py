@@ -77,7 +77,7 @@ CRUSHED = """() => {
             if (found[0] < width || found[1] < height) faults.push(`${name(part)} is ${found.join(" by ")}`);
         }
     }
-    for (const value of shown(".sidebar .value")) {
+    for (const value of shown(".sidebar b.value")) {
         const [label, words] = [value.parentElement.querySelector(".label"), value].map((each) => {
             const range = document.createRange();
             range.selectNodeContents(each);

@@ -161,7 +161,7 @@ def _names(diagram: Diagram, problem: Problem, width: int, em: float) -> list[tu
     if is_crowded and max(map(len, short)) <= 2 and last.right + 1.2 * em <= width:
         found = [(last.right + 0.7 * em, y, text) for y, text in zip(last.y, short, strict=True)]
     else:
-        beneath.append((last, outputs))
+        beneath.append((last, tuple(outputs)))
     for column, names in beneath:
         if column.stacks == 1 and not column.margin and column.pitch - column.size >= 1.15 * em:
             for x, y, text in zip(column.x, column.y, told_apart(names, min(letters, 16)), strict=True):

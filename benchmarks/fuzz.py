@@ -36,6 +36,7 @@ from nn_playground.refusal import Refusal
 from nn_playground.settings.links import read_link, write_link
 from nn_playground.settings.schema import DEFAULTS
 from nn_playground.site.course import BUILT_IN
+from nn_playground.site.images import provide_images
 from nn_playground.training.experiment import Experiment
 
 from . import course_systems, grading, tables
@@ -280,6 +281,7 @@ READERS = {
 
 
 def main() -> int:
+    provide_images()  # Reading a lesson tries out its scenes.
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cases", type=int, default=2000, help="for each reader")
     parser.add_argument("--seed", type=int, default=1)
